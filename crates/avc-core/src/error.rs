@@ -1,0 +1,52 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Values that do not make a clip, a bag or a label scale.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Features and labels differ in length.
+    #[error("{frames} frames of features, but {labels} labels")]
+    Lengths {
+        /// Rows of features.
+        frames: usize,
+        /// Number of labels.
+        labels: usize,
+    },
+    /// A flat slice does not divide into frames.
+    #[error("{values} feature values do not make whole frames of {width}")]
+    Width {
+        /// Length of the slice.
+        values: usize,
+        /// Values in a frame.
+        width: usize,
+    },
+    /// A label range is empty, not finite or misspelled.
+    #[error("`{0}` is no label range; write LO..HI with LO below HI, such as -1..1")]
+    Scale(String),
+}
+
+/// An input or output error, with the file that it concerns.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct FileError {
+    path: PathBuf,
+    cause: io::Error,
+}
+
+impl FileError {
+    /// An adapter for `map_err` that attaches `path`.
+    pub fn at(path: &Path) -> impl Fn(io::Error) -> Self + '_ {
+        move |cause| Self { path: path.to_owned(), cause }
+    }
+
+    /// The file or folder.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What the system reported.
+    pub fn kind(&self) -> io::ErrorKind {
+        self.cause.kind()
+    }
+}

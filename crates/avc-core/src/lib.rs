@@ -1,0 +1,28 @@
+//! The vocabulary that the `avc` libraries share.
+//!
+//! Arousal and valence travel in the named fields of [`Av`]. A [`Clip`] has a label for each
+//! frame and a [`Bag`] has one label in all. NaN marks a frame without a face or a label: it
+//! keeps its place, and is left out of blends, losses and scores.
+
+mod atomic;
+mod av;
+mod bag;
+mod clip;
+mod error;
+mod origin;
+mod scale;
+mod stream;
+mod view;
+mod windows;
+
+pub use atomic::{remove_partial_files, write_atomically};
+pub use av::Av;
+pub use bag::Bag;
+pub use clip::Clip;
+pub use error::{Error, FileError};
+pub use ndarray;
+pub use origin::Origin;
+pub use scale::LabelScale;
+pub use stream::Stream;
+pub use view::{AsClip, ClipView, usable_rows};
+pub use windows::windows;

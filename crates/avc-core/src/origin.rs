@@ -1,0 +1,66 @@
+/// Where a clip or a bag comes from: what splits and leak checks go by.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Origin {
+    id: String,
+    subject: String,
+    trial: Option<String>,
+    parents: Vec<Origin>,
+}
+
+impl Origin {
+    /// A recording of one person.
+    pub fn new(id: impl Into<String>, subject: impl Into<String>) -> Self {
+        Self { id: id.into(), subject: subject.into(), trial: None, parents: Vec::new() }
+    }
+
+    /// Names the trial: recordings of one trial resemble each other, so splits keep them together.
+    #[must_use]
+    pub fn in_trial(mut self, trial: impl Into<String>) -> Self {
+        self.trial = Some(trial.into());
+        self
+    }
+
+    /// Marks this as a blend of `parents`, the source first.
+    #[must_use]
+    pub fn blended_from(mut self, parents: Vec<Origin>) -> Self {
+        self.parents = parents;
+        self
+    }
+
+    /// The name, unique in its dataset.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The person shown.
+    pub fn subject(&self) -> &str {
+        &self.subject
+    }
+
+    /// The trial, if the dataset has trials.
+    pub fn trial(&self) -> Option<&str> {
+        self.trial.as_deref()
+    }
+
+    /// The parents of a blend; empty for a recording.
+    pub fn parents(&self) -> &[Origin] {
+        &self.parents
+    }
+
+    /// The id of the recording that this was cut from: `s01` for `s01@600`, else the id itself.
+    pub fn recording(&self) -> &str {
+        match self.id.rsplit_once('@') {
+            Some((recording, start)) if start.parse::<usize>().is_ok() => recording,
+            _ => &self.id,
+        }
+    }
+
+    /// A piece from frame `start` on. The pieces of a recording make one trial.
+    pub(crate) fn piece(&self, start: usize) -> Self {
+        Self {
+            id: format!("{}@{start}", self.id),
+            trial: Some(self.trial().unwrap_or(&self.id).to_owned()),
+            ..self.clone()
+        }
+    }
+}

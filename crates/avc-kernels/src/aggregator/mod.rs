@@ -1,0 +1,255 @@
+//! Attention pooling of a bag of frames: a projection, then equations 1 to 4 of the HRI-AVC paper.
+//!
+//! Nothing non-linear stands between the projection and equation 1, so the two are multiplied into
+//! one matrix, once for each update instead of once for each frame.
+
+mod rows;
+
+use std::num::NonZeroUsize;
+use std::ops::Range;
+
+use crate::gemm::{Matrix, Output, Start, multiply};
+use crate::grid::Grid;
+use crate::layout::{OUTPUTS, ShapeError, TensorSpec, take, take_mut};
+use crate::linear::{Adjoint, Linear, sum_rows, weight_gradient};
+use crate::simd::Isa;
+use rows::{Pool, Score, ThroughTanh, Unpool};
+
+/// The sizes of an [`Aggregator`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AggregatorShape {
+    inputs: usize,
+    hidden: usize,
+}
+
+impl AggregatorShape {
+    /// Features in a frame, and the width after the projection.
+    pub fn new(inputs: NonZeroUsize, hidden: NonZeroUsize) -> Self {
+        Self { inputs: inputs.get(), hidden: hidden.get() }
+    }
+
+    /// The tensors of the `torch.nn.Linear` layers `project`, `key` (W1), `score` (g, without a
+    /// bias), `value` (W2) and `head` (Wk).
+    pub fn tensors(&self) -> Vec<TensorSpec> {
+        let Self { inputs, hidden } = *self;
+        let mut tensors = Vec::from(TensorSpec::linear("project", inputs, hidden));
+        tensors.extend(TensorSpec::linear("key", hidden, hidden));
+        tensors.push(TensorSpec::new("score.weight".into(), &[1, hidden], hidden));
+        tensors.extend(TensorSpec::linear("value", hidden, hidden));
+        tensors.extend(TensorSpec::linear("head", hidden, OUTPUTS));
+        tensors
+    }
+
+    fn sizes(&self) -> [usize; 9] {
+        let (h, square) = (self.hidden, self.hidden * self.hidden);
+        [h * self.inputs, h, square, h, h, square, h, OUTPUTS * h, OUTPUTS]
+    }
+}
+
+/// Packed weights. With `score.weight` all zero, it is mean pooling.
+#[derive(Debug)]
+pub struct Aggregator {
+    isa: Isa,
+    shape: AggregatorShape,
+    projection: Grid,
+    projection_transposed: Linear,
+    /// `key.weight`, then `project.bias`: what `unfold` needs.
+    key_weight: Vec<f32>,
+    key: Linear,
+    direction: Grid,
+    value: Linear,
+    from_value: Adjoint,
+    head: Linear,
+    from_head: Adjoint,
+}
+
+/// Working memory for an [`Aggregator`]. Reusing one saves most allocations.
+#[derive(Debug, Default)]
+pub struct AggregatorTape {
+    bags: Vec<Range<usize>>,
+    frames: Grid,
+    keys: Grid,
+    values: Grid,
+    slopes: Grid,
+    attention: Vec<f32>,
+    contexts: Grid,
+    context_gradients: Grid,
+    outputs: Grid,
+    folded_gradient: Grid,
+    sums: Grid,
+    recorded: Option<AggregatorShape>,
+}
+
+impl AggregatorTape {
+    /// Each frame's weight in the last pass. A bag's weights sum to 1.
+    pub fn attention(&self) -> &[f32] {
+        &self.attention
+    }
+}
+
+impl Aggregator {
+    /// Packs `weights`, which are laid out as [`AggregatorShape::tensors`] lists them.
+    pub fn new(isa: Isa, shape: AggregatorShape, weights: &[f32]) -> Result<Self, ShapeError> {
+        let (projection, projection_transposed, key_weight, key, direction) = Default::default();
+        let (value, from_value, head, from_head) = Default::default();
+        let mut network = Self { isa, shape, projection, projection_transposed, key_weight, key, direction, value, from_value, head, from_head };
+        network.load(weights).map(|()| network)
+    }
+
+    /// Replaces the weights.
+    pub fn load(&mut self, mut weights: &[f32]) -> Result<(), ShapeError> {
+        let AggregatorShape { inputs, hidden } = self.shape;
+        ShapeError::check("weights", self.shape.sizes().iter().sum(), weights.len())?;
+        let [w_p, b_p, w_1, b_1, g, w_2, b_2, w_k, b_k] = take(&mut weights, self.shape.sizes());
+
+        self.projection.resize(hidden, inputs);
+        for (unit, row) in w_p.chunks(inputs).enumerate() {
+            self.projection.row_mut(unit).copy_from_slice(row);
+        }
+        let mut folded = vec![0.0; hidden * inputs];
+        let output = Output::new(&mut folded, inputs);
+        multiply(self.isa, Matrix::new(w_1, hidden), self.projection.strips(), Start::Zero, output);
+        let bias = |(row, bias): (&[f32], &f32)| row.iter().zip(b_p).fold(*bias, |sum, (w, b)| sum + w * b);
+        let folded_bias: Vec<f32> = w_1.chunks(hidden).zip(b_1).map(bias).collect();
+        self.key.load(&folded, &folded_bias, hidden);
+        self.projection_transposed.load(w_p, &vec![0.0; hidden], hidden);
+        self.key_weight.clear();
+        self.key_weight.extend(w_1.iter().chain(b_p));
+
+        self.direction.resize(1, hidden);
+        self.direction.row_mut(0).copy_from_slice(g);
+        self.value.load(w_2, b_2, hidden);
+        self.from_value.load(&[w_2], hidden);
+        self.head.load(w_k, b_k, OUTPUTS);
+        self.from_head.load(&[w_k], hidden);
+        Ok(())
+    }
+
+    /// Gives each bag's outputs, in 0..1. `frames` joins bags of these `lengths`.
+    pub fn forward(
+        &self,
+        frames: &[f32],
+        lengths: &[usize],
+        tape: &mut AggregatorTape,
+    ) -> Result<Vec<[f32; OUTPUTS]>, ShapeError> {
+        let (isa, AggregatorShape { inputs, hidden }) = (self.isa, self.shape);
+        let count = ShapeError::rows(frames, inputs, lengths)?;
+        tape.recorded = Some(self.shape);
+        tape.frames.resize(count, inputs);
+        for (row, frame) in frames.chunks(inputs).enumerate() {
+            tape.frames.row_mut(row).copy_from_slice(frame);
+        }
+        for grid in [&mut tape.keys, &mut tape.values, &mut tape.slopes] {
+            grid.resize(count, hidden);
+        }
+        tape.attention.resize(count, 0.0);
+        tape.contexts.resize_zeroed(lengths.len(), hidden);
+
+        self.key.apply(isa, tape.frames.matrix(), tape.keys.output(0));
+        let direction = self.direction.lines(0);
+        isa.run(Score { rows: 0..count, keys: &mut tape.keys, direction, scores: &mut tape.attention });
+        self.value.apply(isa, tape.keys.matrix(), tape.values.output(0));
+        tape.bags.clear();
+        for (bag, length) in lengths.iter().enumerate() {
+            let start = tape.bags.last().map_or(0, |rows| rows.end);
+            tape.bags.push(start..start + length);
+            softmax(&mut tape.attention[start..start + length]);
+            isa.run(Pool {
+                rows: start..start + length,
+                values: &mut tape.values,
+                slopes: &mut tape.slopes,
+                attention: &tape.attention,
+                context: tape.contexts.lines_mut(bag),
+            });
+        }
+
+        tape.outputs.resize(lengths.len(), OUTPUTS);
+        self.head.apply(isa, tape.contexts.matrix(), tape.outputs.output(0));
+        let squash = |bag| {
+            let outputs = tape.outputs.row_mut(bag);
+            outputs.iter_mut().for_each(|logit| *logit = 1.0 / (1.0 + (-*logit).exp()));
+            std::array::from_fn(|output| outputs[output])
+        };
+        Ok((0..lengths.len()).map(squash).collect())
+    }
+
+    /// Writes each weight's gradient, given the gradient of each output of the last
+    /// [`forward`](Self::forward) on this tape.
+    pub fn backward(
+        &self,
+        output_gradients: &[[f32; OUTPUTS]],
+        tape: &mut AggregatorTape,
+        mut gradients: &mut [f32],
+    ) -> Result<(), ShapeError> {
+        let (isa, hidden) = (self.isa, self.shape.hidden);
+        ShapeError::check("recorded pass", 1, usize::from(tape.recorded.take() == Some(self.shape)))?;
+        ShapeError::check("output gradients", tape.bags.len(), output_gradients.len())?;
+        ShapeError::check("gradients", self.shape.sizes().iter().sum(), gradients.len())?;
+        let [w_p, b_p, w_1, b_1, g, w_2, b_2, w_k, b_k] = take_mut(&mut gradients, self.shape.sizes());
+        let layer = |outputs: &Grid, inputs: &Grid, sums: &mut Grid, weight: &mut [f32], bias: &mut [f32]| {
+            weight_gradient(isa, outputs, 0..bias.len(), inputs, weight);
+            sum_rows(isa, outputs, bias.len(), sums);
+            bias.copy_from_slice(sums.row(0));
+        };
+
+        for (bag, gradients) in output_gradients.iter().enumerate() {
+            for (output, gradient) in tape.outputs.row_mut(bag).iter_mut().zip(gradients) {
+                *output *= (1.0 - *output) * gradient;
+            }
+        }
+        layer(&tape.outputs, &tape.contexts, &mut tape.sums, w_k, b_k);
+        tape.context_gradients.resize(tape.bags.len(), hidden);
+        self.from_head.apply(isa, tape.outputs.matrix(), Start::Zero, tape.context_gradients.output(0));
+
+        tape.sums.resize_zeroed(1, hidden);
+        for (bag, rows) in tape.bags.iter().enumerate() {
+            isa.run(Unpool {
+                rows: rows.clone(),
+                keys: &tape.keys,
+                values: &mut tape.values,
+                slopes: &mut tape.slopes,
+                attention: &tape.attention,
+                context: tape.contexts.lines(bag),
+                context_gradient: tape.context_gradients.lines(bag),
+                direction: self.direction.lines(0),
+                direction_gradient: tape.sums.lines_mut(0),
+            });
+        }
+        g.copy_from_slice(tape.sums.row(0));
+        layer(&tape.slopes, &tape.keys, &mut tape.sums, w_2, b_2);
+        self.from_value.apply(isa, tape.slopes.matrix(), Start::Output, tape.values.output(0));
+        isa.run(ThroughTanh { outputs: &tape.keys, gradients: &mut tape.values });
+
+        // `w_p` holds the folded matrix's gradient until `unfold` replaces it.
+        layer(&tape.values, &tape.frames, &mut tape.sums, w_p, b_1);
+        self.unfold(&mut tape.folded_gradient, b_1, [w_p, b_p, w_1]);
+        Ok(())
+    }
+
+    /// The chain rule through `W = W1 Wp` and `b = W1 bp + b1`.
+    fn unfold(&self, folded: &mut Grid, bias_gradient: &[f32], [w_p, b_p, w_1]: [&mut [f32]; 3]) {
+        let AggregatorShape { inputs, hidden } = self.shape;
+        let (key_weight, projection_bias) = self.key_weight.split_at(hidden * hidden);
+        folded.resize(hidden, inputs);
+        for (unit, row) in w_p.chunks(inputs).enumerate() {
+            folded.row_mut(unit).copy_from_slice(row);
+        }
+        let transposed = Matrix::new(key_weight, hidden).transposed();
+        multiply(self.isa, transposed, folded.strips(), Start::Zero, Output::new(w_p, inputs));
+        self.projection_transposed.apply(self.isa, folded.matrix(), Output::new(w_1, hidden));
+        b_p.fill(0.0);
+        for ((row, weights), gradient) in w_1.chunks_mut(hidden).zip(key_weight.chunks(hidden)).zip(bias_gradient) {
+            row.iter_mut().zip(projection_bias).for_each(|(sum, bias)| *sum += gradient * bias);
+            b_p.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += gradient * weight);
+        }
+    }
+}
+
+fn softmax(scores: &mut [f32]) {
+    let highest = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+    // A frame this far down adds nothing, and its products would be subnormal.
+    let weight = |gap: f32| if gap < -40.0 { 0.0 } else { gap.exp() };
+    scores.iter_mut().for_each(|score| *score = weight(*score - highest));
+    let total = scores.iter().copied().map(f64::from).sum::<f64>() as f32;
+    scores.iter_mut().for_each(|score| *score /= total);
+}

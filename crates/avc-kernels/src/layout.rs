@@ -1,0 +1,76 @@
+//! How a network's tensors lie in one flat slice.
+
+use std::fmt;
+
+/// Values that a network gives for each frame or bag.
+pub const OUTPUTS: usize = 2;
+
+/// One named tensor of a network.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TensorSpec {
+    /// Its name in PyTorch's state dict.
+    pub name: String,
+    /// Its dimensions.
+    pub shape: Vec<usize>,
+    /// PyTorch draws its initial values uniformly from `-bound..bound`.
+    pub bound: f64,
+}
+
+impl TensorSpec {
+    pub(crate) fn new(name: String, shape: &[usize], fan: usize) -> Self {
+        Self { name, shape: shape.to_vec(), bound: (fan as f64).sqrt().recip() }
+    }
+
+    pub(crate) fn linear(name: &str, inputs: usize, outputs: usize) -> [Self; 2] {
+        [
+            Self::new(format!("{name}.weight"), &[outputs, inputs], inputs),
+            Self::new(format!("{name}.bias"), &[outputs], inputs),
+        ]
+    }
+
+    /// The number of values in it.
+    pub fn size(&self) -> usize {
+        self.shape.iter().product()
+    }
+}
+
+/// A slice whose length does not fit the network or the batch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ShapeError {
+    what: &'static str,
+    expected: usize,
+    found: usize,
+}
+
+impl ShapeError {
+    pub(crate) fn check(what: &'static str, expected: usize, found: usize) -> Result<(), Self> {
+        if expected == found { Ok(()) } else { Err(Self { what, expected, found }) }
+    }
+
+    /// The total of `lengths`, if `frames` holds that many rows of `width`.
+    pub(crate) fn rows(frames: &[f32], width: usize, lengths: &[usize]) -> Result<usize, Self> {
+        let rows = lengths.iter().fold(0usize, |rows, &length| rows.saturating_add(length));
+        Self::check("feature values", rows.saturating_mul(width), frames.len()).map(|()| rows)
+    }
+}
+
+impl fmt::Display for ShapeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "expected {} {}, found {}", self.expected, self.what, self.found)
+    }
+}
+
+impl std::error::Error for ShapeError {}
+
+/// Splits the leading tensors of these sizes off `flat`.
+pub(crate) fn take<'a, const N: usize>(flat: &mut &'a [f32], sizes: [usize; N]) -> [&'a [f32]; N] {
+    sizes.map(|size| flat.split_off(..size).expect("the total size was checked"))
+}
+
+pub(crate) fn take_mut<'a, const N: usize>(
+    flat: &mut &'a mut [f32],
+    sizes: [usize; N],
+) -> [&'a mut [f32]; N] {
+    sizes.map(|size| flat.split_off_mut(..size).expect("the total size was checked"))
+}

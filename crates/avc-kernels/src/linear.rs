@@ -1,0 +1,105 @@
+//! A linear layer's weights, packed for products, and its gradients.
+//!
+//! Outputs come in groups (a GRU has three gates), and each group is padded to whole vectors.
+
+use std::ops::Range;
+
+use crate::gemm::{Matrix, Output, Start, multiply};
+use crate::grid::{Grid, padded};
+use crate::simd::{Isa, Kernel, LANES, Vector};
+
+/// Computes `inputs * weightᵀ + bias`.
+#[derive(Debug, Default)]
+pub(crate) struct Linear {
+    strips: Grid,
+    bias: Grid,
+}
+
+impl Linear {
+    /// `weight` is outputs x inputs, with `group` outputs in each group.
+    pub(crate) fn load(&mut self, weight: &[f32], bias: &[f32], group: usize) {
+        let inputs = weight.len() / bias.len();
+        let strips = bias.len() / group * group.div_ceil(LANES);
+        self.strips.resize(strips, inputs * LANES);
+        self.bias.resize(1, strips * LANES);
+        let rows = weight.chunks(group * inputs).flat_map(|rows| rows.chunks(LANES * inputs));
+        let biases = bias.chunks(group).flat_map(|biases| biases.chunks(LANES));
+        for (strip, (rows, biases)) in rows.zip(biases).enumerate() {
+            let lines = self.strips.lines_mut(strip);
+            for lane in 0..LANES {
+                match rows.get(lane * inputs..(lane + 1) * inputs) {
+                    Some(row) => lines.iter_mut().zip(row).for_each(|(line, &w)| line[lane] = w),
+                    None => lines.iter_mut().for_each(|line| line[lane] = 0.0),
+                }
+                self.bias.lines_mut(0)[strip][lane] = biases.get(lane).copied().unwrap_or(0.0);
+            }
+        }
+    }
+
+    pub(crate) fn apply(&self, isa: Isa, inputs: Matrix, output: Output) {
+        multiply(isa, inputs, self.strips.rows_as_strips(), Start::Bias(self.bias.lines(0)), output);
+    }
+}
+
+/// Computes `gradients * weight`, the gradient of a linear layer's inputs.
+#[derive(Debug, Default)]
+pub(crate) struct Adjoint {
+    strips: Grid,
+}
+
+impl Adjoint {
+    /// Each of `groups` is outputs x `inputs`, in the order of the gradients' columns.
+    pub(crate) fn load(&mut self, groups: &[&[f32]], inputs: usize) {
+        let outputs = groups[0].len() / inputs;
+        self.strips.resize(inputs.div_ceil(LANES), groups.len() * padded(outputs) * LANES);
+        for (group, weight) in groups.iter().enumerate() {
+            for (output, row) in weight.chunks(inputs).enumerate() {
+                let line = group * padded(outputs) + output;
+                let (whole, rest) = row.as_chunks();
+                for (strip, values) in whole.iter().enumerate() {
+                    self.strips.lines_mut(strip)[line] = *values;
+                }
+                if !rest.is_empty() {
+                    self.strips.lines_mut(whole.len())[line][..rest.len()].copy_from_slice(rest);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn apply(&self, isa: Isa, gradients: Matrix, start: Start, output: Output) {
+        multiply(isa, gradients, self.strips.rows_as_strips(), start, output);
+    }
+}
+
+/// Writes the gradient of the weight whose outputs are `columns` of `gradients`.
+pub(crate) fn weight_gradient(
+    isa: Isa,
+    gradients: &Grid,
+    columns: Range<usize>,
+    inputs: &Grid,
+    weight: &mut [f32],
+) {
+    let width = weight.len() / columns.len();
+    let gradients = gradients.block(0..gradients.rows(), columns).transposed();
+    multiply(isa, gradients, inputs.strips(), Start::Zero, Output::new(weight, width));
+}
+
+/// Sums the rows of `gradients` into the one row of `sums`: the gradient of a bias.
+pub(crate) fn sum_rows(isa: Isa, gradients: &Grid, columns: usize, sums: &mut Grid) {
+    struct SumRows<'a>(&'a Grid, &'a mut Grid);
+
+    impl Kernel for SumRows<'_> {
+        #[inline(always)]
+        fn run<V: Vector>(self) {
+            let sums = self.1.lines_mut(0);
+            for row in 0..self.0.rows() {
+                for (sum, line) in sums.iter_mut().zip(self.0.lines(row)) {
+                    (V::load(sum) + V::load(line)).store(sum);
+                }
+            }
+        }
+    }
+
+    sums.resize_zeroed(1, columns);
+    isa.run(SumRows(gradients, sums));
+}

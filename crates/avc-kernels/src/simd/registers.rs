@@ -1,0 +1,178 @@
+//! [`Vector`] as an array of each instruction set's registers.
+//!
+//! Only `Isa::run` names these types, and only where the processor has their instructions. That is
+//! what makes the intrinsics sound behind safe methods.
+
+#[cfg(target_arch = "aarch64")]
+use std::arch::aarch64::*;
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
+use std::mem::transmute;
+use std::ops::{Add, Div, Mul, Sub};
+
+use super::{Line, Vector};
+
+/// A method that applies an operation to each register of its arguments.
+macro_rules! each_register {
+    ($method:ident($($argument:ident),*) = $operation:expr) => {
+        #[inline(always)]
+        #[allow(unused_unsafe)]
+        fn $method(mut self $(, $argument: Self)*) -> Self {
+            for index in 0..self.0.len() {
+                // SAFETY: the processor has this instruction; see the module's comment.
+                self.0[index] = unsafe { $operation(self.0[index] $(, $argument.0[index])*) };
+            }
+            self
+        }
+    };
+}
+
+macro_rules! vector {
+    ($name:ident = [$register:ty; $count:literal], $add:expr, $sub:expr, $mul:expr, $div:expr,
+     $mul_add:expr, $max:expr, $min:expr, $with_sign:expr, $shift:expr) => {
+        #[derive(Clone, Copy)]
+        pub(super) struct $name([$register; $count]);
+
+        impl Add for $name {
+            type Output = Self;
+            each_register!(add(other) = $add);
+        }
+        impl Sub for $name {
+            type Output = Self;
+            each_register!(sub(other) = $sub);
+        }
+        impl Mul for $name {
+            type Output = Self;
+            each_register!(mul(other) = $mul);
+        }
+        impl Div for $name {
+            type Output = Self;
+            each_register!(div(other) = $div);
+        }
+
+        impl Vector for $name {
+            const WIDE: bool = $count == 1;
+
+            #[inline(always)]
+            fn splat(value: f32) -> Self {
+                Self::load(&[value; super::LANES])
+            }
+
+            #[inline(always)]
+            fn load(line: &Line) -> Self {
+                // SAFETY: both types are 16 floats, and every bit pattern is valid in each.
+                unsafe { transmute::<Line, Self>(*line) }
+            }
+
+            #[inline(always)]
+            fn store(self, line: &mut Line) {
+                // SAFETY: as in `load`.
+                *line = unsafe { transmute::<Self, Line>(self) };
+            }
+
+            each_register!(mul_add(factor, addend) = $mul_add);
+            each_register!(with_sign_of(sign) = $with_sign);
+            each_register!(shift_into_exponent() = $shift);
+
+            // x86 returns its second operand when either is NaN, so the bound goes first.
+            #[inline(always)]
+            fn at_least(self, low: Self) -> Self {
+                low.max(self)
+            }
+
+            #[inline(always)]
+            fn at_most(self, high: Self) -> Self {
+                high.min(self)
+            }
+        }
+
+        impl $name {
+            each_register!(max(other) = $max);
+            each_register!(min(other) = $min);
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+vector!(
+    Avx512 = [__m512; 1],
+    _mm512_add_ps,
+    _mm512_sub_ps,
+    _mm512_mul_ps,
+    _mm512_div_ps,
+    _mm512_fmadd_ps,
+    _mm512_max_ps,
+    _mm512_min_ps,
+    avx512_with_sign,
+    avx512_shift
+);
+
+#[cfg(target_arch = "x86_64")]
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn avx512_with_sign(value: __m512, sign: __m512) -> __m512 {
+    let sign = _mm512_and_si512(_mm512_castps_si512(sign), _mm512_set1_epi32(i32::MIN));
+    _mm512_castsi512_ps(_mm512_or_si512(_mm512_castps_si512(value), sign))
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn avx512_shift(value: __m512) -> __m512 {
+    _mm512_castsi512_ps(_mm512_slli_epi32::<23>(_mm512_castps_si512(value)))
+}
+
+#[cfg(target_arch = "x86_64")]
+vector!(
+    Avx2 = [__m256; 2],
+    _mm256_add_ps,
+    _mm256_sub_ps,
+    _mm256_mul_ps,
+    _mm256_div_ps,
+    _mm256_fmadd_ps,
+    _mm256_max_ps,
+    _mm256_min_ps,
+    avx2_with_sign,
+    avx2_shift
+);
+
+#[cfg(target_arch = "x86_64")]
+#[inline]
+#[target_feature(enable = "avx2")]
+fn avx2_with_sign(value: __m256, sign: __m256) -> __m256 {
+    _mm256_or_ps(value, _mm256_and_ps(sign, _mm256_set1_ps(-0.0)))
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline]
+#[target_feature(enable = "avx2")]
+fn avx2_shift(value: __m256) -> __m256 {
+    _mm256_castsi256_ps(_mm256_slli_epi32::<23>(_mm256_castps_si256(value)))
+}
+
+#[cfg(target_arch = "aarch64")]
+vector!(
+    Neon = [float32x4_t; 4],
+    vaddq_f32,
+    vsubq_f32,
+    vmulq_f32,
+    vdivq_f32,
+    |a, b, c| vfmaq_f32(c, a, b),
+    vmaxq_f32,
+    vminq_f32,
+    |value, sign| vbslq_f32(vdupq_n_u32(1 << 31), sign, value),
+    |value| vreinterpretq_f32_u32(vshlq_n_u32::<23>(vreinterpretq_u32_f32(value)))
+);
+
+vector!(
+    Portable = [f32; 16],
+    Add::add,
+    Sub::sub,
+    Mul::mul,
+    Div::div,
+    |a: f32, b: f32, c: f32| a * b + c,
+    |a: f32, b: f32| if a > b { a } else { b },
+    |a: f32, b: f32| if a < b { a } else { b },
+    f32::copysign,
+    |value: f32| f32::from_bits(value.to_bits() << 23)
+);
