@@ -1,7 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// Values that do not make a clip, a bag or a label scale.
+/// Values that do not make a clip, a bag, a label scale or a split.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -24,6 +24,9 @@ pub enum Error {
     /// A label range is empty, not finite or misspelled.
     #[error("`{0}` is no label range; write LO..HI with LO below HI, such as -1..1")]
     Scale(String),
+    /// A split's name is misspelled.
+    #[error("`{0}` is no split; write train, validation or test")]
+    Part(String),
 }
 
 /// An input or output error, with the file that it concerns.

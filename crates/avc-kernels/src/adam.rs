@@ -71,7 +71,8 @@ impl Kernel for Update<'_> {
     fn run<V: Vector>(self) {
         let Update(step, weights, gradients, means, squares) = self;
         let count = weights.len();
-        let (gradients, means, squares) = (&gradients[..count], &mut means[..count], &mut squares[..count]);
+        let (gradients, means, squares) =
+            (&gradients[..count], &mut means[..count], &mut squares[..count]);
         for index in 0..count {
             let gradient = flush(gradients[index] + step.gradient_decay * weights[index], 1e-17);
             let mean = flush(BETA1 * means[index] + 0.1 * gradient, 1e-25);

@@ -67,7 +67,9 @@ pub(crate) fn multiply(isa: Isa, left: Matrix, right: Strips, start: Start, outp
     if let Some(last) = left.depth.checked_sub(1) {
         let last_strip = (output.columns - 1) / LANES;
         assert!((left.rows - 1) * left.row_step + last * left.depth_step < left.values.len());
-        assert!(last_strip * right.strip_step + last * right.row_step + LANES <= right.values.len());
+        assert!(
+            last_strip * right.strip_step + last * right.row_step + LANES <= right.values.len()
+        );
     }
     isa.run(Product { left, right, start, output });
 }
@@ -123,7 +125,11 @@ impl Product<'_> {
 
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "constant indices keep the sums in registers")]
-    fn tile<V: Vector, const ROWS: usize, const STRIPS: usize>(&mut self, row: usize, strip: usize) {
+    fn tile<V: Vector, const ROWS: usize, const STRIPS: usize>(
+        &mut self,
+        row: usize,
+        strip: usize,
+    ) {
         let Product { left, right, start, output } = self;
         let first = row * output.stride + strip * LANES;
         let mut sums = [[V::splat(0.0); STRIPS]; ROWS];
@@ -210,7 +216,8 @@ mod tests {
                 let mut found = vec![f32::NAN; rows * columns];
                 let output = Output::new(&mut found, columns);
                 multiply(isa, Matrix::new(&left, depth), right.strips(), Start::Zero, output);
-                let plain = |i| (0..depth).map(|k| value(i / columns, k) * value(i % columns + 1, k)).sum();
+                let plain =
+                    |i| (0..depth).map(|k| value(i / columns, k) * value(i % columns + 1, k)).sum();
                 assert_eq!(found, (0..rows * columns).map(plain).collect::<Vec<f32>>(), "{isa:?}");
             }
         }

@@ -4,7 +4,7 @@
 //! are one flat slice in PyTorch's order, which each shape's `tensors` lists, and gradients have
 //! the same order. Results do not depend on the number of threads.
 //!
-//! The activations are within 3e-7 of the exact functions. Tests in `avc-models` hold outputs
+//! The activations are within 4e-7 of the exact functions. Tests in `avc-models` hold outputs
 //! within 1e-5 and gradients within 1e-4 of PyTorch and of a twin made of plain candle ops.
 #![allow(unsafe_code)]
 

@@ -37,7 +37,13 @@ impl Linear {
     }
 
     pub(crate) fn apply(&self, isa: Isa, inputs: Matrix, output: Output) {
-        multiply(isa, inputs, self.strips.rows_as_strips(), Start::Bias(self.bias.lines(0)), output);
+        multiply(
+            isa,
+            inputs,
+            self.strips.rows_as_strips(),
+            Start::Bias(self.bias.lines(0)),
+            output,
+        );
     }
 }
 

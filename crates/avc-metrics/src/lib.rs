@@ -1,1 +1,24 @@
-//! x
+#![doc = include_str!("../README.md")]
+
+mod accumulator;
+mod bootstrap;
+mod concordance;
+mod error;
+mod loss;
+mod moments;
+mod pooling;
+mod scores;
+#[cfg(feature = "candle")]
+mod tensor_loss;
+
+pub use accumulator::Accumulator;
+pub use avc_core::{Av, ndarray};
+pub use bootstrap::{Bootstrap, Comparison, Unit, Verdict};
+#[cfg(feature = "candle")]
+pub use candle_core;
+pub use concordance::{Concordance, Interval};
+pub use error::Error;
+pub use loss::CombinedLoss;
+pub use moments::Sample;
+pub use pooling::{Grouped, Pooling};
+pub use scores::{Divisor, Metric, Scores};

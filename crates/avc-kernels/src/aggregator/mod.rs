@@ -53,8 +53,8 @@ pub struct Aggregator {
     shape: AggregatorShape,
     projection: Grid,
     projection_transposed: Linear,
-    /// `key.weight`, then `project.bias`: what `unfold` needs.
     key_weight: Vec<f32>,
+    projection_bias: Vec<f32>,
     key: Linear,
     direction: Grid,
     value: Linear,
@@ -90,9 +90,23 @@ impl AggregatorTape {
 impl Aggregator {
     /// Packs `weights`, which are laid out as [`AggregatorShape::tensors`] lists them.
     pub fn new(isa: Isa, shape: AggregatorShape, weights: &[f32]) -> Result<Self, ShapeError> {
-        let (projection, projection_transposed, key_weight, key, direction) = Default::default();
+        let (projection, projection_transposed, key_weight, projection_bias, key, direction) =
+            Default::default();
         let (value, from_value, head, from_head) = Default::default();
-        let mut network = Self { isa, shape, projection, projection_transposed, key_weight, key, direction, value, from_value, head, from_head };
+        let mut network = Self {
+            isa,
+            shape,
+            projection,
+            projection_transposed,
+            key_weight,
+            projection_bias,
+            key,
+            direction,
+            value,
+            from_value,
+            head,
+            from_head,
+        };
         network.load(weights).map(|()| network)
     }
 
@@ -109,12 +123,14 @@ impl Aggregator {
         let mut folded = vec![0.0; hidden * inputs];
         let output = Output::new(&mut folded, inputs);
         multiply(self.isa, Matrix::new(w_1, hidden), self.projection.strips(), Start::Zero, output);
-        let bias = |(row, bias): (&[f32], &f32)| row.iter().zip(b_p).fold(*bias, |sum, (w, b)| sum + w * b);
+        let bias = |(row, bias): (&[f32], &f32)| {
+            row.iter().zip(b_p).fold(*bias, |sum, (w, b)| sum + w * b)
+        };
         let folded_bias: Vec<f32> = w_1.chunks(hidden).zip(b_1).map(bias).collect();
         self.key.load(&folded, &folded_bias, hidden);
         self.projection_transposed.load(w_p, &vec![0.0; hidden], hidden);
-        self.key_weight.clear();
-        self.key_weight.extend(w_1.iter().chain(b_p));
+        w_1.clone_into(&mut self.key_weight);
+        b_p.clone_into(&mut self.projection_bias);
 
         self.direction.resize(1, hidden);
         self.direction.row_mut(0).copy_from_slice(g);
@@ -147,7 +163,12 @@ impl Aggregator {
 
         self.key.apply(isa, tape.frames.matrix(), tape.keys.output(0));
         let direction = self.direction.lines(0);
-        isa.run(Score { rows: 0..count, keys: &mut tape.keys, direction, scores: &mut tape.attention });
+        isa.run(Score {
+            rows: 0..count,
+            keys: &mut tape.keys,
+            direction,
+            scores: &mut tape.attention,
+        });
         self.value.apply(isa, tape.keys.matrix(), tape.values.output(0));
         tape.bags.clear();
         for (bag, length) in lengths.iter().enumerate() {
@@ -182,11 +203,20 @@ impl Aggregator {
         mut gradients: &mut [f32],
     ) -> Result<(), ShapeError> {
         let (isa, hidden) = (self.isa, self.shape.hidden);
-        ShapeError::check("recorded pass", 1, usize::from(tape.recorded.take() == Some(self.shape)))?;
+        ShapeError::check(
+            "recorded pass",
+            1,
+            usize::from(tape.recorded.take() == Some(self.shape)),
+        )?;
         ShapeError::check("output gradients", tape.bags.len(), output_gradients.len())?;
         ShapeError::check("gradients", self.shape.sizes().iter().sum(), gradients.len())?;
-        let [w_p, b_p, w_1, b_1, g, w_2, b_2, w_k, b_k] = take_mut(&mut gradients, self.shape.sizes());
-        let layer = |outputs: &Grid, inputs: &Grid, sums: &mut Grid, weight: &mut [f32], bias: &mut [f32]| {
+        let [w_p, b_p, w_1, b_1, g, w_2, b_2, w_k, b_k] =
+            take_mut(&mut gradients, self.shape.sizes());
+        let layer = |outputs: &Grid,
+                     inputs: &Grid,
+                     sums: &mut Grid,
+                     weight: &mut [f32],
+                     bias: &mut [f32]| {
             weight_gradient(isa, outputs, 0..bias.len(), inputs, weight);
             sum_rows(isa, outputs, bias.len(), sums);
             bias.copy_from_slice(sums.row(0));
@@ -199,7 +229,12 @@ impl Aggregator {
         }
         layer(&tape.outputs, &tape.contexts, &mut tape.sums, w_k, b_k);
         tape.context_gradients.resize(tape.bags.len(), hidden);
-        self.from_head.apply(isa, tape.outputs.matrix(), Start::Zero, tape.context_gradients.output(0));
+        self.from_head.apply(
+            isa,
+            tape.outputs.matrix(),
+            Start::Zero,
+            tape.context_gradients.output(0),
+        );
 
         tape.sums.resize_zeroed(1, hidden);
         for (bag, rows) in tape.bags.iter().enumerate() {
@@ -229,7 +264,7 @@ impl Aggregator {
     /// The chain rule through `W = W1 Wp` and `b = W1 bp + b1`.
     fn unfold(&self, folded: &mut Grid, bias_gradient: &[f32], [w_p, b_p, w_1]: [&mut [f32]; 3]) {
         let AggregatorShape { inputs, hidden } = self.shape;
-        let (key_weight, projection_bias) = self.key_weight.split_at(hidden * hidden);
+        let (key_weight, projection_bias) = (&self.key_weight, &self.projection_bias);
         folded.resize(hidden, inputs);
         for (unit, row) in w_p.chunks(inputs).enumerate() {
             folded.row_mut(unit).copy_from_slice(row);
@@ -238,7 +273,9 @@ impl Aggregator {
         multiply(self.isa, transposed, folded.strips(), Start::Zero, Output::new(w_p, inputs));
         self.projection_transposed.apply(self.isa, folded.matrix(), Output::new(w_1, hidden));
         b_p.fill(0.0);
-        for ((row, weights), gradient) in w_1.chunks_mut(hidden).zip(key_weight.chunks(hidden)).zip(bias_gradient) {
+        for ((row, weights), gradient) in
+            w_1.chunks_mut(hidden).zip(key_weight.chunks(hidden)).zip(bias_gradient)
+        {
             row.iter_mut().zip(projection_bias).for_each(|(sum, bias)| *sum += gradient * bias);
             b_p.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += gradient * weight);
         }

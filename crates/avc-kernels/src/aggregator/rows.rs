@@ -99,7 +99,9 @@ impl Kernel for Unpool<'_> {
             for (line, direction) in values.iter_mut().zip(self.direction) {
                 (V::splat(score_gradient) * V::load(direction)).store(line);
             }
-            for (slope, gradient) in self.slopes.lines_mut(row).iter_mut().zip(self.context_gradient) {
+            for (slope, gradient) in
+                self.slopes.lines_mut(row).iter_mut().zip(self.context_gradient)
+            {
                 (V::splat(weight) * V::load(gradient) * V::load(slope)).store(slope);
             }
         }
@@ -116,7 +118,9 @@ impl Kernel for ThroughTanh<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         for row in 0..self.outputs.rows() {
-            for (line, output) in self.gradients.lines_mut(row).iter_mut().zip(self.outputs.lines(row)) {
+            for (line, output) in
+                self.gradients.lines_mut(row).iter_mut().zip(self.outputs.lines(row))
+            {
                 let output = V::load(output);
                 (V::load(line) * (V::splat(1.0) - output * output)).store(line);
             }

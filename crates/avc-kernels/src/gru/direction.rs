@@ -55,7 +55,13 @@ impl Direction {
         }
     }
 
-    pub(super) fn forward(&self, input: &Grid, order: &Order, training: bool, tape: &mut DirectionTape) {
+    pub(super) fn forward(
+        &self,
+        input: &Grid,
+        order: &Order,
+        training: bool,
+        tape: &mut DirectionTape,
+    ) {
         let (rows, group) = (input.rows(), padded(self.hidden));
         tape.output.resize(rows, self.hidden);
         tape.state.resize_zeroed(order.batch(), self.hidden);

@@ -38,8 +38,11 @@ impl GruShape {
         let mut tensors = Vec::new();
         for layer in 0..self.layers {
             for suffix in ["", "_reverse"] {
-                let tensor = |name, shape| TensorSpec::new(format!("gru.{name}_l{layer}{suffix}"), shape, hidden);
-                let (w_ih, w_hh, bias) = ([gates, self.layer_inputs(layer)], [gates, hidden], [gates]);
+                let tensor = |name, shape| {
+                    TensorSpec::new(format!("gru.{name}_l{layer}{suffix}"), shape, hidden)
+                };
+                let (w_ih, w_hh, bias) =
+                    ([gates, self.layer_inputs(layer)], [gates, hidden], [gates]);
                 tensors.extend([
                     tensor("weight_ih", &w_ih[..]),
                     tensor("weight_hh", &w_hh),
@@ -88,7 +91,11 @@ pub struct GruTape {
 impl BiGru {
     /// Packs `weights`, which are laid out as [`GruShape::tensors`] lists them.
     pub fn new(isa: Isa, shape: GruShape, weights: &[f32]) -> Result<Self, ShapeError> {
-        let layer = |layer| [false, true].map(|reverse| Direction::new(isa, shape.layer_inputs(layer), shape.hidden, reverse));
+        let layer = |layer| {
+            [false, true].map(|reverse| {
+                Direction::new(isa, shape.layer_inputs(layer), shape.hidden, reverse)
+            })
+        };
         let size = shape.tensors().iter().map(TensorSpec::size).sum();
         let layers = (0..shape.layers).map(layer).collect();
         let (head, from_head) = Default::default();
@@ -101,7 +108,10 @@ impl BiGru {
         ShapeError::check("weights", self.size, weights.len())?;
         for (layer, [ahead, behind]) in self.layers.iter_mut().enumerate() {
             let tensors = (take(&mut weights, ahead.sizes()), take(&mut weights, behind.sizes()));
-            rayon::join(|| ahead.load(tensors.0, layer == 0), || behind.load(tensors.1, layer == 0));
+            rayon::join(
+                || ahead.load(tensors.0, layer == 0),
+                || behind.load(tensors.1, layer == 0),
+            );
         }
         let width = 2 * self.shape.hidden;
         let [weight, bias] = take(&mut weights, [OUTPUTS * width, OUTPUTS]);
@@ -152,7 +162,9 @@ impl BiGru {
         for (row, frame) in order.frames().iter().enumerate() {
             tape.inputs[0].row_mut(row).copy_from_slice(&frames[frame * inputs..][..inputs]);
         }
-        for (layer, ([ahead, behind], [first, second])) in self.layers.iter().zip(&mut tape.layers).enumerate() {
+        for (layer, ([ahead, behind], [first, second])) in
+            self.layers.iter().zip(&mut tape.layers).enumerate()
+        {
             let input = &tape.inputs[layer];
             rayon::join(
                 || ahead.forward(input, order, dropout.is_some(), first),
@@ -188,7 +200,11 @@ impl BiGru {
     ) -> Result<(), ShapeError> {
         let GruShape { hidden, layers, .. } = self.shape;
         let (order, rows) = (&tape.order, tape.order.frames().len());
-        ShapeError::check("recorded pass", 1, usize::from(tape.recorded.take() == Some(self.shape)))?;
+        ShapeError::check(
+            "recorded pass",
+            1,
+            usize::from(tape.recorded.take() == Some(self.shape)),
+        )?;
         ShapeError::check("output gradients", rows, output_gradients.len())?;
         ShapeError::check("gradients", self.size, gradients.len())?;
         self.check_dropout(dropout, rows)?;
@@ -204,14 +220,20 @@ impl BiGru {
         sum_rows(self.isa, &tape.head, OUTPUTS, &mut tape.bias_gradient);
         bias.copy_from_slice(tape.bias_gradient.row(0));
         tape.from_above[0].resize(rows, 2 * hidden);
-        self.from_head.apply(self.isa, tape.head.matrix(), Start::Zero, tape.from_above[0].output(0));
+        self.from_head.apply(
+            self.isa,
+            tape.head.matrix(),
+            Start::Zero,
+            tape.from_above[0].output(0),
+        );
 
         for layer in (0..layers).rev() {
             let (input, above) = (&tape.inputs[layer], &tape.from_above);
             let run = |side: usize, own: &mut DirectionTape, gradients: &mut [f32], below| {
                 own.output_gradient.resize(rows, hidden);
                 for (row, &frame) in order.frames().iter().enumerate() {
-                    let (sum, columns) = (own.output_gradient.row_mut(row), side * hidden..(side + 1) * hidden);
+                    let (sum, columns) =
+                        (own.output_gradient.row_mut(row), side * hidden..(side + 1) * hidden);
                     sum.copy_from_slice(&above[0].row(row)[columns.clone()]);
                     if layer + 1 < layers {
                         let other = &above[1].row(row)[columns.clone()];
@@ -219,11 +241,21 @@ impl BiGru {
                         scale(sum, &self.factors(dropout, layer, frame)[columns]);
                     }
                 }
-                self.layers[layer][side].backward(input, order, own, gradients, (layer > 0).then_some(below));
+                self.layers[layer][side].backward(
+                    input,
+                    order,
+                    own,
+                    gradients,
+                    (layer > 0).then_some(below),
+                );
             };
-            let ([first, second], [ahead, behind]) = (&mut tape.layers[layer], &mut of_layers[layer]);
+            let ([first, second], [ahead, behind]) =
+                (&mut tape.layers[layer], &mut of_layers[layer]);
             let [below_first, below_second] = &mut tape.to_below;
-            rayon::join(|| run(0, first, ahead, below_first), || run(1, second, behind, below_second));
+            rayon::join(
+                || run(0, first, ahead, below_first),
+                || run(1, second, behind, below_second),
+            );
             if layer > 0 {
                 std::mem::swap(&mut tape.from_above, &mut tape.to_below);
             }

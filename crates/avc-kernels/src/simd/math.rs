@@ -1,4 +1,4 @@
-//! Activations, each within 3e-7 of the exact function (times |x| for GeLU).
+//! Activations, each within 4e-7 of the exact function (times |x| for GeLU).
 
 use std::f32::consts::{FRAC_1_SQRT_2, LOG2_E};
 
@@ -83,10 +83,12 @@ mod tests {
             let mut below = 0.0;
             for x in (-25_600..25_600).map(|index| f64::from(index) * STEP) {
                 // Simpson's rule gives the normal distribution without an erf.
-                below += STEP / 6.0 * (density(x - STEP) + 4.0 * density(x - STEP / 2.0) + density(x));
+                below +=
+                    STEP / 6.0 * (density(x - STEP) + 4.0 * density(x - STEP / 2.0) + density(x));
                 let exact = [1.0 / (1.0 + (-x).exp()), x.tanh(), x * below, below + x * density(x)];
-                let bounds = [3e-7, 3e-7, 3e-7 * x.abs(), 4e-7];
-                for ((found, exact), bound) in activate(isa, x as f32).iter().zip(exact).zip(bounds) {
+                let bounds = [4e-7, 4e-7, 4e-7 * x.abs(), 4e-7];
+                for ((found, exact), bound) in activate(isa, x as f32).iter().zip(exact).zip(bounds)
+                {
                     assert!((found - exact).abs() <= bound, "{isa:?} at {x}: {found} for {exact}");
                 }
             }

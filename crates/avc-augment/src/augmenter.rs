@@ -1,0 +1,105 @@
+use avc_core::Stream;
+
+use crate::nearest::FrameIndex;
+use crate::selection::Clusters;
+use crate::survey::Survey;
+use crate::{AsClip, Blend, Builder, Clip, Error, Granularity, Plan, Recipe, Selection, balanced};
+
+/// Checked settings, which turn clips into a [`Plan`] of blends.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "Builder", into = "Builder")
+)]
+pub struct Augmenter {
+    pub(crate) settings: Builder,
+}
+
+impl Augmenter {
+    /// The paper's final method: video-based, k-means sources, similar targets, full weighted blending.
+    pub fn paper(seed: u64) -> Self {
+        Self { settings: Builder::default().seed(seed) }
+    }
+
+    /// Starts from the paper's final method.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    /// Plans the blends and renders them all. Pass training clips only.
+    pub fn run(&self, clips: &[Clip]) -> Result<Vec<Clip>, Error> {
+        self.plan(clips)?.clips(clips).collect()
+    }
+
+    /// Chooses the blends without rendering any. A clip without valid frames takes no part.
+    pub fn plan(&self, clips: &[impl AsClip]) -> Result<Plan, Error> {
+        let settings = &self.settings;
+        let survey = Survey::of(clips)?;
+        let sources = settings.sources.unwrap_or(((survey.usable.len() * 100 + 215) / 430).max(1));
+        let mut plan = Plan::empty(&survey, settings, sources.saturating_mul(settings.targets));
+        if settings.selection == Selection::Balanced {
+            for (source, target, weight) in balanced::choose(&survey, settings, plan.shortfall()) {
+                self.add(&mut plan, source, Some(target), Some(weight));
+            }
+            return Ok(plan);
+        }
+
+        let clusters = Clusters::of(&survey, settings);
+        let sources = &clusters.rarest_first[..sources.min(survey.usable.len())];
+        match (settings.selection, settings.granularity) {
+            (Selection::Repeat, _) => {
+                for &source in sources {
+                    plan.recipes.extend(vec![Recipe::copy_of(source); settings.targets]);
+                }
+            }
+            (_, Granularity::Frame) => {
+                let index = FrameIndex::new(&survey.labels);
+                for &source in sources {
+                    let nearest = |&label| index.nearest(label, source);
+                    plan.partners
+                        .insert(source, survey.labels[source].iter().map(nearest).collect());
+                    (0..settings.targets).for_each(|_| self.add(&mut plan, source, None, None));
+                }
+            }
+            (_, Granularity::Video) => {
+                for &source in sources {
+                    for target in clusters.targets(source, &survey, settings) {
+                        self.add(&mut plan, source, Some(target), None);
+                    }
+                }
+            }
+        }
+        Ok(plan)
+    }
+
+    fn add(&self, plan: &mut Plan, source: usize, target: Option<usize>, weight: Option<f32>) {
+        let Builder { seed, blend, weights: (low, high), kept_share, .. } = self.settings;
+        let mut stream = Stream::new(seed, "blend", plan.recipes.len() as u64);
+        let weight = weight.unwrap_or(stream.uniform(low.into(), high.into()) as f32);
+        let mut kept = Vec::new();
+        if blend != Blend::FullWeighted {
+            kept.extend(0..plan.width);
+            stream.shuffle(&mut kept);
+            kept.truncate((kept_share * plan.width as f32).round() as usize);
+            kept.sort_unstable();
+        }
+        let (weight, feature_weight) =
+            if blend == Blend::Random { (kept_share, 0.0) } else { (weight, weight) };
+        plan.recipes.push(Recipe { source, target, weight, feature_weight, kept });
+    }
+}
+
+impl TryFrom<Builder> for Augmenter {
+    type Error = Error;
+
+    fn try_from(settings: Builder) -> Result<Self, Error> {
+        settings.build()
+    }
+}
+
+impl From<Augmenter> for Builder {
+    fn from(augmenter: Augmenter) -> Self {
+        augmenter.settings
+    }
+}

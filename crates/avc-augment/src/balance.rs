@@ -1,0 +1,117 @@
+use std::fmt;
+
+use crate::bins::Bins;
+use crate::{AsClip, Av, Error, Plan};
+
+/// How many clips have their mean label in each cell of a square grid.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Histogram {
+    per_axis: usize,
+    counts: Vec<usize>,
+}
+
+impl Histogram {
+    /// Bins on each axis.
+    pub fn per_axis(&self) -> usize {
+        self.per_axis
+    }
+
+    /// The clips in one cell. Bins count from 0 at the low end; there are none outside the grid.
+    pub fn count(&self, bin: Av<usize>) -> usize {
+        let inside = bin.arousal.max(bin.valence) < self.per_axis;
+        if inside { self.counts[bin.arousal * self.per_axis + bin.valence] } else { 0 }
+    }
+
+    /// `-sum p ln p / ln cells`: 0 with all clips in one cell, 1 with as many in each.
+    pub fn entropy(&self) -> f64 {
+        let total = self.counts.iter().sum::<usize>() as f64;
+        let shares = self
+            .counts
+            .iter()
+            .map(|&count| count as f64 / total)
+            .filter(|&share| share > 0.0 && share < 1.0);
+        shares.fold(0.0, |sum, share| sum - share * share.log(self.counts.len() as f64))
+    }
+}
+
+/// The label space before and after a plan's blends are added. The grid spans the clips' observed
+/// mean labels, with the bins of [`Clustering::Bins`](crate::Clustering::Bins), or 4 x 4.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Balance {
+    bins: Bins,
+    originals: Vec<Av>,
+    blends: Vec<Av>,
+}
+
+impl Plan {
+    /// Measures what the blends do for the labels' balance. It renders one blend at a time.
+    pub fn balance(&self, clips: &[impl AsClip]) -> Result<Balance, Error> {
+        let originals: Vec<Av> =
+            clips.iter().filter_map(|clip| Av::mean(clip.as_clip().valid_labels())).collect();
+        let mut blends = Vec::new();
+        for index in 0..self.recipes.len() {
+            let Av { arousal, valence } = self.render(index, clips)?.labels;
+            blends.extend(Av::mean(
+                arousal.into_iter().zip(valence).map(|(arousal, valence)| Av { arousal, valence }),
+            ));
+        }
+        Ok(Balance {
+            bins: Bins::over(&originals, self.cells_per_axis.clamp(1, 64)),
+            originals,
+            blends,
+        })
+    }
+}
+
+impl Balance {
+    /// The clips alone.
+    pub fn before(&self) -> Histogram {
+        Histogram { per_axis: self.bins.per_axis, counts: self.bins.counts(&self.originals) }
+    }
+
+    /// The clips and their blends.
+    pub fn after(&self) -> Histogram {
+        let counts = self.bins.counts(&[&self.originals[..], &self.blends].concat());
+        Histogram { per_axis: self.bins.per_axis, counts }
+    }
+
+    /// The two ends of the grid on each axis.
+    pub fn range(&self) -> Av<(f32, f32)> {
+        self.bins.range
+    }
+
+    /// The mean label of each clip that has one.
+    pub fn originals(&self) -> &[Av] {
+        &self.originals
+    }
+
+    /// The mean label of each blend.
+    pub fn blends(&self) -> &[Av] {
+        &self.blends
+    }
+}
+
+impl fmt::Display for Balance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (before, after, bins) = (self.before(), self.after(), self.bins.per_axis);
+        let lower_edge =
+            |(low, high): (f32, f32), bin: usize| low + (high - low) * bin as f32 / bins as f32;
+        writeln!(f, "Clips in each cell, before -> after; a cell is named by its lower edges")?;
+        write!(f, "arousal \\ valence")?;
+        (0..bins)
+            .try_for_each(|bin| write!(f, "{:>13.2}", lower_edge(self.range().valence, bin)))?;
+        for arousal in (0..bins).rev() {
+            write!(f, "\n{:>17.2}", lower_edge(self.range().arousal, arousal))?;
+            for cell in (0..bins).map(|valence| Av { arousal, valence }) {
+                write!(f, "{:>13}", format!("{} -> {}", before.count(cell), after.count(cell)))?;
+            }
+        }
+        let (clips, blends) = (self.originals.len(), self.blends.len());
+        write!(
+            f,
+            "\n{clips} clips, {blends} blends; normalised entropy {:.3} -> {:.3}",
+            before.entropy(),
+            after.entropy()
+        )
+    }
+}

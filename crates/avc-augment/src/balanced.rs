@@ -1,0 +1,83 @@
+//! Selection by where a blend lands.
+//!
+//! A blend of a rare source drifts towards its target's crowded cell, so the paper's rules balance
+//! the labels little. Here each similar pair is first tried at several weights, to see which cells
+//! it can reach; then the rarest reachable cell is filled, one blend at a time.
+
+use avc_core::Stream;
+
+use crate::bins::Bins;
+use crate::render::mix_labels;
+use crate::survey::Survey;
+use crate::{Blend, Builder};
+
+const WEIGHTS_TRIED: usize = 16;
+
+/// Up to `count` of (source, target, weight). No ordered pair occurs twice.
+pub(crate) fn choose(
+    survey: &Survey,
+    settings: &Builder,
+    count: usize,
+) -> Vec<(usize, usize, f32)> {
+    let bins = Bins::over(&survey.means, settings.cells_per_axis());
+    let mut pairs = Vec::new();
+    let mut offers = vec![Vec::new(); bins.cells()];
+    for &source in &survey.usable {
+        let mut stream = Stream::new(settings.seed, "balanced", source as u64);
+        let similar =
+            survey.most_similar(source, survey.usable.iter().copied(), settings.neighbours);
+        for (rank, target) in similar.into_iter().enumerate() {
+            let Some((own, other)) = survey.shared_means(source, target, settings.lengths) else {
+                continue;
+            };
+            let mut reached: Vec<(usize, f32)> = (weights(settings, &mut stream).into_iter())
+                .map(|weight| (bins.cell(mix_labels(own, other, weight)), weight))
+                .collect();
+            reached.sort_by_key(|&(cell, _)| cell);
+            reached.dedup_by_key(|&mut (cell, _)| cell);
+            reached.into_iter().for_each(|(cell, weight)| offers[cell].push((pairs.len(), weight)));
+            pairs.push(Pair { source, target, rank, taken: false });
+        }
+    }
+
+    let mut counts = bins.counts(&survey.means);
+    let mut uses = vec![0usize; survey.means.len()];
+    let mut chosen = Vec::new();
+    while chosen.len() < count {
+        let open = (0..bins.cells()).filter(|&cell| !offers[cell].is_empty());
+        let Some(cell) = open.min_by_key(|&cell| counts[cell]) else { break };
+        offers[cell].retain(|&(pair, _)| !pairs[pair].taken);
+        // The least used parents keep the blends varied; among those, the most similar.
+        let cost = |pair: &Pair| (uses[pair.source] + uses[pair.target], pair.rank);
+        if let Some(&(pair, weight)) = offers[cell].iter().min_by_key(|offer| cost(&pairs[offer.0]))
+        {
+            let Pair { source, target, .. } = pairs[pair];
+            pairs[pair].taken = true;
+            uses[source] += 1;
+            uses[target] += 1;
+            counts[cell] += 1;
+            chosen.push((source, target, weight));
+        }
+    }
+    chosen
+}
+
+struct Pair {
+    source: usize,
+    target: usize,
+    rank: usize,
+    taken: bool,
+}
+
+/// One weight from each equal part of the range, in a random order.
+fn weights(settings: &Builder, stream: &mut Stream) -> Vec<f32> {
+    if settings.blend == Blend::Random {
+        return vec![settings.kept_share];
+    }
+    let (low, high) = (f64::from(settings.weights.0), f64::from(settings.weights.1));
+    let edge = |part: usize| low + (high - low) * part as f64 / WEIGHTS_TRIED as f64;
+    let mut weights: Vec<f32> =
+        (0..WEIGHTS_TRIED).map(|part| stream.uniform(edge(part), edge(part + 1)) as f32).collect();
+    stream.shuffle(&mut weights);
+    weights
+}

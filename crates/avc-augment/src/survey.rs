@@ -1,0 +1,149 @@
+//! What selection needs to know of each clip, from one pass over its frames.
+
+use multiversion::multiversion;
+
+use crate::{AsClip, Av, ClipView, Error, Lengths};
+
+pub(crate) struct Survey {
+    pub(crate) width: usize,
+    /// For each clip and frame; NaN where the frame is invalid.
+    pub(crate) labels: Vec<Vec<Av>>,
+    /// The clips that have a valid frame.
+    pub(crate) usable: Vec<usize>,
+    pub(crate) means: Vec<Av>,
+    /// For each clip, the mean of each feature, then its variance.
+    moments: Vec<Vec<f32>>,
+}
+
+impl Survey {
+    pub(crate) fn of(clips: &[impl AsClip]) -> Result<Self, Error> {
+        let width = clips.first().map_or(0, |clip| clip.as_clip().width());
+        let (mut labels, mut moments) = (Vec::new(), Vec::new());
+        for (index, clip) in clips.iter().map(AsClip::as_clip).enumerate() {
+            if clip.width() != width {
+                return Err(Error::Width { clip: index, expected: width, found: clip.width() });
+            }
+            let (of_frames, of_features) = survey_clip(clip);
+            labels.push(of_frames);
+            moments.push(of_features);
+        }
+        let mean = |labels: &Vec<Av>| Av::mean(labels.iter().copied()).unwrap_or(Av::NAN);
+        let means: Vec<Av> = labels.iter().map(mean).collect();
+        let usable: Vec<usize> = (0..clips.len()).filter(|&clip| means[clip].is_valid()).collect();
+        if usable.len() < 2 {
+            return Err(Error::TooFewClips(usable.len()));
+        }
+        Ok(Self { width, labels, usable, means, moments })
+    }
+
+    /// Up to `count` of `candidates`, the most similar to `source` first; ties by lowest index.
+    pub(crate) fn most_similar(
+        &self,
+        source: usize,
+        candidates: impl Iterator<Item = usize>,
+        count: usize,
+    ) -> Vec<usize> {
+        let distance =
+            |clip: usize| (squared_distance(&self.moments[source], &self.moments[clip]), clip);
+        let mut ranked: Vec<_> = candidates.filter(|&clip| clip != source).map(distance).collect();
+        let order = |a: &(f32, usize), b: &(f32, usize)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
+        if count < ranked.len() {
+            ranked.select_nth_unstable_by(count, order);
+            ranked.truncate(count);
+        }
+        ranked.sort_unstable_by(order);
+        ranked.into_iter().map(|(_, clip)| clip).collect()
+    }
+
+    /// Whether a blend of the two has a valid frame.
+    pub(crate) fn overlap(&self, source: usize, target: usize, lengths: Lengths) -> bool {
+        self.valid_pairs(source, target, lengths).next().is_some()
+    }
+
+    /// The two parents' mean labels over the frames that are valid in their blend.
+    pub(crate) fn shared_means(
+        &self,
+        source: usize,
+        target: usize,
+        lengths: Lengths,
+    ) -> Option<(Av, Av)> {
+        let pairs = self.valid_pairs(source, target, lengths);
+        Av::mean(pairs.clone().map(|pair| pair.0)).zip(Av::mean(pairs.map(|pair| pair.1)))
+    }
+
+    fn valid_pairs(
+        &self,
+        source: usize,
+        target: usize,
+        lengths: Lengths,
+    ) -> impl Iterator<Item = (Av, Av)> + Clone {
+        let (source, target) = (&self.labels[source], &self.labels[target]);
+        let frames = lengths.target_frames(source.len(), target.len());
+        let pairs = source.iter().zip(frames).map(|(&own, frame)| (own, target[frame]));
+        pairs.filter(|(own, other)| own.is_valid() && other.is_valid())
+    }
+}
+
+impl Lengths {
+    /// For each frame of a blend, the frame of its target.
+    pub(crate) fn target_frames(
+        self,
+        source: usize,
+        target: usize,
+    ) -> impl Iterator<Item = usize> + Clone {
+        let frames = if self == Lengths::Cut || target == 0 { source.min(target) } else { source };
+        (0..frames).map(move |frame| match self {
+            Lengths::Cut => frame,
+            Lengths::Resample => {
+                ((2 * frame as u64 + 1) * target as u64 / (2 * source as u64)) as usize
+            }
+        })
+    }
+}
+
+fn survey_clip(clip: ClipView<'_>) -> (Vec<Av>, Vec<f32>) {
+    let features = clip.features();
+    let features = features.as_standard_layout();
+    let values = features.as_slice().expect("the layout is standard");
+    let labels = clip.labels().arousal.into_iter().zip(clip.labels().valence);
+    let mut labels: Vec<Av> = labels.map(|(&arousal, &valence)| Av { arousal, valence }).collect();
+    // A sum is finite only if all its terms are, so most clips need no test of each frame.
+    let mut sums = column_sums(values, clip.width(), &labels);
+    if !sums.iter().all(|sum| sum.is_finite()) {
+        labels = clip.valid_labels().collect();
+        sums = column_sums(values, clip.width(), &labels);
+    }
+    labels.iter_mut().filter(|label| !label.is_valid()).for_each(|label| *label = Av::NAN);
+    let count = labels.iter().filter(|label| label.is_valid()).count() as f64;
+    let (sums, squares) = sums.split_at(clip.width());
+    let means = sums.iter().map(|sum| sum / count);
+    let variances =
+        squares.iter().zip(means.clone()).map(|(squares, mean)| squares / count - mean * mean);
+    (labels, means.chain(variances).map(|moment| moment as f32).collect())
+}
+
+/// Each column's sum over the labelled rows, then each column's sum of squares.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2"))]
+fn column_sums(values: &[f32], width: usize, labels: &[Av]) -> Vec<f64> {
+    let mut both = vec![0.0; 2 * width];
+    let (sums, squares) = both.split_at_mut(width);
+    for (row, label) in values.chunks_exact(width).zip(labels) {
+        if label.is_valid() {
+            for ((sum, square), &value) in sums.iter_mut().zip(squares.iter_mut()).zip(row) {
+                *sum += f64::from(value);
+                *square += f64::from(value) * f64::from(value);
+            }
+        }
+    }
+    both
+}
+
+fn squared_distance(a: &[f32], b: &[f32]) -> f32 {
+    let square = |(a, b): (&f32, &f32)| (a - b) * (a - b);
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut lanes = [0.0; 8];
+    for (a, b) in a.iter().zip(b) {
+        lanes.iter_mut().zip(a.iter().zip(b)).for_each(|(lane, pair)| *lane += square(pair));
+    }
+    lanes.into_iter().chain(a_rest.iter().zip(b_rest).map(square)).sum()
+}

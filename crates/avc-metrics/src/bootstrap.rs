@@ -1,0 +1,184 @@
+use std::num::NonZeroUsize;
+
+use avc_core::Stream;
+
+use crate::error::check_level;
+use crate::pooling::pool;
+use crate::{Error, Grouped, Interval, Metric, Pooling};
+
+/// What a bootstrap draws whole.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
+#[non_exhaustive]
+pub enum Unit {
+    /// All clips of a person: the interval is for new people.
+    #[default]
+    Subject,
+    /// One clip: the interval is for new clips of the same people.
+    Clip,
+}
+
+/// Whether the first of two models is the better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "kebab-case"))]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The whole interval favours the first.
+    Better,
+    /// The whole interval favours the second.
+    Worse,
+    /// The interval holds 0.
+    Undecided,
+    /// So few units that one model could win them all by chance: under 6, at the level 0.95.
+    TooFewUnits,
+}
+
+/// The result of [`Bootstrap::compare`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The first model's score minus the second's.
+    pub difference: Interval,
+    /// What the interval says. For RMSE, lower is better.
+    pub verdict: Verdict,
+}
+
+/// A seeded percentile bootstrap over whole subjects or clips, so that it holds for video, whose
+/// frames are not independent. With under about 10 units its intervals are too narrow.
+#[derive(Clone, Copy, Debug)]
+pub struct Bootstrap {
+    seed: u64,
+    resamples: usize,
+    level: f64,
+    unit: Unit,
+    pooling: Pooling,
+}
+
+impl Bootstrap {
+    /// 2,000 resamples of subjects, frames joined, at the level 0.95.
+    pub fn new(seed: u64) -> Self {
+        Self { seed, resamples: 2000, level: 0.95, unit: Unit::Subject, pooling: Pooling::Joined }
+    }
+
+    /// Sets the number of resamples.
+    #[must_use]
+    pub fn resamples(self, resamples: NonZeroUsize) -> Self {
+        Self { resamples: resamples.get(), ..self }
+    }
+
+    /// Sets the confidence level, between 0 and 1.
+    #[must_use]
+    pub fn level(self, level: f64) -> Self {
+        Self { level, ..self }
+    }
+
+    /// Sets what is drawn.
+    #[must_use]
+    pub fn unit(self, unit: Unit) -> Self {
+        Self { unit, ..self }
+    }
+
+    /// Sets how each resample is scored.
+    #[must_use]
+    pub fn pooling(self, pooling: Pooling) -> Self {
+        Self { pooling, ..self }
+    }
+
+    /// The interval of one score. `None` with fewer than 2 units, or if the score is undefined.
+    pub fn interval(&self, clips: &Grouped, metric: Metric) -> Result<Option<Interval>, Error> {
+        self.resample(clips, |drawn| self.score(clips, drawn, metric))
+    }
+
+    /// Compares two models on the same resamples. Both must hold the same clips in the same order.
+    /// `None` where [`interval`](Self::interval) gives none.
+    pub fn compare(
+        &self,
+        first: &Grouped,
+        second: &Grouped,
+        metric: Metric,
+    ) -> Result<Option<Comparison>, Error> {
+        let key = |side: &Grouped, clip| {
+            side.clips
+                .get(clip)
+                .map(|(subject, clip): &(usize, crate::Accumulator)| (*subject, clip.moments.count))
+        };
+        if let Some(clip) = (0..first.clips().max(second.clips()))
+            .find(|&clip| key(first, clip) != key(second, clip))
+        {
+            return Err(Error::Unpaired(clip));
+        }
+        let difference = self.resample(first, |drawn| {
+            Some(self.score(first, drawn, metric)? - self.score(second, drawn, metric)?)
+        })?;
+        let sweep_by_chance = 2.0 * 0.5f64.powf(self.units(first).len() as f64);
+        Ok(difference.map(|difference| {
+            let verdict = if sweep_by_chance > 1.0 - self.level {
+                Verdict::TooFewUnits
+            } else if difference.low <= 0.0 && difference.high >= 0.0 {
+                Verdict::Undecided
+            } else if (difference.low > 0.0) == (metric == Metric::Rmse) {
+                Verdict::Worse
+            } else {
+                Verdict::Better
+            };
+            Comparison { difference, verdict }
+        }))
+    }
+
+    /// The clips of each unit. A unit without a scored pair is no evidence, and is left out.
+    fn units(&self, clips: &Grouped) -> Vec<Vec<usize>> {
+        let mut units = vec![Vec::new(); clips.clips()];
+        for (index, (subject, clip)) in clips.clips.iter().enumerate() {
+            if clip.moments.count > 0 {
+                units[if self.unit == Unit::Subject { *subject } else { index }].push(index);
+            }
+        }
+        units.retain(|unit| !unit.is_empty());
+        units
+    }
+
+    fn score(&self, clips: &Grouped, drawn: &[&[usize]], metric: Metric) -> Option<f64> {
+        let drawn = drawn.iter().enumerate().flat_map(|(draw, unit)| {
+            unit.iter().map(move |&index| {
+                let (subject, clip) = &clips.clips[index];
+                // A subject who is drawn twice counts as two.
+                (if self.unit == Unit::Subject { draw } else { *subject }, clip)
+            })
+        });
+        pool(drawn, self.pooling).get(metric)
+    }
+
+    fn resample(
+        &self,
+        clips: &Grouped,
+        statistic: impl Fn(&[&[usize]]) -> Option<f64>,
+    ) -> Result<Option<Interval>, Error> {
+        check_level(self.level)?;
+        let units = self.units(clips);
+        let units: Vec<&[usize]> = units.iter().map(Vec::as_slice).collect();
+        let (Some(estimate), 2..) = (statistic(&units), units.len()) else { return Ok(None) };
+        let mut values: Vec<f64> = (0..self.resamples as u64)
+            .filter_map(|index| {
+                let mut stream = Stream::new(self.seed, "bootstrap", index);
+                let drawn: Vec<_> =
+                    units.iter().map(|_| units[stream.below(units.len())]).collect();
+                statistic(&drawn)
+            })
+            .collect();
+        values.sort_by(f64::total_cmp);
+        let ends = quantile(&values, (1.0 - self.level) / 2.0)
+            .zip(quantile(&values, (1.0 + self.level) / 2.0));
+        Ok(ends.map(|(low, high)| Interval { estimate, low, high }))
+    }
+}
+
+fn quantile(sorted: &[f64], share: f64) -> Option<f64> {
+    let place = share * sorted.len().checked_sub(1)? as f64;
+    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
+    Some(below + place.fract() * (above - below))
+}

@@ -1,0 +1,134 @@
+use avc_core::Stream;
+
+use crate::error::check_lengths;
+use crate::{Accumulator, Av, Error, Sample};
+
+/// Keeps the loss and its gradient finite at zero error and zero variance.
+pub(crate) const EPSILON: f64 = 1e-12;
+
+/// `(a E + b P + c K) / (a + b + c)`, with `E` the sum of the two axes' RMSE, `P` = 1 - their mean
+/// PCC and `K` = 1 - their mean CCC. The default has equal weights.
+///
+/// ```
+/// # use avc_metrics::{Av, CombinedLoss};
+/// let truth = Av { arousal: &[0.1, 0.3, -0.2, 0.4][..], valence: &[-0.5, 0.0, 0.25, 0.75] };
+/// let predicted = Av { arousal: &[0.0, 0.2, 0.1, 0.3][..], valence: &[-0.25, 0.25, 0.0, 0.5] };
+/// let (loss, gradient) = CombinedLoss::default().with_gradient(truth, predicted)?;
+/// assert!((loss - 0.3298).abs() < 1e-6 && gradient.arousal[2] > 0.0);
+/// # Ok::<(), avc_metrics::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CombinedLoss {
+    pub(crate) rmse: f64,
+    pub(crate) pcc: f64,
+    pub(crate) ccc: f64,
+    pub(crate) skips_unlabelled: bool,
+}
+
+impl Default for CombinedLoss {
+    fn default() -> Self {
+        Self::normalised([1.0; 3])
+    }
+}
+
+impl CombinedLoss {
+    /// Fixed weights `a`, `b` and `c`.
+    pub fn weighted(rmse: f64, pcc: f64, ccc: f64) -> Result<Self, Error> {
+        let valid = rmse.min(pcc).min(ccc) >= 0.0 && (rmse + pcc + ccc).is_normal();
+        valid.then(|| Self::normalised([rmse, pcc, ccc])).ok_or(Error::Weights)
+    }
+
+    /// Weights drawn from 0..1 for one training step. Validate with fixed weights.
+    pub fn shake_shake(seed: u64, step: u64) -> Self {
+        let mut stream = Stream::new(seed, "shake-shake", step);
+        Self::normalised([(); 3].map(|()| 1.0 - stream.uniform(0.0, 1.0)))
+    }
+
+    /// Leaves out each value whose truth is NaN; its gradient is 0. A NaN prediction for a
+    /// labelled frame stays an error.
+    #[must_use]
+    pub fn skip_unlabelled(self) -> Self {
+        Self { skips_unlabelled: true, ..self }
+    }
+
+    /// The loss alone.
+    pub fn value<T: Sample>(&self, truth: Av<&[T]>, predicted: Av<&[T]>) -> Result<f64, Error> {
+        let axes =
+            truth.zip(predicted).try_map(|(truth, predicted)| self.axis(truth, predicted))?;
+        Ok(axes.arousal.loss + axes.valence.loss)
+    }
+
+    /// The loss and its derivative by each prediction, in closed form, for any framework.
+    pub fn with_gradient<T: Sample>(
+        &self,
+        truth: Av<&[T]>,
+        predicted: Av<&[T]>,
+    ) -> Result<(f64, Av<Vec<T>>), Error> {
+        let mut loss = 0.0;
+        let gradient = truth.zip(predicted).try_map(|(truth, predicted)| {
+            let axis = self.axis(truth, predicted)?;
+            loss += axis.loss;
+            let slopes = truth.iter().zip(predicted).map(|(&t, &p)| axis.slope(t.into(), p.into()));
+            Ok::<_, Error>(slopes.map(T::rounded).collect())
+        })?;
+        Ok((loss, gradient))
+    }
+
+    fn normalised(weights: [f64; 3]) -> Self {
+        let [rmse, pcc, ccc] = weights.map(|weight| weight / weights.iter().sum::<f64>());
+        Self { rmse, pcc, ccc, skips_unlabelled: false }
+    }
+
+    fn axis<T: Sample>(&self, truth: &[T], predicted: &[T]) -> Result<Axis, Error> {
+        check_lengths(truth.len(), predicted.len())?;
+        let keep: Vec<bool> =
+            truth.iter().map(|&t| !(self.skips_unlabelled && t.into().is_nan())).collect();
+        let mut pairs = Accumulator::new();
+        pairs.add_masked(truth, predicted, &keep)?;
+        let moments = pairs.moments;
+        if moments.count == 0 {
+            return Err(Error::Empty);
+        }
+        let n = moments.count as f64;
+        let (truth_variance, variance) = (moments.truth_squares / n, moments.predicted_squares / n);
+        let (covariance, bias) =
+            (moments.products / n, moments.predicted_mean - moments.truth_mean);
+        let rmse = (moments.squared_errors / n + EPSILON).sqrt();
+        let spreads = (truth_variance * variance + EPSILON).sqrt();
+        let denominator = truth_variance + variance + bias * bias + EPSILON;
+        let (pcc, ccc) = (covariance / spreads, 2.0 * covariance / denominator);
+        let through_denominator = self.ccc * ccc / denominator;
+        Ok(Axis {
+            loss: self.rmse * rmse + (self.pcc * (1.0 - pcc) + self.ccc * (1.0 - ccc)) / 2.0,
+            means: (moments.truth_mean, moments.predicted_mean),
+            by_error: self.rmse / rmse / n,
+            by_truth: -(self.pcc / (2.0 * spreads) + self.ccc / denominator) / n,
+            by_predicted: (self.pcc * pcc * truth_variance / (2.0 * spreads * spreads)
+                + through_denominator)
+                / n,
+            constant: through_denominator * bias / n,
+        })
+    }
+}
+
+/// One axis's share of the loss. Its derivative is linear in a pair's values.
+struct Axis {
+    loss: f64,
+    means: (f64, f64),
+    by_error: f64,
+    by_truth: f64,
+    by_predicted: f64,
+    constant: f64,
+}
+
+impl Axis {
+    fn slope(&self, truth: f64, predicted: f64) -> f64 {
+        if truth.is_nan() {
+            return 0.0;
+        }
+        self.by_error * (predicted - truth)
+            + self.by_truth * (truth - self.means.0)
+            + self.by_predicted * (predicted - self.means.1)
+            + self.constant
+    }
+}
