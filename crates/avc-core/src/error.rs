@@ -49,7 +49,7 @@ impl FileError {
     }
 
     /// What the system reported.
-    pub fn kind(&self) -> io::ErrorKind {
-        self.cause.kind()
+    pub fn cause(&self) -> &io::Error {
+        &self.cause
     }
 }

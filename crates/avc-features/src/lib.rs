@@ -1,1 +1,40 @@
-//! x
+//! Reads and prepares tracks of facial expression features and head pose.
+//!
+//! [`Track::read`] takes EMOCA and INFERNO output folders, `.npy` and `.npz` arrays, OpenFace 2
+//! files and any table with named columns. A frame without a face keeps its place, as a row of NaN.
+//!
+//! ```
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("face.csv");
+//! std::fs::write(&path, "frame;smile;brow\n0;0,5;0,1\n2;0,7;0,3\n")?;
+//! let mut track = avc_features::Track::read(&path)?;
+//! assert_eq!((track.frames(), track.invalid_frames()), (3, 1));
+//! track.fill_gaps(5);
+//! assert_eq!(track.features()[(1, 0)], 0.6);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod arrays;
+mod columns;
+mod emoca;
+mod error;
+mod files;
+pub mod limits;
+mod npy;
+mod pose;
+mod prepare;
+mod scaling;
+mod table;
+mod time;
+mod track;
+
+pub use avc_core::ndarray;
+pub use error::{Error, ErrorKind};
+pub use files::{list_folder, read_text, safe_file_name};
+pub use npy::write_npy;
+pub use pose::{head_angle_from_axis_angle, head_angle_from_euler};
+pub use prepare::Preparation;
+pub use scaling::Scaling;
+pub use table::{Cell, Table, write_table};
+pub use time::Timeline;
+pub use track::Track;

@@ -1,0 +1,130 @@
+//! Tracks from EMOCA's and INFERNO's output: a folder for each face in each frame.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use avc_core::ndarray::{Array2, aview1};
+
+use crate::npy::read_npy;
+use crate::{Error, ErrorKind, Track, limits, list_folder};
+
+struct Face {
+    expression: Vec<f32>,
+    /// Global rotation, then jaw; empty if it was not saved.
+    pose: Vec<f32>,
+}
+
+pub(crate) fn from_folder(folder: &Path) -> Result<Track, Error> {
+    let frames = face_folders(folder, 2)?;
+    let (Some(&first), Some(&last)) = (frames.keys().next(), frames.keys().next_back()) else {
+        return Err(Error::new(
+            ErrorKind::NoUsableFrames,
+            folder,
+            "no usable frames: it has no folders such as 000001_000 with an exp.npy",
+        ));
+    };
+    let base = first.min(1);
+    let mut chosen: Vec<(usize, Face)> = Vec::new();
+    for (frame, folders) in &frames {
+        let previous = chosen.last().map(|(_, face)| face);
+        let faces = folders
+            .iter()
+            .map(|folder| read_face(folder, previous))
+            .collect::<Result<Vec<_>, _>>()?;
+        // The order of detection is no identity, so follow the face that changes least.
+        let change = |face: &Face| {
+            previous.map_or(0.0, |previous| {
+                face.values().zip(previous.values()).map(|(a, b)| (a - b).powi(2)).sum::<f32>()
+            })
+        };
+        chosen.extend(
+            faces
+                .into_iter()
+                .min_by(|a, b| change(a).total_cmp(&change(b)))
+                .map(|face| (frame - base, face)),
+        );
+    }
+
+    let (count, width) = ((last - base).saturating_add(1), chosen[0].1.expression.len());
+    limits::check_spread(folder, chosen.len(), count, width)?;
+    let (mut features, mut poses) = (
+        Array2::from_elem((count, width), f32::NAN),
+        Array2::from_elem((count, chosen[0].1.pose.len()), f32::NAN),
+    );
+    for (frame, face) in &chosen {
+        features.row_mut(*frame).assign(&aview1(&face.expression));
+        poses.row_mut(*frame).assign(&aview1(&face.pose));
+    }
+    let mut track = Track::named(folder, features)?;
+    if !poses.is_empty() {
+        track.set_axis_angles(folder, poses.view())?;
+    }
+    track.may_end_early = true;
+    if let crowded @ 1.. = frames.values().filter(|faces| faces.len() > 1).count() {
+        track.notes.push(format!(
+            "{crowded} frames have several faces; the one most like the face before is used"
+        ));
+    }
+    Ok(track)
+}
+
+/// By frame number. The tools nest them in `results/` and a folder named after the model.
+fn face_folders(folder: &Path, depth: usize) -> Result<BTreeMap<usize, Vec<PathBuf>>, Error> {
+    let entries: Vec<_> =
+        list_folder(folder)?.into_iter().filter(|(_, path)| path.is_dir()).collect();
+    let mut frames: BTreeMap<usize, Vec<PathBuf>> = BTreeMap::new();
+    for (name, path) in &entries {
+        if let Some((Ok(frame), Ok(_))) =
+            name.split_once('_').map(|(frame, face)| (frame.parse(), face.parse::<usize>()))
+        {
+            frames.entry(frame).or_default().push(path.clone());
+        }
+    }
+    if frames.is_empty() && depth > 0 {
+        for (_, path) in &entries {
+            let nested = face_folders(path, depth - 1)?;
+            if !nested.is_empty() && !std::mem::replace(&mut frames, nested).is_empty() {
+                return Err(Error::new(
+                    ErrorKind::Format,
+                    folder,
+                    "it holds several recordings' output; name the folder of one",
+                ));
+            }
+        }
+    }
+    Ok(frames)
+}
+
+fn read_face(folder: &Path, previous: Option<&Face>) -> Result<Face, Error> {
+    let read = |name: &str| {
+        read_npy(&folder.join(name)).map(|array| array.into_iter().collect::<Vec<f32>>())
+    };
+    let pose_files: &[&str] = if folder.join("pose.npy").exists() {
+        &["pose.npy"]
+    } else {
+        &["globalpose.npy", "jawpose.npy"]
+    };
+    let pose = pose_files
+        .iter()
+        .take_while(|name| folder.join(name).exists())
+        .map(|name| read(name))
+        .collect::<Result<Vec<_>, _>>()?;
+    let face = Face { expression: read("exp.npy")?, pose: pose.concat() };
+    let sizes = |face: &Face| {
+        format!("{} expression and {} pose values", face.expression.len(), face.pose.len())
+    };
+    match previous.map(sizes).filter(|before| *before != sizes(&face)) {
+        Some(before) => Err(Error::new(
+            ErrorKind::Mismatch,
+            folder,
+            format!("{}, but the frame before has {before}", sizes(&face)),
+        )),
+        None => Ok(face),
+    }
+}
+
+impl Face {
+    fn values(&self) -> impl Iterator<Item = &f32> {
+        self.expression.iter().chain(&self.pose)
+    }
+}

@@ -1,0 +1,72 @@
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use avc_core::FileError;
+
+/// What kind of thing is wrong with a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// It is missing, or cannot be read or written.
+    Io,
+    /// It is cut off, damaged or of another format.
+    Format,
+    /// It is past one of the [`limits`](crate::limits).
+    TooLarge,
+    /// A column is missing, or is there twice.
+    Column,
+    /// A value is not a number, is out of range or is out of order.
+    Value,
+    /// It does not fit another file, in length, width or names.
+    Mismatch,
+    /// Not one frame is valid.
+    NoUsableFrames,
+}
+
+/// A problem with a user's file. Its message names the file, the line if there is one, and the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{}: {cause}", path.display(), line.map(|line| format!(", line {line}")).unwrap_or_default())]
+pub struct Error {
+    kind: ErrorKind,
+    path: PathBuf,
+    line: Option<u64>,
+    cause: String,
+}
+
+impl Error {
+    /// A problem with the file as a whole.
+    pub fn new(kind: ErrorKind, path: &Path, cause: impl Display) -> Self {
+        Self { kind, path: path.to_owned(), line: None, cause: cause.to_string() }
+    }
+
+    /// Places it on a line, counted from 1.
+    #[must_use]
+    pub fn on_line(self, line: u64) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    /// What kind of thing is wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The file or folder.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> Option<u64> {
+        self.line
+    }
+
+    pub(crate) fn io(path: &Path) -> impl Fn(std::io::Error) -> Self + '_ {
+        move |cause| Self::new(ErrorKind::Io, path, cause)
+    }
+}
+
+impl From<FileError> for Error {
+    fn from(error: FileError) -> Self {
+        Self::new(ErrorKind::Io, error.path(), error.cause())
+    }
+}

@@ -1,0 +1,162 @@
+//! A table's text, cut into cells, and where its header is.
+
+use std::path::Path;
+
+use super::{TOP_ROWS, number, same_name};
+use crate::{Error, ErrorKind, limits};
+
+/// Trimmed cells in one string. Empty rows are left out.
+#[derive(Debug, Default)]
+pub(super) struct Cells {
+    text: String,
+    cell_ends: Vec<u32>,
+    row_ends: Vec<usize>,
+    pub(super) lines: Vec<u64>,
+    /// For each row of bare separators, the row that follows it.
+    pub(super) blank_before: Vec<usize>,
+}
+
+impl Cells {
+    pub(super) fn parse(path: &Path, text: &str, expected: &[&str]) -> Result<Self, Error> {
+        let top = &text[..text.floor_char_boundary(1 << 22)];
+        if top.contains('\0') {
+            return Err(Error::new(
+                ErrorKind::Format,
+                path,
+                "not a text table; save it as CSV in UTF-8, or as .xlsx",
+            ));
+        }
+        let fit = |separator: &u8| {
+            let top = Self::split(path, top, *separator, TOP_ROWS).unwrap_or_default();
+            (top.named_header(expected).map(|(_, names)| names), top.rows_of_usual_width())
+        };
+        // The last wins a tie: where semicolons and commas both fit, the commas are decimal.
+        let separator = b"|,;\t".iter().copied().max_by_key(fit).unwrap_or(b',');
+        Self::split(path, text, separator, usize::MAX)
+    }
+
+    fn split(path: &Path, text: &str, separator: u8, most_rows: usize) -> Result<Self, Error> {
+        let mut reader = csv::ReaderBuilder::new()
+            .delimiter(separator)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(text.as_bytes());
+        let (mut cells, mut record) = (Self::default(), csv::StringRecord::new());
+        let (mut line, mut counted) = (1, 0);
+        while cells.rows() < most_rows
+            && reader
+                .read_record(&mut record)
+                .map_err(|cause| Error::new(ErrorKind::Format, path, cause))?
+        {
+            // The reader's own line count lags after empty lines and CRLF.
+            let start = record.position().map_or(0, |position| position.byte() as usize);
+            let start = start
+                + text.as_bytes()[start..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
+            line += text.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count()
+                as u64;
+            counted = start;
+            cells.push(line, record.iter());
+            limits::check_shape(path, cells.rows().saturating_sub(TOP_ROWS), 1)?;
+            limits::check_shape(path, 1, record.len())?;
+        }
+        Ok(cells)
+    }
+
+    pub(super) fn push<'a>(&mut self, line: u64, row: impl Iterator<Item = &'a str>) {
+        let (text_start, cell_start) = (self.text.len(), self.cell_ends.len());
+        for cell in row.map(str::trim) {
+            // After a space, the CSV reader leaves the quotes on.
+            let unquoted = cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"'));
+            self.text.push_str(unquoted.map_or(cell, str::trim));
+            self.cell_ends.push(self.text.len() as u32);
+        }
+        if self.text.len() > text_start {
+            self.row_ends.push(self.cell_ends.len());
+            self.lines.push(line);
+        } else {
+            self.blank_before
+                .extend((self.cell_ends.len() > cell_start + 1).then_some(self.rows()));
+            self.cell_ends.truncate(cell_start);
+        }
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.row_ends.len()
+    }
+
+    fn span(&self, row: usize) -> std::ops::Range<usize> {
+        let end =
+            |row: Option<usize>| row.and_then(|row| self.row_ends.get(row)).copied().unwrap_or(0);
+        end(row.checked_sub(1))..end(Some(row))
+    }
+
+    fn cell(&self, index: usize) -> &str {
+        let start = index.checked_sub(1).map_or(0, |before| self.cell_ends[before]);
+        &self.text[start as usize..self.cell_ends[index] as usize]
+    }
+
+    pub(super) fn row(&self, row: usize) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.span(row).map(|index| self.cell(index))
+    }
+
+    pub(super) fn get(&self, row: usize, column: usize) -> Option<&str> {
+        self.span(row).nth(column).map(|index| self.cell(index))
+    }
+
+    /// The top row with the most expected names, and how many it has. Titles lose ties.
+    pub(super) fn named_header(&self, expected: &[&str]) -> Option<(usize, usize)> {
+        let names = |row| {
+            expected.iter().filter(|name| self.row(row).any(|cell| same_name(cell, name))).count()
+        };
+        let rows = (0..self.rows().min(TOP_ROWS))
+            .take_while(|&row| row == 0 || !self.is_full_numeric_row(row - 1));
+        rows.map(|row| (row, names(row)))
+            .filter(|&(_, names)| names > 0)
+            .max_by_key(|&(_, names)| names)
+    }
+
+    /// The full row just above the first numbers, or pandas' default header `0,1,2,...`.
+    pub(super) fn plain_header(&self) -> Option<usize> {
+        let Some(numeric) = self.first_numeric_row() else { return (self.rows() > 0).then_some(0) };
+        let named = self.row(numeric).filter(|cell| !cell.is_empty());
+        if named.clone().count() > 2
+            && named.enumerate().all(|(index, cell)| cell == index.to_string())
+        {
+            return Some(numeric);
+        }
+        numeric.checked_sub(1).filter(|&row| {
+            self.filled(row) + 1 >= self.filled(numeric)
+                && self.filled(row) >= self.filled(numeric).min(2)
+        })
+    }
+
+    pub(super) fn first_numeric_row(&self) -> Option<usize> {
+        (0..self.rows().min(TOP_ROWS)).find(|&row| self.is_full_numeric_row(row))
+    }
+
+    /// A title such as `Session;3` has a number too, but is narrower than the data.
+    fn is_full_numeric_row(&self, row: usize) -> bool {
+        let numbers =
+            self.row(row).filter(|cell| !cell.is_empty() && number::parse(cell).is_some()).count();
+        let starts_with_a_word = self
+            .row(row)
+            .find(|cell| !cell.is_empty())
+            .is_some_and(|cell| number::parse(cell).is_none());
+        numbers > usize::from(starts_with_a_word)
+            && self.row(row).len() >= self.row(self.rows().min(TOP_ROWS) - 1).len()
+    }
+
+    fn filled(&self, row: usize) -> usize {
+        self.row(row).filter(|cell| !cell.is_empty()).count()
+    }
+
+    fn rows_of_usual_width(&self) -> usize {
+        let widths: Vec<usize> =
+            (0..self.rows()).map(|row| self.row(row).len()).filter(|&width| width > 1).collect();
+        widths
+            .iter()
+            .map(|width| widths.iter().filter(|other| *other == width).count())
+            .max()
+            .unwrap_or(0)
+    }
+}

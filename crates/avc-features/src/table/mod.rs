@@ -1,0 +1,212 @@
+//! Tables as people save them.
+
+mod cells;
+mod number;
+#[cfg(feature = "xlsx")]
+mod spreadsheet;
+mod write;
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use crate::files::has_extension;
+use crate::{Error, ErrorKind, read_text};
+use cells::Cells;
+pub use write::{Cell, write_table};
+
+/// The header is looked for in this many rows.
+const TOP_ROWS: usize = 50;
+
+/// A table from a text file or, with the `xlsx` feature, from a spreadsheet.
+///
+/// Commas, semicolons, tabs or bars may separate its cells. Padding, empty rows and titles above the
+/// header are dropped, letter case in the header does not matter, and numbers may have a decimal comma.
+#[derive(Debug)]
+pub struct Table {
+    path: PathBuf,
+    cells: Cells,
+    names: Vec<String>,
+    first_row: usize,
+    has_decimal_points: bool,
+}
+
+impl Table {
+    /// The header is the top row with the most of the `expected` names. If none has any, it is the
+    /// row of words just above the first numbers; a table may also have no header.
+    pub fn read(path: &Path, expected: &[&str]) -> Result<Self, Error> {
+        let cells = match has_extension(path, "xlsx") {
+            #[cfg(feature = "xlsx")]
+            true => spreadsheet::read(path, expected)?,
+            #[cfg(not(feature = "xlsx"))]
+            true => {
+                return Err(Error::new(
+                    ErrorKind::Format,
+                    path,
+                    "reading .xlsx needs the `xlsx` feature; save it as CSV",
+                ));
+            }
+            false => Cells::parse(path, &read_text(path)?, expected)?,
+        };
+        if cells.rows() == 0 {
+            return Err(Error::new(ErrorKind::Format, path, "the table is empty"));
+        }
+        let header =
+            cells.named_header(expected).map(|(row, _)| row).or_else(|| cells.plain_header());
+        let names: Vec<String> = header
+            .into_iter()
+            .flat_map(|row| cells.row(row))
+            .map(|name| plain_name(name).to_owned())
+            .collect();
+        let first_row =
+            header.map_or_else(|| cells.first_numeric_row().unwrap_or(0), |row| row + 1);
+        let has_decimal_points = (first_row..cells.rows().min(TOP_ROWS))
+            .flat_map(|row| cells.row(row))
+            .any(|cell| cell.contains('.') && cell.parse::<f64>().is_ok());
+        let table = Self { path: path.to_owned(), cells, names, first_row, has_decimal_points };
+
+        let width = table.width();
+        let overlong = (0..table.rows())
+            .find(|row| table.cells.row(first_row + row).skip(width).any(|cell| !cell.is_empty()));
+        match overlong {
+            Some(row) => Err(table.error(row, format!("more cells than the {width} columns; if numbers have decimal commas, separate cells with semicolons"))),
+            None => Ok(table),
+        }
+    }
+
+    /// The file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The header's names; none if there is no header.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        if self.names.is_empty() { self.cells.row(self.first_row).len() } else { self.names.len() }
+    }
+
+    /// The number of rows below the header.
+    pub fn rows(&self) -> usize {
+        self.cells.rows() - self.first_row
+    }
+
+    /// The rows of bare separators that were dropped between rows of data. pandas writes NaN that way.
+    pub fn blank_rows(&self) -> usize {
+        self.cells
+            .blank_before
+            .iter()
+            .filter(|&&row| row >= self.first_row && row < self.cells.rows())
+            .count()
+    }
+
+    /// The column with the first of `spellings` that the header has. An exact match goes before one
+    /// in another letter case; two equal matches are an error.
+    pub fn find(&self, spellings: &[&str]) -> Result<Option<usize>, Error> {
+        for spelling in spellings {
+            for exact in [true, false] {
+                let matches =
+                    |name: &str| if exact { name == *spelling } else { same_name(name, spelling) };
+                let mut found =
+                    (0..self.names.len()).filter(|&column| matches(&self.names[column]));
+                match (found.next(), found.next()) {
+                    (Some(column), None) => return Ok(Some(column)),
+                    (Some(_), Some(_)) => {
+                        return Err(Error::new(
+                            ErrorKind::Column,
+                            &self.path,
+                            format!("two columns are named `{spelling}`; rename one"),
+                        ));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Like [`find`](Self::find), for a column that must be there.
+    pub fn require(&self, spellings: &[&str]) -> Result<usize, Error> {
+        self.find(spellings)?.ok_or_else(|| {
+            let found = match self.names.as_slice() {
+                [] => "the table has no header".to_owned(),
+                names => format!("the header has {}", excerpt(&names.join(", "))),
+            };
+            Error::new(
+                ErrorKind::Column,
+                &self.path,
+                format!("no column `{}`; {found}", spellings.first().unwrap_or(&"")),
+            )
+        })
+    }
+
+    /// A cell's text, without the apostrophe that keeps a spreadsheet from reading it as a formula.
+    /// A missing cell is empty.
+    pub fn text(&self, row: usize, column: usize) -> Result<&str, Error> {
+        let text = self.cell(row, column).unwrap_or("");
+        if text.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(self
+                .error(row, format!("`{}` is not UTF-8; save the file as UTF-8", excerpt(text))));
+        }
+        Ok(text.strip_prefix('\'').filter(|rest| write::starts_a_formula(rest)).unwrap_or(text))
+    }
+
+    /// A cell's number. An empty cell, `NaN`, `NA` and the like give NaN.
+    pub fn number(&self, row: usize, column: usize) -> Result<f64, Error> {
+        let name = || {
+            self.names
+                .get(column)
+                .map_or(format!("column {}", column + 1), |name| format!("`{name}`"))
+        };
+        let Some(text) = self.cell(row, column) else {
+            return Err(
+                self.error(row, format!("the row ends before {}; is the file cut off?", name()))
+            );
+        };
+        if self.has_decimal_points && number::may_group_thousands(text) {
+            return Err(self.error(row, format!("`{text}` in {} may have a decimal comma or a thousands separator; write it without the comma", name())));
+        }
+        number::parse(text).ok_or_else(|| {
+            self.error(row, format!("`{}` in {} is not a number", excerpt(text), name()))
+        })
+    }
+
+    /// An error about a value in `row`, with its line in the file.
+    pub fn error(&self, row: usize, cause: impl Display) -> Error {
+        let error = Error::new(ErrorKind::Value, &self.path, cause);
+        match self.cells.lines.get(self.first_row.saturating_add(row)) {
+            Some(&line) => error.on_line(line),
+            None => error,
+        }
+    }
+
+    fn cell(&self, row: usize, column: usize) -> Option<&str> {
+        self.cells.get(self.first_row.checked_add(row)?, column)
+    }
+}
+
+/// NumPy writes its header after a `#`.
+fn plain_name(name: &str) -> &str {
+    name.trim_start_matches('#').trim_matches('\'').trim_start()
+}
+
+/// `Frame idx`, `frame-idx` and `frame_idx` are one name, and so are `Time (s)` and `time`.
+fn same_name(name: &str, expected: &str) -> bool {
+    let letters = |name: &str| {
+        name.chars()
+            .filter(|letter| !" _-".contains(*letter))
+            .flat_map(char::to_lowercase)
+            .collect::<String>()
+    };
+    let name = plain_name(name);
+    letters(["(s)", "[s]"].iter().find_map(|unit| name.strip_suffix(unit)).unwrap_or(name))
+        == letters(expected)
+}
+
+fn excerpt(text: &str) -> String {
+    let shown: String =
+        text.chars().take(120).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.chars().nth(120).is_some() { shown + "..." } else { shown }
+}

@@ -1,0 +1,60 @@
+use std::io::BufReader;
+use std::path::Path;
+
+use calamine::{Data, Reader, Xlsx};
+
+use super::cells::Cells;
+use crate::{Error, ErrorKind, files, limits};
+
+/// The sheet whose header has the most expected names; the first, among equals.
+pub(super) fn read(path: &Path, expected: &[&str]) -> Result<Cells, Error> {
+    let damaged = |cause: &dyn std::fmt::Display| {
+        Error::new(ErrorKind::Format, path, format!("not a readable .xlsx file: {cause}"))
+    };
+    let file = BufReader::new(files::open(path, limits::TEXT_BYTES)?.0);
+    let archive = zip::ZipArchive::new(file).map_err(|cause| damaged(&cause))?;
+    if archive.decompressed_size().is_none_or(|size| size > limits::TEXT_BYTES.into()) {
+        return Err(Error::new(
+            ErrorKind::TooLarge,
+            path,
+            format!("it unpacks to more than {} bytes", limits::TEXT_BYTES),
+        ));
+    }
+    let mut book = Xlsx::new(archive.into_inner()).map_err(|cause| damaged(&cause))?;
+    let mut sheets = Vec::new();
+    for name in book.sheet_names() {
+        // Cell by cell, since a whole range would allocate the empty space between far-apart cells.
+        let mut reader = match book.worksheet_cells_reader(&name) {
+            Err(calamine::XlsxError::NotAWorksheet(_)) => continue,
+            reader => reader.map_err(|cause| damaged(&cause))?,
+        };
+        let (mut found, mut width, mut bytes) = (Vec::new(), 0, 0);
+        while let Some(cell) = reader.next_cell().map_err(|cause| damaged(&cause))? {
+            let text = Data::from(cell.get_value().clone()).to_string();
+            bytes += text.len() as u64;
+            if bytes > limits::TEXT_BYTES {
+                return Err(Error::new(
+                    ErrorKind::TooLarge,
+                    path,
+                    format!("its cells hold more than {} bytes", limits::TEXT_BYTES),
+                ));
+            }
+            if !text.is_empty() {
+                width = width.max(cell.get_position().1 as usize + 1);
+                found.push((cell.get_position(), text));
+            }
+        }
+        let rows = || found.chunk_by(|a, b| a.0.0 == b.0.0);
+        limits::check_shape(path, rows().count(), width)?;
+        let mut cells = Cells::default();
+        for row in rows() {
+            let mut texts = vec![""; width];
+            row.iter().for_each(|((_, column), text)| texts[*column as usize] = text);
+            cells.push(u64::from(row[0].0.0) + 1, texts.into_iter());
+        }
+        sheets.push(cells);
+    }
+    let fit =
+        |cells: &Cells| (cells.named_header(expected).map(|(_, names)| names), cells.rows() > 0);
+    Ok(sheets.into_iter().rev().max_by_key(fit).unwrap_or_default())
+}

@@ -1,0 +1,51 @@
+use std::path::Path;
+
+use avc_core::{FileError, write_atomically};
+
+/// A value for [`write_table`], made from text or a number. `None` is an empty cell.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cell(String);
+
+pub(super) fn starts_a_formula(text: &str) -> bool {
+    text.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+impl From<&str> for Cell {
+    /// Text that a spreadsheet would run as a formula gets a leading apostrophe.
+    fn from(text: &str) -> Self {
+        Self(if starts_a_formula(text) { format!("'{text}") } else { text.to_owned() })
+    }
+}
+
+impl<T: Into<Cell>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Self {
+        value.map(Into::into).unwrap_or_default()
+    }
+}
+
+macro_rules! from_numbers {
+    ($($number:ty),*) => {$(
+        impl From<$number> for Cell {
+            fn from(number: $number) -> Self {
+                Self(number.to_string())
+            }
+        }
+    )*};
+}
+from_numbers!(f32, f64, usize, u64);
+
+/// Writes a CSV file, whole or not at all.
+pub fn write_table(
+    path: &Path,
+    header: &[&str],
+    rows: impl IntoIterator<Item = Vec<Cell>>,
+) -> Result<(), FileError> {
+    write_atomically(path, |file| {
+        let mut writer = csv::Writer::from_writer(file);
+        let header = header.iter().map(|&name| Cell::from(name)).collect();
+        for row in [header].into_iter().chain(rows) {
+            writer.write_record(row.iter().map(|cell: &Cell| &cell.0))?;
+        }
+        writer.flush()
+    })
+}

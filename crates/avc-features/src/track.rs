@@ -1,0 +1,266 @@
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use avc_core::ndarray::{Array2, ArrayView2, Axis, s};
+use avc_core::usable_rows;
+
+use crate::files::has_extension;
+use crate::{Error, ErrorKind, arrays, columns, emoca, head_angle_from_axis_angle, limits, time};
+
+/// One face's features over time, with its head pose where that is known.
+#[derive(Clone, Debug)]
+pub struct Track {
+    pub(crate) path: PathBuf,
+    pub(crate) features: Array2<f32>,
+    pub(crate) names: Vec<String>,
+    pub(crate) times: Option<Vec<f64>>,
+    pub(crate) fps: Option<f64>,
+    pub(crate) head_angles: Option<Vec<f32>>,
+    pub(crate) jaw: Option<Array2<f32>>,
+    pub(crate) may_end_early: bool,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Track {
+    /// Reads an EMOCA or INFERNO folder, a `.npy` or `.npz` file, or a table. Of OpenFace's columns it
+    /// takes the action unit intensities; of other tables, all numbers but bookkeeping and labels.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        Self::read_columns(path, &[])
+    }
+
+    /// Like [`read`](Self::read), but takes these columns of a table, in this order. A name that ends
+    /// in `*` stands for all that start with it. Arrays have no names, and are read whole.
+    pub fn read_columns(path: &Path, names: &[String]) -> Result<Self, Error> {
+        let track = match path {
+            _ if path.is_dir() => emoca::from_folder(path),
+            _ if has_extension(path, "npy") => arrays::from_npy(path),
+            _ if has_extension(path, "npz") => arrays::from_npz(path),
+            _ => columns::from_table(path, names),
+        }?;
+        track.check_usable().map(|()| track)
+    }
+
+    /// Frames x width from memory. Messages call it `source`.
+    pub fn named(source: &Path, features: Array2<f32>) -> Result<Self, Error> {
+        if features.is_empty() {
+            return Err(Error::new(
+                ErrorKind::NoUsableFrames,
+                source,
+                "no usable frames: it holds no values",
+            ));
+        }
+        Ok(Self {
+            path: source.to_owned(),
+            features,
+            names: Vec::new(),
+            times: None,
+            fps: None,
+            head_angles: None,
+            jaw: None,
+            may_end_early: false,
+            notes: Vec::new(),
+        })
+    }
+
+    /// Adds the head pose from a file with a row for each frame: axis-angle rotation and, if it has 6
+    /// values, jaw; or OpenFace's Euler angles.
+    pub fn read_pose(&mut self, path: &Path) -> Result<(), Error> {
+        let pose = Self::read(path)?;
+        if pose.head_angles.is_none() {
+            return self.set_axis_angles(path, pose.features());
+        }
+        self.check_frames(path, pose.frames())?;
+        (self.head_angles, self.jaw) = (pose.head_angles, pose.jaw);
+        Ok(())
+    }
+
+    /// Sets each frame's time in seconds. They must not run backwards.
+    pub fn set_times(&mut self, times: Vec<f64>) -> Result<(), Error> {
+        self.check_frames(&self.path, times.len())?;
+        if !(times.is_sorted() && times.iter().all(|time| time.is_finite())) {
+            return Err(Error::new(
+                ErrorKind::Value,
+                &self.path,
+                "its times are not finite, or run backwards",
+            ));
+        }
+        self.times = Some(times);
+        Ok(())
+    }
+
+    /// Declares the frame rate. Times, if it has them, still say when each frame is.
+    pub fn set_fps(&mut self, fps: f64) -> Result<(), Error> {
+        limits::check_rate(&self.path, fps).map(|fps| self.fps = Some(fps))
+    }
+
+    /// Where it was read from.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Frames x width. A frame without a face has NaN.
+    pub fn features(&self) -> ArrayView2<'_, f32> {
+        self.features.view()
+    }
+
+    /// Gives up the features without a copy.
+    pub fn into_features(self) -> Array2<f32> {
+        self.features
+    }
+
+    /// The number of frames, valid or not.
+    pub fn frames(&self) -> usize {
+        self.features.nrows()
+    }
+
+    /// The number of frames without a face.
+    pub fn invalid_frames(&self) -> usize {
+        usable_rows(self.features()).filter(|usable| !usable).count()
+    }
+
+    /// The features' names; none for an array.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The declared rate, or the usual one of its times.
+    pub fn fps(&self) -> Option<f64> {
+        self.fps
+    }
+
+    /// Each frame's time in seconds: its own, or by the rate.
+    pub fn times(&self) -> Option<Vec<f64>> {
+        self.times.clone().or_else(|| {
+            self.fps.map(|fps| (0..self.frames()).map(|frame| frame as f64 / fps).collect())
+        })
+    }
+
+    /// Degrees between the face's forward direction and the camera's axis, for each frame.
+    pub fn head_angles(&self) -> Option<&[f32]> {
+        self.head_angles.as_deref()
+    }
+
+    /// Whether its format leaves no trace of last frames without a face, as EMOCA's does.
+    pub fn may_end_early(&self) -> bool {
+        self.may_end_early
+    }
+
+    /// Choices that the reader made, such as which of several faces to use.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// Cuts it to `frames`, or extends it with invalid frames.
+    pub fn resize(&mut self, frames: usize) {
+        let resized = |old: &Array2<f32>| {
+            Array2::from_shape_fn((frames, old.ncols()), |at| {
+                old.get(at).copied().unwrap_or(f32::NAN)
+            })
+        };
+        self.times = self
+            .times
+            .take()
+            .filter(|times| frames <= times.len())
+            .map(|times| times[..frames].to_vec());
+        self.features = resized(&self.features);
+        self.jaw = self.jaw.as_ref().map(resized);
+        self.head_angles.iter_mut().for_each(|angles| angles.resize(frames, f32::NAN));
+    }
+
+    /// The features at other times, interpolated linearly; `None` without times or a rate. Invalid
+    /// frames, and gaps longer than 0.25 s and 1.5 usual steps, are not bridged.
+    pub fn sample_at(&self, times: &[f64]) -> Option<Array2<f32>> {
+        Some(time::sample(self.features(), &self.times()?, times))
+    }
+
+    /// Puts the frames on an even grid from the first one's time. Without times or a rate, or if they
+    /// are already within a third of a frame of that grid, the values stay.
+    pub fn resample(&mut self, fps: f64) -> Result<(), Error> {
+        let Some(times) = self.times().filter(|times| !times.is_empty()) else { return Ok(()) };
+        self.set_fps(fps)?;
+        let on_grid = |frame: usize| times[0] + frame as f64 / fps;
+        if times
+            .iter()
+            .enumerate()
+            .all(|(frame, time)| (time - on_grid(frame)).abs() * fps < 1.0 / 3.0)
+        {
+            return Ok(());
+        }
+        let frames = (((times[times.len() - 1] - times[0]) * fps + 0.5) as usize).saturating_add(1);
+        limits::check_spread(&self.path, times.len(), frames, self.features.ncols())?;
+        let grid: Vec<f64> = (0..frames).map(on_grid).collect();
+        let sample = |values: ArrayView2<f32>| time::sample(values, &times, &grid);
+        self.features = sample(self.features());
+        self.jaw = self.jaw.as_ref().map(|jaw| sample(jaw.view()));
+        self.head_angles = self.head_angles.as_ref().map(|angles| {
+            sample(avc_core::ndarray::aview1(angles).insert_axis(Axis(1))).into_iter().collect()
+        });
+        self.times = Some(grid);
+        Ok(())
+    }
+
+    /// Puts named features in the order of `names`, and drops the others. Unnamed ones stay.
+    pub fn arrange(&mut self, names: &[String]) -> Result<(), Error> {
+        if self.names.is_empty() || names.is_empty() || self.names == names {
+            return Ok(());
+        }
+        let loose = self.names.iter().map(|name| name.to_lowercase()).zip(0..);
+        let columns: HashMap<String, usize> =
+            loose.chain(self.names.iter().cloned().zip(0..)).collect();
+        let column = |name: &String| {
+            let found = columns.get(name).or_else(|| columns.get(&name.to_lowercase())).copied();
+            found.ok_or_else(|| {
+                Error::new(ErrorKind::Column, &self.path, format!("no feature `{name}`"))
+            })
+        };
+        let order = names.iter().map(column).collect::<Result<Vec<_>, _>>()?;
+        self.features = self.features.select(Axis(1), &order).as_standard_layout().into_owned();
+        self.names = names.to_vec();
+        Ok(())
+    }
+
+    pub(crate) fn check_usable(&self) -> Result<(), Error> {
+        if usable_rows(self.features()).any(|usable| usable) {
+            return Ok(());
+        }
+        Err(Error::new(
+            ErrorKind::NoUsableFrames,
+            &self.path,
+            format!("no usable frames among its {}", self.frames()),
+        ))
+    }
+
+    pub(crate) fn set_axis_angles(
+        &mut self,
+        source: &Path,
+        pose: ArrayView2<'_, f32>,
+    ) -> Result<(), Error> {
+        if ![3, 6].contains(&pose.ncols()) {
+            return Err(Error::new(
+                ErrorKind::Format,
+                source,
+                format!("a pose has 3 or 6 axis-angle values, not {}", pose.ncols()),
+            ));
+        }
+        self.check_frames(source, pose.nrows())?;
+        self.head_angles = Some(
+            pose.rows()
+                .into_iter()
+                .map(|row| head_angle_from_axis_angle([row[0], row[1], row[2]]))
+                .collect(),
+        );
+        self.jaw = (pose.ncols() == 6).then(|| pose.slice(s![.., 3..]).to_owned());
+        Ok(())
+    }
+
+    fn check_frames(&self, other: &Path, rows: usize) -> Result<(), Error> {
+        if rows == self.frames() {
+            return Ok(());
+        }
+        Err(Error::new(
+            ErrorKind::Mismatch,
+            other,
+            format!("{rows} rows, but {} has {} frames", self.path.display(), self.frames()),
+        ))
+    }
+}
