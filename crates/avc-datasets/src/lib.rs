@@ -1,1 +1,37 @@
-//! x
+//! Manifest, SEWA and HRI-AVC datasets, label files and splits.
+//!
+//! ```
+//! use avc_datasets::{Dataset, Options, Part, synthetic};
+//! # let folder = tempfile::tempdir()?;
+//! # let folder = folder.path();
+//! synthetic::write_sample(folder, 0)?;
+//! let data = Dataset::open(&folder.join("sewa"), &Options::default())?;
+//! let split = data.split(None, 0)?;
+//! assert!(split.subjects(Part::Train).is_disjoint(split.subjects(Part::Test)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod align;
+mod dataset;
+mod error;
+mod inspect;
+mod labels;
+mod layouts;
+mod load;
+mod options;
+mod split;
+pub mod synthetic;
+mod write;
+
+pub use avc_core::{Av, Bag, Clip, LabelScale, Origin, Part, Samples, Split};
+pub use avc_features::{Preparation, Schema};
+pub use dataset::Dataset;
+pub use error::Error;
+pub use inspect::Inspection;
+pub use labels::Labels;
+pub use layouts::{Entry, Layout, Listing, SewaName};
+pub use options::{Options, Rating};
+pub use split::{SplitBy, check_leaks, draw_split, folds, hold_out};
+pub use write::{ManifestRow, ManifestWriter};
+
+use avc_features::{Error as Problem, ErrorKind};

@@ -25,13 +25,8 @@ pub(crate) fn check_shape(path: &Path, frames: usize, width: usize) -> Result<()
     Err(Error::new(ErrorKind::TooLarge, path, cause))
 }
 
-/// A few rows with far-apart frame numbers or times must not fill the memory with gaps.
-pub(crate) fn check_spread(
-    path: &Path,
-    rows: usize,
-    frames: usize,
-    width: usize,
-) -> Result<(), Error> {
+/// Checks that a few rows with far-apart frame numbers or times do not fill the memory with gaps.
+pub fn check_spread(path: &Path, rows: usize, frames: usize, width: usize) -> Result<(), Error> {
     if frames > rows.saturating_mul(1000) && frames.saturating_mul(width) > 10_000_000 {
         let cause = format!(
             "its {rows} rows are spread over {frames} frames; check the frame numbers, times and rate"

@@ -93,6 +93,23 @@ impl Track {
         limits::check_rate(&self.path, fps).map(|fps| self.fps = Some(fps))
     }
 
+    /// Names the features of an array. A table keeps its own names.
+    pub fn set_names(&mut self, names: &[String]) -> Result<(), Error> {
+        if !self.names.is_empty() || names.is_empty() {
+            return Ok(());
+        }
+        if names.len() != self.features.ncols() {
+            let cause = format!(
+                "{} features in a frame, but {} feature names",
+                self.features.ncols(),
+                names.len()
+            );
+            return Err(Error::new(ErrorKind::Mismatch, &self.path, cause));
+        }
+        self.names = names.to_vec();
+        Ok(())
+    }
+
     /// Where it was read from.
     pub fn path(&self) -> &Path {
         &self.path

@@ -1,0 +1,141 @@
+use std::collections::{BTreeMap, HashSet};
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use avc_core::{Av, Bag, Clip, LabelScale, Origin, Part, Samples};
+use avc_features::Schema;
+
+use crate::load::{clip_at_rate, load};
+use crate::{Error, Listing, Options};
+
+/// Clips or bags in memory, all of one width, rate and label scale. Clones share the arrays.
+#[derive(Clone, Debug)]
+pub struct Dataset {
+    pub(crate) samples: Samples,
+    pub(crate) schema: Schema,
+    pub(crate) declared: BTreeMap<String, Part>,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Dataset {
+    /// Reads a manifest dataset, a SEWA folder or an HRI-AVC folder. The error holds every problem.
+    pub fn open(path: &Path, options: &Options) -> Result<Self, Error> {
+        let loaded = load(path, &Listing::require(path, options)?, options)?;
+        if loaded.problems.is_empty() {
+            Ok(loaded.dataset)
+        } else {
+            Err(Error::Files(loaded.problems))
+        }
+    }
+
+    /// Reads several datasets as one, at the first one's rate and label scale.
+    pub fn open_all(paths: &[impl AsRef<Path>], options: &Options) -> Result<Self, Error> {
+        let (first, others) =
+            paths.split_first().ok_or(Error::Unjoinable("none is named".into()))?;
+        let first = Self::open(first.as_ref(), options)?;
+        // The others' columns are matched to the first one's by name.
+        let options = options.clone().matching(&first.schema);
+        others.iter().try_fold(first, |all, path| all.join(Self::open(path.as_ref(), &options)?))
+    }
+
+    /// Clips or bags from memory.
+    pub fn new(samples: impl Into<Samples>, schema: Schema) -> Self {
+        Self { samples: samples.into(), schema, declared: BTreeMap::new(), warnings: Vec::new() }
+    }
+
+    /// The clips or bags.
+    pub fn samples(&self) -> &Samples {
+        &self.samples
+    }
+
+    /// What its numbers mean.
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    /// The part that the manifest's `split` column gives a sample, or the recording that it was cut from.
+    pub fn declared_part(&self, origin: &Origin) -> Option<Part> {
+        self.declared.get(origin.id()).or_else(|| self.declared.get(origin.recording())).copied()
+    }
+
+    /// What was left out, tolerated or chosen while reading.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Only the samples whose origin passes the test.
+    #[must_use]
+    pub fn filter(&self, keep: impl Fn(&Origin) -> bool) -> Self {
+        Self { samples: self.samples.filter(keep), ..self.clone() }
+    }
+
+    /// Cuts clips into bags of `frames` with their mean label. Bags stay as they are.
+    #[must_use]
+    pub fn into_bags(mut self, frames: NonZeroUsize) -> Self {
+        if let Samples::Clips(clips) = &self.samples {
+            let short = clips.iter().filter(|clip| clip.frames() < frames.get()).count();
+            self.warnings.extend((short > 0).then(|| format!("{short} clips are shorter than a bag of {frames} frames, and give none; --bag-frames sets its length")));
+            self.samples = Samples::Bags(clips.iter().flat_map(|clip| clip.bags(frames)).collect());
+        }
+        self
+    }
+
+    /// Resamples clips to `fps`, where both rates are known, and maps the labels to `scale`.
+    pub fn convert(mut self, fps: Option<f64>, scale: LabelScale) -> Result<Self, Error> {
+        let (rates, own) =
+            (self.schema.fps.zip(fps).filter(|(from, to)| from != to), self.schema.scale);
+        if rates.is_none() && own == scale {
+            return Ok(self);
+        }
+        let rescale = |value| own.convert(value, scale);
+        let convert_clip = |clip: &Clip| {
+            let pairs = clip.labels().arousal.into_iter().zip(clip.labels().valence);
+            let labels: Vec<Av> =
+                pairs.map(|(&arousal, &valence)| Av { arousal, valence }.map(rescale)).collect();
+            clip_at_rate(
+                Path::new(clip.origin().id()),
+                clip.origin().clone(),
+                clip.features().to_owned(),
+                &labels,
+                rates,
+            )
+        };
+        let convert_bag = |bag: &Bag| {
+            Bag::new(bag.origin().clone(), bag.features().to_owned(), bag.label().map(rescale))
+                .with_comfort(bag.comfort().map(rescale))
+        };
+        self.samples = match &self.samples {
+            Samples::Clips(clips) => {
+                Samples::Clips(clips.iter().map(convert_clip).collect::<Result<_, _>>()?)
+            }
+            Samples::Bags(bags) => Samples::Bags(bags.iter().map(convert_bag).collect()),
+        };
+        (self.schema.fps, self.schema.scale) = (rates.map(|(_, to)| to).or(self.schema.fps), scale);
+        Ok(self)
+    }
+
+    fn join(mut self, other: Self) -> Result<Self, Error> {
+        if let Some(conflict) = self.schema.conflict(&other.schema) {
+            return Err(Error::Unjoinable(format!("a later one has {conflict}")));
+        }
+        let ids: HashSet<&str> = self.samples.origins().map(Origin::id).collect();
+        if let Some(twice) = other
+            .samples
+            .origins()
+            .find(|origin| origin.parents().is_empty() && ids.contains(origin.id()))
+        {
+            return Err(Error::Unjoinable(format!("two have the id `{}`", twice.id())));
+        }
+        let other = other.convert(self.schema.fps, self.schema.scale)?;
+        match (&mut self.samples, other.samples) {
+            (Samples::Clips(all), Samples::Clips(more)) => all.extend(more),
+            (Samples::Bags(all), Samples::Bags(more)) => all.extend(more),
+            _ => return Err(Error::Unjoinable("one has clips and another has bags".into())),
+        }
+        self.schema.fps = self.schema.fps.or(other.schema.fps);
+        self.schema.extractor = self.schema.extractor.or(other.schema.extractor);
+        self.declared.extend(other.declared);
+        self.warnings.extend(other.warnings);
+        Ok(self)
+    }
+}

@@ -1,0 +1,60 @@
+use avc_core::{FileError, Part};
+
+use crate::{Problem, SplitBy};
+
+/// Why a dataset cannot be read, split or written.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Something is wrong with one file or more. The message gives the first few.
+    #[error("{}", first_few(.0))]
+    Files(Vec<Problem>),
+    /// Two datasets cannot be joined.
+    #[error("the datasets cannot be joined: {0}")]
+    Unjoinable(String),
+    /// There are too few people, trials or samples to divide.
+    #[error("a split by {by} needs {needed} of them, but the data has {found}{}", if *by == SplitBy::Sample { "" } else { "; try --split-by sample" })]
+    TooFewGroups {
+        /// What is kept together.
+        by: SplitBy,
+        /// How many there must be.
+        needed: usize,
+        /// How many there are.
+        found: usize,
+    },
+    /// A part that is needed holds nothing.
+    #[error("the {0} split is empty; check the manifest's `split` column")]
+    EmptyPart(Part),
+    /// A blend would carry held-out data into training, or training data into a score.
+    #[error(
+        "the blend `{blend}` is made of `{parent}`, whose data is in the {part} split; blend training clips only, and split with the same seed"
+    )]
+    Leak {
+        /// The blend's id.
+        blend: String,
+        /// Its parent's id.
+        parent: String,
+        /// Where the parent, or the parent's subject, is.
+        part: Part,
+    },
+}
+
+fn first_few(problems: &[Problem]) -> String {
+    let mut lines: Vec<String> = problems.iter().take(5).map(Problem::to_string).collect();
+    if problems.len() > 5 {
+        lines.push(format!("and {} more problems; `avc inspect` lists all", problems.len() - 5));
+    }
+    lines.join("\n")
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        Self::Files(vec![problem])
+    }
+}
+
+impl From<FileError> for Error {
+    fn from(error: FileError) -> Self {
+        Problem::from(error).into()
+    }
+}

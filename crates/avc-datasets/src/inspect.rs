@@ -1,0 +1,170 @@
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::Path;
+
+use avc_core::{Av, LabelScale, Origin, Part, usable_rows};
+use serde::Serialize;
+
+use crate::load::{Loaded, TURNED_AWAY, load};
+use crate::{Error, Layout, Listing, Options, check_leaks};
+
+const BINS: usize = 10;
+
+#[derive(Clone, Debug, Default, Serialize)]
+struct Spread {
+    min: Option<f32>,
+    max: Option<f32>,
+    mean: Option<f32>,
+    histogram: [usize; BINS],
+}
+
+/// What a dataset holds, and everything that is wrong with it. Print it, or serialise it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Inspection {
+    layout: Layout,
+    people: usize,
+    clips: usize,
+    bags: usize,
+    frames: usize,
+    width: usize,
+    rates: Vec<f64>,
+    extractor: Option<String>,
+    /// Frames without a face or without a label.
+    invalid_frames: usize,
+    frames_without_face: usize,
+    frames_turned_away: Option<usize>,
+    outliers: usize,
+    split: Vec<(Part, usize)>,
+    label_range: LabelScale,
+    #[serde(flatten)]
+    labels: Av<Spread>,
+    warnings: Vec<String>,
+    problems: Vec<String>,
+}
+
+impl Inspection {
+    /// Reads all that can be read. It is an error only if the folder cannot be listed at all.
+    pub fn of(path: &Path, options: &Options) -> Result<Self, Error> {
+        let listing = Listing::require(path, options)?;
+        let Loaded { dataset, problems, tally } = load(path, &listing, options)?;
+        let (samples, schema) = (dataset.samples(), dataset.schema());
+        let (mut warnings, mut problems) = (
+            dataset.warnings().to_vec(),
+            problems.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        );
+        if !dataset.declared.is_empty() {
+            match dataset.split(None, 0).and_then(|split| check_leaks(samples, &split)) {
+                Ok(people) => warnings.extend((!people.is_empty()).then(|| {
+                    format!("in both the train and the test split: {}", people.join(", "))
+                })),
+                Err(leak @ Error::Leak { .. }) => problems.push(leak.to_string()),
+                Err(other) => warnings.push(other.to_string()),
+            }
+        }
+
+        let (mut labels, mut labelled) = (Av::<Spread>::default(), 0);
+        for label in samples.labels() {
+            labels.arousal.add(label.arousal, schema.scale);
+            labels.valence.add(label.valence, schema.scale);
+            labelled += 1;
+        }
+        let mean = Av::mean(samples.labels());
+        (labels.arousal.mean, labels.valence.mean) =
+            (mean.map(|mean| mean.arousal), mean.map(|mean| mean.valence));
+        let frames: usize = samples.features().map(|features| features.nrows()).sum();
+        let frames_without_face =
+            samples.features().flat_map(usable_rows).filter(|usable| !usable).count();
+        let declared =
+            |part| (part, dataset.declared.values().filter(|&&declared| declared == part).count());
+        Ok(Self {
+            layout: listing.layout,
+            people: samples.origins().map(Origin::subject).collect::<BTreeSet<_>>().len(),
+            clips: samples.clips().len(),
+            bags: samples.bags().len(),
+            frames,
+            width: schema.width,
+            rates: tally.rates,
+            extractor: schema.extractor.clone(),
+            invalid_frames: if samples.clips().is_empty() {
+                frames_without_face
+            } else {
+                frames - labelled
+            },
+            frames_without_face,
+            frames_turned_away: tally.turned_away,
+            outliers: tally.outliers,
+            split: Part::ALL.into_iter().map(declared).filter(|(_, count)| *count > 0).collect(),
+            label_range: schema.scale,
+            labels,
+            warnings,
+            problems,
+        })
+    }
+
+    /// Everything that keeps [`Dataset::open`](crate::Dataset::open) or training from working.
+    pub fn problems(&self) -> &[String] {
+        &self.problems
+    }
+}
+
+impl Spread {
+    fn add(&mut self, value: f32, scale: LabelScale) {
+        (self.min, self.max) = (
+            Some(value.min(self.min.unwrap_or(value))),
+            Some(value.max(self.max.unwrap_or(value))),
+        );
+        self.histogram
+            [((scale.convert(value, LabelScale::UNIT) * BINS as f32) as usize).min(BINS - 1)] += 1;
+    }
+}
+
+impl fmt::Display for Inspection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (count, kind) = if self.bags > 0 { (self.bags, "bags") } else { (self.clips, "clips") };
+        writeln!(
+            f,
+            "{} dataset: {} people, {count} {kind}, {} frames of {} features",
+            self.layout, self.people, self.frames, self.width
+        )?;
+        let rates: Vec<String> = self.rates.iter().map(|rate| format!("{rate} fps")).collect();
+        writeln!(
+            f,
+            "rate       {}",
+            if rates.is_empty() { "not stated".to_owned() } else { rates.join(", ") }
+        )?;
+        self.extractor.iter().try_for_each(|extractor| writeln!(f, "extractor  {extractor}"))?;
+        writeln!(
+            f,
+            "invalid    {} frames, {} of them without a usable face",
+            self.invalid_frames, self.frames_without_face
+        )?;
+        self.frames_turned_away.iter().try_for_each(|frames| {
+            writeln!(f, "turned     {frames} frames beyond {TURNED_AWAY}°")
+        })?;
+        writeln!(f, "outliers   {} values beyond ±4", self.outliers)?;
+        self.split.iter().try_for_each(|(part, count)| writeln!(f, "{part:11}{count} {kind}"))?;
+        for (name, spread) in self.labels.as_ref().named() {
+            let (Some(min), Some(max), Some(mean)) = (spread.min, spread.max, spread.mean) else {
+                continue;
+            };
+            writeln!(
+                f,
+                "\n{name}: {min:.3} to {max:.3}, mean {mean:.3}, on the scale {}",
+                self.label_range
+            )?;
+            let most = spread.histogram.into_iter().max().unwrap_or(1);
+            for (bin, count) in spread.histogram.into_iter().enumerate() {
+                let from = LabelScale::UNIT.convert(bin as f32 / BINS as f32, self.label_range);
+                writeln!(
+                    f,
+                    "  from {from:7.2} {count:9} {}",
+                    "#".repeat((40 * count).div_ceil(most))
+                )?;
+            }
+        }
+        writeln!(f)?;
+        self.warnings.iter().try_for_each(|warning| writeln!(f, "warning: {warning}"))?;
+        self.problems.iter().try_for_each(|problem| writeln!(f, "problem: {problem}"))?;
+        write!(f, "{} problems", self.problems.len())
+    }
+}

@@ -1,0 +1,179 @@
+//! HRI-AVC: `Person_Trial_Iteration` folders of images, and one reference table.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use avc_core::{LabelScale, Origin};
+use avc_features::Table;
+
+use super::{Entry, FeatureFolder, Layout, Listing, Metadata, Target, bag_label, some_of};
+use crate::labels::NAMES;
+use crate::{ErrorKind, Options, Problem};
+
+/// The paper leaves these participants out.
+const EXCLUDED: [u16; 4] = [3, 5, 10, 11];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Key {
+    person: u16,
+    trial: u16,
+    iteration: u16,
+}
+
+impl Key {
+    /// `P01_T02_I03`, `p1_t2_3` and the like.
+    pub(super) fn parse(name: &str) -> Option<Self> {
+        let name = name.to_lowercase();
+        let [person, trial, iteration] = name.split('_').collect::<Vec<_>>().try_into().ok()?;
+        Some(Self {
+            person: person.strip_prefix('p')?.parse().ok()?,
+            trial: trial.strip_prefix('t')?.parse().ok()?,
+            iteration: iteration.trim_start_matches('i').parse().ok()?,
+        })
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "P{:02}_T{:02}_I{:02}", self.person, self.trial, self.iteration)
+    }
+}
+
+pub(super) fn list(
+    root: &Path,
+    files: &[(String, PathBuf)],
+    options: &Options,
+) -> Result<Option<Listing>, Problem> {
+    let folders: BTreeMap<Key, &PathBuf> = files
+        .iter()
+        .filter(|(_, path)| path.is_dir())
+        .filter_map(|(name, path)| Some((Key::parse(name)?, path)))
+        .collect();
+    let features = FeatureFolder::open(root, options, Key::parse)?;
+    if folders.is_empty() && features.files.is_empty() {
+        return Ok(None);
+    }
+    let (table, key_column) = reference_table(root, files)?;
+    let (columns, comfort) =
+        (NAMES.try_map(|name| table.require(&[name]))?, table.find(&["comfort"])?);
+    let reported = options.label_range.or(LabelScale::new(0.0, 2.0).ok()).unwrap_or_default();
+    let unit = |value| reported.convert(value, LabelScale::UNIT);
+    let mut listing = Listing::new(
+        Layout::HriAvc,
+        Metadata { label_range: Some(LabelScale::UNIT), ..features.metadata.clone() },
+    );
+
+    let mut labels = BTreeMap::new();
+    for row in 0..table.rows() {
+        let read = table.text(row, key_column).and_then(|name| {
+            let key = Key::parse(name).ok_or_else(|| {
+                table.error(row, format!("`{name}` is no folder name such as P01_T01_I01"))
+            })?;
+            let (label, comfort) = bag_label(&table, row, columns, comfort, reported)?;
+            let earlier = labels
+                .insert(key, Target::Bag { label: label.map(unit), comfort: comfort.map(unit) });
+            earlier.map_or(Ok(()), |_| Err(table.error(row, format!("a second label for {key}"))))
+        });
+        listing.problems.extend(read.err());
+    }
+
+    let keys: BTreeSet<Key> =
+        labels.keys().chain(folders.keys()).chain(features.files.keys()).copied().collect();
+    let (keys, excluded): (Vec<Key>, Vec<Key>) = keys
+        .into_iter()
+        .filter(|key| key.trial > 0 || !options.drop_warm_up)
+        .partition(|key| options.keep_excluded || !EXCLUDED.contains(&key.person));
+    let (mut unlabelled, mut absent) = (Vec::new(), Vec::new());
+    for key in &keys {
+        match labels.remove(key) {
+            None => unlabelled.push(key.to_string()),
+            Some(_) if !folders.contains_key(key) && !features.files.contains_key(key) => {
+                absent.push(key.to_string())
+            }
+            Some(target) => {
+                let origin = Origin::new(key.to_string(), format!("P{:02}", key.person))
+                    .in_trial(format!("T{:02}", key.trial));
+                let (features, media) =
+                    (features.get(key, origin.id()), folders.get(key).map(|&path| path.clone()));
+                listing.entries.push(Entry {
+                    origin,
+                    part: None,
+                    features,
+                    pose: None,
+                    fps: None,
+                    target,
+                    media,
+                });
+            }
+        }
+    }
+    let excluded: BTreeSet<String> =
+        excluded.iter().map(|key| format!("P{:02}", key.person)).collect();
+    let reports = [
+        ("left out, as in the paper (--keep-excluded keeps them)", excluded.into_iter().collect()),
+        ("folders without a label, left out", unlabelled),
+        ("labels without a folder, left out", absent),
+        ("missing iterations", missing_iterations(&keys)),
+    ];
+    let reports = reports.into_iter().filter(|(_, names)| !names.is_empty());
+    listing.warnings.extend(reports.map(|(what, names)| format!("{what}: {}", some_of(&names))));
+    Ok(Some(listing))
+}
+
+/// The one table that has folder names, and their column.
+fn reference_table(root: &Path, files: &[(String, PathBuf)]) -> Result<(Table, usize), Problem> {
+    let is_table = |name: &str| {
+        name.rsplit_once('.').is_some_and(|(stem, extension)| {
+            Key::parse(stem).is_none()
+                && ["csv", "tsv", "txt", "xlsx"].contains(&extension.to_lowercase().as_str())
+        })
+    };
+    let (mut found, mut unreadable): (Vec<(Table, usize)>, _) = (Vec::new(), None);
+    for (_, path) in files.iter().filter(|(name, _)| is_table(name)) {
+        match Table::read(path, &[NAMES.arousal, NAMES.valence, "comfort"]) {
+            Ok(table) => {
+                let has_keys = |&column: &usize| {
+                    (0..table.rows().min(5)).any(|row| {
+                        table.text(row, column).is_ok_and(|name| Key::parse(name).is_some())
+                    })
+                };
+                found.extend((0..table.width()).find(has_keys).map(|column| (table, column)));
+            }
+            Err(problem) => unreadable = Some(problem),
+        }
+    }
+    match (found.pop(), found.pop()) {
+        (Some(table), None) => Ok(table),
+        (Some((last, _)), Some((other, _))) => Err(Problem::new(
+            ErrorKind::Mismatch,
+            other.path(),
+            format!(
+                "{} looks like the reference table too; keep one in the folder",
+                last.path().display()
+            ),
+        )),
+        _ => Err(unreadable.unwrap_or_else(|| {
+            Problem::new(
+                ErrorKind::Io,
+                root,
+                "no reference table; add a CSV file with the columns folder, arousal and valence",
+            )
+        })),
+    }
+}
+
+fn missing_iterations(sorted: &[Key]) -> Vec<String> {
+    let gaps = sorted.windows(2).filter(|pair| {
+        (pair[0].person, pair[0].trial) == (pair[1].person, pair[1].trial)
+            && pair[1].iteration - pair[0].iteration > 1
+    });
+    let describe = |pair: &[Key]| match (
+        Key { iteration: pair[0].iteration + 1, ..pair[0] },
+        pair[1].iteration - 1,
+    ) {
+        (first, last) if first.iteration == last => first.to_string(),
+        (first, last) => format!("{first} to I{last:02}"),
+    };
+    gaps.map(describe).collect()
+}

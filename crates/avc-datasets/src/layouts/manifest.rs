@@ -1,0 +1,146 @@
+//! A folder with a `manifest.csv`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use avc_core::{Av, LabelScale, Origin};
+use avc_features::{Table, limits, list_folder};
+
+use super::{Entry, Layout, Listing, Metadata, Target, bag_label};
+use crate::labels::NAMES;
+use crate::{Options, Problem};
+
+pub(crate) const MANIFEST: &str = "manifest.csv";
+/// Between the targets of a frame-based blend, and between their subjects.
+pub(crate) const PARENT_SEPARATOR: &str = " | ";
+
+pub(super) fn find(path: &Path) -> Result<Option<PathBuf>, Problem> {
+    if path.is_file() {
+        return Ok(Some(path.to_owned()));
+    }
+    let files = list_folder(path)?;
+    let named = |wanted: &&str| files.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
+    Ok([MANIFEST, "manifest.tsv", "manifest.xlsx"]
+        .iter()
+        .find_map(named)
+        .map(|(_, path)| path.clone()))
+}
+
+pub(super) fn list(manifest: &Path, options: &Options) -> Result<Listing, Problem> {
+    let folder = manifest.parent().unwrap_or(Path::new(""));
+    let mut listing = Listing::new(Layout::Manifest, Metadata::read(folder)?);
+    listing.metadata.label_range = options.label_range.or(listing.metadata.label_range);
+    listing.warnings.extend(
+        listing
+            .metadata
+            .unknown
+            .keys()
+            .map(|key| format!("dataset.toml: `{key}` is no known setting, and is ignored")),
+    );
+
+    let table = Table::read(
+        manifest,
+        &["id", "subject", "features", "labels", NAMES.arousal, NAMES.valence],
+    )?;
+    let bag_columns = match (table.find(&["labels"])?, table.find(&[NAMES.arousal, NAMES.valence])?)
+    {
+        (None, Some(_)) => Some(NAMES.try_map(|name| table.require(&[name]))?),
+        _ => table.require(&["labels"]).map(|_| None)?,
+    };
+    ["id", "subject", "features"]
+        .into_iter()
+        .try_for_each(|name| table.require(&[name]).map(drop))?;
+    let mut ids = HashSet::new();
+    for row in 0..table.rows() {
+        match (Row { table: &table, row, folder }).entry(bag_columns, listing.scale(), options) {
+            Ok(entry) if ids.insert(entry.origin.id().to_owned()) => listing.entries.push(entry),
+            Ok(entry) => listing
+                .problems
+                .push(table.error(row, format!("the id `{}` is there twice", entry.origin.id()))),
+            Err(problem) => listing.problems.push(problem),
+        }
+    }
+    Ok(listing)
+}
+
+struct Row<'a> {
+    table: &'a Table,
+    row: usize,
+    folder: &'a Path,
+}
+
+impl Row<'_> {
+    fn optional(&self, name: &str) -> Result<Option<&str>, Problem> {
+        let text = self
+            .table
+            .find(&[name])?
+            .map(|column| self.table.text(self.row, column))
+            .transpose()?;
+        Ok(text.filter(|text| !text.is_empty()))
+    }
+
+    fn required(&self, name: &str) -> Result<&str, Problem> {
+        self.optional(name)?.ok_or_else(|| self.table.error(self.row, format!("`{name}` is empty")))
+    }
+
+    fn entry(
+        &self,
+        bag_columns: Option<Av<usize>>,
+        scale: LabelScale,
+        options: &Options,
+    ) -> Result<Entry, Problem> {
+        let Self { table, row, folder } = *self;
+        let within = |folder: &Path, path: &str| folder.join(path.replace('\\', "/"));
+        let of_features = options.features.as_deref().unwrap_or(folder);
+        let target = match bag_columns {
+            Some(columns) => bag_label(table, row, columns, table.find(&["comfort"])?, scale)
+                .map(|(label, comfort)| Target::Bag { label, comfort })?,
+            None => Target::File(within(folder, self.required("labels")?)),
+        };
+        let fps = table
+            .find(&["fps"])?
+            .map(|column| table.number(row, column))
+            .transpose()?
+            .filter(|fps| !fps.is_nan());
+        Ok(Entry {
+            origin: self.origin()?,
+            part: self
+                .optional("split")?
+                .map(str::parse)
+                .transpose()
+                .map_err(|cause| table.error(row, cause))?,
+            features: Ok(within(of_features, self.required("features")?)),
+            pose: self.optional("pose")?.map(|pose| within(of_features, pose)),
+            fps: fps
+                .map(|fps| {
+                    limits::check_rate(table.path(), fps)
+                        .map_err(|_| table.error(row, format!("{fps} is no frame rate")))
+                })
+                .transpose()?,
+            target,
+            media: None,
+        })
+    }
+
+    fn origin(&self) -> Result<Origin, Problem> {
+        let subject = self.required("subject")?;
+        let mut origin = Origin::new(self.required("id")?, subject);
+        if let Some(trial) = self.optional("trial")? {
+            origin = origin.in_trial(trial);
+        }
+        // A `source` column alone may mean anything, such as where a video came from.
+        let Some((source, _)) = self.optional("source")?.zip(self.optional("weight")?) else {
+            return Ok(origin);
+        };
+        let list = |name| {
+            self.optional(name)
+                .map(|text| text.into_iter().flat_map(|text| text.split(PARENT_SEPARATOR)))
+        };
+        let targets =
+            list("target")?.zip(list("target_subject")?.chain(std::iter::repeat(subject)));
+        let parents = [(source, self.optional("source_subject")?.unwrap_or(subject))]
+            .into_iter()
+            .chain(targets);
+        Ok(origin.blended_from(parents.map(|(id, subject)| Origin::new(id, subject)).collect()))
+    }
+}

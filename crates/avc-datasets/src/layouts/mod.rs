@@ -1,0 +1,238 @@
+//! What a dataset's folder holds, before its features are read.
+
+mod hri;
+mod manifest;
+mod metadata;
+mod sewa;
+
+use std::collections::HashMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use avc_core::{Av, LabelScale, Origin, Part};
+use avc_features::{Table, list_folder};
+use serde::Serialize;
+
+use crate::labels::{NAMES, in_range};
+use crate::{ErrorKind, Labels, Options, Problem};
+pub(crate) use manifest::{MANIFEST, PARENT_SEPARATOR};
+pub(crate) use metadata::Metadata;
+pub use sewa::SewaName;
+
+/// How a dataset's folder is laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Layout {
+    /// A `manifest.csv` names the files.
+    Manifest,
+    /// SEWA's label files, in segment folders or flat.
+    Sewa,
+    /// `Person_Trial_Iteration` folders and a reference table.
+    HriAvc,
+}
+
+impl fmt::Display for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["manifest", "SEWA", "HRI-AVC"][*self as usize])
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Target {
+    File(PathBuf),
+    /// SEWA's two files.
+    Apart(Av<PathBuf>),
+    Bag {
+        label: Av,
+        comfort: Option<f32>,
+    },
+}
+
+/// One clip or bag of a [`Listing`].
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub(crate) origin: Origin,
+    pub(crate) part: Option<Part>,
+    pub(crate) features: Result<PathBuf, Problem>,
+    pub(crate) pose: Option<PathBuf>,
+    pub(crate) fps: Option<f64>,
+    pub(crate) target: Target,
+    pub(crate) media: Option<PathBuf>,
+}
+
+impl Entry {
+    /// Its id, subject and trial.
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// Its video or its folder of images, if the dataset has one.
+    pub fn media(&self) -> Option<&Path> {
+        self.media.as_deref()
+    }
+
+    /// A bag's label and comfort; `None` for a clip.
+    pub fn bag_label(&self) -> Option<(Av, Option<f32>)> {
+        if let Target::Bag { label, comfort } = self.target { Some((label, comfort)) } else { None }
+    }
+
+    /// Reads a clip's labels; `None` for a bag. SEWA's get the times of their 50 Hz.
+    pub fn read_labels(&self, scale: LabelScale, trim: bool) -> Result<Option<Labels>, Problem> {
+        match &self.target {
+            Target::File(path) => Labels::read(path, Some(scale)).map(Some),
+            Target::Apart(paths) => {
+                let mut labels =
+                    Labels::read_apart(paths.as_ref().map(PathBuf::as_path), scale, trim)?;
+                labels.times =
+                    Some((0..labels.values.len()).map(|frame| frame as f64 / sewa::RATE).collect());
+                Ok(Some(labels))
+            }
+            Target::Bag { .. } => Ok(None),
+        }
+    }
+}
+
+/// The clips or bags in a dataset's folder, with all that is wrong with the folder itself.
+#[derive(Clone, Debug)]
+pub struct Listing {
+    pub(crate) layout: Layout,
+    pub(crate) metadata: Metadata,
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Listing {
+    /// Lists a manifest dataset (its folder or its manifest), a SEWA folder or an HRI-AVC folder.
+    /// `None` if the folder is none of these.
+    pub fn find(path: &Path, options: &Options) -> Result<Option<Self>, Problem> {
+        if let Some(manifest) = manifest::find(path)? {
+            return manifest::list(&manifest, options).map(Some);
+        }
+        let files = walk(path, 3)?;
+        sewa::list(path, &files, options)?
+            .map_or_else(|| hri::list(path, &files, options), |listing| Ok(Some(listing)))
+    }
+
+    pub(crate) fn require(path: &Path, options: &Options) -> Result<Self, Problem> {
+        let cause = "not a dataset: it has no manifest.csv, no SEWA label files such as *_Arousal_V_Aligned.csv, and no HRI-AVC folders such as P01_T01_I01. \
+                     For AVEC, Aff-Wild2, AFEW-VA or your own files, write a manifest.csv with the columns id,subject,features,labels";
+        Self::find(path, options)?.ok_or_else(|| Problem::new(ErrorKind::Format, path, cause))
+    }
+
+    fn new(layout: Layout, metadata: Metadata) -> Self {
+        Self { layout, metadata, entries: Vec::new(), problems: Vec::new(), warnings: Vec::new() }
+    }
+
+    /// How the folder is laid out.
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    /// The range of the entries' labels.
+    pub fn scale(&self) -> LabelScale {
+        self.metadata.label_range.unwrap_or_default()
+    }
+
+    /// The clips or bags that could be listed.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// Why others could not.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    /// What was left out on purpose, or looks odd.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// Files and folders down to `depth`. Folders of frames, which are many, are not entered.
+fn walk(folder: &Path, depth: usize) -> Result<Vec<(String, PathBuf)>, Problem> {
+    let mut found = Vec::new();
+    for (name, path) in list_folder(folder)? {
+        if depth > 0 && name != "features" && hri::Key::parse(&name).is_none() && path.is_dir() {
+            found.extend(walk(&path, depth - 1)?);
+        }
+        found.push((name, path));
+    }
+    Ok(found)
+}
+
+/// The second folder that holds a corpus's features, a file or a folder for each entry.
+struct FeatureFolder<K> {
+    path: PathBuf,
+    metadata: Metadata,
+    files: HashMap<K, Vec<PathBuf>>,
+}
+
+impl<K: std::hash::Hash + Eq> FeatureFolder<K> {
+    /// The output of `avc extract`, with its own `features` inside, will do too.
+    fn open(
+        root: &Path,
+        options: &Options,
+        key: impl Fn(&str) -> Option<K>,
+    ) -> Result<Self, Problem> {
+        let path = options.features.clone().unwrap_or_else(|| root.join("features"));
+        let mut folder = Self { metadata: Metadata::read(&path)?, files: HashMap::new(), path };
+        if options.features.is_some() || folder.path.is_dir() {
+            let inner = Some(folder.path.join("features")).filter(|inner| inner.is_dir());
+            for (name, path) in list_folder(inner.as_ref().unwrap_or(&folder.path))? {
+                let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+                if ["", "npy", "npz", "csv", "tsv", "txt", "xlsx"]
+                    .contains(&extension.to_lowercase().as_str())
+                {
+                    key(stem)
+                        .into_iter()
+                        .for_each(|key| folder.files.entry(key).or_default().push(path.clone()));
+                }
+            }
+        }
+        Ok(folder)
+    }
+
+    fn get(&self, key: &K, id: &str) -> Result<PathBuf, Problem> {
+        match self.files.get(key).map(Vec::as_slice).unwrap_or_default() {
+            [path] => Ok(path.clone()),
+            [] => Err(Problem::new(
+                ErrorKind::Io,
+                &self.path,
+                format!(
+                    "no features for `{id}`; name their folder with --features, or make them with `avc extract`"
+                ),
+            )),
+            [first, second, ..] => Err(Problem::new(
+                ErrorKind::Mismatch,
+                first,
+                format!("{} holds features of `{id}` too; keep one", second.display()),
+            )),
+        }
+    }
+}
+
+/// The label and comfort in a table's row.
+fn bag_label(
+    table: &Table,
+    row: usize,
+    columns: Av<usize>,
+    comfort: Option<usize>,
+    scale: LabelScale,
+) -> Result<(Av, Option<f32>), Problem> {
+    let label = NAMES.zip(columns).try_map(|(name, column)| {
+        in_range(name, table.number(row, column)?, Some(scale))
+            .map_err(|cause| table.error(row, cause))
+    })?;
+    let comfort =
+        comfort.map(|column| table.number(row, column)).transpose()?.map(|comfort| comfort as f32);
+    Ok((label, comfort.filter(|comfort| comfort.is_finite())))
+}
+
+fn some_of(names: &[String]) -> String {
+    let more =
+        if names.len() > 8 { format!(" and {} more", names.len() - 8) } else { String::new() };
+    names[..names.len().min(8)].join(", ") + &more
+}

@@ -1,0 +1,104 @@
+//! SEWA's basic set: two label files for each segment, anywhere in the folder.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use avc_core::{Av, Origin};
+
+use super::{Entry, FeatureFolder, Layout, Listing, Metadata, Target};
+use crate::{ErrorKind, Options, Problem, Rating};
+
+pub(super) const RATE: f64 = 50.0;
+
+/// What a segment's name, such as `SAH_C2_S047_P093_VC1_000538_001078`, says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SewaName {
+    /// Such as `C2`.
+    pub culture: String,
+    /// Such as `S047`. Two people share a session.
+    pub session: String,
+    /// Such as `P093`.
+    pub subject: String,
+}
+
+impl SewaName {
+    /// `None` if a part is missing.
+    pub fn parse(segment: &str) -> Option<Self> {
+        let part = |letter: char| {
+            let is_numbered = |part: &String| {
+                part.strip_prefix(letter).is_some_and(|number| number.parse::<u32>().is_ok())
+            };
+            segment.split('_').map(str::to_uppercase).find(is_numbered)
+        };
+        Some(Self { culture: part('C')?, session: part('S')?, subject: part('P')? })
+    }
+}
+
+/// The segment, whether it is arousal, and the rating.
+fn label_file(name: &str) -> Option<(&str, bool, Rating)> {
+    let lower = name.to_ascii_lowercase();
+    let (rest, rating) = lower.strip_suffix("_aligned.csv")?.rsplit_once('_')?;
+    let (segment, dimension) = rest
+        .rsplit_once('_')
+        .filter(|(_, dimension)| ["arousal", "valence"].contains(dimension))?;
+    let (_, rating) = [("a", Rating::A), ("v", Rating::V), ("av", Rating::Av)]
+        .into_iter()
+        .find(|(name, _)| *name == rating)?;
+    Some((&name[..segment.len()], dimension == "arousal", rating))
+}
+
+pub(super) fn list(
+    root: &Path,
+    files: &[(String, PathBuf)],
+    options: &Options,
+) -> Result<Option<Listing>, Problem> {
+    let mut segments: BTreeMap<&str, Av<Vec<&PathBuf>>> = BTreeMap::new();
+    let mut videos = HashMap::new();
+    for (name, path) in files {
+        if let Some((segment, is_arousal, rating)) = label_file(name) {
+            let found = segments.entry(segment).or_default();
+            if is_arousal { &mut found.arousal } else { &mut found.valence }
+                .extend((rating == options.rating).then_some(path));
+        } else if let Some((stem, "avi" | "mp4")) = name.to_lowercase().rsplit_once('.') {
+            videos.insert(stem.to_owned(), path);
+        }
+    }
+    if segments.is_empty() {
+        return Ok(None);
+    }
+    let features = FeatureFolder::open(root, options, |stem| Some(stem.to_lowercase()))?;
+    let metadata = Metadata {
+        label_range: options.label_range,
+        fps: features.metadata.fps.or(Some(RATE)),
+        ..features.metadata.clone()
+    };
+    let mut listing = Listing::new(Layout::Sewa, metadata);
+    let rating = format!("{:?}", options.rating).to_uppercase();
+    for (segment, found) in segments {
+        let entry = || {
+            let name = SewaName::parse(segment).ok_or_else(|| Problem::new(ErrorKind::Format, root, format!("`{segment}` names no culture, session and person, as in SAH_C2_S047_P093_VC1_000538_001078")))?;
+            let paths = Av { arousal: "Arousal", valence: "Valence" }.zip(found).try_map(|(dimension, paths)| match paths[..] {
+                [path] => Ok(path.clone()),
+                [] => Err(Problem::new(ErrorKind::Io, root, format!("no {segment}_{dimension}_{rating}_Aligned.csv; --rating chooses among a, v and av"))),
+                [first, second, ..] => Err(Problem::new(ErrorKind::Mismatch, first, format!("it is also at {}; keep one", second.display()))),
+            })?;
+            let key = segment.to_lowercase();
+            let origin = Origin::new(segment, name.subject).in_trial(name.session);
+            Ok(Entry {
+                origin,
+                part: None,
+                features: features.get(&key, segment),
+                pose: None,
+                fps: None,
+                target: Target::Apart(paths),
+                media: videos.get(&key).map(|&path| path.clone()),
+            })
+        };
+        match entry() {
+            Ok(entry) => listing.entries.push(entry),
+            Err(problem) => listing.problems.push(problem),
+        }
+    }
+    Ok(Some(listing))
+}

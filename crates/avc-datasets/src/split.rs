@@ -1,0 +1,183 @@
+//! Drawing splits and folds, and checking them for leaks.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use avc_core::{Origin, Part, Samples, Split, Stream};
+use serde::{Deserialize, Serialize};
+
+use crate::{Dataset, Error};
+
+/// What a split keeps together. The pieces of one recording always stay together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum SplitBy {
+    /// All of a person's data, so that scores are for new people.
+    #[default]
+    Subject,
+    /// Nothing more, as in the augmentation paper.
+    Sample,
+    /// A trial, such as a SEWA session or T03 of HRI-AVC. Without trials, a recording.
+    Trial,
+}
+
+impl fmt::Display for SplitBy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["subject", "sample", "trial"][*self as usize])
+    }
+}
+
+impl SplitBy {
+    fn group(self, origin: &Origin) -> &str {
+        match self {
+            Self::Subject => origin.subject(),
+            Self::Sample => origin.recording(),
+            Self::Trial => origin.trial().unwrap_or(origin.recording()),
+        }
+    }
+
+    /// The groups of the recordings, in an order that only the seed and their names decide.
+    fn shuffled(self, samples: &Samples, needed: usize, seed: u64) -> Result<Vec<&str>, Error> {
+        let recordings = samples.origins().filter(|origin| origin.parents().is_empty());
+        let mut groups: Vec<&str> = recordings
+            .map(|origin| self.group(origin))
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect();
+        if groups.len() < needed {
+            return Err(Error::TooFewGroups { by: self, needed, found: groups.len() });
+        }
+        Stream::new(seed, "split", 0).shuffle(&mut groups);
+        Ok(groups)
+    }
+
+    /// A blend trains if no parent is held out, and is otherwise in no part.
+    fn assign(self, samples: &Samples, groups: &[&str], part: impl Fn(usize) -> Part) -> Split {
+        let parts: BTreeMap<&str, Part> =
+            groups.iter().enumerate().map(|(place, &group)| (group, part(place))).collect();
+        let (recordings, blends): (Vec<&Origin>, Vec<&Origin>) =
+            samples.origins().partition(|origin| origin.parents().is_empty());
+        let mut split = Split::default();
+        recordings.into_iter().for_each(|origin| split.insert(origin, parts[self.group(origin)]));
+        let held_out = held_out_people(samples, &split);
+        let clean: Vec<&Origin> =
+            blends.into_iter().filter(|blend| leak(blend, &split, &held_out).is_none()).collect();
+        clean.into_iter().for_each(|blend| split.insert(blend, Part::Train));
+        split
+    }
+}
+
+/// Divides the groups 80/10/10, with at least one in each part.
+pub fn draw_split(samples: &Samples, by: SplitBy, seed: u64) -> Result<Split, Error> {
+    let groups = by.shuffled(samples, 3, seed)?;
+    let tenth = ((groups.len() + 5) / 10).max(1);
+    Ok(by.assign(samples, &groups, |place| {
+        [Part::Test, Part::Validation].get(place / tenth).copied().unwrap_or(Part::Train)
+    }))
+}
+
+/// Puts a `share` of the groups, at least one and never all, in `part`, and the rest in training.
+pub fn hold_out(
+    samples: &Samples,
+    by: SplitBy,
+    share: f64,
+    part: Part,
+    seed: u64,
+) -> Result<Split, Error> {
+    let groups = by.shuffled(samples, 2, seed)?;
+    let held = ((groups.len() as f64 * share).round() as usize).clamp(1, groups.len() - 1);
+    Ok(by.assign(samples, &groups, |place| if place < held { part } else { Part::Train }))
+}
+
+/// `count` splits, at least 2, in which each group is tested once. They have no validation part.
+pub fn folds(samples: &Samples, by: SplitBy, count: usize, seed: u64) -> Result<Vec<Split>, Error> {
+    let count = count.max(2);
+    let groups = by.shuffled(samples, count, seed)?;
+    Ok((0..count)
+        .map(|fold| {
+            by.assign(samples, &groups, |place| {
+                if place % count == fold { Part::Test } else { Part::Train }
+            })
+        })
+        .collect())
+}
+
+/// The people who are in validation or test and have no recording in training.
+fn held_out_people<'a>(samples: &'a Samples, split: &Split) -> BTreeMap<&'a str, Part> {
+    let parts = || {
+        samples
+            .origins()
+            .filter(|origin| origin.parents().is_empty())
+            .filter_map(|origin| Some((origin.subject(), split.part_of(origin)?)))
+    };
+    let trained: BTreeSet<&str> =
+        parts().filter(|(_, part)| *part == Part::Train).map(|(subject, _)| subject).collect();
+    parts().filter(|(subject, _)| !trained.contains(subject)).collect()
+}
+
+/// The parent that a training blend must not have.
+fn leak<'a>(
+    blend: &'a Origin,
+    split: &Split,
+    held_out: &BTreeMap<&str, Part>,
+) -> Option<(&'a Origin, Part)> {
+    let part = |parent: &Origin| {
+        split
+            .part_of(parent)
+            .filter(|&part| part != Part::Train)
+            .or(held_out.get(parent.subject()).copied())
+    };
+    blend.parents().iter().find_map(|parent| Some((parent, part(parent)?)))
+}
+
+/// Checks that no blend crosses the split by any of its parents, and gives the people who are both
+/// trained on and tested, as a split by sample or trial has them.
+pub fn check_leaks(samples: &Samples, split: &Split) -> Result<Vec<String>, Error> {
+    let held_out = held_out_people(samples, split);
+    for blend in samples.origins() {
+        let found = match split.part_of(blend) {
+            Some(Part::Train) => leak(blend, split, &held_out),
+            Some(_) => blend
+                .parents()
+                .iter()
+                .find(|parent| split.part_of(parent) == Some(Part::Train))
+                .map(|parent| (parent, Part::Train)),
+            None => None,
+        };
+        if let Some((parent, part)) = found {
+            return Err(Error::Leak {
+                blend: blend.id().to_owned(),
+                parent: parent.id().to_owned(),
+                part,
+            });
+        }
+    }
+    Ok(split.subjects(Part::Train).intersection(split.subjects(Part::Test)).cloned().collect())
+}
+
+impl Dataset {
+    /// The manifest's `split` column, unless there is none or `by` is given: then one is drawn, by
+    /// default by subject. A row without a part joins its subject's, or else training.
+    pub fn split(&self, by: Option<SplitBy>, seed: u64) -> Result<Split, Error> {
+        let recordings = || self.samples.origins().filter(|origin| origin.parents().is_empty());
+        let of_people: BTreeMap<&str, Part> = recordings()
+            .filter_map(|origin| Some((origin.subject(), self.declared_part(origin)?)))
+            .collect();
+        if by.is_some() || (of_people.is_empty() && recordings().next().is_some()) {
+            return draw_split(&self.samples, by.unwrap_or_default(), seed);
+        }
+        let mut split = Split::default();
+        for origin in self.samples.origins() {
+            let inherited =
+                of_people.get(origin.subject()).copied().filter(|_| origin.parents().is_empty());
+            split.insert(origin, self.declared_part(origin).or(inherited).unwrap_or(Part::Train));
+        }
+        check_leaks(&self.samples, &split)?;
+        if split.ids(Part::Train).is_empty() {
+            Err(Error::EmptyPart(Part::Train))
+        } else {
+            Ok(split)
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Synthetic data with a real signal, for trying things out. No face is behind it.
+
+use std::path::Path;
+
+use avc_core::ndarray::Array2;
+use avc_core::{Av, Bag, Clip, FileError, LabelScale, Origin, Stream};
+use avc_features::{Schema, write_npy, write_table};
+
+use crate::{Dataset, Error, ErrorKind, Problem};
+
+const WIDTH: usize = 50;
+const BAG_WIDTH: usize = 32;
+const KEY_FRAMES: usize = 3;
+
+/// How arousal and valence show in the features: the same for everyone.
+fn directions(width: usize) -> Vec<Av> {
+    let mut stream = Stream::new(0, "synthetic directions", width as u64);
+    (0..width).map(|_| Av::<()>::default().map(|()| stream.normal() as f32)).collect()
+}
+
+fn resting_face(seed: u64, person: usize, width: usize, spread: f64) -> Vec<f32> {
+    let mut stream = Stream::new(seed, "synthetic person", person as u64);
+    (0..width).map(|_| (spread * stream.normal()) as f32).collect()
+}
+
+/// Clips of 50 noisy coefficients at 50 fps, named like SEWA's segments. Labels drift smoothly in
+/// -1..1, and four clips in five are mildly positive.
+pub fn clips(people: usize, clips_each: usize, frames: usize, seed: u64) -> Dataset {
+    let directions = directions(WIDTH);
+    let clip = |index: usize| {
+        let (person, take) = (index / clips_each, index % clips_each);
+        let mut stream = Stream::new(seed, "synthetic clip", index as u64);
+        let is_rare = stream.below(5) == 0;
+        let waves = Av::<()>::default().map(|()| {
+            let centre =
+                if is_rare { stream.uniform(-0.7, 0.6) } else { 0.2 + 0.1 * stream.normal() };
+            (centre, stream.uniform(0.01, 0.05), stream.uniform(0.0, 6.3))
+        });
+        let label = |frame: usize| {
+            waves.map(|(centre, pace, phase)| {
+                (centre + 0.2 * (pace * frame as f64 + phase).sin()).clamp(-1.0, 1.0) as f32
+            })
+        };
+        let (labels, resting): (Vec<Av>, _) =
+            ((0..frames).map(label).collect(), resting_face(seed, person, WIDTH, 0.25));
+        let features = Array2::from_shape_fn((frames, WIDTH), |(frame, column)| {
+            let (label, direction) = (labels[frame], directions[column]);
+            resting[column]
+                + 0.7 * (label.arousal * direction.arousal + label.valence * direction.valence)
+                + 0.8 * stream.normal() as f32
+        });
+        let (session, subject) = (format!("S{:03}", person / 2 + 1), format!("P{:03}", person + 1));
+        let id = format!(
+            "SAH_C{}_{session}_{subject}_VC1_{:06}_{:06}",
+            person / 2 % 6 + 1,
+            take * frames + 1,
+            (take + 1) * frames
+        );
+        Clip::new(
+            Origin::new(id, subject).in_trial(session),
+            features,
+            labels.into_iter().collect(),
+        )
+        .ok()
+    };
+    let mut schema = Schema::new(WIDTH);
+    schema.fps = Some(50.0);
+    Dataset::new((0..people * clips_each).filter_map(clip).collect::<Vec<_>>(), schema)
+}
+
+/// Bags of 20 to 40 frames of 32 features for the HRI-AVC paper's 8 people, with labels in 0..1.
+/// Three frames of a bag show its label, and their first feature is above 1. The others show
+/// unrelated labels.
+pub fn bags(trials: usize, iterations: usize, seed: u64) -> Dataset {
+    let directions = directions(BAG_WIDTH);
+    let bag = |index: usize| {
+        let (person, trial, iteration) = (
+            [1, 2, 4, 6, 7, 8, 9, 12][index / iterations / trials],
+            index / iterations % trials,
+            index % iterations + 1,
+        );
+        let mut stream = Stream::new(seed, "synthetic bag", index as u64);
+        let draw = |stream: &mut Stream| {
+            Av::<()>::default().map(|()| (stream.uniform(0.1, 0.9) * 100.0).round() as f32 / 100.0)
+        };
+        let label = draw(&mut stream);
+        let mut frames: Vec<(bool, Av)> = (0..20 + stream.below(21))
+            .map(
+                |frame| if frame < KEY_FRAMES { (true, label) } else { (false, draw(&mut stream)) },
+            )
+            .collect();
+        stream.shuffle(&mut frames);
+        let resting = resting_face(seed, person, BAG_WIDTH, 0.15);
+        let features = Array2::from_shape_fn((frames.len(), BAG_WIDTH), |(frame, column)| {
+            match (frames[frame], directions[column]) {
+                ((is_key, _), _) if column == 0 => {
+                    (if is_key { 3.0 } else { 0.0 } + stream.uniform(-0.5, 0.5)) as f32
+                }
+                ((_, shown), direction) => {
+                    resting[column]
+                        + (shown.arousal - 0.5) * direction.arousal
+                        + (shown.valence - 0.5) * direction.valence
+                        + 0.1 * stream.normal() as f32
+                }
+            }
+        });
+        let origin = Origin::new(
+            format!("P{person:02}_T{trial:02}_I{iteration:02}"),
+            format!("P{person:02}"),
+        )
+        .in_trial(format!("T{trial:02}"));
+        Bag::new(origin, features, label)
+            .with_comfort(Some((label.valence + 1.0 - label.arousal) / 2.0))
+    };
+    let mut schema = Schema::new(BAG_WIDTH);
+    schema.scale = LabelScale::UNIT;
+    Dataset::new((0..8 * trials * iterations).map(bag).collect::<Vec<_>>(), schema)
+}
+
+/// Writes `folder/sewa` and `folder/hri-avc` in those corpora's layouts, each with its `features`.
+pub fn write_sample(folder: &Path, seed: u64) -> Result<(), Error> {
+    let (sewa, hri) = (folder.join("sewa"), folder.join("hri-avc"));
+    if let Some(taken) = [&sewa, &hri].into_iter().find(|path| path.exists()) {
+        return Err(Problem::new(
+            ErrorKind::Io,
+            taken,
+            "it already exists; name another folder, or delete this one",
+        )
+        .into());
+    }
+    // Neither corpus has a file that marks it as whole, so each appears by a rename.
+    let partial = folder.join(".avc-partial-sample");
+    write_sewa(&partial.join("sewa"), &clips(12, 5, 300, seed))?;
+    write_hri(&partial.join("hri-avc"), &bags(6, 10, seed))?;
+    for (name, path) in [("sewa", &sewa), ("hri-avc", &hri)] {
+        std::fs::rename(partial.join(name), path).map_err(FileError::at(path))?;
+    }
+    Ok(std::fs::remove_dir(&partial).map_err(FileError::at(&partial))?)
+}
+
+fn write_sewa(folder: &Path, data: &Dataset) -> Result<(), FileError> {
+    for clip in data.samples().clips() {
+        let id = clip.origin().id();
+        write_npy(&folder.join(format!("features/{id}.npy")), clip.features())?;
+        for ((name, values), title) in clip.labels().named().into_iter().zip(["Arousal", "Valence"])
+        {
+            for rating in ["A", "V", "AV"] {
+                let rows = values
+                    .iter()
+                    .enumerate()
+                    .map(|(frame, &value)| vec![frame.into(), value.into()]);
+                write_table(
+                    &folder.join(format!("{id}/{id}_{title}_{rating}_Aligned.csv")),
+                    &["frame_idx", name],
+                    rows,
+                )?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn write_hri(folder: &Path, data: &Dataset) -> Result<(), FileError> {
+    let mut rows = Vec::new();
+    for bag in data.samples().bags() {
+        let (id, reported) = (bag.origin().id(), bag.label().map(|value| 2.0 * value));
+        write_npy(&folder.join(format!("features/{id}.npy")), bag.features())?;
+        std::fs::create_dir_all(folder.join(id)).map_err(FileError::at(folder))?;
+        rows.push(vec![
+            id.into(),
+            reported.arousal.into(),
+            reported.valence.into(),
+            bag.comfort().map(|value| 2.0 * value).into(),
+        ]);
+    }
+    write_table(&folder.join("reference.csv"), &["folder", "arousal", "valence", "comfort"], rows)
+}

@@ -1,0 +1,165 @@
+//! Writing manifest datasets.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use avc_core::ndarray::ArrayView2;
+use avc_core::{Av, Clip, Origin, Part};
+use avc_features::{Cell, Schema, safe_file_name, write_npy, write_table};
+
+use crate::layouts::{MANIFEST, Metadata, PARENT_SEPARATOR};
+use crate::{Error, ErrorKind, Labels, Problem};
+
+/// What a manifest says of a sample beside its files.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ManifestRow {
+    /// Its id, subject, trial and parents.
+    pub origin: Origin,
+    /// Its `split`.
+    pub part: Option<Part>,
+    /// Its own rate.
+    pub fps: Option<f64>,
+    /// A blend's weight of its source.
+    pub weight: Option<f32>,
+    /// A bag's comfort.
+    pub comfort: Option<f32>,
+}
+
+impl ManifestRow {
+    /// A row with nothing optional.
+    pub fn new(origin: Origin) -> Self {
+        Self { origin, part: None, fps: None, weight: None, comfort: None }
+    }
+}
+
+/// Writes a manifest dataset, sample by sample. The manifest comes last, so an unfinished folder is no dataset.
+#[derive(Debug)]
+pub struct ManifestWriter {
+    folder: PathBuf,
+    names: HashSet<String>,
+    rows: Vec<Vec<(&'static str, Cell)>>,
+}
+
+impl ManifestWriter {
+    /// Refuses a folder that already holds a dataset.
+    pub fn create(folder: &Path) -> Result<Self, Error> {
+        if folder.join(MANIFEST).exists() {
+            return Err(Problem::new(
+                ErrorKind::Io,
+                folder,
+                "it already holds a dataset; name another folder, or delete this one",
+            )
+            .into());
+        }
+        Ok(Self { folder: folder.to_owned(), names: HashSet::new(), rows: Vec::new() })
+    }
+
+    /// Adds a clip, with what `row` says of it.
+    pub fn add_clip(&mut self, row: &ManifestRow, clip: &Clip) -> Result<(), Error> {
+        let pairs = clip.labels().arousal.into_iter().zip(clip.labels().valence);
+        let labels = Labels::named(
+            &self.folder,
+            pairs.map(|(&arousal, &valence)| Av { arousal, valence }).collect(),
+            None,
+        );
+        let name = self.file_name(row);
+        let path = format!("labels/{name}.csv");
+        labels.write(&self.folder.join(&path))?;
+        self.add(row, &name, clip.features(), vec![("labels", path.as_str().into())])
+    }
+
+    /// Adds a bag.
+    pub fn add_bag(
+        &mut self,
+        row: &ManifestRow,
+        features: ArrayView2<'_, f32>,
+        label: Av,
+    ) -> Result<(), Error> {
+        let name = self.file_name(row);
+        self.add(row, &name, features, label.map(Cell::from).named().into())
+    }
+
+    /// Writes `dataset.toml` and the manifest.
+    pub fn finish(self, schema: &Schema) -> Result<(), Error> {
+        let metadata = Metadata {
+            label_range: Some(schema.scale),
+            fps: schema.fps,
+            extractor: schema.extractor.clone(),
+            feature_names: schema.names.clone(),
+            ..Metadata::default()
+        };
+        let Some(first) = self.rows.first() else {
+            return Err(Problem::new(
+                ErrorKind::NoUsableFrames,
+                &self.folder,
+                "no usable frames to write",
+            )
+            .into());
+        };
+        if self.rows.iter().any(|row| row.len() != first.len()) {
+            return Err(Error::Unjoinable("one has clips and another has bags".into()));
+        }
+        metadata.write(&self.folder)?;
+        let used: Vec<usize> = (0..first.len())
+            .filter(|&column| self.rows.iter().any(|row| row[column].1 != Cell::default()))
+            .collect();
+        let header: Vec<&str> = used.iter().map(|&column| first[column].0).collect();
+        let rows =
+            self.rows.iter().map(|row| used.iter().map(|&column| row[column].1.clone()).collect());
+        Ok(write_table(&self.folder.join(MANIFEST), &header, rows)?)
+    }
+
+    /// Ids that differ in letter case only would share a file on some systems.
+    fn file_name(&mut self, row: &ManifestRow) -> String {
+        let name = safe_file_name(row.origin.id());
+        if self.names.insert(name.to_lowercase()) {
+            name
+        } else {
+            format!("{name}~{}", self.rows.len())
+        }
+    }
+
+    fn add(
+        &mut self,
+        row: &ManifestRow,
+        name: &str,
+        features: ArrayView2<'_, f32>,
+        labels: Vec<(&'static str, Cell)>,
+    ) -> Result<(), Error> {
+        let path = format!("features/{name}.npy");
+        write_npy(&self.folder.join(&path), features)?;
+        let (origin, source) = (&row.origin, row.origin.parents().first());
+        let targets = |text: fn(&Origin) -> &str| {
+            Cell::from(
+                origin
+                    .parents()
+                    .iter()
+                    .skip(1)
+                    .map(text)
+                    .collect::<Vec<_>>()
+                    .join(PARENT_SEPARATOR)
+                    .as_str(),
+            )
+        };
+        let mut cells = vec![
+            ("id", origin.id().into()),
+            ("subject", origin.subject().into()),
+            ("features", path.as_str().into()),
+        ];
+        cells.extend(labels);
+        cells.extend([
+            ("split", row.part.map(|part| part.to_string()).as_deref().into()),
+            ("fps", row.fps.into()),
+            ("trial", origin.trial().into()),
+            ("comfort", row.comfort.into()),
+            ("source", source.map(Origin::id).into()),
+            ("target", targets(Origin::id)),
+            ("weight", source.map(|_| row.weight.unwrap_or(f32::NAN)).into()),
+            ("source_subject", source.map(Origin::subject).into()),
+            ("target_subject", targets(Origin::subject)),
+        ]);
+        self.rows.push(cells);
+        Ok(())
+    }
+}
