@@ -1,4 +1,6 @@
-//! Gives each frame of a track its label.
+//! Matches labels to a track's frames, or to other labels.
+
+use std::collections::HashMap;
 
 use avc_core::Av;
 use avc_features::Track;
@@ -37,6 +39,40 @@ impl Labels {
         }
         let delayed: Vec<f64> = times.iter().map(|time| time + options.delay).collect();
         Ok(self.sample_at(&delayed)?.unwrap_or_default())
+    }
+
+    /// A value of `self` for each of `truth`'s: by `image`, `file` or `id` if both have one, by time if
+    /// their times differ, else row by row. With `trim`, what `self` lacks is NaN; else it is an error.
+    pub fn matched_to(&self, truth: &Labels, trim: bool) -> Result<Vec<Av>, Problem> {
+        let mismatch = |cause: String| Problem::new(ErrorKind::Mismatch, &self.path, cause);
+        if let Some((own, wanted)) = self.keys.as_ref().zip(truth.keys.as_ref()) {
+            let rows: HashMap<&String, Av> = own.iter().zip(self.values.iter().copied()).collect();
+            let value = |key| {
+                rows.get(key).copied().or(trim.then_some(Av::NAN)).ok_or_else(|| {
+                    mismatch(format!(
+                        "no row for `{key}` of {}; pass --trim to score the others",
+                        truth.path.display()
+                    ))
+                })
+            };
+            return wanted.iter().map(value).collect();
+        }
+        let differ =
+            |own: &[f64], wanted: &[f64]| own.iter().zip(wanted).any(|(a, b)| (a - b).abs() > 1e-3);
+        if let Some((_, wanted)) =
+            self.times().zip(truth.times()).filter(|(own, wanted)| differ(own, wanted))
+        {
+            return Ok(self.sample_at(wanted)?.unwrap_or_default());
+        }
+        let (rows, wanted) = (self.values.len(), truth.values.len());
+        if rows != wanted && !trim {
+            return Err(mismatch(format!(
+                "{rows} rows, but {} has {wanted}; pass --trim to use the first {}",
+                truth.path.display(),
+                rows.min(wanted)
+            )));
+        }
+        Ok(self.values.iter().copied().chain(std::iter::repeat(Av::NAN)).take(wanted).collect())
     }
 
     fn match_rows(

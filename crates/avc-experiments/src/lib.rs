@@ -1,1 +1,39 @@
-//! x
+//! Whole jobs: a training run, scoring, the papers' studies, and their reports.
+//!
+//! ```
+//! use avc_datasets::{Part, synthetic};
+//! use avc_experiments::{Architecture, Evaluation, Recipe};
+//!
+//! let data = synthetic::clips(5, 2, 100, 0);
+//! let split = data.split(None, 0)?;
+//! let mut recipe = Recipe::paper(Architecture::BiGru);
+//! recipe.training.epochs = 2;
+//! let trained = recipe.train(&data, &split, &|_| ())?;
+//! let scores = Evaluation::of_part(&trained.model, &data, Some(Part::Test), &|_| ())?.scorecard();
+//! assert_eq!(scores.n(), 200);
+//! # Ok::<(), avc_experiments::Error>(())
+//! ```
+
+mod blends;
+mod error;
+mod evaluation;
+mod folder;
+mod label_files;
+mod predictions;
+mod progress;
+mod recipe;
+mod report;
+mod run;
+mod scorecard;
+mod study;
+
+pub use avc_models::{Architecture, Device};
+pub use blends::write_blends;
+pub use error::Error;
+pub use evaluation::Evaluation;
+pub use predictions::{predict_file, write_prediction};
+pub use progress::{Event, Observer, Shard};
+pub use recipe::Recipe;
+pub use run::{RunSummary, TrainingRun};
+pub use scorecard::Scorecard;
+pub use study::{Comparison, ComparisonReport, Figures, ScoreTable, Study, StudyKind, StudyReport};

@@ -26,17 +26,25 @@ pub struct Preparation {
     pub per_person: bool,
 }
 
+impl Preparation {
+    /// Holds finite values within ±4, if `clip_outliers` is set.
+    pub fn clip<'a>(&self, values: impl IntoIterator<Item = &'a mut f32>) {
+        if self.clip_outliers {
+            values
+                .into_iter()
+                .filter(|value| value.is_finite())
+                .for_each(|value| *value = value.clamp(-OUTLIER, OUTLIER));
+        }
+    }
+}
+
 impl Track {
     /// Applies a preparation. It is an error if no usable frame is left.
     pub fn prepare(&mut self, preparation: &Preparation) -> Result<(), Error> {
         if preparation.jaw {
             self.append_jaw()?;
         }
-        if preparation.clip_outliers {
-            self.features.mapv_inplace(|value| {
-                if value.is_finite() { value.clamp(-OUTLIER, OUTLIER) } else { value }
-            });
-        }
+        preparation.clip(&mut self.features);
         self.fill_gaps(preparation.fill_gaps);
         if let (Some(limit), Some(angles)) = (preparation.max_angle, &self.head_angles) {
             let turned = self

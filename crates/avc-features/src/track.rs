@@ -120,6 +120,11 @@ impl Track {
         self.features.view()
     }
 
+    /// The features, to change in place.
+    pub fn features_mut(&mut self) -> avc_core::ndarray::ArrayViewMut2<'_, f32> {
+        self.features.view_mut()
+    }
+
     /// Gives up the features without a copy.
     pub fn into_features(self) -> Array2<f32> {
         self.features

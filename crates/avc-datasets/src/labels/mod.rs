@@ -21,6 +21,7 @@ pub struct Labels {
     /// Frames before the first row's number, which may be a gap or just where the numbers start.
     pub(crate) leading: usize,
     pub(crate) blank_rows: usize,
+    pub(crate) keys: Option<Vec<String>>,
 }
 
 impl Labels {
@@ -36,7 +37,7 @@ impl Labels {
 
     /// Labels from memory, with their times in seconds if known. Messages call them `source`.
     pub fn named(source: &Path, values: Vec<Av>, times: Option<Vec<f64>>) -> Self {
-        Self { path: source.to_owned(), values, times, leading: 0, blank_rows: 0 }
+        Self { path: source.to_owned(), values, times, leading: 0, blank_rows: 0, keys: None }
     }
 
     /// Reads SEWA's two files.

@@ -41,7 +41,25 @@ pub(super) fn read_pair(path: &Path, scale: Option<LabelScale>) -> Result<Labels
     }
     let leading = timeline.frame_of_rows()[0];
     let times = if is_avec_2018 { Some(rising_times(&table, 1)?) } else { timeline.into_times() };
-    Ok(Labels { path: path.to_owned(), values, times, leading, blank_rows: table.blank_rows() })
+    let keys = row_keys(&table)?.filter(|keys| keys.len() == values.len());
+    Ok(Labels {
+        path: path.to_owned(),
+        values,
+        times,
+        leading,
+        blank_rows: table.blank_rows(),
+        keys,
+    })
+}
+
+/// The `image`, `file` or `id` of each row, if they all differ.
+fn row_keys(table: &Table) -> Result<Option<Vec<String>>, Problem> {
+    let Some(column) = table.find(&["image", "file", "id"])? else { return Ok(None) };
+    let keys = (0..table.rows())
+        .map(|row| table.text(row, column).map(str::to_owned))
+        .collect::<Result<Vec<_>, _>>()?;
+    let distinct = keys.iter().collect::<std::collections::HashSet<_>>().len() == keys.len();
+    Ok(distinct.then_some(keys))
 }
 
 /// One dimension. Its first row is the first frame, whatever its number.

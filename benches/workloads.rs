@@ -1,0 +1,85 @@
+//! The workloads of `peers.py`, under the same names, on one thread. The data is synthetic.
+
+use std::hint::black_box;
+
+use avc_augment::Augmenter;
+use avc_core::ndarray::Array2;
+use avc_core::{Av, Bag, Clip, LabelScale, Origin, Samples, Stream};
+use avc_metrics::Scores;
+use avc_models::{Model, Network, Schema, Trainer, Training};
+use criterion::Criterion;
+
+fn features(stream: &mut Stream, frames: usize, width: usize) -> Array2<f32> {
+    Array2::from_shape_simple_fn((frames, width), || stream.normal() as f32)
+}
+
+fn clip(index: usize, frames: usize) -> Clip {
+    let mut stream = Stream::new(0, "clip", index as u64);
+    let labels = Av::<()>::default().map(|()| {
+        let centre = 0.3 * stream.normal();
+        (0..frames).map(|_| (centre + 0.05 * stream.normal()) as f32).collect()
+    });
+    Clip::new(Origin::new(index.to_string(), "one"), features(&mut stream, frames, 50), labels)
+        .unwrap()
+}
+
+/// The data is one batch, so an epoch is one step, with the making of its batch.
+fn step(criterion: &mut Criterion, name: &str, model: Model, training: Training, batch: Samples) {
+    let mut trainer = Trainer::new(model, training, batch).unwrap();
+    criterion.bench_function(name, |bencher| bencher.iter(|| trainer.epoch().unwrap()));
+}
+
+fn models(criterion: &mut Criterion) {
+    let bigru = || Model::new(Network::bigru(), Schema::new(50), 0).unwrap();
+    for windows in [1, 64] {
+        let (model, input) = (bigru(), clip(0, 100 * windows));
+        criterion.bench_function(&format!("gru-infer-{windows}"), |bencher| {
+            bencher.iter(|| model.predict(input.features()).unwrap())
+        });
+    }
+    step(criterion, "gru-train-4", bigru(), Training::bigru(), vec![clip(0, 400)].into());
+
+    let (mut stream, mut schema) = (Stream::new(0, "bags", 0), Schema::new(256));
+    schema.scale = LabelScale::UNIT;
+    let bag = |index: usize| {
+        let label = Av::<()>::default().map(|()| stream.uniform(0.0, 1.0) as f32);
+        Bag::new(Origin::new(index.to_string(), "one"), features(&mut stream, 200, 256), label)
+    };
+    let bags: Vec<Bag> = (0..8).map(bag).collect();
+    step(
+        criterion,
+        "aggregator-train-8",
+        Model::new(Network::aggregator(), schema, 0).unwrap(),
+        Training::aggregator(),
+        bags.into(),
+    );
+}
+
+fn metrics(criterion: &mut Criterion) {
+    let mut stream = Stream::new(0, "pairs", 0);
+    for (name, pairs) in [("metrics-400", 400), ("metrics-1m", 1_000_000)] {
+        let truth: Vec<f32> = (0..pairs).map(|_| stream.uniform(0.0, 1.0) as f32).collect();
+        let predicted: Vec<f32> =
+            truth.iter().map(|truth| truth + stream.uniform(0.0, 1.0) as f32).collect();
+        criterion.bench_function(name, |bencher| {
+            bencher.iter(|| Scores::of(black_box(&truth), black_box(&predicted)).unwrap())
+        });
+    }
+}
+
+fn augmentation(criterion: &mut Criterion) {
+    let mut stream = Stream::new(0, "lengths", 0);
+    let clips: Vec<Clip> = (0..430).map(|index| clip(index, 500 + stream.below(1000))).collect();
+    criterion.bench_function("augment-430", |bencher| {
+        bencher.iter(|| Augmenter::paper(0).run(&clips).unwrap())
+    });
+}
+
+fn main() {
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
+    let mut criterion = Criterion::default().sample_size(30).configure_from_args();
+    for workloads in [models, metrics, augmentation] {
+        workloads(&mut criterion);
+    }
+    criterion.final_summary();
+}

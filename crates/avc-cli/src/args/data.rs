@@ -1,0 +1,91 @@
+use std::path::{Path, PathBuf};
+
+use avc_datasets::{Dataset, LabelScale, Options, Rating, Schema};
+
+use super::{finite, one_of};
+use crate::console::Console;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading data")]
+pub struct DataArgs {
+    /// The folder with the features of a SEWA or HRI-AVC folder [default: DATA/features]
+    #[arg(long, value_name = "DIR")]
+    features: Option<PathBuf>,
+    /// The range of the labels [default: -1..1, and 0..2 for HRI-AVC]
+    #[arg(long, value_name = "LO..HI", allow_hyphen_values = true)]
+    label_range: Option<LabelScale>,
+    /// The rate of feature files that state none; all others are resampled to it
+    #[arg(long, value_parser = finite)]
+    fps: Option<f64>,
+    /// Where features and labels differ in length, use the frames that both have
+    #[arg(long)]
+    trim: bool,
+    /// The columns of feature tables to use; `AU*` stands for all that start with AU
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    columns: Vec<String>,
+    /// Give each frame the label from this much later, for the raters' delay
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_hyphen_values = true, value_parser = finite)]
+    delay: f64,
+    /// Drop frames whose head is turned further [default: 50 for bags, none for clips]
+    #[arg(long, value_name = "DEGREES", value_parser = finite)]
+    max_angle: Option<f64>,
+    /// Add the jaw's 3 rotations to the features
+    #[arg(long)]
+    jaw: bool,
+    /// Hold features within ±4
+    #[arg(long)]
+    clip_outliers: bool,
+    /// Interpolate gaps of up to this many frames
+    #[arg(long, value_name = "FRAMES", default_value_t = 0)]
+    fill_gaps: usize,
+    /// Standardise each person's features on their own
+    #[arg(long)]
+    per_person: bool,
+    /// SEWA: which set of labels
+    #[arg(long, default_value = "v", value_parser = one_of::<Rating>(&["a", "v", "av"]))]
+    rating: Rating,
+    /// HRI-AVC: keep P03, P05, P10 and P11, whom the paper leaves out
+    #[arg(long)]
+    keep_excluded: bool,
+    /// HRI-AVC: leave out the warm-up trial T00
+    #[arg(long)]
+    drop_warm_up: bool,
+}
+
+impl DataArgs {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        (options.features, options.columns) = (self.features.clone(), self.columns.clone());
+        (options.label_range, options.fps, options.trim, options.delay) =
+            (self.label_range, self.fps, self.trim, self.delay);
+        (options.rating, options.keep_excluded, options.drop_warm_up) =
+            (self.rating, self.keep_excluded, self.drop_warm_up);
+        let preparation = &mut options.preparation;
+        (preparation.max_angle, preparation.fill_gaps) =
+            (self.max_angle.map(|angle| angle as f32), self.fill_gaps);
+        (preparation.jaw, preparation.clip_outliers, preparation.per_person) =
+            (self.jaw, self.clip_outliers, self.per_person);
+        options
+    }
+
+    /// With a model's schema, the features are chosen and prepared as they were for it.
+    pub fn open(
+        &self,
+        paths: &[impl AsRef<Path>],
+        model: Option<&Schema>,
+        console: &Console,
+    ) -> anyhow::Result<Dataset> {
+        let asked = self.options();
+        let options = model.map_or_else(|| asked.clone(), |schema| asked.clone().matching(schema));
+        if asked.preparation != Default::default() && asked.preparation != options.preparation {
+            console.warn("the features are prepared as the model records, and the flags for that are ignored");
+        }
+        let data = Dataset::open_all(paths, &options)?;
+        data.warnings().iter().take(10).for_each(|warning| console.warn(warning));
+        if data.warnings().len() > 10 {
+            console
+                .warn(&format!("and {} more; `avc inspect` lists all", data.warnings().len() - 10));
+        }
+        Ok(data)
+    }
+}

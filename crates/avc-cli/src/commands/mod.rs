@@ -1,0 +1,53 @@
+//! One type for each command: its arguments, and the library calls that it makes.
+
+mod data;
+mod predict;
+mod score;
+mod study;
+mod train;
+
+use std::path::Path;
+
+use avc_models::Model;
+
+use crate::args::Common;
+use crate::console::Console;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Write synthetic data to DIR/sewa and DIR/hri-avc
+    Sample(data::Sample),
+    /// Describe a dataset, and list all its problems
+    Inspect(data::Inspect),
+    /// Write blends of the training clips as a manifest dataset
+    Augment(data::Augment),
+    /// Train a model into RUN/model.safetensors; run again, it resumes
+    Train(train::Train),
+    /// Score a model on a dataset
+    Evaluate(score::Evaluate),
+    /// Predict arousal and valence for each frame of one input
+    Predict(predict::Predict),
+    /// Score anyone's predictions against true labels
+    Score(score::Score),
+    /// Run many trainings and summarise them; run again, it resumes
+    Study(study::Study),
+}
+
+impl Command {
+    pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
+        match self {
+            Self::Sample(command) => command.run(common, console),
+            Self::Inspect(command) => command.run(console),
+            Self::Augment(command) => command.run(common, console),
+            Self::Train(command) => command.run(common, console),
+            Self::Evaluate(command) => command.run(common, console),
+            Self::Predict(command) => command.run(common, console),
+            Self::Score(command) => command.run(common, console),
+            Self::Study(command) => command.run(common, console),
+        }
+    }
+}
+
+fn load_model(path: &Path, common: &Common) -> anyhow::Result<Model> {
+    Ok(Model::load(path)?.on_device(common.device)?)
+}

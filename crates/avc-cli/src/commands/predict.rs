@@ -1,0 +1,48 @@
+use std::path::PathBuf;
+
+use avc_experiments::predict_file;
+use serde_json::json;
+
+use super::load_model;
+use crate::args::{Common, finite};
+use crate::console::Console;
+
+#[derive(clap::Args)]
+pub struct Predict {
+    /// A model file, or `starter`
+    model: PathBuf,
+    /// A feature file or an EMOCA folder
+    input: PathBuf,
+    /// The table to write
+    #[arg(long, value_name = "FILE.csv")]
+    out: PathBuf,
+    /// The rate of an input that states none [default: the model's]
+    #[arg(long, value_parser = finite)]
+    fps: Option<f64>,
+    /// The head poses, for a model that uses the jaw or the head angle
+    #[arg(long, value_name = "FILE")]
+    pose: Option<PathBuf>,
+}
+
+impl Predict {
+    pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
+        let model = load_model(&self.model, common)?;
+        let prediction = predict_file(
+            &model,
+            &self.input,
+            self.pose.as_deref(),
+            self.fps,
+            &self.out,
+            &console.observer(),
+        )?;
+        let (frames, mean) = (prediction.frames.len(), prediction.overall());
+        let invalid = prediction.frames.iter().filter(|label| !label.is_valid()).count();
+        let text = format!(
+            "arousal {:.3}, valence {:.3} on average; {} has {frames} rows, {invalid} of them without a usable face",
+            mean.arousal,
+            mean.valence,
+            self.out.display()
+        );
+        console.print_either(&text, &json!({"frames": frames, "invalid_frames": invalid, "arousal": mean.arousal, "valence": mean.valence}))
+    }
+}

@@ -1,0 +1,84 @@
+use std::path::PathBuf;
+
+use avc_datasets::{LabelScale, Part};
+use avc_experiments::Evaluation;
+use avc_metrics::Pooling;
+
+use super::load_model;
+use crate::args::{Common, DataArgs, one_of};
+use crate::console::Console;
+
+#[derive(clap::Args)]
+struct PoolingArg {
+    /// Join all frames, or average the scores of clips or of people
+    #[arg(long, default_value = "joined", value_parser = one_of::<Pooling>(&["joined", "clip", "subject"]))]
+    pooling: Pooling,
+}
+
+#[derive(clap::Args)]
+pub struct Evaluate {
+    /// A model file, or `starter`
+    model: PathBuf,
+    /// A manifest dataset, a SEWA folder or an HRI-AVC folder
+    data: PathBuf,
+    /// Score only train, validation or test, by the manifest or else the model's record
+    #[arg(long)]
+    split: Option<Part>,
+    /// Write the predictions to this folder
+    #[arg(long, value_name = "DIR")]
+    predictions: Option<PathBuf>,
+    #[command(flatten)]
+    pooling: PoolingArg,
+    #[command(flatten)]
+    reading: DataArgs,
+}
+
+impl Evaluate {
+    pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
+        let model = load_model(&self.model, common)?;
+        let data = self.reading.open(&[&self.data], Some(model.schema()), console)?;
+        let evaluation = Evaluation::of_part(&model, &data, self.split, &console.observer())?;
+        self.predictions.map_or(Ok(()), |folder| evaluation.write_predictions(&folder))?;
+        console.print(&evaluation.with_intervals(self.pooling.pooling, None, common.seed)?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Score {
+    /// A label file, or a folder of them
+    truth: PathBuf,
+    /// A label file, or a folder with files of the same names
+    predicted: PathBuf,
+    /// Other predictions of the same labels, to compare with
+    #[arg(long, value_name = "OTHER")]
+    against: Option<PathBuf>,
+    /// Where two files differ in length, use the rows that both have
+    #[arg(long)]
+    trim: bool,
+    /// Check that the true labels lie in this range
+    #[arg(long, value_name = "LO..HI", allow_hyphen_values = true)]
+    label_range: Option<LabelScale>,
+    #[command(flatten)]
+    pooling: PoolingArg,
+}
+
+impl Score {
+    pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
+        let read = |predicted: &PathBuf| {
+            Evaluation::of_files(
+                &self.truth,
+                predicted,
+                self.label_range,
+                self.trim,
+                &console.observer(),
+            )
+        };
+        let (evaluation, other) =
+            (read(&self.predicted)?, self.against.as_ref().map(read).transpose()?);
+        console.print(&evaluation.with_intervals(
+            self.pooling.pooling,
+            other.as_ref(),
+            common.seed,
+        )?)
+    }
+}

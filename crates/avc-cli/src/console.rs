@@ -1,0 +1,78 @@
+//! Results go to standard output; progress and warnings to standard error.
+
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+
+use avc_experiments::Event;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+/// Standard output is a pipe that nobody reads any more.
+#[derive(Debug)]
+pub struct Closed;
+
+impl Display for Closed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("standard output is closed")
+    }
+}
+
+impl std::error::Error for Closed {}
+
+pub fn complain(kind: &str, message: &str) {
+    // With standard error gone, there is nobody left to tell.
+    _ = writeln!(io::stderr(), "{kind}: {message}");
+}
+
+pub struct Console {
+    json: bool,
+    bar: ProgressBar,
+}
+
+impl Console {
+    pub fn new(json: bool) -> Self {
+        let style = ProgressStyle::with_template("{bar:24} {pos}/{len}, {eta} left  {wide_msg}")
+            .expect("the template is valid");
+        Self {
+            json,
+            bar: ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear),
+        }
+    }
+
+    pub fn observer(&self) -> impl Fn(Event<'_>) + Sync {
+        |event| match event {
+            Event::Warning(warning) => self.warn(warning),
+            // A log file gets a line for each step that has something to say.
+            Event::Progress { done, total, note } if self.bar.is_hidden() && !note.is_empty() => {
+                complain(&format!("{done}/{total}"), note)
+            }
+            Event::Progress { done, total, note } => {
+                self.bar.set_length(total as u64);
+                self.bar.set_position(done as u64);
+                self.bar.set_message(note.to_owned());
+            }
+            _ => {}
+        }
+    }
+
+    pub fn warn(&self, warning: &str) {
+        match self.bar.length() {
+            Some(_) => self.bar.suspend(|| complain("warning", warning)),
+            None => complain("warning", warning),
+        }
+    }
+
+    /// Prints a result as text, or as one line of JSON.
+    pub fn print(&self, result: &(impl Display + Serialize)) -> anyhow::Result<()> {
+        self.print_either(result, result)
+    }
+
+    pub fn print_either(&self, text: &impl Display, json: &impl Serialize) -> anyhow::Result<()> {
+        self.bar.finish_and_clear();
+        let line = if self.json { serde_json::to_string(json)? } else { text.to_string() };
+        match writeln!(io::stdout(), "{}", line.trim_matches('\n')) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Closed.into()),
+            other => Ok(other?),
+        }
+    }
+}

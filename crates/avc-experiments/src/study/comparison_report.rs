@@ -1,0 +1,282 @@
+use std::fmt;
+
+use avc_core::Av;
+use avc_datasets::Dataset;
+use avc_features::{Cell, write_table};
+use avc_metrics::{Accumulator, Scores};
+use serde::Serialize;
+
+use super::Comparison;
+use super::comparison::{REGIONS, Trial};
+use super::table::{deviation, mean, write_aligned};
+use crate::Error;
+use crate::folder::{JobFolder, write_json, write_text};
+use crate::report::{self, Page};
+use crate::scorecard::figure;
+
+#[derive(Clone, Debug, Serialize)]
+struct Run {
+    fold: usize,
+    seed: usize,
+    kept_epoch: usize,
+    /// An undefined CCC counts as 0.
+    mean_ccc: f64,
+    #[serde(flatten)]
+    scores: Av<Scores>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Difference {
+    estimate: f64,
+    low: f64,
+    high: f64,
+    /// Runs in which it beat the baseline.
+    wins: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Region {
+    name: &'static str,
+    #[serde(flatten)]
+    scores: Av<Scores>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Arm {
+    name: String,
+    mean_ccc: f64,
+    /// Over all runs.
+    deviation: Option<f64>,
+    /// Between the seeds of a fold, averaged over folds.
+    seed_deviation: Option<f64>,
+    difference: Option<Difference>,
+    regions: Vec<Region>,
+    runs: Vec<Run>,
+}
+
+/// The results of a [`Comparison`]. Print it, or serialise it.
+///
+/// A difference is paired by fold and seed. Its 95% interval is Student's over the folds' means,
+/// since seeds on the same people say nothing more about new ones.
+#[derive(Clone, Debug, Serialize)]
+pub struct ComparisonReport {
+    folds: usize,
+    seeds: usize,
+    arms: Vec<Arm>,
+}
+
+/// The 97.5% point of Student's t: exact to 3 degrees of freedom, and by Fisher's expansion beyond.
+fn student(freedom: usize) -> f64 {
+    let expansion = [1.959_964, 2.372_271, 2.822_499, 2.555_850, 1.589_534]
+        .iter()
+        .rev()
+        .fold(0.0, |sum, term| sum / freedom as f64 + term);
+    [12.706_205, 4.302_653, 3.182_446].get(freedom - 1).copied().unwrap_or(expansion)
+}
+
+fn difference(own: &[Run], baseline: &[Run], seeds: usize) -> Option<Difference> {
+    let gains: Vec<f64> =
+        own.iter().zip(baseline).map(|(own, baseline)| own.mean_ccc - baseline.mean_ccc).collect();
+    let folds: Vec<f64> = gains.chunks(seeds).filter_map(mean).collect();
+    let (estimate, margin) = (
+        mean(&folds)?,
+        deviation(&folds)? * student(folds.len() - 1) / (folds.len() as f64).sqrt(),
+    );
+    Some(Difference {
+        estimate,
+        low: estimate - margin,
+        high: estimate + margin,
+        wins: gains.iter().filter(|&&gain| gain > 0.0).count(),
+    })
+}
+
+impl ComparisonReport {
+    pub(super) fn new(comparison: &Comparison, trials: &[Trial]) -> Self {
+        let Comparison { folds, seeds, .. } = *comparison;
+        let mut arms: Vec<Arm> = Vec::new();
+        for ((name, _), trials) in comparison.arms.iter().zip(trials.chunks(folds * seeds)) {
+            let run = |(index, trial): (usize, &Trial)| {
+                let scores = trial.all.as_ref().map(Accumulator::scores);
+                let mean_ccc = (scores.arousal.ccc().unwrap_or(0.0)
+                    + scores.valence.ccc().unwrap_or(0.0))
+                    / 2.0;
+                Run {
+                    fold: index / seeds + 1,
+                    seed: index % seeds,
+                    kept_epoch: trial.kept_epoch,
+                    mean_ccc,
+                    scores,
+                }
+            };
+            let region = |(index, name)| {
+                let parts: Av<Vec<&Accumulator>> = trials
+                    .iter()
+                    .filter_map(|trial| trial.regions.get(index))
+                    .map(Av::as_ref)
+                    .collect();
+                let joined = |parts: Vec<&Accumulator>| {
+                    let mut all = Accumulator::new();
+                    parts.into_iter().for_each(|part| all.merge(part));
+                    all.scores()
+                };
+                Region { name, scores: parts.map(joined) }
+            };
+            let runs: Vec<Run> = trials.iter().enumerate().map(run).collect();
+            let values: Vec<f64> = runs.iter().map(|run| run.mean_ccc).collect();
+            arms.push(Arm {
+                name: name.clone(),
+                mean_ccc: mean(&values).unwrap_or(0.0),
+                deviation: deviation(&values),
+                seed_deviation: mean(
+                    &values.chunks(seeds).filter_map(deviation).collect::<Vec<_>>(),
+                ),
+                difference: arms
+                    .first()
+                    .and_then(|baseline| difference(&runs, &baseline.runs, seeds)),
+                regions: REGIONS.into_iter().enumerate().map(region).collect(),
+                runs,
+            });
+        }
+        Self { folds, seeds, arms }
+    }
+
+    /// Each arm's name, and its mean CCC over folds and seeds.
+    pub fn mean_cccs(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.arms.iter().map(|arm| (arm.name.as_str(), arm.mean_ccc))
+    }
+
+    fn sections(&self) -> [(String, Vec<Vec<String>>); 2] {
+        let mut overall = vec![
+            ["arm", "mean CCC", "deviation", "between seeds", "difference", "95% interval", "wins"]
+                .map(String::from)
+                .to_vec(),
+        ];
+        let mut regions =
+            vec![["arm"].into_iter().chain(REGIONS).map(String::from).collect::<Vec<_>>()];
+        for arm in &self.arms {
+            let paired = arm.difference.iter().flat_map(|found| {
+                [
+                    format!("{:+.3}", found.estimate),
+                    format!("{:+.3} to {:+.3}", found.low, found.high),
+                    format!("{} of {}", found.wins, arm.runs.len()),
+                ]
+            });
+            overall.push(
+                [
+                    arm.name.clone(),
+                    figure(Some(arm.mean_ccc)),
+                    figure(arm.deviation),
+                    figure(arm.seed_deviation),
+                ]
+                .into_iter()
+                .chain(paired)
+                .collect(),
+            );
+            let errors = arm.regions.iter().map(|region| {
+                format!(
+                    "{} / {}",
+                    figure(region.scores.arousal.rmse()),
+                    figure(region.scores.valence.rmse())
+                )
+            });
+            regions.push([arm.name.clone()].into_iter().chain(errors).collect());
+        }
+        let counts = self
+            .arms
+            .iter()
+            .take(1)
+            .flat_map(|arm| &arm.regions)
+            .map(|region| (region.scores.arousal.n() / self.seeds as u64).to_string());
+        regions.push(["labels".to_owned()].into_iter().chain(counts).collect());
+        [
+            (format!("New people, over {} folds and {} seeds", self.folds, self.seeds), overall),
+            ("RMSE of arousal / valence, by true label".into(), regions),
+        ]
+    }
+
+    pub(super) fn write(&self, folder: &JobFolder, data: &Dataset) -> Result<(), Error> {
+        let header = [
+            "arm",
+            "fold",
+            "seed",
+            "kept_epoch",
+            "mean_ccc",
+            "arousal_ccc",
+            "arousal_pcc",
+            "arousal_rmse",
+            "valence_ccc",
+            "valence_pcc",
+            "valence_rmse",
+        ];
+        let row = |arm: &Arm, run: &Run| {
+            let scores = run
+                .scores
+                .named()
+                .into_iter()
+                .flat_map(|(_, scores)| [scores.ccc(), scores.pcc(), scores.rmse()])
+                .map(Cell::from);
+            [
+                arm.name.as_str().into(),
+                run.fold.into(),
+                run.seed.into(),
+                run.kept_epoch.into(),
+                run.mean_ccc.into(),
+            ]
+            .into_iter()
+            .chain(scores)
+            .collect()
+        };
+        write_table(
+            &folder.file("report.csv"),
+            &header,
+            self.arms.iter().flat_map(|arm| arm.runs.iter().map(move |run| row(arm, run))),
+        )?;
+        write_json(&folder.file("report.json"), self)?;
+        write_text(&folder.file("report.txt"), &format!("{self}\n"))?;
+
+        let mut page = Page::new("Recipes over folds of people");
+        self.sections().iter().for_each(|(title, lines)| page.table(title, lines));
+        let differences: Vec<_> = self
+            .arms
+            .iter()
+            .filter_map(|arm| {
+                arm.difference
+                    .map(|found| (arm.name.as_str(), [found.low, found.estimate, found.high]))
+            })
+            .collect();
+        let runs: Vec<_> = self
+            .arms
+            .iter()
+            .map(|arm| (arm.name.as_str(), arm.runs.iter().map(|run| run.mean_ccc).collect()))
+            .collect();
+        let plotted = (!differences.is_empty())
+            .then(|| report::differences(&self.arms[0].name, &differences));
+        page.figures(
+            "Arms",
+            plotted.into_iter().chain([report::boxes("All runs", "mean CCC", runs)]).collect(),
+        );
+        page.figures("Labels", report::labels(data));
+        Ok(write_text(&folder.file("report.html"), &page.finish())?)
+    }
+}
+
+impl fmt::Display for ComparisonReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.sections().iter().try_for_each(|(title, lines)| {
+            writeln!(f, "\n{title}").and_then(|()| write_aligned(f, lines))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    /// From `scipy.stats.t.ppf(0.975, freedom)`.
+    #[test]
+    fn students_points_match_scipy() {
+        for (freedom, expected) in
+            [(1, 12.7062), (2, 4.3027), (4, 2.7764), (7, 2.3646), (30, 2.0423)]
+        {
+            approx::assert_abs_diff_eq!(super::student(freedom), expected, epsilon = 1e-3);
+        }
+    }
+}

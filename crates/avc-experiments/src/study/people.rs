@@ -1,0 +1,346 @@
+//! The HRI-AVC paper's three studies.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use avc_core::{Av, LabelScale, Origin, Part, Split};
+use avc_datasets::{Dataset, Labels, SplitBy, folds, hold_out};
+use avc_features::safe_file_name;
+use avc_models::{Aggregation, Architecture, Trained, fingerprint};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::StudyReport;
+use super::jobs::{FINISHED, run_all};
+use crate::folder::JobFolder;
+use crate::recipe::suited;
+use crate::{Error, Evaluation, Event, Observer, Recipe, Shard};
+
+const METHODS: [(&str, Option<Aggregation>); 4] = [
+    ("attention", Some(Aggregation::Attention)),
+    ("mean pooling", Some(Aggregation::Mean)),
+    ("per-frame head", Some(Aggregation::PerFrame)),
+    ("training mean", None),
+];
+const PAPER_FOLD: [(Part, [u32; 4]); 2] =
+    [(Part::Train, [1, 4, 6, 8]), (Part::Test, [2, 7, 9, 12])];
+
+/// Which of the paper's studies it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum StudyKind {
+    /// A model for each person, trained on two thirds of their bags (Table II).
+    Individual,
+    /// One model for each fold of people, tested on that fold (Table III).
+    Universal,
+    /// The universal model, adapted on two thirds of each held-out person's bags (Table IV).
+    Finetune,
+}
+
+/// A study of the aggregator beside its baselines. Every model keeps its last epoch, so nothing is
+/// chosen on test data. Start from [`new`](Self::new) and set fields.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Study {
+    /// Which study.
+    pub kind: StudyKind,
+    /// The individual or universal model's recipe.
+    pub recipe: Recipe,
+    /// How a person's bags are divided.
+    pub split_by: SplitBy,
+    /// The number of folds of people.
+    pub folds: usize,
+    /// Uses the paper's one fold instead: people 1, 4, 6 and 8 train, and 2, 7, 9 and 12 are tested.
+    pub paper_fold: bool,
+    /// The epochs of fine-tuning.
+    pub finetune_epochs: usize,
+    /// The rate of fine-tuning.
+    pub finetune_rate: f64,
+    /// A folder with a label file for each bag: an extractor's own estimate for each frame, in -1..1.
+    /// Each is scored against its bag's label, as in the paper's Table I.
+    #[serde(skip)]
+    pub estimates: Option<PathBuf>,
+    /// This process's share of the work.
+    #[serde(skip)]
+    pub shard: Shard,
+}
+
+/// One method's predictions for one person.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    pub(crate) method: String,
+    pub(crate) person: String,
+    pub(crate) fold: usize,
+    /// Each bag's id, label and prediction.
+    pub(crate) bags: Vec<(String, Av, Av)>,
+    pub(crate) losses: Vec<f64>,
+    /// Over the frames of the first bag.
+    pub(crate) attention: Vec<f32>,
+}
+
+/// The data of one job, for all methods.
+struct Group {
+    name: String,
+    split: Split,
+    /// The tested people with their own splits, where they are fine-tuned.
+    people: Vec<(String, Split)>,
+}
+
+impl Study {
+    /// The paper's settings: 50 epochs for an individual model, and 100 for a universal one.
+    pub fn new(kind: StudyKind) -> Self {
+        let mut recipe = Recipe::paper(Architecture::Aggregator);
+        recipe.training.epochs = if kind == StudyKind::Individual { 50 } else { 100 };
+        Self {
+            kind,
+            recipe,
+            split_by: SplitBy::Trial,
+            folds: 4,
+            paper_fold: false,
+            finetune_epochs: 50,
+            finetune_rate: 1e-4,
+            estimates: None,
+            shard: Shard::WHOLE,
+        }
+    }
+
+    /// Runs in `folder`, or resumes there, and writes the reports. Clips are cut into bags. Gives
+    /// `None` while other shards are unfinished.
+    pub fn run(
+        &self,
+        data: &Dataset,
+        folder: &Path,
+        observer: Observer,
+    ) -> Result<Option<StudyReport>, Error> {
+        if self.recipe.network.architecture != Architecture::Aggregator
+            || self.recipe.augment.is_some()
+        {
+            return Err(Error::Unsuitable("this study trains the aggregator, without augmentation; `avc study folds` takes any recipe".into()));
+        }
+        self.recipe.training.check()?;
+        let (had_bags, known) = (data.samples().clips().is_empty(), data.warnings().len());
+        let data = suited(
+            &self.recipe.network_for(data),
+            data.filter(|origin| origin.parents().is_empty()),
+        );
+        data.warnings()[known..].iter().for_each(|warning| observer(Event::Warning(warning)));
+        let groups = self.groups(&data, observer)?;
+        let settings = json!({"study": self, "schema": data.schema(), "data_sha256": fingerprint(data.samples())});
+        let folder = JobFolder::open(folder, settings, &[FINISHED], self.shard)?;
+        let names: Vec<String> = groups
+            .iter()
+            .flat_map(|group| METHODS.map(|(method, _)| format!("{} {method}", group.name)))
+            .collect();
+        let job = |index: usize| {
+            self.job(
+                &data,
+                index / METHODS.len(),
+                &groups[index / METHODS.len()],
+                METHODS[index % METHODS.len()],
+            )
+        };
+        let Some(outcomes) = run_all(&folder, &names, self.shard, observer, job)? else {
+            return Ok(None);
+        };
+        let mut outcomes = outcomes.concat();
+        if let Some(estimates) = self.estimates.as_ref().filter(|_| had_bags) {
+            outcomes.extend(own_estimates(estimates, &outcomes, data.schema().scale)?);
+        }
+        let report = StudyReport::new(self.kind, outcomes);
+        report.write(&folder, &data).map(|()| Some(report))
+    }
+
+    fn groups(&self, data: &Dataset, observer: Observer) -> Result<Vec<Group>, Error> {
+        let everyone: BTreeSet<String> =
+            data.samples().origins().map(|origin| origin.subject().to_owned()).collect();
+        let own_splits = |people: &BTreeSet<String>| {
+            people
+                .iter()
+                .filter_map(|person| {
+                    Some((person.clone(), self.own_split(data, person, observer)?))
+                })
+                .collect::<Vec<_>>()
+        };
+        let groups: Vec<Group> = if self.kind == StudyKind::Individual {
+            own_splits(&everyone)
+                .into_iter()
+                .map(|(name, split)| Group { name, split, people: Vec::new() })
+                .collect()
+        } else {
+            let splits = if self.paper_fold {
+                vec![paper_fold(data)?]
+            } else {
+                folds(
+                    data.samples(),
+                    SplitBy::Subject,
+                    self.folds.min(everyone.len()),
+                    self.recipe.training.seed,
+                )?
+            };
+            let people = |split: &Split| {
+                if self.kind == StudyKind::Finetune {
+                    own_splits(split.subjects(Part::Test))
+                } else {
+                    Vec::new()
+                }
+            };
+            let groups = splits.into_iter().zip(1..).map(|(split, fold)| Group {
+                name: format!("fold {fold}"),
+                people: people(&split),
+                split,
+            });
+            groups
+                .filter(|group| self.kind == StudyKind::Universal || !group.people.is_empty())
+                .collect()
+        };
+        if groups.is_empty() {
+            Err(Error::Unsuitable("nobody has two recordings or bags to divide".into()))
+        } else {
+            Ok(groups)
+        }
+    }
+
+    /// The same two thirds in the individual and the fine-tuning study.
+    fn own_split(&self, data: &Dataset, person: &str, observer: Observer) -> Option<Split> {
+        let own = data.samples().filter(|origin| origin.subject() == person);
+        let thirds = |by| hold_out(&own, by, 1.0 / 3.0, Part::Test, self.recipe.training.seed).ok();
+        thirds(self.split_by).or_else(|| {
+            let split = thirds(SplitBy::Sample);
+            let outcome = if split.is_some() { "is split by sample" } else { "is left out" };
+            observer(Event::Warning(&format!(
+                "{person} has too little data for a split by {}, and {outcome}",
+                self.split_by
+            )));
+            split
+        })
+    }
+
+    fn job(
+        &self,
+        data: &Dataset,
+        fold: usize,
+        group: &Group,
+        (method, aggregation): (&str, Option<Aggregation>),
+    ) -> Result<Vec<Outcome>, Error> {
+        let mut recipe = self.recipe.clone();
+        recipe.network.aggregation = aggregation.unwrap_or(Aggregation::Attention);
+        let general = aggregation.map(|_| recipe.train(data, &group.split, &|_| ())).transpose()?;
+        let outcome = |method: String,
+                       person: &str,
+                       trained: Option<&Trained>,
+                       learned: &Split,
+                       tested: &Split| {
+            let tested = data.filter(|origin| {
+                origin.subject() == person && tested.part_of(origin) == Some(Part::Test)
+            });
+            let evaluation = trained
+                .map(|trained| Evaluation::of(&trained.model, &tested))
+                .transpose()?
+                .map(|evaluation| evaluation.items)
+                .unwrap_or_default();
+            let mean =
+                Av::mean(data.samples().part(learned, Part::Train).labels()).unwrap_or_default();
+            let bags = tested
+                .samples()
+                .bags()
+                .iter()
+                .enumerate()
+                .map(|(index, bag)| {
+                    (
+                        bag.origin().id().to_owned(),
+                        bag.label(),
+                        evaluation.get(index).map_or(mean, |item| item.predicted[0]),
+                    )
+                })
+                .collect();
+            let losses = trained
+                .iter()
+                .flat_map(|trained| &trained.history)
+                .map(|epoch| epoch.loss)
+                .collect();
+            let attention =
+                evaluation.into_iter().next().map(|item| item.attention).unwrap_or_default();
+            Ok::<_, Error>(Outcome {
+                method,
+                person: person.to_owned(),
+                fold: fold + 1,
+                bags,
+                losses,
+                attention,
+            })
+        };
+        if self.kind != StudyKind::Finetune {
+            return group
+                .split
+                .subjects(Part::Test)
+                .iter()
+                .map(|person| {
+                    outcome(method.into(), person, general.as_ref(), &group.split, &group.split)
+                })
+                .collect();
+        }
+        (recipe.training.epochs, recipe.training.rate) = (self.finetune_epochs, self.finetune_rate);
+        let mut outcomes = Vec::new();
+        for (person, split) in &group.people {
+            let adapted = general
+                .as_ref()
+                .map(|general| recipe.fine_tune(&general.model, data, split, &|_| ()))
+                .transpose()?;
+            outcomes.push(outcome(method.into(), person, adapted.as_ref(), split, split)?);
+            outcomes.push(outcome(
+                format!("{method}, not adapted"),
+                person,
+                general.as_ref(),
+                &group.split,
+                split,
+            )?);
+        }
+        Ok(outcomes)
+    }
+}
+
+fn paper_fold(data: &Dataset) -> Result<Split, Error> {
+    let number = |origin: &Origin| {
+        origin.subject().trim_start_matches(|letter: char| !letter.is_ascii_digit()).parse().ok()
+    };
+    let mut split = Split::default();
+    for (part, people) in PAPER_FOLD {
+        data.samples()
+            .origins()
+            .filter(|origin| number(origin).is_some_and(|number| people.contains(&number)))
+            .for_each(|origin| split.insert(origin, part));
+        if split.ids(part).is_empty() {
+            return Err(Error::Unsuitable(format!(
+                "the paper's fold needs people numbered {people:?} for its {part} split, and the data has none"
+            )));
+        }
+    }
+    Ok(split)
+}
+
+/// For the same bags as the first method, a pair for each frame.
+fn own_estimates(
+    folder: &Path,
+    outcomes: &[Outcome],
+    scale: LabelScale,
+) -> Result<Vec<Outcome>, Error> {
+    let estimate = |outcome: &Outcome| {
+        let mut frames = Vec::new();
+        for (id, label, _) in &outcome.bags {
+            let estimates = Labels::read(&folder.join(safe_file_name(id) + ".csv"), None)?;
+            let valid = estimates.values().iter().filter(|estimate| estimate.is_valid());
+            frames.extend(valid.map(|estimate| {
+                (id.clone(), *label, estimate.map(|value| LabelScale::SIGNED.convert(value, scale)))
+            }));
+        }
+        Ok(Outcome {
+            method: "extractor's own, per frame".into(),
+            bags: frames,
+            losses: Vec::new(),
+            attention: Vec::new(),
+            ..outcome.clone()
+        })
+    };
+    outcomes.iter().filter(|outcome| outcome.method == METHODS[0].0).map(estimate).collect()
+}

@@ -1,0 +1,158 @@
+use std::collections::BTreeMap;
+use std::fmt;
+
+use avc_datasets::Dataset;
+use avc_features::{Cell, write_table};
+use serde::Serialize;
+
+use super::people::Outcome;
+use super::table::{as_text, columns, write_aligned};
+use super::{ScoreTable, StudyKind};
+use crate::Error;
+use crate::evaluation::accumulate;
+use crate::folder::{JobFolder, write_json, write_text};
+use crate::report::{self, Page};
+
+#[derive(Clone, Debug, Serialize)]
+struct Method {
+    name: String,
+    people: ScoreTable,
+    /// Each fold's bags joined.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    folds: Option<ScoreTable>,
+}
+
+/// The tables of a [`Study`](crate::Study). Print it, or serialise it.
+#[derive(Clone, Debug, Serialize)]
+pub struct StudyReport {
+    study: StudyKind,
+    methods: Vec<Method>,
+    #[serde(skip)]
+    outcomes: Vec<Outcome>,
+}
+
+fn table<'a, K: Ord + fmt::Display>(
+    outcomes: impl Iterator<Item = &'a Outcome>,
+    key: impl Fn(&Outcome) -> K,
+) -> ScoreTable {
+    let mut rows: BTreeMap<K, Vec<_>> = BTreeMap::new();
+    outcomes.for_each(|outcome| {
+        rows.entry(key(outcome))
+            .or_default()
+            .extend(outcome.bags.iter().map(|(_, truth, predicted)| (*truth, *predicted)))
+    });
+    ScoreTable::new(rows.into_iter().map(|(key, pairs)| {
+        (key.to_string(), accumulate(pairs.into_iter()).map(|sums| sums.scores().into()))
+    }))
+}
+
+impl StudyReport {
+    pub(super) fn new(study: StudyKind, outcomes: Vec<Outcome>) -> Self {
+        let mut methods: Vec<Method> = Vec::new();
+        for name in outcomes.iter().map(|outcome| &outcome.method) {
+            if methods.iter().all(|method| method.name != *name) {
+                let own = || outcomes.iter().filter(|outcome| outcome.method == *name);
+                let folds =
+                    (study == StudyKind::Universal).then(|| table(own(), |outcome| outcome.fold));
+                methods.push(Method {
+                    name: name.clone(),
+                    people: table(own(), |outcome| outcome.person.clone()),
+                    folds,
+                });
+            }
+        }
+        Self { study, methods, outcomes }
+    }
+
+    /// Each method's name and its table, with a row for each person. `attention` is the first.
+    pub fn tables(&self) -> impl Iterator<Item = (&str, &ScoreTable)> {
+        self.methods.iter().map(|method| (method.name.as_str(), &method.people))
+    }
+
+    fn sections(&self) -> Vec<(String, Vec<Vec<String>>)> {
+        let mut sections = Vec::new();
+        for Method { name, people, folds } in &self.methods {
+            sections.push((name.clone(), as_text("person", people.lines())));
+            sections.extend(
+                folds
+                    .iter()
+                    .map(|folds| (format!("{name}, by fold"), as_text("fold", folds.lines()))),
+            );
+        }
+        sections.push((
+            "Means over people".into(),
+            as_text("method", self.tables().map(|(name, table)| (name, columns(table.mean())))),
+        ));
+        sections
+    }
+
+    pub(super) fn write(&self, folder: &JobFolder, data: &Dataset) -> Result<(), Error> {
+        let rows = self.tables().flat_map(|(method, table)| {
+            table.lines().map(move |(person, values)| {
+                [method.into(), person.into()].into_iter().chain(values.map(Cell::from)).collect()
+            })
+        });
+        write_table(
+            &folder.file("report.csv"),
+            &[&["method", "person"], &ScoreTable::HEADER[..]].concat(),
+            rows,
+        )?;
+        write_json(&folder.file("report.json"), self)?;
+        write_text(&folder.file("report.txt"), &format!("{self}\n"))?;
+
+        let mut page = Page::new(&format!("{:?} study", self.study));
+        let mut sections = self.sections();
+        sections.rotate_right(1);
+        let (first, others) = sections.split_at(2.min(sections.len()));
+        first.iter().for_each(|(title, lines)| page.table(title, lines));
+        page.figures("Labels", report::labels(data));
+        let own: Vec<&Outcome> =
+            self.outcomes.iter().filter(|outcome| outcome.method == self.methods[0].name).collect();
+        let pairs: Vec<_> = own
+            .iter()
+            .flat_map(|outcome| &outcome.bags)
+            .map(|(_, truth, predicted)| (*truth, *predicted))
+            .collect();
+        page.figures(
+            "Attention: predicted against true",
+            report::agreement(&pairs, data.schema().scale),
+        );
+        let mut curves: Vec<_> = own
+            .iter()
+            .map(|outcome| {
+                (
+                    if self.study == StudyKind::Universal {
+                        format!("fold {}", outcome.fold)
+                    } else {
+                        outcome.person.clone()
+                    },
+                    outcome.losses.clone(),
+                )
+            })
+            .collect();
+        curves.dedup();
+        page.figures(
+            "Learning curves",
+            vec![report::curves("Training loss", "epoch", "loss", 1, &curves)],
+        );
+        page.figures(
+            "Attention over time",
+            own.iter()
+                .take(12)
+                .filter_map(|outcome| {
+                    Some(report::attention(&outcome.bags.first()?.0, &outcome.attention))
+                })
+                .collect(),
+        );
+        others.iter().for_each(|(title, lines)| page.table(title, lines));
+        Ok(write_text(&folder.file("report.html"), &page.finish())?)
+    }
+}
+
+impl fmt::Display for StudyReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.sections().iter().try_for_each(|(title, lines)| {
+            writeln!(f, "\n{title}").and_then(|()| write_aligned(f, lines))
+        })
+    }
+}

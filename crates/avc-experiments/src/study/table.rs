@@ -1,0 +1,152 @@
+//! A table in the HRI-AVC paper's shape.
+
+use std::fmt;
+
+use avc_core::Av;
+use avc_metrics::Scores;
+use serde::Serialize;
+
+use crate::scorecard::figure;
+
+/// The three scores of the paper's tables. An undefined one is `None`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Figures {
+    /// Concordance.
+    pub ccc: Option<f64>,
+    /// Pearson's correlation.
+    pub pcc: Option<f64>,
+    /// Root mean squared error.
+    pub rmse: Option<f64>,
+}
+
+impl From<Scores> for Figures {
+    fn from(scores: Scores) -> Self {
+        Self { ccc: scores.ccc(), pcc: scores.pcc(), rmse: scores.rmse() }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Row {
+    name: String,
+    #[serde(flatten)]
+    figures: Av<Figures>,
+}
+
+/// A row for each person or fold, with their mean and sample deviation. Those leave undefined scores out.
+#[derive(Clone, Debug, Serialize)]
+pub struct ScoreTable {
+    rows: Vec<Row>,
+    mean: Av<Figures>,
+    deviation: Av<Figures>,
+}
+
+pub(super) fn mean(values: &[f64]) -> Option<f64> {
+    (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+}
+
+pub(super) fn deviation(values: &[f64]) -> Option<f64> {
+    let centre = mean(values).filter(|_| values.len() > 1)?;
+    Some(
+        (values.iter().map(|value| (value - centre).powi(2)).sum::<f64>()
+            / (values.len() - 1) as f64)
+            .sqrt(),
+    )
+}
+
+impl ScoreTable {
+    pub(crate) const HEADER: [&str; 6] = [
+        "valence_ccc",
+        "valence_pcc",
+        "valence_rmse",
+        "arousal_ccc",
+        "arousal_pcc",
+        "arousal_rmse",
+    ];
+
+    /// Summarises named rows.
+    pub fn new(rows: impl IntoIterator<Item = (String, Av<Figures>)>) -> Self {
+        let rows: Vec<Row> =
+            rows.into_iter().map(|(name, figures)| Row { name, figures }).collect();
+        let summary = |of: fn(&[f64]) -> Option<f64>| {
+            rows.iter().map(|row| row.figures).collect::<Av<Vec<_>>>().map(|column| {
+                let over = |score: fn(&Figures) -> Option<f64>| {
+                    of(&column.iter().filter_map(score).collect::<Vec<_>>())
+                };
+                Figures {
+                    ccc: over(|row| row.ccc),
+                    pcc: over(|row| row.pcc),
+                    rmse: over(|row| row.rmse),
+                }
+            })
+        };
+        Self { mean: summary(mean), deviation: summary(deviation), rows }
+    }
+
+    /// Each row's name and scores.
+    pub fn rows(&self) -> impl Iterator<Item = (&str, Av<Figures>)> {
+        self.rows.iter().map(|row| (row.name.as_str(), row.figures))
+    }
+
+    /// The mean of each column.
+    pub fn mean(&self) -> Av<Figures> {
+        self.mean
+    }
+
+    /// The deviation of each column, over n - 1.
+    pub fn deviation(&self) -> Av<Figures> {
+        self.deviation
+    }
+
+    /// The rows, then the mean and the deviation, in the order of `HEADER`.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = (&str, [Option<f64>; 6])> {
+        self.rows()
+            .chain([("mean", self.mean), ("deviation", self.deviation)])
+            .map(|(name, figures)| (name, columns(figures)))
+    }
+}
+
+pub(super) fn columns(Av { arousal, valence }: Av<Figures>) -> [Option<f64>; 6] {
+    [valence.ccc, valence.pcc, valence.rmse, arousal.ccc, arousal.pcc, arousal.rmse]
+}
+
+/// Text in aligned columns, the first to the left and the others to the right.
+pub(super) fn write_aligned(f: &mut fmt::Formatter<'_>, lines: &[Vec<String>]) -> fmt::Result {
+    let width = |column: usize| {
+        lines
+            .iter()
+            .filter_map(|line| line.get(column))
+            .map(|cell| cell.chars().count())
+            .max()
+            .unwrap_or(0)
+    };
+    let widths: Vec<usize> = (0..lines.first().map_or(0, Vec::len)).map(width).collect();
+    for line in lines {
+        for (column, (cell, width)) in line.iter().zip(&widths).enumerate() {
+            if column == 0 { write!(f, "{cell:width$}")? } else { write!(f, "  {cell:>width$}")? }
+        }
+        writeln!(f)?;
+    }
+    Ok(())
+}
+
+/// A header and a line of text for each row of figures.
+pub(super) fn as_text<'a>(
+    corner: &str,
+    lines: impl Iterator<Item = (&'a str, [Option<f64>; 6])>,
+) -> Vec<Vec<String>> {
+    let header = [corner, "valence CCC", "PCC", "RMSE", "arousal CCC", "PCC", "RMSE"]
+        .map(String::from)
+        .into();
+    [header]
+        .into_iter()
+        .chain(lines.map(|(name, values)| {
+            [name.to_owned()].into_iter().chain(values.map(figure)).collect()
+        }))
+        .collect()
+}
+
+impl fmt::Display for ScoreTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_aligned(f, &as_text("", self.lines()))
+    }
+}

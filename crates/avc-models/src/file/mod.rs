@@ -1,0 +1,84 @@
+//! Model files.
+
+pub(crate) mod container;
+
+use std::path::Path;
+
+use avc_features::{Schema, limits};
+
+use crate::model::Record;
+use crate::{Device, Error, Model, Network};
+use container::Tensors;
+
+const FORMAT: &str = "avc-model";
+
+impl Model {
+    /// Writes one safetensors file, whole or not at all. Its tensors have PyTorch's names.
+    pub fn save(&self, path: &Path) -> Result<(), Error> {
+        let places: Vec<_> = self.shape.places().collect();
+        let tensors: Vec<_> = places
+            .iter()
+            .map(|(tensor, place)| {
+                (tensor.name.as_str(), &tensor.shape[..], &self.weights[place.clone()])
+            })
+            .collect();
+        container::write(path, FORMAT, &self.record, &tensors)
+    }
+
+    /// Reads a model file, or a PyTorch state dict with the same names that was saved as safetensors.
+    /// The latter gets the paper's window, and labels in -1..1 (bi-GRU) or 0..1 (aggregator).
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        Self::from_bytes(path, &container::read_bytes(path)?)
+    }
+
+    /// Like [`load`](Self::load), from memory. Messages call it `path`.
+    pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
+        let (record, mut tensors) = container::parse::<Record>(path, bytes, FORMAT)?;
+        let record = record.or_else(|| of_state_dict(&tensors)).ok_or_else(|| {
+            Error::damaged(path, "it has neither `gru.weight_ih_l0` nor `project.weight`")
+        })?;
+        let schema = &record.schema;
+        schema.fps.map(|fps| limits::check_rate(path, fps)).transpose()?;
+        let mut weights = Vec::new();
+        for tensor in record
+            .network
+            .shape(schema.width)
+            .map_err(|cause| Error::damaged(path, cause))?
+            .tensors()
+        {
+            match tensors.remove(&tensor.name) {
+                Some((shape, values)) if shape == tensor.shape => weights.extend(values),
+                Some((shape, _)) => {
+                    return Err(Error::damaged(
+                        path,
+                        format!("`{}` is {shape:?}, not {:?}", tensor.name, tensor.shape),
+                    ));
+                }
+                None => return Err(Error::damaged(path, format!("`{}` is missing", tensor.name))),
+            }
+        }
+        match tensors.keys().next() {
+            Some(name) => {
+                Err(Error::damaged(path, format!("`{name}` is no tensor of this network")))
+            }
+            None => Self::from_parts(record, weights, Device::Cpu),
+        }
+    }
+}
+
+fn of_state_dict(tensors: &Tensors) -> Option<Record> {
+    let sizes = |name: &str| <[usize; 2]>::try_from(&tensors.get(name)?.0[..]).ok();
+    let (network, width) = match sizes("gru.weight_ih_l0") {
+        Some([gates, width]) => {
+            let layers = (0..)
+                .take_while(|layer| tensors.contains_key(&format!("gru.weight_ih_l{layer}")))
+                .count();
+            (Network { hidden: gates / 3, layers, ..Network::bigru() }, width)
+        }
+        None => sizes("project.weight")
+            .map(|[hidden, width]| (Network { hidden, ..Network::aggregator() }, width))?,
+    };
+    let mut schema = Schema::new(width);
+    schema.scale = network.scale();
+    Some(Record::new(network, schema))
+}

@@ -1,0 +1,161 @@
+use std::collections::BTreeSet;
+
+use avc_core::ndarray::{ArrayView2, ArrayViewMut2, s};
+use avc_core::{Av, Part, Split, Stream, usable_rows};
+use avc_features::{Scaling, Schema};
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{Batch, Engine, Pair};
+use crate::network::Shape;
+use crate::{Aggregation, Architecture, Device, Error, Network, Training};
+
+/// All that a model file holds beside the weights.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub(crate) network: Network,
+    pub(crate) schema: Schema,
+    pub(crate) scaling: Option<Scaling>,
+    pub(crate) training: Option<Training>,
+    pub(crate) split: Split,
+    /// Those whom it trained on before it was fine-tuned.
+    pub(crate) earlier_subjects: BTreeSet<String>,
+}
+
+impl Record {
+    pub(crate) fn new(network: Network, schema: Schema) -> Self {
+        Self {
+            network,
+            schema,
+            scaling: None,
+            training: None,
+            split: Split::default(),
+            earlier_subjects: BTreeSet::new(),
+        }
+    }
+}
+
+/// A network with its weights, and with what its inputs and outputs mean.
+#[derive(Debug)]
+pub struct Model {
+    pub(crate) record: Record,
+    pub(crate) shape: Shape,
+    pub(crate) weights: Vec<f32>,
+    pub(crate) device: Device,
+    pub(crate) engine: Engine,
+}
+
+impl Model {
+    /// An untrained model, with weights drawn from PyTorch's initial ranges.
+    pub fn new(network: Network, schema: Schema, seed: u64) -> Result<Self, Error> {
+        let mut weights = Vec::new();
+        for tensor in network.shape(schema.width)?.tensors() {
+            let mut stream = Stream::new(seed, &tensor.name, 0);
+            let bound = if is_frozen(&network, &tensor.name) { 0.0 } else { tensor.bound };
+            weights.extend((0..tensor.size()).map(|_| stream.uniform(-bound, bound) as f32));
+        }
+        Self::from_parts(Record::new(network, schema), weights, Device::Cpu)
+    }
+
+    pub(crate) fn from_parts(
+        record: Record,
+        weights: Vec<f32>,
+        device: Device,
+    ) -> Result<Self, Error> {
+        let shape = record.network.shape(record.schema.width)?;
+        Ok(Self { engine: Engine::new(device, shape, &weights)?, record, shape, weights, device })
+    }
+
+    /// A copy that runs on `device`.
+    pub fn on_device(&self, device: Device) -> Result<Self, Error> {
+        Self::from_parts(self.record.clone(), self.weights.clone(), device)
+    }
+
+    /// Its form.
+    pub fn network(&self) -> &Network {
+        &self.record.network
+    }
+
+    /// The features that it takes, their rate, and the scale of its outputs.
+    pub fn schema(&self) -> &Schema {
+        &self.record.schema
+    }
+
+    /// How it was last trained.
+    pub fn training(&self) -> Option<&Training> {
+        self.record.training.as_ref()
+    }
+
+    /// The ids and subjects of its splits.
+    pub fn split(&self) -> &Split {
+        &self.record.split
+    }
+
+    /// Records the split, with the test part that a trainer never sees.
+    pub fn set_split(&mut self, split: Split) {
+        self.record.split = split;
+    }
+
+    /// Whether it has trained on this person, also before it was fine-tuned.
+    pub fn trained_on(&self, subject: &str) -> bool {
+        self.record.split.subjects(Part::Train).contains(subject)
+            || self.record.earlier_subjects.contains(subject)
+    }
+
+    pub(crate) fn inputs(&self) -> usize {
+        self.network().inputs(self.schema().width)
+    }
+
+    pub(crate) fn check_width(&self, width: usize) -> Result<(), Error> {
+        match self.schema().width {
+            own if own == width => Ok(()),
+            own => {
+                Err(Error::Data(format!("{width} features in a frame, but the model takes {own}")))
+            }
+        }
+    }
+
+    /// Adds a window or bag, scaled. The bi-GRU gets zeros for an invalid frame, which keeps time;
+    /// the aggregator gets only the valid ones. Gives the number of frames added.
+    pub(crate) fn add_to(&self, batch: &mut Batch, features: ArrayView2<'_, f32>) -> usize {
+        let (inputs, network, start) = (self.inputs(), self.network(), batch.frames.len());
+        let keeps_time = network.architecture == Architecture::BiGru;
+        for (row, usable) in
+            features.slice(s![.., ..inputs]).rows().into_iter().zip(usable_rows(features))
+        {
+            match (usable, row.as_slice()) {
+                (true, Some(values)) => batch.frames.extend_from_slice(values),
+                (true, None) => batch.frames.extend(row),
+                (false, _) => batch
+                    .frames
+                    .extend(std::iter::repeat_n(0.0, if keeps_time { inputs } else { 0 })),
+            }
+            if let Some(scaling) = self.record.scaling.as_ref().filter(|_| usable) {
+                let end = batch.frames.len();
+                scaling.apply(row_view(&mut batch.frames[end - inputs..]));
+            }
+        }
+        let added = (batch.frames.len() - start) / inputs;
+        if !keeps_time && network.labels_frames() {
+            batch.lengths.extend(std::iter::repeat_n(1, added));
+        } else if added > 0 {
+            batch.lengths.push(added);
+        }
+        added
+    }
+
+    pub(crate) fn to_label(&self, [arousal, valence]: Pair) -> Av {
+        let scale = self.schema().scale;
+        Av { arousal, valence }.map(|value| {
+            self.network().scale().convert(value, scale).clamp(scale.low(), scale.high())
+        })
+    }
+}
+
+fn row_view(values: &mut [f32]) -> ArrayViewMut2<'_, f32> {
+    avc_core::ndarray::aview_mut1(values).insert_axis(avc_core::ndarray::Axis(0))
+}
+
+/// Scores that stay 0 weigh all frames alike.
+pub(crate) fn is_frozen(network: &Network, tensor: &str) -> bool {
+    tensor == "score.weight" && network.aggregation != Aggregation::Attention
+}

@@ -1,0 +1,123 @@
+//! Resuming: all of a trainer's state in one file.
+
+use std::path::Path;
+
+use avc_core::Samples;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{Epoch, Trainer};
+use crate::file::container::{self, hex};
+use crate::{Error, Model};
+
+const FORMAT: &str = "avc-checkpoint";
+
+#[derive(Serialize, Deserialize)]
+struct Progress {
+    /// Of the data, the settings and the initial model.
+    run: String,
+    steps: u64,
+    passes: u64,
+    history: Vec<Epoch>,
+}
+
+fn add_values<'a>(digest: &mut Sha256, values: impl IntoIterator<Item = &'a f32>) {
+    let bytes: Vec<[u8; 4]> = values
+        .into_iter()
+        .map(|value| if value.is_nan() { [0xff; 4] } else { value.to_le_bytes() })
+        .collect();
+    digest.update(bytes.as_flattened());
+}
+
+/// A SHA-256 of the ids, subjects, trials, features and labels, in hexadecimal.
+pub fn fingerprint(samples: &Samples) -> String {
+    let mut digest = Sha256::new();
+    for (origin, features) in samples.origins().zip(samples.features()) {
+        digest.update(
+            serde_json::json!([origin.id(), origin.subject(), origin.trial(), features.shape()])
+                .to_string(),
+        );
+        add_values(&mut digest, features);
+    }
+    samples.clips().iter().for_each(|clip| {
+        add_values(&mut digest, clip.labels().arousal.into_iter().chain(clip.labels().valence))
+    });
+    samples
+        .bags()
+        .iter()
+        .for_each(|bag| add_values(&mut digest, [&bag.label().arousal, &bag.label().valence]));
+    hex(digest)
+}
+
+impl Model {
+    /// A SHA-256 of its weights and of all that its file records, in hexadecimal.
+    pub fn fingerprint(&self) -> String {
+        let mut digest = Sha256::new_with_prefix(serde_json::json!(self.record).to_string());
+        add_values(&mut digest, &self.weights);
+        hex(digest)
+    }
+}
+
+impl Trainer {
+    /// Saves its state to `path` after each epoch, and goes on from that file if it exists. A file
+    /// from other data or settings is refused. Call this last, before any epoch.
+    pub fn checkpoint(mut self, path: &Path) -> Result<Self, Error> {
+        let data = [&self.lessons.samples, &self.validation].map(fingerprint);
+        let run = hex(Sha256::new_with_prefix(
+            serde_json::json!([self.model.fingerprint(), self.model.device, data]).to_string(),
+        ));
+        if path.exists() {
+            self.restore(path, &run)?;
+        }
+        self.checkpoint = Some((path.to_owned(), run));
+        Ok(self)
+    }
+
+    fn state(&mut self) -> [(&'static str, &mut Vec<f32>); 5] {
+        let stepper = &mut self.stepper;
+        [
+            ("weights", &mut self.model.weights),
+            ("means", &mut stepper.means),
+            ("squares", &mut stepper.squares),
+            ("average", &mut stepper.average),
+            ("best", &mut self.best),
+        ]
+    }
+
+    fn restore(&mut self, path: &Path, run: &str) -> Result<(), Error> {
+        let (progress, mut tensors) =
+            container::parse::<Progress>(path, &container::read_bytes(path)?, FORMAT)?;
+        let progress = progress
+            .filter(|progress| progress.run == run)
+            .ok_or_else(|| Error::OtherRun(path.to_owned()))?;
+        for (name, values) in self.state() {
+            let found = tensors
+                .remove(name)
+                .map(|(_, found)| found)
+                .filter(|found| found.len() == values.len());
+            *values = found.ok_or_else(|| {
+                Error::damaged(path, format!("`{name}` is missing, or has another size"))
+            })?;
+        }
+        (self.stepper.steps, self.passes, self.history) =
+            (progress.steps, progress.passes, progress.history);
+        self.model.engine.load(&self.model.weights)
+    }
+
+    pub(super) fn save_checkpoint(&mut self) -> Result<(), Error> {
+        let Some((path, run)) = self.checkpoint.clone() else { return Ok(()) };
+        let progress = Progress {
+            run,
+            steps: self.stepper.steps,
+            passes: self.passes,
+            history: self.history.clone(),
+        };
+        let state = self.state().map(|(name, values)| (name, [values.len()], &values[..]));
+        container::write(
+            &path,
+            FORMAT,
+            &progress,
+            &state.each_ref().map(|(name, shape, values)| (*name, &shape[..], *values)),
+        )
+    }
+}

@@ -1,0 +1,159 @@
+//! The training data as batches.
+
+use std::ops::Range;
+
+use avc_core::ndarray::s;
+use avc_core::{AsClip, Av, Samples, Stream, usable_rows, windows};
+use avc_features::Scaling;
+
+use crate::engine::Batch;
+use crate::{Architecture, Error, Model, Training};
+
+/// A window of a clip, or a whole bag.
+#[derive(Clone, Debug)]
+pub(super) struct Piece {
+    sample: usize,
+    frames: Range<usize>,
+}
+
+/// A batch with the true value of each output, on the network's own scale.
+#[derive(Debug, Default)]
+pub(crate) struct Lesson {
+    pub(crate) batch: Batch,
+    pub(crate) truth: Vec<Av>,
+}
+
+#[derive(Debug)]
+pub(super) struct Lessons {
+    pub(super) samples: Samples,
+    /// For each clip, the labels of its valid frames.
+    labels: Vec<Vec<Av>>,
+    /// Each input's deviation after scaling, if features are shifted.
+    deviations: Vec<f32>,
+}
+
+impl Lessons {
+    pub(super) fn new(model: &Model, training: &Training, samples: Samples) -> Result<Self, Error> {
+        check_suits(model, &samples)?;
+        let samples = match samples {
+            Samples::Bags(bags) => Samples::Bags(
+                bags.into_iter()
+                    .filter(|bag| {
+                        bag.label().is_valid() && usable_rows(bag.features()).any(|usable| usable)
+                    })
+                    .collect(),
+            ),
+            clips => clips,
+        };
+        if samples.labels().next().is_none() {
+            return Err(Error::Data(
+                "the train split is empty, or has no frame with both a face and a label".into(),
+            ));
+        }
+        let labels =
+            samples.clips().iter().map(|clip| clip.as_clip().valid_labels().collect()).collect();
+        let own =
+            (training.feature_shift > 0.0).then(|| Scaling::fit(samples.features())).flatten();
+        let scaled = |column: usize| {
+            model
+                .record
+                .scaling
+                .as_ref()
+                .and_then(|scaling| scaling.deviations().get(column).copied())
+                .unwrap_or(1.0)
+        };
+        let deviations = own
+            .iter()
+            .flat_map(|own| {
+                own.deviations()
+                    .iter()
+                    .enumerate()
+                    .map(|(column, deviation)| deviation / scaled(column))
+            })
+            .take(model.inputs())
+            .collect();
+        Ok(Self { samples, labels, deviations })
+    }
+
+    /// Every window with a valid frame, or every bag, once and in a random order.
+    pub(super) fn pass(&self, model: &Model, training: &Training, index: u64) -> Vec<Piece> {
+        let mut stream = Stream::new(training.seed, "order", index);
+        let mut pieces: Vec<Piece> = self
+            .samples
+            .bags()
+            .iter()
+            .enumerate()
+            .map(|(sample, bag)| Piece { sample, frames: 0..bag.features().nrows() })
+            .collect();
+        for (sample, labels) in self.labels.iter().enumerate() {
+            let window = model.network().window.unwrap_or(std::num::NonZeroUsize::MAX);
+            let offset = if training.random_offsets && labels.len() > window.get() {
+                stream.below(window.get())
+            } else {
+                0
+            };
+            let later = windows(labels.len() - offset, window)
+                .map(|frames| frames.start + offset..frames.end + offset);
+            let labelled = std::iter::once(0..offset)
+                .chain(later)
+                .filter(|frames| labels[frames.clone()].iter().any(|label| label.is_valid()));
+            pieces.extend(labelled.map(|frames| Piece { sample, frames }));
+        }
+        stream.shuffle(&mut pieces);
+        pieces
+    }
+
+    pub(super) fn fill(
+        &self,
+        lesson: &mut Lesson,
+        pieces: &[Piece],
+        model: &Model,
+        training: &Training,
+        step: u64,
+    ) {
+        let Lesson { batch, truth } = lesson;
+        let mut stream = Stream::new(training.seed, "feature shift", step);
+        batch.frames.clear();
+        batch.lengths.clear();
+        truth.clear();
+        for Piece { sample, frames } in pieces {
+            let start = batch.frames.len();
+            match &self.samples {
+                Samples::Clips(clips) => {
+                    model.add_to(batch, clips[*sample].features().slice(s![frames.clone(), ..]));
+                    truth.extend(&self.labels[*sample][frames.clone()]);
+                }
+                Samples::Bags(bags) => {
+                    model.add_to(batch, bags[*sample].features());
+                    truth.resize(batch.lengths.len(), bags[*sample].label());
+                }
+            }
+            if !self.deviations.is_empty() {
+                let shifts: Vec<f32> = self
+                    .deviations
+                    .iter()
+                    .map(|deviation| deviation * (training.feature_shift * stream.normal()) as f32)
+                    .collect();
+                for frame in batch.frames[start..].chunks_mut(shifts.len()) {
+                    frame.iter_mut().zip(&shifts).for_each(|(value, shift)| *value += shift);
+                }
+            }
+        }
+        let (from, to) = (model.schema().scale, model.network().scale());
+        truth.iter_mut().for_each(|label| *label = label.map(|value| from.convert(value, to)));
+    }
+}
+
+pub(super) fn check_suits(model: &Model, samples: &Samples) -> Result<(), Error> {
+    match model.network().architecture {
+        Architecture::BiGru if !samples.bags().is_empty() => return Err(Error::Data("the bi-GRU needs a label for each frame, and bags have one in all; pass --model aggregator".into())),
+        Architecture::Aggregator if !samples.clips().is_empty() => return Err(Error::Data("the aggregator learns from bags; cut the clips into bags first".into())),
+        _ => {}
+    }
+    let mut widths = samples.origins().zip(samples.features());
+    widths.try_for_each(|(origin, features)| {
+        model
+            .check_width(features.ncols())
+            .map_err(|cause| Error::Data(format!("`{}`: {cause}", origin.id())))
+    })
+}

@@ -1,0 +1,214 @@
+//! The trainer that both networks share.
+
+mod checkpoint;
+pub(crate) mod lessons;
+mod settings;
+pub(crate) mod step;
+
+use std::path::PathBuf;
+
+use avc_core::{AsClip, Av, Part, Samples, Split};
+use avc_features::Scaling;
+use avc_metrics::{Accumulator, Scores};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Model};
+pub use checkpoint::fingerprint;
+use lessons::{Lesson, Lessons, check_suits};
+pub use settings::{Optimizer, Training};
+use step::Stepper;
+
+/// What happened in one epoch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Epoch {
+    /// Counted from 1.
+    pub number: usize,
+    /// The learning rate.
+    pub rate: f64,
+    /// The mean loss of its steps.
+    pub loss: f64,
+    /// The scores over all validation data joined, if there is any.
+    pub validation: Option<Av<Scores>>,
+}
+
+impl Epoch {
+    /// Mean CCC, where undefined counts as 0; then the lower error.
+    fn merit(&self) -> Option<(f64, f64)> {
+        let sum = |score: fn(&Scores) -> Option<f64>| {
+            self.validation.map(|scores| {
+                score(&scores.arousal).unwrap_or(0.0) + score(&scores.valence).unwrap_or(0.0)
+            })
+        };
+        sum(Scores::ccc).zip(sum(Scores::rmse).map(|error| -error))
+    }
+}
+
+/// The result of [`Trainer::run`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Trained {
+    /// The model of the kept epoch.
+    pub model: Model,
+    /// All epochs.
+    pub history: Vec<Epoch>,
+    /// The number of the best epoch on validation; without validation data, of the last.
+    pub kept_epoch: usize,
+}
+
+/// Trains a new model, or fine-tunes a trained one. On one machine, the result depends on the data,
+/// the settings and the seed, and not on threads or interruptions.
+#[derive(Debug)]
+pub struct Trainer {
+    model: Model,
+    training: Training,
+    lessons: Lessons,
+    lesson: Lesson,
+    validation: Samples,
+    stepper: Stepper,
+    passes: u64,
+    history: Vec<Epoch>,
+    /// The weights of the best epoch; empty without validation data.
+    best: Vec<f32>,
+    checkpoint: Option<(PathBuf, String)>,
+}
+
+impl Trainer {
+    /// `train` holds clips for the bi-GRU or bags for the aggregator, as the model's schema describes them.
+    pub fn new(mut model: Model, training: Training, train: Samples) -> Result<Self, Error> {
+        training.check()?;
+        let record = &mut model.record;
+        if training.standardise && record.training.is_none() {
+            record.scaling = Scaling::fit(train.features());
+        }
+        record
+            .earlier_subjects
+            .extend(std::mem::take(&mut record.split).subjects(Part::Train).iter().cloned());
+        record.training = Some(training.clone());
+        let (lessons, stepper) =
+            (Lessons::new(&model, &training, train)?, Stepper::new(&model, &training));
+        let validation = Samples::Clips(Vec::new());
+        Ok(Self {
+            model,
+            training,
+            lessons,
+            lesson: Lesson::default(),
+            validation,
+            stepper,
+            passes: 0,
+            history: Vec::new(),
+            best: Vec::new(),
+            checkpoint: None,
+        })
+    }
+
+    /// Keeps the epoch with the best mean CCC on these samples, in place of the last.
+    pub fn validation(mut self, validation: Samples) -> Result<Self, Error> {
+        check_suits(&self.model, &validation)?;
+        self.best = if validation.is_empty() { Vec::new() } else { self.model.weights.clone() };
+        Ok(Self { validation, ..self })
+    }
+
+    /// The epochs so far, those of a checkpoint included.
+    pub fn history(&self) -> &[Epoch] {
+        &self.history
+    }
+
+    /// Trains the epochs that are left, and tells `on_epoch` of each.
+    pub fn run(mut self, mut on_epoch: impl FnMut(&Epoch)) -> Result<Trained, Error> {
+        while self.history.len() < self.training.epochs {
+            on_epoch(&self.epoch()?);
+        }
+        let kept_epoch = self.kept_epoch();
+        let Self { mut model, best, stepper, history, .. } = self;
+        if let Some(kept) = [best, stepper.average].into_iter().find(|weights| !weights.is_empty())
+        {
+            model.engine.load(&kept)?;
+            model.weights = kept;
+        }
+        let mut split = Split::default();
+        self.lessons.samples.origins().for_each(|origin| split.insert(origin, Part::Train));
+        self.validation.origins().for_each(|origin| split.insert(origin, Part::Validation));
+        model.set_split(split);
+        Ok(Trained { model, history, kept_epoch })
+    }
+
+    /// Trains one more epoch. After an error, the checkpoint still holds the epoch before.
+    pub fn epoch(&mut self) -> Result<Epoch, Error> {
+        let (number, rate) = (self.history.len() + 1, self.training.rate_in(self.history.len()));
+        // Inside the pool, sharing out each layer wakes no thread.
+        let (loss, validation) =
+            rayon::scope(|_| Ok::<_, Error>((self.steps(number, rate)?, self.validate()?)))?;
+        let epoch = Epoch { number, rate, loss, validation };
+        self.history.push(epoch.clone());
+        if validation.is_some() && self.kept_epoch() == number {
+            self.best.clone_from(if self.stepper.average.is_empty() {
+                &self.model.weights
+            } else {
+                &self.stepper.average
+            });
+        }
+        self.save_checkpoint().map(|()| epoch)
+    }
+
+    fn kept_epoch(&self) -> usize {
+        let best = self.history.iter().reduce(|best, epoch| {
+            if epoch.merit().is_none() || epoch.merit() > best.merit() { epoch } else { best }
+        });
+        best.map_or(0, |epoch| epoch.number)
+    }
+
+    /// Gives the mean loss.
+    fn steps(&mut self, epoch: usize, rate: f64) -> Result<f64, Error> {
+        let Self { model, training, lessons, lesson, stepper, .. } = self;
+        let (mut steps, mut total) = (0, 0.0);
+        while steps < training.steps_per_epoch.map_or(1, usize::from) {
+            let pieces = lessons.pass(model, training, self.passes);
+            self.passes += 1;
+            for pieces in pieces
+                .chunks(training.batch)
+                .take(training.steps_per_epoch.map_or(usize::MAX, |budget| budget.get() - steps))
+            {
+                lessons.fill(lesson, pieces, model, training, stepper.steps);
+                total += stepper.step(model, training, lesson, rate)?;
+                steps += 1;
+                if !total.is_finite() {
+                    return Err(Error::Diverged { epoch });
+                }
+            }
+        }
+        let finite =
+            |values: &Vec<f32>| values.iter().fold(true, |all, value| all & value.is_finite());
+        if [&model.weights, &stepper.squares].into_iter().all(finite) {
+            Ok(total / steps as f64)
+        } else {
+            Err(Error::Diverged { epoch })
+        }
+    }
+
+    fn validate(&mut self) -> Result<Option<Av<Scores>>, Error> {
+        if self.validation.is_empty() {
+            return Ok(None);
+        }
+        if !self.stepper.average.is_empty() {
+            self.model.engine.load(&self.stepper.average)?;
+        }
+        let mut pairs: Vec<(Av, Av)> = Vec::new();
+        for clip in self.validation.clips() {
+            pairs.extend(
+                clip.as_clip().valid_labels().zip(self.model.predict(clip.features())?.frames),
+            );
+        }
+        for bag in self.validation.bags() {
+            pairs.push((bag.label(), self.model.predict_bag(bag.features())?.overall()));
+        }
+        self.model.engine.load(&self.model.weights)?;
+        let pairs: Av<Vec<(f32, f32)>> =
+            pairs.into_iter().map(|(truth, predicted)| truth.zip(predicted)).collect();
+        let scores = pairs.try_map(|pairs| {
+            let mut joined = Accumulator::new().skip_nan();
+            joined.add_pairs(pairs).map(|()| joined.scores())
+        });
+        scores.map(Some).map_err(|cause| Error::Data(cause.to_string()))
+    }
+}
