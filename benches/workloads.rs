@@ -1,5 +1,6 @@
 //! The workloads of `peers.py`, under the same names, on one thread. The data is synthetic.
 
+use std::cell::LazyCell;
 use std::hint::black_box;
 
 use avc_augment::Augmenter;
@@ -69,9 +70,17 @@ fn metrics(criterion: &mut Criterion) {
 
 fn augmentation(criterion: &mut Criterion) {
     let mut stream = Stream::new(0, "lengths", 0);
-    let clips: Vec<Clip> = (0..430).map(|index| clip(index, 500 + stream.below(1000))).collect();
+    let clips: LazyCell<Vec<Clip>, _> = LazyCell::new(move || {
+        (0..430).map(|index| clip(index, 500 + stream.below(1000))).collect()
+    });
     criterion.bench_function("augment-430", |bencher| {
         bencher.iter(|| Augmenter::paper(0).run(&clips).unwrap())
+    });
+    criterion.bench_function("augment-430-on-demand", |bencher| {
+        bencher.iter(|| {
+            let plan = Augmenter::paper(0).plan(&clips).unwrap();
+            plan.clips(&clips).for_each(|blend| drop(black_box(blend.unwrap())));
+        })
     });
 }
 

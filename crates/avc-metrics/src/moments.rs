@@ -3,19 +3,30 @@
 use multiversion::multiversion;
 
 mod sealed {
-    pub trait Float: Copy + Default + Into<f64> {
+    pub trait Float: Copy + Default + PartialEq + Into<f64> {
         fn rounded(value: f64) -> Self;
+        fn same_sign_bit(self, other: Self) -> bool;
     }
 
     impl Float for f32 {
         fn rounded(value: f64) -> Self {
             value as f32
         }
+
+        #[inline(always)]
+        fn same_sign_bit(self, other: Self) -> bool {
+            (self.to_bits() ^ other.to_bits()) as i32 >= 0
+        }
     }
 
     impl Float for f64 {
         fn rounded(value: f64) -> Self {
             value
+        }
+
+        #[inline(always)]
+        fn same_sign_bit(self, other: Self) -> bool {
+            (self.to_bits() ^ other.to_bits()) as i64 >= 0
         }
     }
 }
@@ -26,7 +37,7 @@ impl Sample for f32 {}
 impl Sample for f64 {}
 
 /// Pairs that are summed around one shift. It bounds the cancellation when the shift is an outlier.
-pub(crate) const BLOCK: usize = 2048;
+pub(crate) const BLOCK: usize = 4096;
 const LANES: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -98,32 +109,34 @@ impl Moments {
 }
 
 #[inline(always)]
-fn same_sign(truth: f64, predicted: f64) -> bool {
-    ((truth > 0.0) == (predicted > 0.0)) & ((truth < 0.0) == (predicted < 0.0))
+fn same_sign<T: Sample>(truth: T, predicted: T) -> bool {
+    let zero = T::default();
+    (truth.same_sign_bit(predicted) & (truth != zero) & (predicted != zero)) | (truth == predicted)
 }
 
-/// Has no fused multiply-add, so every instruction set gives the same bits.
-#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2"))]
+/// Every instruction set sums the same lanes in the same order, and gives the same bits.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2+fma"))]
 fn shifted_sums<T: Sample>(truth: &[T], predicted: &[T], shift: (f64, f64)) -> [f64; 7] {
-    let mut sums = [[0.0; LANES]; 6];
+    let (mut sums, mut agreeing) = ([[0.0; LANES]; 6], [0u32; LANES]);
     let ((truths, truth_rest), (predictions, predicted_rest)) =
         (truth.as_chunks::<LANES>(), predicted.as_chunks::<LANES>());
     for (truths, predictions) in truths.iter().zip(predictions) {
+        for lane in 0..LANES {
+            agreeing[lane] += u32::from(same_sign(truths[lane], predictions[lane]));
+        }
         for lane in 0..LANES {
             add_pair(&mut sums, lane, truths[lane].into(), predictions[lane].into(), shift);
         }
     }
     // Keeps the optimiser from mixing the final sums into the loop's lanes.
-    let mut sums = std::hint::black_box(sums);
+    let (mut sums, mut agreeing) = (std::hint::black_box(sums), std::hint::black_box(agreeing));
     for (&truth, &predicted) in truth_rest.iter().zip(predicted_rest) {
         add_pair(&mut sums, 0, truth.into(), predicted.into(), shift);
+        agreeing[0] += u32::from(same_sign(truth, predicted));
     }
-    let mut agreeing = 0u32;
-    for (&truth, &predicted) in truth.iter().zip(predicted) {
-        agreeing += u32::from(same_sign(truth.into(), predicted.into()));
-    }
-    let [t, p, tt, pp, tp, errors] = sums.map(|lanes| lanes.iter().sum());
-    [t, p, tt, pp, tp, errors, f64::from(agreeing)]
+    let [t, p, tt, pp, tp, errors] =
+        sums.map(|[a, b, c, d, e, f, g, h]| ((a + b) + (c + d)) + ((e + f) + (g + h)));
+    [t, p, tt, pp, tp, errors, f64::from(agreeing.iter().sum::<u32>())]
 }
 
 #[inline(always)]
@@ -137,8 +150,8 @@ fn add_pair(
     let (t, p, error) = (truth - shift.0, predicted - shift.1, truth - predicted);
     sums[0][lane] += t;
     sums[1][lane] += p;
-    sums[2][lane] += t * t;
-    sums[3][lane] += p * p;
-    sums[4][lane] += t * p;
-    sums[5][lane] += error * error;
+    sums[2][lane] = t.mul_add(t, sums[2][lane]);
+    sums[3][lane] = p.mul_add(p, sums[3][lane]);
+    sums[4][lane] = t.mul_add(p, sums[4][lane]);
+    sums[5][lane] = error.mul_add(error, sums[5][lane]);
 }
