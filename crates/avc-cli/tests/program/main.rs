@@ -1,0 +1,90 @@
+//! The program, as a user runs it.
+
+mod faults;
+mod pages;
+mod workflows;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+/// Small enough to train in a moment.
+const QUICK: &str = "--epochs 2 --hidden 8";
+
+/// A temporary working folder.
+struct Desk(tempfile::TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With the synthetic `sewa` and `hri-avc`.
+    fn with_sample() -> Self {
+        let desk = Self::new();
+        desk.run("sample --out .");
+        desk
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn bytes(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    /// `SHARED` stands for the folder of real data beside the checkout.
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_avc"));
+        command.current_dir(self.0.path()).args(
+            line.split(' ').map(|word| word.strip_prefix("SHARED/").map_or(word.into(), shared)),
+        );
+        command
+    }
+
+    /// Standard output and standard error of a command that must succeed.
+    #[track_caller]
+    fn run(&self, line: &str) -> (String, String) {
+        let output = self.command(line).output().unwrap();
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+    }
+
+    #[track_caller]
+    fn json(&self, line: &str) -> serde_json::Value {
+        serde_json::from_str(&self.run(&format!("{line} --json")).0).unwrap()
+    }
+
+    #[track_caller]
+    fn fails(&self, line: &str, cause: &str) {
+        assert_failed(self.command(line).output().unwrap(), cause);
+    }
+}
+
+fn shared(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data").join(name)
+}
+
+#[track_caller]
+fn assert_failed(output: Output, cause: &str) {
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        matches!(output.status.code(), Some(1 | 2)) && message.contains(cause),
+        "{}: {message}",
+        output.status
+    );
+}
+
+#[track_caller]
+fn number(value: &serde_json::Value) -> f64 {
+    value.as_f64().unwrap()
+}
