@@ -24,6 +24,8 @@ pub struct Recipe {
     pub augment: Option<Builder>,
     /// Cuts the training clips to this length before blending them.
     pub clip_frames: Option<NonZeroUsize>,
+    /// Trains on the validation part too, and so keeps the last epoch.
+    pub train_on_validation: bool,
     /// Where it trains.
     pub device: Device,
 }
@@ -35,7 +37,7 @@ impl Recipe {
             Architecture::Aggregator => (Network::aggregator(), Training::aggregator()),
             _ => (Network::bigru(), Training::bigru()),
         };
-        Self { network, training, augment: None, clip_frames: None, device: Device::Cpu }
+        Self { network, training, augment: None, clip_frames: None, train_on_validation: false, device: Device::Cpu }
     }
 
     /// Our settings for the bi-GRU, which hold up better on new people. The aggregator keeps the paper's.
@@ -95,6 +97,7 @@ impl Recipe {
                 data.clone(),
             ),
         };
+        let split = &self.split_for(&data, split);
         let shared = check_leaks(data.samples(), split)?;
         if !shared.is_empty() && init.is_none() {
             observer(Event::Warning(&format!(
@@ -104,7 +107,7 @@ impl Recipe {
         }
         let (train, validation) =
             (data.samples().part(split, Part::Train), data.samples().part(split, Part::Validation));
-        if validation.is_empty() {
+        if validation.is_empty() && !self.train_on_validation {
             observer(Event::Warning("the validation split is empty, so the last epoch is kept"));
         }
         let [train, validation] = [self.augmented(train, observer)?, validation]
@@ -132,6 +135,21 @@ impl Recipe {
         })?;
         trained.model.set_split(split.clone());
         Ok(trained)
+    }
+
+    pub(crate) fn split_for(&self, data: &Dataset, split: &Split) -> Split {
+        if !self.train_on_validation {
+            return split.clone();
+        }
+        let mut merged = Split::default();
+        for origin in data.samples().origins() {
+            match split.part_of(origin) {
+                Some(Part::Test) => merged.insert(origin, Part::Test),
+                Some(_) => merged.insert(origin, Part::Train),
+                None => {}
+            }
+        }
+        merged
     }
 
     pub(crate) fn network_for(&self, data: &Dataset) -> Network {

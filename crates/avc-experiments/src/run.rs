@@ -57,7 +57,7 @@ impl TrainingRun {
         observer: Observer,
     ) -> Result<RunSummary, Error> {
         self.recipe.training.check()?;
-        let split = data.split(self.split_by, self.recipe.training.seed)?;
+        let split = self.recipe.split_for(data, &data.split(self.split_by, self.recipe.training.seed)?);
         let init = self.init.as_ref().map(Model::fingerprint);
         let settings = json!({"recipe": self.recipe, "schema": data.schema(), "split_by": self.split_by, "initial model_sha256": init, "data_sha256": fingerprint(data.samples()), "split_sha256": fingerprint_of(&split, data)});
         let folder = JobFolder::open(folder, settings, &[MODEL, CHECKPOINT], Shard::WHOLE)?;

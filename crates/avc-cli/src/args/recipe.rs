@@ -91,6 +91,9 @@ pub struct RecipeArgs {
     /// Keep a moving average of the weights, with this decay for each step
     #[arg(long, value_name = "DECAY", value_parser = finite)]
     averaging: Option<f64>,
+    /// Train on the validation split too, and keep the last epoch
+    #[arg(long)]
+    train_on_validation: bool,
     #[command(flatten)]
     blending: AugmentArgs,
 }
@@ -111,6 +114,7 @@ impl RecipeArgs {
         training.random_offsets |= self.random_offsets;
         (training.seed, recipe.device, recipe.clip_frames) =
             (common.seed, common.device, self.blending.clip_frames);
+        recipe.train_on_validation |= self.train_on_validation;
         recipe.augment = Some(self.blending.builder()?)
             .filter(|builder| self.augment || *builder != Augmenter::builder());
         Ok(recipe)
