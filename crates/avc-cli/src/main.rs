@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod config;
 mod console;
+mod live_view;
 
 use std::process::ExitCode;
 

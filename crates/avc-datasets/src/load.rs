@@ -51,10 +51,8 @@ pub(crate) fn load(path: &Path, listing: &Listing, options: &Options) -> Result<
     options.fps.map(|fps| limits::check_rate(path, fps)).transpose()?;
     let has_bags = listing.entries.iter().any(|entry| entry.bag_label().is_some());
     let mut schema = Schema::new(0);
-    (schema.scale, schema.extractor, schema.preparation) =
-        (listing.scale(), listing.metadata.extractor.clone(), options.preparation.clone());
-    schema.preparation.max_angle =
-        options.preparation.max_angle.or(has_bags.then_some(TURNED_AWAY));
+    (schema.scale, schema.extractor) = (listing.scale(), listing.metadata.extractor.clone());
+    schema.preparation = if has_bags { options.for_bags() } else { options.preparation.clone() };
     let mut loader = Loader {
         listing,
         options,

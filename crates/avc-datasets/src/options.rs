@@ -45,6 +45,13 @@ pub struct Options {
 }
 
 impl Options {
+    /// The preparation of bags, whose `max_angle` defaults to 50.
+    pub fn for_bags(&self) -> Preparation {
+        let mut preparation = self.preparation.clone();
+        preparation.max_angle = preparation.max_angle.or(Some(crate::load::TURNED_AWAY));
+        preparation
+    }
+
     /// Reads the columns that a model knows, prepared as they were for it.
     #[must_use]
     pub fn matching(mut self, schema: &Schema) -> Self {

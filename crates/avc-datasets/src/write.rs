@@ -69,6 +69,21 @@ impl ManifestWriter {
         self.add(row, &name, clip.features(), vec![("labels", path.as_str().into())])
     }
 
+    /// Adds a clip whose label file, `labels/ID.csv`, someone else will write.
+    pub fn add_unlabelled(
+        &mut self,
+        row: &ManifestRow,
+        features: ArrayView2<'_, f32>,
+    ) -> Result<(), Error> {
+        let name = self.file_name(row);
+        self.add(
+            row,
+            &name,
+            features,
+            vec![("labels", format!("labels/{name}.csv").as_str().into())],
+        )
+    }
+
     /// Adds a bag.
     pub fn add_bag(
         &mut self,

@@ -33,6 +33,10 @@ pub enum Error {
     /// See [`avc_models::Error`].
     #[error(transparent)]
     Model(#[from] avc_models::Error),
+    /// See [`avc_vision::Error`].
+    #[cfg(feature = "vision")]
+    #[error(transparent)]
+    Vision(#[from] avc_vision::Error),
     /// See [`avc_metrics::Error`].
     #[error(transparent)]
     Metrics(#[from] avc_metrics::Error),

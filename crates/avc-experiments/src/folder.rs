@@ -8,6 +8,7 @@ use avc_features::{ErrorKind, read_text};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::{Error, Shard};
 
@@ -88,6 +89,10 @@ fn first_difference(name: &str, earlier: &Value, now: &Value) -> Option<String> 
         _ if name.ends_with("sha256") => Some(format!("its {}", name.trim_end_matches("_sha256"))),
         _ => Some(format!("`{name}` ({earlier} there, {now} here)")),
     }
+}
+
+pub(crate) fn hex(hash: Sha256) -> String {
+    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<(), FileError> {

@@ -17,8 +17,12 @@
 mod blends;
 mod error;
 mod evaluation;
+#[cfg(feature = "vision")]
+mod extraction;
 mod folder;
 mod label_files;
+#[cfg(feature = "vision")]
+mod media_predictions;
 mod predictions;
 mod progress;
 mod recipe;
@@ -26,12 +30,17 @@ mod report;
 mod run;
 mod scorecard;
 mod study;
+mod workers;
 
 pub use avc_models::{Architecture, Device};
 pub use blends::write_blends;
 pub use error::Error;
 pub use evaluation::Evaluation;
-pub use predictions::{predict_file, write_prediction};
+#[cfg(feature = "vision")]
+pub use extraction::{Extraction, ExtractionSummary};
+#[cfg(feature = "vision")]
+pub use media_predictions::predict_media;
+pub use predictions::predict_file;
 pub use progress::{Event, Observer, Shard};
 pub use recipe::Recipe;
 pub use run::{RunSummary, TrainingRun};

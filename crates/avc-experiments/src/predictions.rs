@@ -17,6 +17,11 @@ pub fn predict_file(
     out: &Path,
     observer: Observer,
 ) -> Result<Prediction, Error> {
+    let mut found = model.schema().clone();
+    found.extractor = avc_datasets::recorded_extractor(input)?;
+    if let Some(conflict) = model.schema().conflict(&found) {
+        return Err(Error::Unsuitable(format!("{}: it has {conflict}", input.display())));
+    }
     let mut track = Track::read_columns(input, model.schema().columns())?;
     pose.map_or(Ok(()), |pose| track.read_pose(pose))?;
     track.fps().or(fps).map_or(Ok(()), |fps| track.set_fps(fps))?;
@@ -30,7 +35,7 @@ pub fn predict_file(
 }
 
 /// Writes the columns `frame`, `time` and `image` if given, `arousal`, `valence`, and `attention` if the model has it.
-pub fn write_prediction(
+pub(crate) fn write_prediction(
     out: &Path,
     prediction: &Prediction,
     times: Option<&[f64]>,

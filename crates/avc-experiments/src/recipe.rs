@@ -37,7 +37,14 @@ impl Recipe {
             Architecture::Aggregator => (Network::aggregator(), Training::aggregator()),
             _ => (Network::bigru(), Training::bigru()),
         };
-        Self { network, training, augment: None, clip_frames: None, train_on_validation: false, device: Device::Cpu }
+        Self {
+            network,
+            training,
+            augment: None,
+            clip_frames: None,
+            train_on_validation: false,
+            device: Device::Cpu,
+        }
     }
 
     /// Our settings for the bi-GRU, which hold up better on new people. The aggregator keeps the paper's.

@@ -57,7 +57,8 @@ impl TrainingRun {
         observer: Observer,
     ) -> Result<RunSummary, Error> {
         self.recipe.training.check()?;
-        let split = self.recipe.split_for(data, &data.split(self.split_by, self.recipe.training.seed)?);
+        let split =
+            self.recipe.split_for(data, &data.split(self.split_by, self.recipe.training.seed)?);
         let init = self.init.as_ref().map(Model::fingerprint);
         let settings = json!({"recipe": self.recipe, "schema": data.schema(), "split_by": self.split_by, "initial model_sha256": init, "data_sha256": fingerprint(data.samples()), "split_sha256": fingerprint_of(&split, data)});
         let folder = JobFolder::open(folder, settings, &[MODEL, CHECKPOINT], Shard::WHOLE)?;
@@ -134,7 +135,7 @@ fn fingerprint_of(split: &Split, data: &Dataset) -> String {
         .origins()
         .map(|origin| split.part_of(origin).map_or('-', |part| char::from(b'0' + part as u8)))
         .collect();
-    <sha2::Sha256 as sha2::Digest>::digest(parts).iter().map(|byte| format!("{byte:02x}")).collect()
+    crate::folder::hex(sha2::Digest::new_with_prefix(parts))
 }
 
 fn write_history(path: &Path, history: &[Epoch]) -> Result<(), FileError> {

@@ -66,8 +66,7 @@ pub(crate) fn from_table(path: &Path, wanted: &[String]) -> Result<Track, Error>
     let mut track = Track::named(path, features)?;
     track.names = columns.iter().filter_map(|&column| table.names().get(column).cloned()).collect();
     track.head_angles = pitch.and(yaw).map(|_| angles);
-    track.fps = timeline.rate();
-    track.times = timeline.into_times();
+    timeline.into_times().map_or(Ok(()), |times| track.set_times(times))?;
     track.notes = notes;
     Ok(track)
 }

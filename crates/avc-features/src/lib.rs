@@ -32,7 +32,7 @@ mod track;
 pub use avc_core::ndarray;
 pub use error::{Error, ErrorKind};
 pub use files::{list_folder, read_text, safe_file_name};
-pub use npy::write_npy;
+pub use npy::{read_npy, write_npy};
 pub use pose::{head_angle_from_axis_angle, head_angle_from_euler};
 pub use prepare::Preparation;
 pub use scaling::Scaling;

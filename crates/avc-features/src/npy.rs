@@ -20,7 +20,8 @@ pub fn write_npy(path: &Path, features: ArrayView2<'_, f32>) -> Result<(), FileE
     write_atomically(path, |file| features.write_npy(file).map_err(io::Error::other))
 }
 
-pub(crate) fn read_npy(path: &Path) -> Result<ArrayD<f32>, Error> {
+/// Reads an array of `f32` or `f64` in any shape, within the [`limits`].
+pub fn read_npy(path: &Path) -> Result<ArrayD<f32>, Error> {
     let (file, size) = files::open(path, u64::MAX)?;
     read_array(path, file, size)
 }

@@ -13,7 +13,7 @@ pub struct Schema {
     pub names: Vec<String>,
     /// Frames a second, if known.
     pub fps: Option<f64>,
-    /// What made the features, if known.
+    /// What made the features, if known: a name, and perhaps a colon and a hash of its weights.
     pub extractor: Option<String>,
     /// What was done to them after reading.
     pub preparation: Preparation,
@@ -37,8 +37,11 @@ impl Schema {
     /// Why features of `other` cannot stand in for these, if they cannot. Rates and label scales
     /// may differ, since they convert.
     pub fn conflict(&self, other: &Self) -> Option<String> {
-        if let Some((own, other)) =
-            self.extractor.as_ref().zip(other.extractor.as_ref()).filter(|(a, b)| a != b)
+        if let Some((own, other)) = self
+            .extractor
+            .as_ref()
+            .zip(other.extractor.as_ref())
+            .filter(|(a, b)| !same_extractor(a, b))
         {
             return Some(format!(
                 "features from the extractor `{other}`, where those of `{own}` are needed"
@@ -59,4 +62,12 @@ impl Schema {
     pub fn columns(&self) -> &[String] {
         &self.names[..self.names.len().saturating_sub(if self.preparation.jaw { 3 } else { 0 })]
     }
+}
+
+/// A bare name stands for any weights.
+fn same_extractor(a: &str, b: &str) -> bool {
+    let is_bare_name_of = |name: &str, other: &str| {
+        other.split(':').next().is_some_and(|own| own.eq_ignore_ascii_case(name))
+    };
+    a == b || is_bare_name_of(a, b) || is_bare_name_of(b, a)
 }

@@ -83,22 +83,6 @@ impl Timeline {
         self.times
     }
 
-    /// The usual rate, to the nearest whole number where rounded timestamps allow that.
-    pub(crate) fn rate(&self) -> Option<f64> {
-        let times = self.times.as_ref()?;
-        let usual = usual_step(times)?;
-        let steps = || {
-            times
-                .windows(2)
-                .map(|pair| pair[1] - pair[0])
-                .filter(|step| (step / usual - 1.0).abs() < 0.5)
-        };
-        let (count, duration) = (steps().count() as f64, steps().sum::<f64>());
-        let rate = count / duration;
-        let whole = (count / rate.round() - duration).abs() <= 0.002_f64.max(1e-4 * duration);
-        Some(if whole { rate.round() } else { (rate * 1000.0).round() / 1000.0 })
-    }
-
     /// Skipped frames get times in between. A clock that never moves, as for still images, is none.
     fn times_of_frames(&self, of_rows: &[f64]) -> Option<Vec<f64>> {
         let mut known: Vec<(usize, f64)> =
@@ -114,6 +98,21 @@ impl Timeline {
         });
         (last.1 > first.1).then(|| leading.chain(inner).chain([last.1]).collect())
     }
+}
+
+/// The usual rate, to the nearest whole number where rounded timestamps allow that.
+pub(crate) fn usual_rate(times: &[f64]) -> Option<f64> {
+    let usual = usual_step(times)?;
+    let steps = || {
+        times
+            .windows(2)
+            .map(|pair| pair[1] - pair[0])
+            .filter(|step| (step / usual - 1.0).abs() < 0.5)
+    };
+    let (count, duration) = (steps().count() as f64, steps().sum::<f64>());
+    let rate = count / duration;
+    let whole = (count / rate.round() - duration).abs() <= 0.002_f64.max(1e-4 * duration);
+    Some(if whole { rate.round() } else { (rate * 1000.0).round() / 1000.0 })
 }
 
 fn usual_step(times: &[f64]) -> Option<f64> {

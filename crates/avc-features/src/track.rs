@@ -74,7 +74,7 @@ impl Track {
         Ok(())
     }
 
-    /// Sets each frame's time in seconds. They must not run backwards.
+    /// Sets each frame's time in seconds. They must not run backwards. They give it a rate, if it has none.
     pub fn set_times(&mut self, times: Vec<f64>) -> Result<(), Error> {
         self.check_frames(&self.path, times.len())?;
         if !(times.is_sorted() && times.iter().all(|time| time.is_finite())) {
@@ -84,8 +84,14 @@ impl Track {
                 "its times are not finite, or run backwards",
             ));
         }
+        self.fps = self.fps.or_else(|| time::usual_rate(&times));
         self.times = Some(times);
         Ok(())
+    }
+
+    /// Sets each frame's head angle in degrees.
+    pub fn set_head_angles(&mut self, angles: Vec<f32>) -> Result<(), Error> {
+        self.check_frames(&self.path, angles.len()).map(|()| self.head_angles = Some(angles))
     }
 
     /// Declares the frame rate. Times, if it has them, still say when each frame is.

@@ -3,6 +3,7 @@
 mod augment;
 mod data;
 mod recipe;
+mod vision;
 
 use std::path::PathBuf;
 
@@ -12,6 +13,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use augment::AugmentArgs;
 pub use data::DataArgs;
 pub use recipe::{RecipeArgs, RecipeName};
+pub use vision::VisionArgs;
 
 /// Parses one of a library enum's serialised names.
 pub fn one_of<T: serde::de::DeserializeOwned + Clone + Send + Sync + 'static>(

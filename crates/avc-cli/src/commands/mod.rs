@@ -1,6 +1,8 @@
 //! One type for each command: its arguments, and the library calls that it makes.
 
 mod data;
+mod extract;
+mod live;
 mod predict;
 mod score;
 mod study;
@@ -31,6 +33,12 @@ pub enum Command {
     Score(score::Score),
     /// Run many trainings and summarise them; run again, it resumes
     Study(study::Study),
+    /// Get the open face models, which video and images need
+    Setup(extract::Setup),
+    /// Turn videos or images into a dataset; run again, it resumes
+    Extract(extract::Extract),
+    /// Follow everyone in a camera's view, a video or a stream
+    Live(live::Live),
 }
 
 impl Command {
@@ -44,10 +52,14 @@ impl Command {
             Self::Predict(command) => command.run(common, console),
             Self::Score(command) => command.run(common, console),
             Self::Study(command) => command.run(common, console),
+            Self::Setup(command) => command.run(console),
+            Self::Extract(command) => command.run(console),
+            Self::Live(command) => command.run(common, console),
         }
     }
 }
 
 fn load_model(path: &Path, common: &Common) -> anyhow::Result<Model> {
-    Ok(Model::load(path)?.on_device(common.device)?)
+    let model = if path == "starter" { Model::starter() } else { Model::load(path)? };
+    Ok(model.on_device(common.device)?)
 }

@@ -1,17 +1,18 @@
 use std::path::PathBuf;
 
-use avc_experiments::predict_file;
+use avc_experiments::{predict_file, predict_media};
+use avc_vision::Media;
 use serde_json::json;
 
 use super::load_model;
-use crate::args::{Common, finite};
+use crate::args::{Common, VisionArgs, finite};
 use crate::console::Console;
 
 #[derive(clap::Args)]
 pub struct Predict {
     /// A model file, or `starter`
     model: PathBuf,
-    /// A feature file or an EMOCA folder
+    /// A video, an image, a folder of images, a feature file or an EMOCA folder
     input: PathBuf,
     /// The table to write
     #[arg(long, value_name = "FILE.csv")]
@@ -22,19 +23,34 @@ pub struct Predict {
     /// The head poses, for a model that uses the jaw or the head angle
     #[arg(long, value_name = "FILE")]
     pose: Option<PathBuf>,
+    #[command(flatten)]
+    vision: VisionArgs,
 }
 
 impl Predict {
     pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
         let model = load_model(&self.model, common)?;
-        let prediction = predict_file(
-            &model,
-            &self.input,
-            self.pose.as_deref(),
-            self.fps,
-            &self.out,
-            &console.observer(),
-        )?;
+        let prediction = if Media::at(&self.input)?.is_some() {
+            let (finder, extractor) = self.vision.load(Some(model.schema()))?;
+            predict_media(
+                &model,
+                &self.input,
+                self.fps,
+                &finder,
+                &*extractor,
+                &self.out,
+                &console.observer(),
+            )?
+        } else {
+            predict_file(
+                &model,
+                &self.input,
+                self.pose.as_deref(),
+                self.fps,
+                &self.out,
+                &console.observer(),
+            )?
+        };
         let (frames, mean) = (prediction.frames.len(), prediction.overall());
         let invalid = prediction.frames.iter().filter(|label| !label.is_valid()).count();
         let text = format!(

@@ -104,6 +104,7 @@ pub(super) fn list(
                     fps: None,
                     target,
                     media,
+                    stretch: None,
                 });
             }
         }

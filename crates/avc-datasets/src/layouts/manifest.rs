@@ -119,6 +119,7 @@ impl Row<'_> {
                 .transpose()?,
             target,
             media: None,
+            stretch: None,
         })
     }
 

@@ -36,6 +36,14 @@ fn pair_or_text<'de, D: Deserializer<'de>>(source: D) -> Result<Option<LabelScal
     scale.map(Some)
 }
 
+/// The extractor that made a feature file, if it lies in the `features` of a dataset that records one.
+pub fn recorded_extractor(file: &Path) -> Result<Option<String>, Problem> {
+    let file = std::path::absolute(file).unwrap_or_default();
+    let dataset =
+        file.parent().filter(|folder| folder.ends_with("features")).and_then(Path::parent);
+    Ok(dataset.map(Metadata::read).transpose()?.and_then(|metadata| metadata.extractor))
+}
+
 impl Metadata {
     pub(crate) fn read(folder: &Path) -> Result<Self, Problem> {
         let path = folder.join(FILE);

@@ -3,10 +3,12 @@
 mod hri;
 mod manifest;
 mod metadata;
+mod ratings;
 mod sewa;
 
 use std::collections::HashMap;
 use std::fmt;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use avc_core::{Av, LabelScale, Origin, Part};
@@ -17,6 +19,7 @@ use crate::labels::{NAMES, in_range};
 use crate::{ErrorKind, Labels, Options, Problem};
 pub(crate) use manifest::{MANIFEST, PARENT_SEPARATOR};
 pub(crate) use metadata::Metadata;
+pub use metadata::recorded_extractor;
 pub use sewa::SewaName;
 
 /// How a dataset's folder is laid out.
@@ -30,11 +33,13 @@ pub enum Layout {
     Sewa,
     /// `Person_Trial_Iteration` folders and a reference table.
     HriAvc,
+    /// Videos or images, and one table of their labels.
+    Ratings,
 }
 
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["manifest", "SEWA", "HRI-AVC"][*self as usize])
+        f.pad(["manifest", "SEWA", "HRI-AVC", "ratings"][*self as usize])
     }
 }
 
@@ -43,6 +48,7 @@ pub(crate) enum Target {
     File(PathBuf),
     /// SEWA's two files.
     Apart(Av<PathBuf>),
+    Series(Labels),
     Bag {
         label: Av,
         comfort: Option<f32>,
@@ -59,6 +65,7 @@ pub struct Entry {
     pub(crate) fps: Option<f64>,
     pub(crate) target: Target,
     pub(crate) media: Option<PathBuf>,
+    pub(crate) stretch: Option<Range<f64>>,
 }
 
 impl Entry {
@@ -70,6 +77,16 @@ impl Entry {
     /// Its video or its folder of images, if the dataset has one.
     pub fn media(&self) -> Option<&Path> {
         self.media.as_deref()
+    }
+
+    /// The seconds of its video that a bag covers, if not all.
+    pub fn stretch(&self) -> Option<Range<f64>> {
+        self.stretch.clone()
+    }
+
+    /// Its `split`, if it has one.
+    pub fn part(&self) -> Option<Part> {
+        self.part
     }
 
     /// A bag's label and comfort; `None` for a clip.
@@ -88,6 +105,7 @@ impl Entry {
                     Some((0..labels.values.len()).map(|frame| frame as f64 / sewa::RATE).collect());
                 Ok(Some(labels))
             }
+            Target::Series(labels) => Ok(Some(labels.clone())),
             Target::Bag { .. } => Ok(None),
         }
     }
@@ -113,6 +131,18 @@ impl Listing {
         let files = walk(path, 3)?;
         sewa::list(path, &files, options)?
             .map_or_else(|| hri::list(path, &files, options), |listing| Ok(Some(listing)))
+    }
+
+    /// Lists what a table of `file,subject,arousal,valence` says of the `recordings` below `root`, each
+    /// an id and a path: a bag for each file, a bag for each stretch if it has `start` and `end`, or a
+    /// clip for each file if it has `time`. A file that is not among them is one of the `problems`.
+    pub fn of_ratings(
+        table: &Path,
+        root: &Path,
+        recordings: &[(String, PathBuf)],
+        options: &Options,
+    ) -> Result<Self, Problem> {
+        ratings::list(table, root, recordings, options)
     }
 
     pub(crate) fn require(path: &Path, options: &Options) -> Result<Self, Problem> {

@@ -93,6 +93,7 @@ pub(super) fn list(
                 fps: None,
                 target: Target::Apart(paths),
                 media: videos.get(&key).map(|&path| path.clone()),
+                stretch: None,
             })
         };
         match entry() {

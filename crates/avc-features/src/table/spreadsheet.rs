@@ -30,7 +30,7 @@ pub(super) fn read(path: &Path, expected: &[&str]) -> Result<Cells, Error> {
         };
         let (mut found, mut width, mut bytes) = (Vec::new(), 0, 0);
         while let Some(cell) = reader.next_cell().map_err(|cause| damaged(&cause))? {
-            let text = Data::from(cell.get_value().clone()).to_string();
+            let text = text_of(cell.get_value().clone().into());
             bytes += text.len() as u64;
             if bytes > limits::TEXT_BYTES {
                 return Err(Error::new(
@@ -57,4 +57,23 @@ pub(super) fn read(path: &Path, expected: &[&str]) -> Result<Cells, Error> {
     let fit =
         |cells: &Cells| (cells.named_header(expected).map(|(_, names)| names), cells.rows() > 0);
     Ok(sheets.into_iter().rev().max_by_key(fit).unwrap_or_default())
+}
+
+/// A time is stored in days, which must not pass for seconds.
+fn text_of(cell: Data) -> String {
+    match cell {
+        Data::DateTime(time)
+            if time.as_f64() >= 0.0 && (time.is_duration() || time.as_f64() < 1.0) =>
+        {
+            let millis = (time.as_f64() * 86_400_000.0).round() as u64;
+            format!(
+                "{}:{:02}:{:02}.{:03}",
+                millis / 3_600_000,
+                millis / 60_000 % 60,
+                millis / 1000 % 60,
+                millis % 1000
+            )
+        }
+        other => other.to_string(),
+    }
 }

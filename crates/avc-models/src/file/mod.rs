@@ -31,6 +31,13 @@ impl Model {
         Self::from_bytes(path, &container::read_bytes(path)?)
     }
 
+    /// The built-in model for the `mesh` extractor's features, with labels in -1..1. It was trained on
+    /// 1,043 synthetic faces of young people, and is a place to start: see the manual's model card.
+    pub fn starter() -> Self {
+        Self::from_bytes("starter".as_ref(), include_bytes!("../../assets/starter.safetensors"))
+            .expect("the built-in file is a model")
+    }
+
     /// Like [`load`](Self::load), from memory. Messages call it `path`.
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
         let (record, mut tensors) = container::parse::<Record>(path, bytes, FORMAT)?;

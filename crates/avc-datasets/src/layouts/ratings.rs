@@ -1,0 +1,320 @@
+//! A researcher's own recordings, with one table of labels.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use avc_core::{Av, LabelScale, Origin};
+use avc_features::Table;
+
+use super::{Entry, Layout, Listing, Metadata, Target, bag_label, some_of};
+use crate::labels::NAMES;
+use crate::{ErrorKind, Labels, Options, Problem};
+
+const FILE_NAMES: [&str; 4] = ["file", "filename", "video", "image"];
+
+/// Videos, images or folders of images, each with its id.
+type Recordings = [(String, PathBuf)];
+
+pub(super) fn list(
+    path: &Path,
+    root: &Path,
+    recordings: &Recordings,
+    options: &Options,
+) -> Result<Listing, Problem> {
+    let mut listing = Listing::new(
+        Layout::Ratings,
+        Metadata { label_range: options.label_range, ..Metadata::default() },
+    );
+    let table = Table::read(path, &[FILE_NAMES[0], "subject", NAMES.arousal, NAMES.valence])?;
+    let (sheet, names) = (Sheet::new(&table, listing.scale())?, Names::new(root, recordings));
+    if sheet.subject.is_none() {
+        listing.warnings.push(format!(
+            "{}: it has no `subject` column, so each file counts as another person",
+            path.display()
+        ));
+    }
+    let mut rows_of: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    let mut unknown = HashSet::new();
+    for row in 0..table.rows() {
+        let name = table.text(row, sheet.file)?;
+        match names.find(name) {
+            Ok(recording) => rows_of.entry(recording).or_default().push(row),
+            Err(cause) if unknown.insert(name) => listing.problems.push(table.error(row, cause)),
+            Err(_) => {}
+        }
+    }
+    for (&recording, rows) in &rows_of {
+        listing.entries.extend(sheet.entries(&recordings[recording], rows)?);
+    }
+    let is_rated = |index: usize| rows_of.contains_key(&index);
+    let within_rated: HashSet<&Path> =
+        rows_of.keys().flat_map(|&index| recordings[index].1.ancestors()).collect();
+    let rated: HashSet<&Path> =
+        rows_of.keys().map(|&index| recordings[index].1.as_path()).collect();
+    let unrated: Vec<String> = recordings
+        .iter()
+        .enumerate()
+        .filter(|(index, (_, path))| {
+            !is_rated(*index)
+                && !within_rated.contains(path.as_path())
+                && !path.parent().is_some_and(|folder| rated.contains(folder))
+        })
+        .map(|(_, (id, _))| id.clone())
+        .collect();
+    if !unrated.is_empty() {
+        listing.warnings.push(format!(
+            "{}: it has no row for {}",
+            path.display(),
+            some_of(&unrated)
+        ));
+    }
+    Ok(listing)
+}
+
+/// Finds a recording as people write it: by its path or its name, in any case, with or without extension.
+struct Names<'a> {
+    root: &'a Path,
+    /// From the strictest spelling to the loosest.
+    spellings: [HashMap<String, Vec<usize>>; 4],
+}
+
+impl<'a> Names<'a> {
+    fn new(root: &'a Path, recordings: &Recordings) -> Self {
+        let mut spellings: [HashMap<String, Vec<usize>>; 4] = Default::default();
+        for (index, (_, path)) in recordings.iter().enumerate() {
+            let whole =
+                path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace('\\', "/");
+            let lower = whole.to_lowercase();
+            let bare = lower
+                .rsplit_once('.')
+                .filter(|_| path.is_file())
+                .map_or(lower.as_str(), |(stem, _)| stem);
+            let last = |name: &str| name.rsplit('/').next().unwrap_or_default().to_owned();
+            let mut names = vec![
+                (1, lower.clone()),
+                (2, bare.to_owned()),
+                (3, last(&lower)),
+                (3, last(bare)),
+                (0, whole),
+            ];
+            names.dedup();
+            names
+                .into_iter()
+                .for_each(|(level, name)| spellings[level].entry(name).or_default().push(index));
+        }
+        Self { root, spellings }
+    }
+
+    fn find(&self, written: &str) -> Result<usize, String> {
+        let name = written.replace('\\', "/");
+        let root = std::path::absolute(self.root).unwrap_or_default();
+        let within =
+            [self.root, &root, Path::new(root.file_name().unwrap_or_default()), Path::new(".")]
+                .map(|start| Path::new(&name).strip_prefix(start).ok().and_then(Path::to_str));
+        let found = [name.trim_end_matches('/')]
+            .into_iter()
+            .chain(within.into_iter().flatten())
+            .find_map(|name| {
+                self.spellings[0].get(name).or_else(|| {
+                    self.spellings[1..]
+                        .iter()
+                        .find_map(|spellings| spellings.get(&name.to_lowercase()))
+                })
+            });
+        match found.map(Vec::as_slice) {
+            _ if written.is_empty() => Err("`file` is empty".into()),
+            Some(&[one]) => Ok(one),
+            Some(several) => Err(format!(
+                "`{written}` fits {} files in {}; write its whole path there",
+                several.len(),
+                self.root.display()
+            )),
+            None => {
+                Err(format!("there is no video or image `{written}` in {}", self.root.display()))
+            }
+        }
+    }
+}
+
+/// The table and its columns.
+struct Sheet<'a> {
+    table: &'a Table,
+    scale: LabelScale,
+    file: usize,
+    subject: Option<usize>,
+    labels: Av<usize>,
+    stretch: Option<[usize; 2]>,
+    time: Option<usize>,
+}
+
+impl<'a> Sheet<'a> {
+    fn new(table: &'a Table, scale: LabelScale) -> Result<Self, Problem> {
+        let (start, end) =
+            (["start", "start_time", "onset"], ["end", "end_time", "offset", "stop"]);
+        let stretch = match table.find(&start)?.or(table.find(&end)?) {
+            Some(_) => Some([table.require(&start)?, table.require(&end)?]),
+            None => None,
+        };
+        let time = table.find(&["time", "timestamp", "time_s", "seconds"])?;
+        if stretch.is_some() && time.is_some() {
+            return Err(Problem::new(
+                ErrorKind::Format,
+                table.path(),
+                "it has both `time` and `start`; keep `time` for continuous ratings, or `start` and `end` for stretches",
+            ));
+        }
+        Ok(Self {
+            table,
+            scale,
+            file: table.require(&FILE_NAMES)?,
+            subject: table.find(&["subject", "participant", "person"])?,
+            labels: NAMES.try_map(|name| table.require(&[name]))?,
+            stretch,
+            time,
+        })
+    }
+
+    /// One clip, one bag, or a bag for each stretch.
+    fn entries(
+        &self,
+        (id, path): &(String, PathBuf),
+        rows: &[usize],
+    ) -> Result<Vec<Entry>, Problem> {
+        if let Some(column) = self.time {
+            let entry =
+                self.entry(id, path, rows[0], Target::Series(self.series(rows, column)?))?;
+            let other = rows.iter().find(|&&row| {
+                self.subject.is_some_and(|column| {
+                    self.table.text(row, column).is_ok_and(|subject| {
+                        !subject.is_empty() && subject != entry.origin.subject()
+                    })
+                })
+            });
+            return other.map_or(Ok(vec![entry]), |&row| {
+                Err(self.table.error(
+                    row,
+                    format!("a second subject for `{id}`; one person is followed in a file"),
+                ))
+            });
+        }
+        let mut ids = HashSet::new();
+        let bag = |&row: &usize| {
+            let (label, comfort) = bag_label(
+                self.table,
+                row,
+                self.labels,
+                self.table.find(&["comfort"])?,
+                self.scale,
+            )?;
+            let mut entry = self.entry(id, path, row, Target::Bag { label, comfort })?;
+            entry.stretch = self.stretch(row)?;
+            if let Some(Range { start, end }) = entry.stretch {
+                let end = if end.is_finite() { end.to_string() } else { "end".into() };
+                let origin = Origin::new(format!("{id}_{start}-{end}"), entry.origin.subject());
+                // Stretches of one recording are alike, so a split by trial keeps them together.
+                entry.origin = origin.in_trial(entry.origin.trial().unwrap_or(id));
+            }
+            if !ids.insert(entry.origin.id().to_owned()) {
+                return Err(self.table.error(row, format!("a second label for `{}`; keep one, or add the columns `start` and `end`, or `time`", entry.origin.id())));
+            }
+            Ok(entry)
+        };
+        rows.iter().map(bag).collect()
+    }
+
+    fn entry(&self, id: &str, path: &Path, row: usize, target: Target) -> Result<Entry, Problem> {
+        let optional = |name| {
+            Ok::<_, Problem>(
+                self.table
+                    .find(&[name])?
+                    .map(|column| self.table.text(row, column))
+                    .transpose()?
+                    .filter(|text| !text.is_empty()),
+            )
+        };
+        let subject = self.subject.map_or(Ok(id), |column| self.table.text(row, column))?;
+        if subject.is_empty() {
+            return Err(self.table.error(row, "`subject` is empty"));
+        }
+        let origin = Origin::new(id, subject);
+        Ok(Entry {
+            origin: optional("trial")?
+                .map_or_else(|| origin.clone(), |trial| origin.clone().in_trial(trial)),
+            part: optional("split")?
+                .map(str::parse)
+                .transpose()
+                .map_err(|cause| self.table.error(row, cause))?,
+            features: Err(Problem::new(
+                ErrorKind::Io,
+                path,
+                "it has no features yet; make them with `avc extract`",
+            )),
+            pose: None,
+            fps: None,
+            target,
+            media: Some(path.to_owned()),
+            stretch: None,
+        })
+    }
+
+    /// An empty `start` or `end` is that of the recording.
+    fn stretch(&self, row: usize) -> Result<Option<Range<f64>>, Problem> {
+        let Some([start, end]) = self.stretch else { return Ok(None) };
+        match (self.seconds(row, start)?, self.seconds(row, end)?) {
+            (None, None) => Ok(None),
+            (start, end) => Some(start.unwrap_or(0.0)..end.unwrap_or(f64::INFINITY))
+                .filter(|stretch| !stretch.is_empty())
+                .map(Some)
+                .ok_or_else(|| self.table.error(row, "`end` is not after `start`")),
+        }
+    }
+
+    fn series(&self, rows: &[usize], column: usize) -> Result<Labels, Problem> {
+        let rating = |&row: &usize| {
+            let time = self
+                .seconds(row, column)?
+                .ok_or_else(|| self.table.error(row, "the time is missing"))?;
+            Ok((time, row, bag_label(self.table, row, self.labels, None, self.scale)?.0))
+        };
+        let mut ratings = rows.iter().map(rating).collect::<Result<Vec<_>, Problem>>()?;
+        ratings.sort_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some(pair) = ratings.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            return Err(self.table.error(
+                pair[1].1,
+                "a second label for the same file and time; keep one row for each",
+            ));
+        }
+        let (times, labels) = ratings.into_iter().map(|(time, _, label)| (time, label)).unzip();
+        Ok(Labels::named(self.table.path(), labels, Some(times)))
+    }
+
+    /// Seconds, `m:ss` or `h:mm:ss`.
+    fn seconds(&self, row: usize, column: usize) -> Result<Option<f64>, Problem> {
+        let text = self.table.text(row, column)?;
+        let seconds = if text.contains(':') {
+            let parts = text.split(':').map(|part| {
+                part.replace(',', ".").parse::<f64>().ok().filter(|part| part.is_sign_positive())
+            });
+            parts
+                .enumerate()
+                .try_fold(0.0, |sum, (place, part)| {
+                    Some(
+                        60.0 * sum
+                            + part.filter(|&part| place == 0 || (place < 3 && part < 60.0))?,
+                    )
+                })
+                .unwrap_or(-1.0)
+        } else {
+            self.table.number(row, column)?
+        };
+        match seconds {
+            0.0..=1e9 => Ok(Some(seconds)),
+            _ if seconds.is_nan() => Ok(None),
+            _ => Err(self.table.error(
+                row,
+                format!("`{text}` is no time; write seconds from the start, m:ss or h:mm:ss"),
+            )),
+        }
+    }
+}

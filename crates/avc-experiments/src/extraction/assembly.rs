@@ -1,0 +1,251 @@
+//! Joins the kept features with their labels.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use avc_core::ndarray::{Array2, Axis};
+use avc_core::{AsClip, Av, Clip, FileError, usable_rows, write_atomically};
+use avc_datasets::{Entry, Labels, ManifestRow, ManifestWriter, Options, Schema};
+use avc_features::{ErrorKind, Track, safe_file_name};
+use avc_vision::{Extractor, Recording};
+use sha2::{Digest, Sha256};
+
+use super::ExtractionSummary;
+use super::cache::{self, Cache};
+use super::inputs::{Inputs, Sample};
+use crate::{Error, Event, Observer};
+
+type Problem = avc_features::Error;
+
+enum Content {
+    Bag { features: Array2<f32>, label: Av, estimates: Vec<Av> },
+    Clip(Clip),
+    Unlabelled(Array2<f32>),
+}
+
+pub(super) fn write(
+    out: &Path,
+    inputs: &Inputs,
+    cache: &Cache,
+    extractor: &dyn Extractor,
+    options: &Options,
+    observer: Observer,
+) -> Result<ExtractionSummary, Error> {
+    let lock = out.join(".assembly.lock");
+    let lock =
+        File::options().create(true).append(true).open(&lock).map_err(FileError::at(&lock))?;
+    // Two shards may finish together. Some cluster file systems have no locks.
+    _ = lock.lock();
+    let mut assembly = Assembly {
+        inputs,
+        options,
+        summary: ExtractionSummary { left_out: inputs.left_out.clone(), ..Default::default() },
+        warnings: Vec::new(),
+    };
+    let mut writer = None;
+    for samples in inputs.samples.chunk_by(|a, b| a.media == b.media) {
+        let recording = cache.get(&samples[0].media)?;
+        for sample in samples {
+            let made = recording.as_ref().map_err(String::clone).and_then(|recording| {
+                assembly.sample(sample, recording).map_err(|problem| problem.to_string())
+            });
+            assembly.warnings.drain(..).for_each(|warning| observer(Event::Warning(&warning)));
+            match made {
+                Ok((row, content)) => {
+                    // An earlier dataset stays whole until there is something to replace it with.
+                    let writer = match &mut writer {
+                        Some(writer) => writer,
+                        None => writer.insert(
+                            retire_manifest(out, observer)
+                                .and_then(|()| Ok(ManifestWriter::create(out)?))?,
+                        ),
+                    };
+                    add(writer, out, &row, content)?;
+                    assembly.summary.samples += 1;
+                }
+                Err(cause) => {
+                    observer(Event::Warning(&format!(
+                        "{cause}; `{}` is left out",
+                        sample.origin.id()
+                    )));
+                    assembly.summary.left_out.push(cause);
+                }
+            }
+        }
+    }
+    let first_cause =
+        assembly.summary.left_out.first().map_or("there are no labels", String::as_str);
+    let writer = writer
+        .ok_or_else(|| Error::Unsuitable(format!("nothing could be extracted: {first_cause}")))?;
+    let mut schema = Schema::new(extractor.width());
+    (schema.extractor, schema.scale, schema.fps) =
+        (Some(extractor.name().into()), inputs.scale, options.fps);
+    writer.finish(&schema)?;
+    let written = fs::read(out.join(MANIFEST)).map_err(FileError::at(out))?;
+    write_atomically(&out.join(cache::FOLDER).join(MANIFEST), |file| file.write_all(&written))?;
+    Ok(assembly.summary)
+}
+
+const MANIFEST: &str = "manifest.csv";
+
+/// Makes room for a new manifest. One that the user has edited is kept under another name.
+fn retire_manifest(out: &Path, observer: Observer) -> Result<(), Error> {
+    let manifest = out.join(MANIFEST);
+    if !manifest.exists() {
+        return Ok(());
+    }
+    let found = fs::read(&manifest).map_err(FileError::at(&manifest))?;
+    if fs::read(out.join(cache::FOLDER).join(MANIFEST)).is_ok_and(|written| written == found) {
+        return Ok(fs::remove_file(&manifest).map_err(FileError::at(&manifest))?);
+    }
+    let kept = out.join(format!(
+        "manifest-edited-{:.8}.csv",
+        crate::folder::hex(Sha256::new_with_prefix(found))
+    ));
+    observer(Event::Warning(&format!(
+        "{} was edited, and is kept as {}",
+        manifest.display(),
+        kept.display()
+    )));
+    Ok(fs::rename(&manifest, &kept).map_err(FileError::at(&kept))?)
+}
+
+fn add(
+    writer: &mut ManifestWriter,
+    out: &Path,
+    row: &ManifestRow,
+    content: Content,
+) -> Result<(), Error> {
+    match content {
+        Content::Clip(clip) => writer.add_clip(row, &clip)?,
+        Content::Unlabelled(features) => writer.add_unlabelled(row, features.view())?,
+        Content::Bag { features, label, estimates } => {
+            writer.add_bag(row, features.view(), label)?;
+            if estimates.iter().any(|estimate| estimate.is_valid()) {
+                let path = out.join("estimates").join(safe_file_name(row.origin.id()) + ".csv");
+                Labels::named(&path, estimates, None).write(&path)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+struct Assembly<'a> {
+    inputs: &'a Inputs,
+    options: &'a Options,
+    summary: ExtractionSummary,
+    warnings: Vec<String>,
+}
+
+impl Assembly<'_> {
+    fn sample(
+        &mut self,
+        sample: &Sample,
+        recording: &Recording,
+    ) -> Result<(ManifestRow, Content), Error> {
+        let (entry, bag) =
+            (sample.entry.as_ref(), sample.entry.as_ref().and_then(Entry::bag_label));
+        let recording = self.stretch(sample, recording)?;
+        let mut track = self.prepared(recording.track(&sample.media)?, bag.is_some())?;
+        let mut row = ManifestRow::new(sample.origin.clone());
+        row.part = entry.and_then(Entry::part);
+        if let Some((label, comfort)) = bag {
+            if !label.is_valid() {
+                return Err(Problem::new(
+                    ErrorKind::NoUsableFrames,
+                    &sample.media,
+                    "its label is empty",
+                )
+                .into());
+            }
+            let kept: Vec<usize> = usable_rows(track.features())
+                .enumerate()
+                .filter_map(|(frame, usable)| usable.then_some(frame))
+                .collect();
+            let estimates = recording.estimates();
+            (row.comfort, row.fps) = (comfort, track.fps());
+            return Ok((
+                row,
+                Content::Bag {
+                    features: track.features().select(Axis(0), &kept),
+                    label,
+                    estimates: kept.iter().map(|&frame| estimates[frame]).collect(),
+                },
+            ));
+        }
+        row.fps = self.options.fps.or(track.fps());
+        row.fps.map_or(Ok(()), |fps| track.resample(fps))?;
+        let Some(labels) = entry
+            .map(|entry| entry.read_labels(self.inputs.scale, self.options.trim))
+            .transpose()?
+            .flatten()
+        else {
+            return Ok((row, Content::Unlabelled(track.into_features())));
+        };
+        let labels = labels.align(&mut track, self.options, &mut self.warnings)?;
+        let clip =
+            Clip::new(sample.origin.clone(), track.into_features(), labels.into_iter().collect())
+                .ok()
+                .filter(|clip| clip.as_clip().valid_labels().any(Av::is_valid));
+        let clip = clip.ok_or_else(|| {
+            Problem::new(
+                ErrorKind::NoUsableFrames,
+                &sample.media,
+                "no usable frames: none has both a face and a label",
+            )
+        })?;
+        Ok((row, Content::Clip(clip)))
+    }
+
+    /// The frames from a bag's `start` up to its `end`.
+    fn stretch(&mut self, sample: &Sample, recording: &Recording) -> Result<Recording, Error> {
+        let Some(stretch) = sample.entry.as_ref().and_then(Entry::stretch) else {
+            return Ok(recording.clone());
+        };
+        let mismatch = |cause: String| Problem::new(ErrorKind::Mismatch, &sample.media, cause);
+        let paced = || {
+            self.options
+                .fps
+                .map(|fps| (0..recording.frames()).map(|frame| frame as f64 / fps).collect())
+        };
+        let times = recording.times().or_else(paced).ok_or_else(|| {
+            mismatch("images have no times for `start` and `end`; pass --fps".into())
+        })?;
+        let frames = times.partition_point(|&time| time < stretch.start - 1e-6)
+            ..times.partition_point(|&time| time < stretch.end - 1e-6);
+        let last = times.last().copied().unwrap_or_default();
+        if frames.is_empty() {
+            return Err(mismatch(format!(
+                "no frame lies between {} s and {} s; its last is at {last:.2} s",
+                stretch.start, stretch.end
+            ))
+            .into());
+        }
+        if stretch.end.is_finite() && stretch.end > last + 1.0 {
+            self.warnings.push(
+                mismatch(format!(
+                    "a stretch ends at {} s, after its last frame at {last:.2} s",
+                    stretch.end
+                ))
+                .to_string(),
+            );
+        }
+        Ok(recording.part(frames))
+    }
+
+    /// Counts the frames, and makes those invalid that are turned away.
+    fn prepared(&mut self, mut track: Track, is_bag: bool) -> Result<Track, Problem> {
+        track.fps().or(self.options.fps).map_or(Ok(()), |fps| track.set_fps(fps))?;
+        let preparation =
+            if is_bag { self.options.for_bags() } else { self.options.preparation.clone() };
+        let turned = track
+            .head_angles()
+            .unwrap_or_default()
+            .iter()
+            .filter(|&&angle| preparation.max_angle.is_some_and(|limit| angle > limit));
+        self.summary.frames += track.frames();
+        self.summary.without_face += track.invalid_frames();
+        self.summary.turned_away += turned.count();
+        track.prepare(&preparation).map(|()| track)
+    }
+}

@@ -1,0 +1,91 @@
+//! From recordings to a manifest dataset.
+
+mod assembly;
+mod cache;
+mod inputs;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use avc_datasets::Options;
+use avc_vision::{Extractor, FaceFinder};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::folder::JobFolder;
+use crate::{Error, Observer, Shard};
+use cache::Cache;
+use inputs::Inputs;
+
+/// Turns videos or images into a dataset. Start from the default and set fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Extraction {
+    /// A table of `file,subject,arousal,valence`, with `start,end` for stretches or `time` for continuous ratings.
+    pub labels: Option<PathBuf>,
+    /// How labels are read and frames are prepared. For bags, `max_angle` defaults to 50.
+    pub options: Options,
+    /// This process's share of the recordings.
+    pub shard: Shard,
+}
+
+impl Default for Extraction {
+    fn default() -> Self {
+        Self { labels: None, options: Options::default(), shard: Shard::WHOLE }
+    }
+}
+
+/// What went into the dataset, and what did not.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ExtractionSummary {
+    /// Clips or bags that were written.
+    pub samples: usize,
+    /// The frames that they were made from.
+    pub frames: usize,
+    /// Of those, the frames without a face.
+    pub without_face: usize,
+    /// Of those, the frames whose head is turned too far.
+    pub turned_away: usize,
+    /// Why each other recording or label was left out.
+    pub left_out: Vec<String>,
+}
+
+impl fmt::Display for ExtractionSummary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { samples, frames, without_face, turned_away, left_out } = self;
+        write!(
+            f,
+            "{samples} samples written and {} left out. Of {frames} frames, {without_face} have no face and {turned_away} are turned away.",
+            left_out.len()
+        )
+    }
+}
+
+impl Extraction {
+    /// Extracts a video, a folder of videos or images, a SEWA folder or an HRI-AVC folder into `out`, or
+    /// resumes there. A bad recording is reported and left out. Gives `None` while other shards are
+    /// unfinished. Run again with other labels or options, it decodes only recordings that changed.
+    pub fn run(
+        &self,
+        input: &Path,
+        out: &Path,
+        finder: &FaceFinder,
+        extractor: &dyn Extractor,
+        observer: Observer,
+    ) -> Result<Option<ExtractionSummary>, Error> {
+        self.options.fps.map(|fps| avc_features::limits::check_rate(input, fps)).transpose()?;
+        let inputs = Inputs::find(input, out, self, observer)?;
+        let folder = JobFolder::open(
+            out,
+            json!({"extractor": extractor.name()}),
+            &[cache::FOLDER, "manifest.csv", "features"],
+            self.shard,
+        )?;
+        let cache = Cache::new(&folder, &inputs);
+        if !cache.fill(self.shard, finder, extractor, observer)? {
+            return Ok(None);
+        }
+        assembly::write(out, &inputs, &cache, extractor, &self.options, observer).map(Some)
+    }
+}

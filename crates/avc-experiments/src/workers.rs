@@ -1,0 +1,45 @@
+//! Independent jobs, side by side.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::{Error, Event, Observer, Shard};
+
+/// Runs those of this shard's jobs that are not finished, until one fails.
+pub(crate) fn side_by_side(
+    names: &[String],
+    shard: Shard,
+    is_finished: impl Fn(usize) -> bool,
+    observer: Observer,
+    job: impl Fn(usize) -> Result<(), Error> + Sync,
+) -> Result<(), Error> {
+    let own: Vec<usize> = (0..names.len()).filter(|&index| shard.takes(index)).collect();
+    let missing: Vec<usize> = own.iter().copied().filter(|&index| !is_finished(index)).collect();
+    let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(own.len() - missing.len()));
+    observer(Event::Progress { done: own.len() - missing.len(), total: own.len(), note: "" });
+
+    // A pool for each worker, so that one that waits for half a layer never picks up a whole other job.
+    let threads = rayon::current_num_threads();
+    let workers = threads.min(missing.len());
+    let work = || {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads / workers)
+            .build()
+            .map_err(|cause| Error::Unsuitable(cause.to_string()))?;
+        while let Some(&index) = missing.get(next.fetch_add(1, Ordering::Relaxed)) {
+            pool.install(|| job(index))
+                .inspect_err(|_| next.store(missing.len(), Ordering::Relaxed))?;
+            observer(Event::Progress {
+                done: done.fetch_add(1, Ordering::Relaxed) + 1,
+                total: own.len(),
+                note: &names[index],
+            });
+        }
+        Ok(())
+    };
+    std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
+        workers.into_iter().try_for_each(|worker| {
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    })
+}

@@ -1,0 +1,84 @@
+//! A page that shows the video, the people and the group's trace.
+
+mod server;
+
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use avc_core::{Av, LabelScale};
+use avc_vision::{Frame, Image};
+use serde_json::json;
+
+use crate::{Error, Reading};
+use server::Server;
+
+const TRACE_SECONDS: f64 = 30.0;
+const TRACE_STEP: f64 = 0.05;
+const PREVIEW_PIXELS: u16 = 960;
+const SHOWN_FEATURES: usize = 50;
+
+#[derive(Debug, Default)]
+struct Shown {
+    latest: Option<Arc<(Reading, Image)>>,
+    trace: VecDeque<(f64, Option<Av>)>,
+}
+
+/// Serves the page on the loopback interface until it is dropped. Browsers ask for each picture, so
+/// a slow one delays nothing, and nothing is encoded while nobody watches.
+#[derive(Debug)]
+pub struct Page {
+    server: Server,
+    shown: Arc<Mutex<Shown>>,
+}
+
+impl Page {
+    /// Listens on `127.0.0.1`; port 0 takes any free one. `scale` is that of the model's labels.
+    pub fn serve(port: u16, scale: LabelScale) -> Result<Self, Error> {
+        let shown = Arc::new(Mutex::new(Shown::default()));
+        let for_server = shown.clone();
+        let route = move |path: &str| match path {
+            "/" => Some(("text/html; charset=utf-8", include_bytes!("index.html").to_vec())),
+            "/live.js" => {
+                Some(("text/javascript; charset=utf-8", include_bytes!("live.js").to_vec()))
+            }
+            "/state" => Some(("application/octet-stream", state(&for_server, scale))),
+            _ => None,
+        };
+        Ok(Self {
+            server: Server::start(port, route).map_err(|cause| Error::Port { port, cause })?,
+            shown,
+        })
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.server.address()
+    }
+
+    /// Makes this the frame that browsers get.
+    pub fn show(&self, frame: Frame, reading: Reading) {
+        let mut shown = self.shown.lock().unwrap_or_else(PoisonError::into_inner);
+        shown.trace.retain(|(time, _)| (0.0..=TRACE_SECONDS).contains(&(reading.time - time)));
+        if shown.trace.back().is_none_or(|(time, _)| reading.time - time >= TRACE_STEP) {
+            shown.trace.push_back((reading.time, reading.group));
+        }
+        shown.latest = Some(Arc::new((reading, frame.image)));
+    }
+}
+
+/// A line of JSON and then a JPEG picture, so that the boxes always belong to the picture. Empty before the first frame.
+fn state(shown: &Mutex<Shown>, scale: LabelScale) -> Vec<u8> {
+    let (latest, trace) = {
+        let shown = shown.lock().unwrap_or_else(PoisonError::into_inner);
+        (shown.latest.clone(), shown.trace.clone())
+    };
+    let Some((reading, image)) = latest.as_deref() else { return Vec::new() };
+    let features: Vec<&[f32]> = reading
+        .people
+        .iter()
+        .map(|person| &person.features[..person.features.len().min(SHOWN_FEATURES)])
+        .collect();
+    let state = json!({"reading": reading, "features": features, "trace": trace, "seconds": TRACE_SECONDS, "scale": scale, "width": image.width()});
+    [format!("{state}\n").into_bytes(), image.preview(PREVIEW_PIXELS)].concat()
+}

@@ -1,0 +1,37 @@
+use avc_core::Av;
+use avc_vision::Bounds;
+use serde::Serialize;
+
+/// The people in one frame.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The frame's number in the source, from 0. Dropped frames leave gaps.
+    pub frame: usize,
+    /// Seconds since the first frame.
+    pub time: f64,
+    /// Everyone with a present or a held estimate, by rising id.
+    pub people: Vec<Person>,
+    /// The mean of their estimates, if there is anyone.
+    pub group: Option<Av>,
+}
+
+/// One person's state.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Person {
+    /// It stays theirs while they are in view, and for 5 s after.
+    pub id: u64,
+    /// On the scale of the model's labels.
+    #[serde(flatten)]
+    pub estimate: Av,
+    /// Whether the face is hidden or turned away, so that the estimate is an earlier frame's.
+    pub held: bool,
+    /// Where the face was last seen.
+    pub bounds: Bounds,
+    /// Degrees between the face's direction and the camera's axis, when it was last seen.
+    pub head_angle: f32,
+    /// The features of the estimate's frame.
+    #[serde(skip)]
+    pub features: Vec<f32>,
+}

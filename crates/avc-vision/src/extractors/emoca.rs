@@ -1,0 +1,107 @@
+use std::ops::Range;
+use std::path::Path;
+
+use super::{Extractor, Features};
+use crate::checkpoint::Checkpoint;
+use crate::checkpoint::layers::Layers;
+use crate::input::Edge;
+use crate::network::Network;
+use crate::network::graph::Value;
+use crate::{Error, Face, Image, Runtime};
+
+const SIDE: usize = 224;
+/// The name, where the tensors are, and which outputs are the expression. EMOCA's checkpoints hold both networks.
+const LAYOUTS: [(&str, &str, Range<usize>); 2] =
+    [("emoca", "deca.E_expression.", 0..50), ("deca", "deca.E_flame.", 150..200)];
+
+/// The 50 expression coefficients of EMOCA or DECA: a ResNet-50 and two linear layers.
+#[derive(Debug)]
+pub struct Emoca {
+    network: Network,
+    name: String,
+    expression: Range<usize>,
+}
+
+impl Emoca {
+    /// Reads the user's checkpoint, or finds it in the model's folder. No code in it is run.
+    pub fn load(path: &Path, runtime: Runtime) -> Result<Self, Error> {
+        let checkpoint = Checkpoint::open(path)?;
+        let layout = LAYOUTS
+            .into_iter()
+            .find(|(_, prefix, _)| checkpoint.has(&format!("{prefix}layers.2.weight")));
+        let (name, prefix, expression) = layout.ok_or_else(|| {
+            checkpoint.error(
+                "it is no checkpoint of EMOCA or DECA: it has neither `E_expression` nor `E_flame`",
+            )
+        })?;
+        let (mut layers, image) = Layers::new(&checkpoint, prefix, SIDE);
+        let code = resnet(&mut layers, image)?;
+        let hidden =
+            layers.linear(code, "layers.0", None).map(|hidden| layers.graph.relu(hidden))?;
+        let output = layers.linear(hidden, "layers.2", None)?;
+        let (network, name) = layers.finish(name, &[output], runtime)?;
+        let extractor = Self { network, name, expression };
+        extractor
+            .features(&vec![0.0; 3 * SIDE * SIDE])
+            .map(|_| extractor)
+            .map_err(|cause| checkpoint.error(cause))
+    }
+}
+
+fn resnet(layers: &mut Layers, image: Value) -> Result<Value, Error> {
+    let stem = layers
+        .convolution(image, "encoder.conv1", 2, Some("encoder.bn1"))
+        .map(|stem| layers.graph.relu(stem))?;
+    let mut value = layers.graph.windowed("MaxPool", &[stem], (3, 2), [1; 4], None);
+    for (stage, blocks) in (1..).zip([3, 4, 6, 3]) {
+        for block in 0..blocks {
+            let (name, stride) = (
+                |part: &str| format!("encoder.layer{stage}.{block}.{part}"),
+                if block == 0 && stage > 1 { 2 } else { 1 },
+            );
+            let skip = if block == 0 {
+                layers.convolution(
+                    value,
+                    &name("downsample.0"),
+                    stride,
+                    Some(&name("downsample.1")),
+                )?
+            } else {
+                value
+            };
+            for (step, stride) in [(1, 1), (2, stride), (3, 1)] {
+                value = layers.convolution(
+                    value,
+                    &name(&format!("conv{step}")),
+                    stride,
+                    Some(&name(&format!("bn{step}"))),
+                )?;
+                value = if step == 3 { layers.graph.op("Add", &[value, skip], &[]) } else { value };
+                value = layers.graph.relu(value);
+            }
+        }
+    }
+    Ok(layers.pooled(value))
+}
+
+impl Extractor for Emoca {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn width(&self) -> usize {
+        self.expression.len()
+    }
+
+    fn crop(&self, image: &Image, face: &Face) -> Vec<f32> {
+        face.bounds().square(1.25 * 1.1).crop(image, SIDE, Edge::Black, 0.0)
+    }
+
+    fn features(&self, crop: &[f32]) -> Result<Features, Error> {
+        let [output] = self.network.run(crop)?;
+        let values = output
+            .get(self.expression.clone())
+            .ok_or_else(|| Error::Network(format!("it has only {} outputs", output.len())))?;
+        Ok(values.to_vec().into())
+    }
+}

@@ -1,0 +1,139 @@
+use std::path::Path;
+use std::sync::LazyLock;
+
+use avc_core::Stream;
+use avc_core::ndarray::{Array1, Array2, ArrayView2, Axis, aview1, s};
+use ndarray_npy::ReadNpyExt;
+
+use super::{Extractor, Features};
+use crate::faces::pose;
+use crate::{Error, Face, Image};
+
+const VALUES: usize = 468 * 3;
+const COEFFICIENTS: usize = 50;
+const ITERATIONS: usize = 60;
+
+/// The `mesh` extractor: 50 coefficients of the pose-free landmarks in a linear face model. They are
+/// its principal components, the largest first, and have unit variance on the faces that it was fitted to.
+#[derive(Clone, Debug)]
+pub struct FaceModel {
+    name: String,
+    /// The mean face, then each component over its deviation.
+    rows: Array2<f32>,
+}
+
+impl FaceModel {
+    /// The model that we fitted to DiffusionFER's synthetic faces.
+    pub fn built_in() -> Self {
+        Self::shared().clone()
+    }
+
+    pub(crate) fn shared() -> &'static Self {
+        static MODEL: LazyLock<FaceModel> = LazyLock::new(|| {
+            let rows = Array2::read_npy(&include_bytes!("../../assets/face-model.npy")[..])
+                .expect("the built-in file is an array");
+            FaceModel { name: "mesh".into(), rows }
+        });
+        &MODEL
+    }
+
+    /// Fits one to more than 50 different faces, or gives `None`. Their mean pose becomes the frontal
+    /// one, so include the faces of mirrored images.
+    pub fn fit(faces: &[Face]) -> Option<Self> {
+        let frontal = faces
+            .iter()
+            .map(|face| pose::normalised(face.landmarks()))
+            .reduce(|sum, face| sum + face)?;
+        let mut data = Array2::from_shape_vec(
+            (faces.len(), VALUES),
+            faces
+                .iter()
+                .flat_map(|face| {
+                    pose::frontalised(face.landmarks(), (&frontal / faces.len() as f32).view())
+                })
+                .collect(),
+        )
+        .ok()?;
+        let mean = data.mean_axis(Axis(0))?;
+        data -= &mean;
+
+        // Orthogonal iteration.
+        let (covariance, mut stream) =
+            (data.t().dot(&data) / faces.len() as f32, Stream::new(0, "face model", 0));
+        let mut components =
+            Array2::from_shape_simple_fn((COEFFICIENTS, VALUES), || stream.normal() as f32);
+        for _ in 0..ITERATIONS {
+            components = components.dot(&covariance);
+            for index in 0..COEFFICIENTS {
+                let (earlier, mut later) = components.view_mut().split_at(Axis(0), index);
+                let mut row = later.row_mut(0);
+                for other in earlier.rows() {
+                    let shared = row.dot(&other);
+                    row.scaled_add(-shared, &other);
+                }
+                row /= row.dot(&row).sqrt();
+            }
+        }
+        let deviations: Array1<f32> = data.dot(&components.t()).std_axis(Axis(0), 0.0);
+        let mut rows = mean.insert_axis(Axis(0));
+        rows.append(Axis(0), (components / deviations.insert_axis(Axis(1))).view()).ok()?;
+        let name = format!(
+            "refitted-mesh:{:.12}",
+            crate::weights::sha256(
+                rows.iter().map(|value| value.to_le_bytes()).collect::<Vec<_>>().as_flattened()
+            )
+        );
+        (faces.len() > COEFFICIENTS && rows.iter().all(|value| value.is_finite()))
+            .then(|| Self { name, rows: rows.as_standard_layout().into_owned() })
+    }
+
+    /// Writes the mean face and the scaled components as the rows of a `.npy` file.
+    pub fn save(&self, path: &Path) -> Result<(), Error> {
+        Ok(avc_features::write_npy(path, self.rows.view())?)
+    }
+
+    /// A face's coefficients, which need no image.
+    pub fn coefficients(&self, face: &Face) -> Vec<f32> {
+        self.project(&self.frontalised(face))
+    }
+
+    pub(crate) fn rotation(&self, face: &Face) -> [[f32; 3]; 3] {
+        pose::rotation(pose::normalised(face.landmarks()).view(), self.mean())
+    }
+
+    fn mean(&self) -> ArrayView2<'_, f32> {
+        self.rows
+            .row(0)
+            .into_shape_with_order((VALUES / 3, 3))
+            .expect("a row holds whole landmarks")
+    }
+
+    fn frontalised(&self, face: &Face) -> Vec<f32> {
+        pose::frontalised(face.landmarks(), self.mean()).into_iter().collect()
+    }
+
+    fn project(&self, frontalised: &[f32]) -> Vec<f32> {
+        self.rows.slice(s![1.., ..]).dot(&(&aview1(frontalised) - &self.rows.row(0))).to_vec()
+    }
+}
+
+impl Extractor for FaceModel {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn width(&self) -> usize {
+        COEFFICIENTS
+    }
+
+    /// The landmarks without position, size and rotation.
+    fn crop(&self, _: &Image, face: &Face) -> Vec<f32> {
+        self.frontalised(face)
+    }
+
+    fn features(&self, crop: &[f32]) -> Result<Features, Error> {
+        (crop.len() == VALUES).then(|| self.project(crop).into()).ok_or_else(|| {
+            Error::Network(format!("the face model takes {VALUES} values, not {}", crop.len()))
+        })
+    }
+}

@@ -1,0 +1,63 @@
+use serde::Serialize;
+
+use crate::input::Region;
+
+/// An upright box, in pixels from the image's top left corner.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Bounds {
+    /// Its left edge.
+    pub x: f32,
+    /// Its top edge.
+    pub y: f32,
+    /// Its width.
+    pub width: f32,
+    /// Its height.
+    pub height: f32,
+}
+
+impl Bounds {
+    pub(crate) fn around(points: impl Iterator<Item = [f32; 2]>) -> Self {
+        let [x, y, right, bottom] =
+            points.fold([f32::NAN; 4], |[left, top, right, bottom], [x, y]| {
+                [left.min(x), top.min(y), right.max(x), bottom.max(y)]
+            });
+        Self { x, y, width: right - x, height: bottom - y }
+    }
+
+    pub(crate) fn centre(self) -> [f32; 2] {
+        [self.x + self.width / 2.0, self.y + self.height / 2.0]
+    }
+
+    /// The mean of its sides.
+    pub(crate) fn size(self) -> f32 {
+        (self.width + self.height) / 2.0
+    }
+
+    /// The distance between the centres, in sizes of the larger.
+    pub(crate) fn distance(self, other: Self) -> f32 {
+        let ([x, y], [u, v]) = (self.centre(), other.centre());
+        (x - u).hypot(y - v) / self.size().max(other.size())
+    }
+
+    /// Intersection over union.
+    pub(crate) fn overlap(self, other: Self) -> f32 {
+        let across = (self.x + self.width).min(other.x + other.width) - self.x.max(other.x);
+        let down = (self.y + self.height).min(other.y + other.height) - self.y.max(other.y);
+        let shared = across.max(0.0) * down.max(0.0);
+        shared / (self.width * self.height + other.width * other.height - shared)
+    }
+
+    /// An upright square about its centre, of `factor` times its size.
+    pub(crate) fn square(self, factor: f32) -> Region {
+        Region { centre: self.centre(), side: factor * self.size(), angle: 0.0 }
+    }
+
+    /// Face Mesh's crop: 1.5 times the longer side, turned so that the eyes are level.
+    pub(crate) fn levelled(self, [right_eye, left_eye]: [[f32; 2]; 2]) -> Region {
+        Region {
+            centre: self.centre(),
+            side: 1.5 * self.width.max(self.height),
+            angle: (left_eye[1] - right_eye[1]).atan2(left_eye[0] - right_eye[0]),
+        }
+    }
+}

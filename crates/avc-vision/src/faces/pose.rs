@@ -1,0 +1,77 @@
+//! The rigid fit of a face to a frontal one.
+
+use avc_core::ndarray::{Array1, Array2, ArrayView2, Axis, aview2};
+
+/// Landmarks that expression hardly moves: the nose's ridge, forehead, eye corners, cheekbones and temples.
+const STEADY: [usize; 25] = [
+    4, 6, 10, 33, 54, 67, 117, 119, 121, 127, 133, 143, 168, 198, 263, 284, 297, 346, 348, 350,
+    356, 362, 372, 420, 197,
+];
+
+/// Moves and scales the landmarks, so that the steady ones have the mean 0 and the mean radius 1.
+pub(crate) fn normalised(landmarks: &[[f32; 3]]) -> Array2<f32> {
+    let steady = aview2(landmarks).select(Axis(0), &STEADY);
+    let centre: Array1<f32> = steady.sum_axis(Axis(0)) / STEADY.len() as f32;
+    let radius = ((steady - &centre).pow2().sum() / STEADY.len() as f32).sqrt();
+    (&aview2(landmarks) - &centre) / radius
+}
+
+/// The rotation that takes `frontal` closest to `face`: the orthogonal factor of their covariance,
+/// by Newton's iteration.
+pub(crate) fn rotation(face: ArrayView2<'_, f32>, frontal: ArrayView2<'_, f32>) -> [[f32; 3]; 3] {
+    let mean = |row: usize, column: usize| {
+        STEADY.iter().map(|&point| face[(point, row)] * frontal[(point, column)]).sum::<f32>()
+            / STEADY.len() as f32
+    };
+    let mut matrix: [[f32; 3]; 3] =
+        std::array::from_fn(|row| std::array::from_fn(|column| mean(row, column)));
+    for _ in 0..16 {
+        let at = |row: usize, column: usize| matrix[row % 3][column % 3];
+        let cofactor = |row: usize, column: usize| {
+            at(row + 1, column + 1) * at(row + 2, column + 2)
+                - at(row + 1, column + 2) * at(row + 2, column + 1)
+        };
+        let determinant: f32 = (0..3).map(|column| at(0, column) * cofactor(0, column)).sum();
+        matrix = std::array::from_fn(|row| {
+            std::array::from_fn(|column| {
+                (at(row, column) + cofactor(row, column) / determinant) / 2.0
+            })
+        });
+    }
+    matrix
+}
+
+/// The landmarks without position, size and rotation.
+pub(crate) fn frontalised(landmarks: &[[f32; 3]], frontal: ArrayView2<'_, f32>) -> Array2<f32> {
+    let face = normalised(landmarks);
+    face.dot(&aview2(&rotation(face.view(), frontal)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_known_turn_is_found_and_undone() {
+        let mut stream = avc_core::Stream::new(0, "face", 0);
+        let points: Vec<[f32; 3]> = (0..468)
+            .map(|_| [1.0, 1.2, 0.3].map(|spread| spread * stream.normal() as f32))
+            .collect();
+        let (frontal, (sin, cos)) = (normalised(&points), 60f32.to_radians().sin_cos());
+        let turned: Vec<[f32; 3]> = points
+            .iter()
+            .map(|[x, y, z]| {
+                [cos * x + sin * z, *y, cos * z - sin * x].map(|value| 80.0 * value + 300.0)
+            })
+            .collect();
+        let found = rotation(normalised(&turned).view(), frontal.view());
+        approx::assert_abs_diff_eq!(
+            found.as_flattened(),
+            &[cos, 0.0, sin, 0.0, 1.0, 0.0, -sin, 0.0, cos][..],
+            epsilon = 1e-4
+        );
+        assert!(
+            (frontalised(&turned, frontal.view()) - frontal).iter().all(|gap| gap.abs() < 1e-3)
+        );
+    }
+}

@@ -1,0 +1,99 @@
+use std::path::Path;
+
+use avc_core::FileError;
+use image::codecs::jpeg::JpegEncoder;
+use image::{DynamicImage, ImageDecoder, ImageReader, Limits, RgbImage, imageops};
+
+use crate::Error;
+
+/// Pixels in an image or a frame of video: more than a 108-megapixel photo has.
+pub(super) const MOST_PIXELS: u64 = 1 << 27;
+
+/// An upright image of 8-bit RGB pixels.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Image(RgbImage);
+
+impl Image {
+    /// Row after row of red, green and blue. `None` if the sizes do not fit, or if there are no pixels.
+    pub fn from_rgb(width: u32, height: u32, pixels: Vec<u8>) -> Option<Self> {
+        let fits = !pixels.is_empty()
+            && pixels.len() as u128 == 3 * u128::from(width) * u128::from(height);
+        RgbImage::from_raw(width, height, pixels).filter(|_| fits).map(Self)
+    }
+
+    /// Reads a JPEG or PNG file of up to 2^27 pixels, and honours its rotation tag. What is transparent becomes black.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let unreadable = |cause: image::ImageError| {
+            Error::media(path, format!("not a readable JPEG or PNG image: {cause}"))
+        };
+        if !std::fs::metadata(path).map_err(FileError::at(path))?.is_file() {
+            return Err(Error::media(path, "not a plain file"));
+        }
+        let mut reader = ImageReader::open(path)
+            .and_then(ImageReader::with_guessed_format)
+            .map_err(FileError::at(path))?;
+        let mut limits = Limits::default();
+        limits.max_alloc = Some(8 * MOST_PIXELS);
+        reader.limits(limits);
+        let mut decoder = reader.into_decoder().map_err(unreadable)?;
+        let (width, height) = decoder.dimensions();
+        if !(1..=MOST_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
+            return Err(Error::media(
+                path,
+                format!(
+                    "{width} x {height} pixels are past the limit of {MOST_PIXELS}; scale it down"
+                ),
+            ));
+        }
+        let orientation = decoder.orientation().map_err(unreadable)?;
+        let mut image = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
+        image.apply_orientation(orientation);
+        if image.color().has_alpha() {
+            let mut layers = image.into_rgba8();
+            layers.pixels_mut().for_each(|pixel| {
+                pixel.0 = pixel.0.map(|value| (u16::from(value) * u16::from(pixel[3]) / 255) as u8)
+            });
+            image = layers.into();
+        }
+        Ok(Self(image.into_rgb8()))
+    }
+
+    /// Pixels in a row.
+    pub fn width(&self) -> u32 {
+        self.0.width()
+    }
+
+    /// Rows.
+    pub fn height(&self) -> u32 {
+        self.0.height()
+    }
+
+    /// Row after row of red, green and blue.
+    pub fn pixels(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// The pixels, to change in place.
+    pub fn pixels_mut(&mut self) -> &mut [u8] {
+        &mut self.0
+    }
+
+    /// Left and right swapped.
+    #[must_use]
+    pub fn mirrored(&self) -> Self {
+        Self(imageops::flip_horizontal(&self.0))
+    }
+
+    /// As a JPEG file for watching, thinned to at most `longest` pixels a side.
+    pub fn preview(&self, longest: u16) -> Vec<u8> {
+        let step = self.width().max(self.height()).div_ceil(longest.max(1).into());
+        let small =
+            RgbImage::from_fn(self.width().div_ceil(step), self.height().div_ceil(step), |x, y| {
+                self.0[(x * step, y * step)]
+            });
+        let mut jpeg = Vec::new();
+        // Encoding fails only for sides past 65,535.
+        _ = small.write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, 80));
+        jpeg
+    }
+}

@@ -1,0 +1,32 @@
+//! From images and video to face features.
+//!
+//! [`setup`] gets Google's open face models once. Video needs the `ffmpeg` program.
+//!
+//! ```no_run
+//! use avc_vision::{Extractor, FaceFinder, FaceModel, Image, Runtime};
+//!
+//! let (finder, extractor) = (FaceFinder::load(Runtime::default())?, FaceModel::built_in());
+//! let image = Image::open("photo.jpg".as_ref())?;
+//! for face in finder.find(&image)? {
+//!     let coefficients = extractor.extract(&image, &face)?.values;
+//!     println!("turned by {:.0}°: {coefficients:?}", face.head_angle());
+//! }
+//! # Ok::<(), avc_vision::Error>(())
+//! ```
+
+mod checkpoint;
+mod error;
+mod extractors;
+mod faces;
+mod input;
+mod network;
+mod recording;
+mod weights;
+
+pub use error::Error;
+pub use extractors::{EmoNet, Emoca, Extractor, FaceModel, Features, OnnxExtractor, OnnxSettings};
+pub use faces::{BlazeFace, Bounds, Detection, Face, FaceFinder, Range, Tracker};
+pub use input::{Frame, Image, Media, Source, Stopper, Video};
+pub use network::Runtime;
+pub use recording::Recording;
+pub use weights::setup;

@@ -1,0 +1,152 @@
+use std::collections::BTreeSet;
+
+use avc_vision::{BlazeFace, Bounds, Detection, Image, Media, Range, Tracker};
+
+use crate::{FaceFinder, finder, fixture, frames, largest_gap, runtimes, shared};
+
+#[derive(serde::Deserialize)]
+struct Case {
+    file: String,
+    frame: usize,
+    short: Vec<Vec<f32>>,
+    full: Vec<Vec<f32>>,
+    mesh: Vec<Vec<f32>>,
+}
+
+fn numbers(detection: &Detection) -> Vec<f32> {
+    let Bounds { x, y, width, height } = detection.bounds;
+    [&[x, y, width, height], detection.points.as_flattened()].concat()
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and ../shared"]
+fn boxes_and_landmarks_are_within_a_pixel_of_mediapipes() {
+    let cases: Vec<Case> =
+        serde_json::from_slice(&std::fs::read(fixture("faces.json")).unwrap()).unwrap();
+    for runtime in runtimes() {
+        let [short, full] =
+            [Range::Short, Range::Full].map(|range| BlazeFace::load(range, runtime).unwrap());
+        let (finder, mut gaps) = (FaceFinder::load(runtime).unwrap(), Vec::new());
+        for cases in cases.chunk_by(|a, b| a.file == b.file) {
+            let frames = frames(&shared("faces").join(&cases[0].file));
+            for case in cases {
+                let image = &frames[case.frame].image;
+                let [near, far] = [&short, &full].map(|detector| detector.detect(image).unwrap());
+                let faces =
+                    near.iter().filter_map(|detection| finder.landmarks(image, detection).unwrap());
+                let meshes: Vec<Vec<f32>> = faces
+                    .map(|face| face.landmarks().iter().step_by(13).flatten().copied().collect())
+                    .collect();
+                let [near, far] = [near, far].map(|found| found.iter().map(numbers).collect());
+                for (found, expected) in
+                    [(near, &case.short), (far, &case.full), (meshes, &case.mesh)]
+                {
+                    assert_eq!(found.len(), expected.len(), "{} frame {}", case.file, case.frame);
+                    gaps.extend(
+                        found
+                            .iter()
+                            .zip(expected)
+                            .map(|(found, expected)| largest_gap(found, expected)),
+                    );
+                }
+            }
+        }
+        println!(
+            "{runtime:?}: {} faces, at most {:?} px apart",
+            gaps.len(),
+            gaps.iter().copied().reduce(f32::max)
+        );
+        assert!(gaps.len() > 50 && gaps.iter().all(|&gap| gap < 1.0), "{gaps:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs the face models and ../shared"]
+fn the_defaults_find_close_ups() {
+    let (finder, images) = (finder(), Media::at(&shared("diffusionfer/images")).unwrap().unwrap());
+    let found = images
+        .files()
+        .iter()
+        .filter(|path| !finder.find(&Image::open(path).unwrap()).unwrap().is_empty())
+        .count();
+    assert_eq!(images.files().len(), 1043);
+    assert!(found >= 1033, "{found}");
+}
+
+fn ids(frames: &[avc_vision::Frame]) -> Vec<Vec<u64>> {
+    let finder = finder();
+    let mut tracker = Tracker::new(&finder);
+    frames
+        .iter()
+        .map(|frame| {
+            tracker.push(frame.time, &frame.image).unwrap().into_iter().map(|(id, _)| id).collect()
+        })
+        .collect()
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and ../shared"]
+fn a_group_is_found_and_keeps_its_ids() {
+    let frames = frames(&shared("faces/three-people.gif"));
+    assert_eq!(finder().find(&frames[20].image).unwrap().len(), 3);
+    let ids = ids(&frames);
+    assert_eq!(ids.concat().into_iter().collect::<BTreeSet<_>>().len(), 3);
+    assert!(ids[1..].iter().all(|ids| ids.len() == 3), "{ids:?}");
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and ../shared"]
+fn a_newcomer_is_found_within_half_a_second() {
+    let whole = frames(&shared("faces/three-people.gif"));
+    for arrival in 10..16 {
+        let mut frames = whole[..24].to_vec();
+        for frame in &mut frames[..arrival] {
+            let row = 3 * frame.image.width() as usize;
+            frame.image.pixels_mut().chunks_mut(row).for_each(|pixels| pixels[..row / 2].fill(0));
+        }
+        let ids = ids(&frames);
+        let found = ids.iter().position(|ids| ids.len() == 3).unwrap();
+        assert!(found >= arrival && frames[found].time - frames[arrival].time <= 0.5, "{ids:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and ../shared"]
+fn a_mirrored_head_is_turned_as_far_the_other_way() {
+    let finder = finder();
+    let faces = frames(&shared("faces/two-people-turning.gif")).into_iter().filter_map(|frame| {
+        Some((
+            finder
+                .find(&frame.image)
+                .unwrap()
+                .into_iter()
+                .max_by(|a, b| a.head_angle().total_cmp(&b.head_angle()))?,
+            frame.image,
+        ))
+    });
+    let (face, image) = faces.max_by(|a, b| a.0.head_angle().total_cmp(&b.0.head_angle())).unwrap();
+    let mirrored = finder
+        .find(&image.mirrored())
+        .unwrap()
+        .into_iter()
+        .max_by(|a, b| a.head_angle().total_cmp(&b.head_angle()))
+        .unwrap();
+    assert!(
+        face.head_angle() > 30.0 && (face.head_angle() - mirrored.head_angle()).abs() < 10.0,
+        "{} {}",
+        face.head_angle(),
+        mirrored.head_angle()
+    );
+    assert!(face.rotation()[0][2] * mirrored.rotation()[0][2] < 0.0);
+}
+
+#[test]
+#[ignore = "needs the face models"]
+fn an_image_of_any_shape_without_a_face_has_none() {
+    let finder = finder();
+    for (width, height) in [(1, 1), (5000, 1), (2, 3000), (640, 480)] {
+        let image =
+            Image::from_rgb(width, height, vec![128; 3 * (width * height) as usize]).unwrap();
+        assert_eq!(finder.find(&image).unwrap(), []);
+    }
+}

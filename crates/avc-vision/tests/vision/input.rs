@@ -1,0 +1,153 @@
+use std::path::Path;
+use std::process::Command;
+
+use avc_vision::{Image, Media, Source, Video};
+use image::{DynamicImage, GrayImage, ImageEncoder, Rgba, RgbaImage};
+
+use crate::{assert_refused, frames};
+
+fn ffmpeg(folder: &Path, line: &str) {
+    assert!(
+        Command::new("ffmpeg")
+            .current_dir(folder)
+            .args(["-v", "error"])
+            .args(line.split(' '))
+            .status()
+            .unwrap()
+            .success()
+    );
+}
+
+#[test]
+fn grey_deep_and_transparent_images_become_rgb() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("image.png");
+    let grey = DynamicImage::from(GrayImage::from_raw(2, 1, vec![0, 200]).unwrap());
+    let transparent = RgbaImage::from_fn(2, 1, |x, _| Rgba([200, 200, 200, 255 * x as u8]));
+    for image in [
+        grey.to_luma16().into(),
+        grey.to_rgb16().into(),
+        grey.to_luma_alpha8().into(),
+        transparent.into(),
+        grey,
+    ] {
+        DynamicImage::save(&image, &path).unwrap();
+        assert_eq!(
+            Image::open(&path).unwrap().pixels(),
+            [0, 0, 0, 200, 200, 200],
+            "{:?}",
+            image.color()
+        );
+    }
+}
+
+#[test]
+fn a_photos_rotation_tag_is_honoured() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("photo.jpg");
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new(std::fs::File::create(&path).unwrap());
+    // One tag: orientation 6, a quarter turn clockwise.
+    encoder
+        .set_exif_metadata(
+            b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0".to_vec(),
+        )
+        .unwrap();
+    GrayImage::from_fn(32, 16, |x, _| [if x < 16 { 255 } else { 0 }].into())
+        .write_with_encoder(encoder)
+        .unwrap();
+    let image = Image::open(&path).unwrap();
+    assert_eq!((image.width(), image.height()), (16, 32));
+    assert!(image.pixels()[45] > 240 && image.pixels()[3 * 16 * 31] < 15);
+}
+
+#[test]
+fn enormous_and_damaged_images_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let noise = GrayImage::from_fn(64, 64, |x, y| [(x * y * 37 % 251) as u8].into());
+    for name in ["a.jpg", "a.png"] {
+        noise.save(path(name)).unwrap();
+        let bytes = std::fs::read(path(name)).unwrap();
+        for length in [0, 30, bytes.len() / 2] {
+            std::fs::write(path("cut.png"), &bytes[..length]).unwrap();
+            assert_refused(Image::open(&path("cut.png")), "cut.png: not a readable");
+        }
+    }
+    let mut bytes = std::fs::read(path("a.jpg")).unwrap();
+    let header = bytes.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap();
+    bytes[header + 5..header + 9].copy_from_slice(&[0xea, 0x60, 0xea, 0x60]);
+    std::fs::write(path("huge.jpg"), bytes).unwrap();
+    assert_refused(Image::open(&path("huge.jpg")), "60000 x 60000 pixels are past the limit");
+}
+
+#[test]
+fn a_folders_images_are_in_the_order_of_their_numbers() {
+    let folder = tempfile::tempdir().unwrap();
+    let names = ["frame_2.jpg", "Frame_9.PNG", "frame_10.jpeg"];
+    names
+        .iter()
+        .chain(&["notes.txt", "._frame_2.jpg"])
+        .for_each(|name| std::fs::write(folder.path().join(name), "").unwrap());
+    assert_eq!(
+        Media::at(folder.path()).unwrap().unwrap().files(),
+        names.map(|name| folder.path().join(name))
+    );
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn frames_have_their_true_times_and_stand_upright() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    ffmpeg(
+        folder,
+        "-f lavfi -i testsrc=size=64x48:rate=10:duration=1 -vf select=not(between(n\\,3\\,6)) -fps_mode vfr uneven.mp4",
+    );
+    let times: Vec<f64> =
+        frames(&folder.join("uneven.mp4")).iter().map(|frame| frame.time).collect();
+    approx::assert_abs_diff_eq!(&times[..], &[0.0, 0.1, 0.2, 0.7, 0.8, 0.9][..], epsilon = 1e-6);
+
+    // The track's matrix, as a phone writes it for a quarter turn clockwise.
+    let mut bytes = std::fs::read(folder.join("uneven.mp4")).unwrap();
+    let matrix = bytes.windows(4).position(|name| name == b"tkhd").unwrap() + 44;
+    bytes[matrix..matrix + 20]
+        .copy_from_slice([0, 0x10000, 0, -0x10000, 0].map(i32::to_be_bytes).as_flattened());
+    std::fs::write(folder.join("-a: b.mp4"), bytes).unwrap();
+    let (upright, turned) =
+        (&frames(&folder.join("uneven.mp4"))[0].image, &frames(&folder.join("-a: b.mp4"))[0].image);
+    assert_eq!((turned.width(), turned.height()), (48, 64));
+    let pixel =
+        |image: &Image, x: u32, y: u32| image.pixels()[3 * (y * image.width() + x) as usize];
+    assert!((0..8).all(|bar| pixel(upright, 8 * bar + 4, 2).abs_diff(pixel(
+        turned,
+        45,
+        8 * bar + 4
+    )) < 20));
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_cut_off_video_ends_in_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |name: &str| {
+        Video::open(&Source::File(folder.path().join(name)))?.collect::<Result<Vec<_>, _>>()
+    };
+    for (name, flags, cause) in [
+        ("a.mp4", "-g 5", "finds no video"),
+        ("b.mp4", "-movflags faststart", "cut off"),
+        ("c.mkv", "-g 5", "cut off"),
+        ("d.avi", "-g 5", "cut off"),
+    ] {
+        ffmpeg(
+            folder.path(),
+            &format!("-f lavfi -i testsrc2=size=160x120:rate=25:duration=4 {flags} {name}"),
+        );
+        assert_eq!(read(name).unwrap().len(), 100);
+        let bytes = std::fs::read(folder.path().join(name)).unwrap();
+        std::fs::write(folder.path().join(name), &bytes[..bytes.len() / 2]).unwrap();
+        assert_refused(read(name), cause);
+    }
+    ffmpeg(folder.path(), "-f lavfi -i sine=duration=1 sound.mp4");
+    assert_refused(read("sound.mp4"), "sound.mp4: ffmpeg finds no video");
+    assert_refused(read("missing.mp4"), "missing.mp4");
+}

@@ -1,0 +1,41 @@
+//! Pixels to features, against MediaPipe and PyTorch.
+
+mod faces;
+mod input;
+mod networks;
+
+use std::path::{Path, PathBuf};
+
+use avc_vision::{FaceFinder, Frame, Runtime, Source, Video};
+
+fn shared(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data").join(name)
+}
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+/// ONNX Runtime too, in a build that has it.
+fn runtimes() -> impl Iterator<Item = Runtime> {
+    [Runtime::Rten].into_iter().chain(cfg!(feature = "ort").then_some(Runtime::Ort))
+}
+
+fn finder() -> FaceFinder {
+    FaceFinder::load(Runtime::default()).unwrap()
+}
+
+fn frames(path: &Path) -> Vec<Frame> {
+    Video::open(&Source::File(path.into())).unwrap().collect::<Result<_, _>>().unwrap()
+}
+
+fn largest_gap(found: &[f32], expected: &[f32]) -> f32 {
+    assert_eq!(found.len(), expected.len());
+    found.iter().zip(expected).map(|(a, b)| (a - b).abs()).max_by(f32::total_cmp).unwrap()
+}
+
+#[track_caller]
+fn assert_refused<T>(result: Result<T, avc_vision::Error>, cause: &str) {
+    let message = result.err().expect("it is refused").to_string();
+    assert!(message.contains(cause), "{message}");
+}

@@ -1,0 +1,82 @@
+use std::process::Command;
+
+use avc_vision::{EmoNet, Emoca, Extractor, OnnxExtractor, OnnxSettings, Runtime};
+
+use crate::{assert_refused, fixture, largest_gap, runtimes, shared};
+
+#[test]
+#[ignore = "needs PyTorch and ../shared"]
+fn emonet_and_emoca_match_pytorch_from_their_authors_layouts() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    assert!(
+        Command::new("python")
+            .args([fixture("make_checkpoints.py"), shared("networks"), path("")])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let expected = |network: &str, key: &str| {
+        let reference: serde_json::Value = serde_json::from_slice(
+            &std::fs::read(shared(&format!("networks/{network}.json"))).unwrap(),
+        )
+        .unwrap();
+        serde_json::from_value::<Vec<f32>>(reference[key].clone()).unwrap()
+    };
+    let [small, large] = ["input-224.npy", "input-256.npy"]
+        .map(|name| Vec::from_iter(avc_features::read_npy(&path(name)).unwrap()));
+    for runtime in runtimes() {
+        let emonets = ["emonet.pth", "emonet-legacy.pth"]
+            .map(|name| EmoNet::load(&path(name), runtime).unwrap());
+        assert_eq!(emonets[0].name(), emonets[1].name());
+        for emonet in emonets {
+            let features = emonet.features(&large).unwrap();
+            let (estimate, output) = (features.estimate.unwrap(), expected("emonet", "output"));
+            assert!(largest_gap(&features.values, &expected("emonet", "embedding")) < 1e-3);
+            assert!(
+                largest_gap(&[estimate.valence, estimate.arousal], &output[output.len() - 2..])
+                    < 1e-3
+            );
+        }
+        for (name, kind) in [("EMOCA", "emoca:"), ("deca_model.tar", "deca:")] {
+            let emoca = Emoca::load(&path(name), runtime).unwrap();
+            assert!(emoca.name().starts_with(kind));
+            assert!(
+                largest_gap(
+                    &emoca.features(&small).unwrap().values,
+                    &expected("emoca", "output")[..50]
+                ) < 1e-3
+            );
+        }
+    }
+    assert_refused(Emoca::load(&path("emonet.pth"), Runtime::Rten), "no checkpoint of EMOCA");
+    assert_refused(EmoNet::load(&path("deca_model.tar"), Runtime::Rten), "EmoNet");
+}
+
+#[test]
+fn a_wrong_checkpoint_is_refused_by_name() {
+    for name in ["zipped.pth", "legacy.pth", "mean-colour.onnx", "missing.pth"] {
+        assert_refused(Emoca::load(&fixture(name), Runtime::Rten), name);
+        assert_refused(EmoNet::load(&fixture(name), Runtime::Rten), name);
+    }
+    assert_refused(
+        OnnxExtractor::load(&fixture("zipped.pth"), OnnxSettings::default(), Runtime::Rten),
+        "not a usable ONNX file",
+    );
+}
+
+#[test]
+fn an_onnx_network_gets_its_own_size_and_normalisation() {
+    let load = |settings: &OnnxSettings| {
+        OnnxExtractor::load(&fixture("mean-colour.onnx"), settings.clone(), Runtime::Rten)
+    };
+    let mut settings = OnnxSettings::default();
+    assert_refused(load(&settings), "it does not take an image of 224 pixels");
+    settings.size = 32;
+    let usual = load(&settings).unwrap();
+    (settings.mean, settings.deviation) = ([0.5, 0.25, 0.0], [0.5, 0.5, 2.0]);
+    let own = load(&settings).unwrap();
+    let planes = [1.0, 0.5, 0.5].map(|colour| [colour; 32 * 32]);
+    assert_eq!(own.features(planes.as_flattened()).unwrap().values, [1.0, 0.5, 0.25]);
+    assert_ne!(own.name(), usual.name());
+}
