@@ -4,7 +4,6 @@ use std::path::Path;
 use super::{Extractor, Features};
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::layers::Layers;
-use crate::input::Edge;
 use crate::network::Network;
 use crate::network::graph::Value;
 use crate::{Error, Face, Image, Runtime};
@@ -94,7 +93,7 @@ impl Extractor for Emoca {
     }
 
     fn crop(&self, image: &Image, face: &Face) -> Vec<f32> {
-        face.bounds().square(1.25 * 1.1).crop(image, SIDE, Edge::Black, 0.0)
+        face.bounds().square(1.25 * 1.1).crop(image, SIDE)
     }
 
     fn features(&self, crop: &[f32]) -> Result<Features, Error> {

@@ -5,7 +5,6 @@ use avc_core::Av;
 use super::{Extractor, Features};
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::layers::Layers;
-use crate::input::Edge;
 use crate::network::Network;
 use crate::network::graph::{Attribute, Value};
 use crate::{Error, Face, Image, Runtime};
@@ -138,7 +137,7 @@ impl Extractor for EmoNet {
     }
 
     fn crop(&self, image: &Image, face: &Face) -> Vec<f32> {
-        face.bounds().square(2.0 * 200.0 / 220.0).crop(image, SIDE, Edge::Black, 0.0)
+        face.bounds().square(2.0 * 200.0 / 220.0).crop(image, SIDE)
     }
 
     fn features(&self, crop: &[f32]) -> Result<Features, Error> {

@@ -1,7 +1,6 @@
 use std::path::Path;
 
 use super::{Extractor, Features};
-use crate::input::Edge;
 use crate::network::Network;
 use crate::{Error, Face, Image, Runtime, weights};
 
@@ -90,7 +89,7 @@ impl Extractor for OnnxExtractor {
     }
 
     fn crop(&self, image: &Image, face: &Face) -> Vec<f32> {
-        face.bounds().square(self.settings.crop).crop(image, self.settings.size, Edge::Black, 0.0)
+        face.bounds().square(self.settings.crop).crop(image, self.settings.size)
     }
 
     fn features(&self, crop: &[f32]) -> Result<Features, Error> {

@@ -1,6 +1,6 @@
 use super::Bounds;
 use crate::input::{Edge, Region};
-use crate::network::{Network, tflite};
+use crate::network::FaceNet;
 use crate::weights::{FULL_RANGE, SHORT_RANGE};
 use crate::{Error, Image, Runtime};
 
@@ -31,7 +31,7 @@ pub struct Detection {
 /// Google's face detector.
 #[derive(Debug)]
 pub struct BlazeFace {
-    network: Network,
+    network: FaceNet,
     size: usize,
     threshold: f32,
     /// Centres in the input's pixels.
@@ -52,7 +52,7 @@ impl BlazeFace {
             })
         });
         Ok(Self {
-            network: tflite::load(model, runtime)?,
+            network: FaceNet::load(model, runtime)?,
             size,
             threshold,
             anchors: anchors.collect(),
@@ -65,7 +65,7 @@ impl BlazeFace {
         let whole =
             Region { centre: [width / 2.0, height / 2.0], side: width.max(height), angle: 0.0 };
         let [offsets, logits] =
-            self.network.run(&whole.crop(image, self.size, Edge::Black, -1.0))?;
+            self.network.run(whole.sample(image, self.size, Edge::Black, -1.0))?;
         let place = whole.to_image(self.size);
         let candidates =
             offsets.as_chunks::<16>().0.iter().zip(logits).zip(&self.anchors).filter_map(

@@ -2,7 +2,7 @@ use rayon::prelude::*;
 
 use super::{BlazeFace, Bounds, Detection, Range};
 use crate::input::{Edge, Region};
-use crate::network::{Network, on_network_threads, tflite};
+use crate::network::{FaceNet, on_network_threads};
 use crate::weights::MESH;
 use crate::{Error, FaceModel, Image, Runtime};
 
@@ -51,7 +51,7 @@ impl Face {
 #[derive(Debug)]
 pub struct FaceFinder {
     detectors: [BlazeFace; 2],
-    mesh: Network,
+    mesh: FaceNet,
 }
 
 impl FaceFinder {
@@ -62,7 +62,7 @@ impl FaceFinder {
                 BlazeFace::load(Range::Full, runtime)?,
                 BlazeFace::load(Range::Short, runtime)?,
             ],
-            mesh: tflite::load(MESH, runtime)?,
+            mesh: FaceNet::load(MESH, runtime)?,
         })
     }
 
@@ -113,7 +113,7 @@ impl FaceFinder {
     }
 
     pub(super) fn look(&self, image: &Image, region: Region) -> Result<Option<Face>, Error> {
-        let [points, presence] = self.mesh.run(&region.crop(image, SIZE, Edge::Repeat, 0.0))?;
+        let [points, presence] = self.mesh.run(region.sample(image, SIZE, Edge::Repeat, 0.0))?;
         let place = region.to_image(SIZE);
         let landmark = |&[u, v, depth]: &[f32; 3]| {
             let [x, y] = place(u, v);

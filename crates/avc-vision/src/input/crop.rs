@@ -1,5 +1,7 @@
 //! A network's input from a square of an image.
 
+use multiversion::multiversion;
+
 use super::Image;
 
 /// What lies outside the image.
@@ -30,41 +32,106 @@ impl Region {
         }
     }
 
-    /// Three planes of `size` x `size`, sampled bilinearly, with black at `low` and white at 1.
-    pub(crate) fn crop(self, image: &Image, size: usize, edge: Edge, low: f32) -> Vec<f32> {
-        let (width, height, pixels) =
-            (image.width() as i64, image.height() as i64, image.pixels().as_chunks::<3>().0);
+    /// Three planes of `size` x `size` in 0..1, black outside the image.
+    pub(crate) fn crop(self, image: &Image, size: usize) -> Vec<f32> {
+        planes(&self.sample(image, size, Edge::Black, 0.0))
+    }
+
+    /// `size` x `size` pixels, sampled bilinearly, with black at `low` and white at 1.
+    pub(crate) fn sample(self, image: &Image, size: usize, edge: Edge, low: f32) -> Vec<[f32; 3]> {
+        let (width, height, bytes) = (image.width() as i64, image.height() as i64, image.pixels());
         let pixel = |x: i64, y: i64| {
             let inside = (x.clamp(0, width - 1), y.clamp(0, height - 1));
+            let [red, green, blue] = bytes.as_chunks().0[(inside.1 * width + inside.0) as usize];
             if edge == Edge::Black && inside != (x, y) {
-                [0; 3]
+                0
             } else {
-                pixels[(inside.1 * width + inside.0) as usize]
+                u32::from_le_bytes([red, green, blue, 0])
             }
         };
-        let (place, gain, mut planes) =
-            (self.to_image(size), (1.0 - low) / 255.0, vec![0.0; 3 * size * size]);
-        for (v, u) in (0..size).flat_map(|v| (0..size).map(move |u| (v, u))) {
-            // Truncating is much faster than `floor`, which baseline x86-64 lacks.
-            let [(x, across), (y, down)] = place(u as f32, v as f32).map(|at| {
-                let whole = i64::from(at as i32) - i64::from(at < 0.0);
-                (whole, at - whole as f32)
-            });
-            let [a, b, c, d] = if (0..width - 1).contains(&x) && (0..height - 1).contains(&y) {
-                [0, 1, width, width + 1].map(|offset| pixels[(y * width + x + offset) as usize])
-            } else {
-                [pixel(x, y), pixel(x + 1, y), pixel(x, y + 1), pixel(x + 1, y + 1)]
-            };
-            for channel in 0..3 {
-                let between = |left: [u8; 3], right: [u8; 3]| {
-                    f32::from(left[channel])
-                        + across * (f32::from(right[channel]) - f32::from(left[channel]))
+        let place = self.to_image(size);
+        let mut sampled = vec![[0.0; 3]; size * size];
+        let mut row = Row::new(size);
+        for (v, sampled) in sampled.chunks_exact_mut(size).enumerate() {
+            let ([x, y], [right, lower]) = (place(0.0, v as f32), place(size as f32, v as f32));
+            locate([x, right], &mut row.columns, &mut row.across);
+            locate([y, lower], &mut row.rows, &mut row.down);
+            let [a, b, c, d] = &mut row.corners;
+            for (u, (&x, &y)) in row.columns.iter().zip(&row.rows).enumerate() {
+                let (x, y) = (i64::from(x), i64::from(y));
+                // Eight bytes hold two neighbours.
+                let pair = |y: i64| {
+                    Some(u64::from_le_bytes(
+                        *bytes.get(3 * (y * width + x) as usize..)?.first_chunk()?,
+                    ))
                 };
-                let (upper, lower) = (between(a, b), between(c, d));
-                planes[(channel * size + v) * size + u] =
-                    low + gain * (upper + down * (lower - upper));
+                let inner = ((0..width - 1).contains(&x) && y >= 0)
+                    .then(|| pair(y).zip(pair(y + 1)))
+                    .flatten();
+                [a[u], b[u], c[u], d[u]] = match inner {
+                    Some((upper, lower)) => {
+                        [upper as u32, (upper >> 24) as u32, lower as u32, (lower >> 24) as u32]
+                    }
+                    None => [pixel(x, y), pixel(x + 1, y), pixel(x, y + 1), pixel(x + 1, y + 1)],
+                };
             }
+            blend(&row, low, sampled);
         }
-        planes
+        sampled
     }
+}
+
+/// For each pixel of a crop's row: where it falls in the image, and the four pixels around it. Apart
+/// like this, all but the fetching is vectorised.
+struct Row {
+    columns: Vec<i32>,
+    rows: Vec<i32>,
+    across: Vec<f32>,
+    down: Vec<f32>,
+    corners: [Vec<u32>; 4],
+}
+
+impl Row {
+    fn new(size: usize) -> Self {
+        Self {
+            columns: vec![0; size],
+            rows: vec![0; size],
+            across: vec![0.0; size],
+            down: vec![0.0; size],
+            corners: [(); 4].map(|()| vec![0; size]),
+        }
+    }
+}
+
+/// Even steps from one end towards the other, as whole pixels and fractions.
+#[multiversion(targets("x86_64+avx2"))]
+fn locate(ends: [f32; 2], wholes: &mut [i32], fractions: &mut [f32]) {
+    let step = (ends[1] - ends[0]) / wholes.len() as f32;
+    for ((whole, fraction), index) in wholes.iter_mut().zip(fractions).zip(0..) {
+        let at = ends[0] + step * index as f32;
+        (*whole, *fraction) = (at.floor() as i32, at - at.floor());
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn blend(row: &Row, low: f32, sampled: &mut [[f32; 3]]) {
+    let (size, gain) = (sampled.len(), (1.0 - low) / 255.0);
+    let ([a, b, c, d], across, down) = (
+        row.corners.each_ref().map(|corner| &corner[..size]),
+        &row.across[..size],
+        &row.down[..size],
+    );
+    for u in 0..size {
+        for (channel, value) in sampled[u].iter_mut().enumerate() {
+            let colour = |pixel: u32| (pixel >> (8 * channel) & 255) as i32 as f32;
+            let upper = colour(a[u]) + across[u] * (colour(b[u]) - colour(a[u]));
+            let lower = colour(c[u]) + across[u] * (colour(d[u]) - colour(c[u]));
+            *value = low + gain * (upper + down[u] * (lower - upper));
+        }
+    }
+}
+
+/// All the reds, then the greens, then the blues.
+pub(crate) fn planes(pixels: &[[f32; 3]]) -> Vec<f32> {
+    [0, 1, 2].map(|channel| pixels.iter().map(|pixel| pixel[channel]).collect::<Vec<_>>()).concat()
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use avc_features::list_folder;
 
 use crate::Error;
-pub(crate) use crop::{Edge, Region};
+pub(crate) use crop::{Edge, Region, planes};
 pub use image::Image;
 pub use video::{Frame, Source, Stopper, Video};
 

@@ -1,14 +1,14 @@
 //! Frozen networks: ONNX graphs, and what runs them.
 
-mod flatbuffer;
+mod face_nets;
 pub(crate) mod graph;
-pub(crate) mod tflite;
 
 use std::sync::{Arc, LazyLock};
 
 use rten::{RunOptions, ThreadPool, ValueView};
 
 use crate::Error;
+pub(crate) use face_nets::FaceNet;
 
 /// What runs the frozen networks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
