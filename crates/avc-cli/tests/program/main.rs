@@ -1,6 +1,8 @@
 //! The program, as a user runs it.
 
+mod extract;
 mod faults;
+mod live;
 mod pages;
 mod workflows;
 
@@ -57,6 +59,17 @@ impl Desk {
         let output = self.command(line).output().unwrap();
         assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
         (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+    }
+
+    /// `SHARED` works here too.
+    fn ffmpeg(&self, line: &str) {
+        let words = self.command(line);
+        let status = Command::new("ffmpeg")
+            .current_dir(self.0.path())
+            .args(["-v", "error", "-y"])
+            .args(words.get_args())
+            .status();
+        assert!(status.unwrap().success(), "{line}");
     }
 
     #[track_caller]

@@ -1,0 +1,221 @@
+#![cfg(target_os = "linux")]
+
+use std::collections::BTreeSet;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+
+use crate::pages::in_a_browser;
+use crate::{Desk, number};
+
+fn readings(desk: &Desk, line: &str) -> Vec<Value> {
+    desk.run(&format!("live {line} --json"))
+        .0
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
+}
+
+fn people(reading: &Value) -> &Vec<Value> {
+    reading["people"].as_array().unwrap()
+}
+
+fn ids(readings: &[Value]) -> BTreeSet<u64> {
+    readings.iter().flat_map(people).map(|person| person["id"].as_u64().unwrap()).collect()
+}
+
+/// A run on a video of about a minute. It is killed if a test fails.
+struct Running {
+    child: Child,
+    address: String,
+    ffmpeg: String,
+}
+
+impl Running {
+    fn start(desk: &Desk) -> Self {
+        desk.ffmpeg("-i SHARED/faces/three-people.gif -pix_fmt yuv420p short.mp4");
+        desk.ffmpeg("-stream_loop 20 -i short.mp4 -c copy long.mp4");
+        let mut child = desk
+            .command("live long.mp4 --serve 0")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let address = first_line(child.stderr.as_mut().unwrap()).replace("page: http://", "");
+        first_line(child.stdout.as_mut().unwrap());
+        let ffmpeg = std::fs::read_to_string(format!("/proc/{0}/task/{0}/children", child.id()))
+            .unwrap()
+            .trim()
+            .to_owned();
+        Self { child, address, ffmpeg }
+    }
+
+    fn ask(&self, request: &str) -> String {
+        let mut connection = TcpStream::connect(&self.address).unwrap();
+        write!(connection, "{request}\r\n\r\n").unwrap();
+        let mut answer = Vec::new();
+        connection.read_to_end(&mut answer).unwrap();
+        String::from_utf8_lossy(&answer).into_owned()
+    }
+
+    fn assert_ends_well(&mut self) {
+        assert!(self.child.wait().unwrap().success());
+        assert!(
+            !std::fs::exists(format!("/proc/{}", self.ffmpeg)).unwrap(),
+            "ffmpeg is still running"
+        );
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+fn first_line(pipe: impl Read) -> String {
+    BufReader::new(pipe).lines().next().unwrap().unwrap()
+}
+
+fn signal(name: &str, process: impl ToString) {
+    assert!(
+        Command::new("sh")
+            .args(["-c", r#"kill -s "$0" "$1""#, name, &process.to_string()])
+            .status()
+            .unwrap()
+            .success()
+    );
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and ../shared"]
+fn a_hidden_face_is_held_and_keeps_its_id() {
+    let desk = Desk::new();
+    assert_eq!(ids(&readings(&desk, "SHARED/faces/three-people.gif --every-frame")).len(), 3);
+    desk.ffmpeg("-i SHARED/faces/three-people.gif -vf drawbox=180:40:100:110:gray:fill:enable=between(n\\,15\\,26) -fps_mode passthrough -c:v ffv1 painted.mkv");
+    let painted = readings(&desk, "painted.mkv --every-frame");
+    assert_eq!((painted.len(), ids(&painted).len()), (41, 3));
+    let middle = |frame: usize| {
+        people(&painted[frame])
+            .iter()
+            .find(|person| (180.0..280.0).contains(&number(&person["bounds"]["x"])))
+            .unwrap()
+    };
+    assert!(
+        (16..27).all(|frame| middle(frame)["held"] == true
+            && middle(frame)["valence"] == middle(16)["valence"])
+    );
+    assert!(
+        middle(14)["held"] == false
+            && middle(33)["held"] == false
+            && middle(33)["id"] == middle(14)["id"]
+    );
+    let sum: f64 = people(&painted[20]).iter().map(|person| number(&person["arousal"])).sum();
+    assert!((sum / 3.0 - number(&painted[20]["group"]["arousal"])).abs() < 1e-6);
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and ../shared"]
+fn turning_people_keep_their_ids() {
+    let desk = Desk::new();
+    let turning = readings(&desk, "SHARED/faces/two-people-turning.gif --every-frame");
+    assert!(ids(&turning).len() == 2 && turning.iter().all(|reading| people(reading).len() == 2));
+    let strict =
+        readings(&desk, "SHARED/faces/two-people-turning.gif --every-frame --max-angle 10");
+    let everyone = || strict.iter().flat_map(people);
+    assert!(
+        everyone().any(|person| person["held"] == true)
+            && everyone().all(|person| person["held"] == (number(&person["head_angle"]) > 10.0))
+    );
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and ../shared"]
+fn frames_that_come_too_fast_are_dropped() {
+    let desk = Desk::new();
+    desk.ffmpeg("-i SHARED/faces/three-people.gif -vf fps=100,settb=1/10000,setpts=N -r 10000 -pix_fmt yuv420p -preset ultrafast fast.mp4");
+    let fast = readings(&desk, "fast.mp4");
+    let last = number(&fast.last().unwrap()["frame"]) as usize;
+    assert!(last > 300 && fast.len() < last, "{} of {last}", fast.len());
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and ../shared"]
+fn every_ending_stops_ffmpeg() {
+    let desk = Desk::new();
+    let mut closed_pipe = Running::start(&desk);
+    drop(closed_pipe.child.stdout.take());
+    closed_pipe.assert_ends_well();
+
+    let mut stalled_source = Running::start(&desk);
+    let _stalled_browser = TcpStream::connect(&stalled_source.address).unwrap();
+    signal("STOP", &stalled_source.ffmpeg);
+    signal("INT", stalled_source.child.id());
+    stalled_source.assert_ends_well();
+
+    let mut failing = Running::start(&desk);
+    signal("KILL", &failing.ffmpeg);
+    assert_eq!(failing.child.wait().unwrap().code(), Some(1));
+
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    desk.fails(
+        &format!("live long.mp4 --serve {}", taken.local_addr().unwrap().port()),
+        "choose another",
+    );
+    desk.fails("live missing.mp4", "missing.mp4");
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and ../shared"]
+fn a_stream_is_read_until_it_ends() {
+    let desk = Desk::new();
+    desk.ffmpeg("-i SHARED/faces/three-people.gif -pix_fmt yuv420p -r 12 stream.ts");
+    let (camera, bytes) = (TcpListener::bind("127.0.0.1:0").unwrap(), desk.bytes("stream.ts"));
+    let address = camera.local_addr().unwrap();
+    std::thread::spawn(move || camera.accept().unwrap().0.write_all(&bytes));
+    assert_eq!(ids(&readings(&desk, &format!("tcp://{address} --every-frame"))).len(), 3);
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg, Chromium and ../shared"]
+fn only_its_own_page_sees_the_people_and_the_moving_trace() {
+    let desk = Desk::new();
+    let mut running = Running::start(&desk);
+    let mut output = running.child.stdout.take().unwrap();
+    std::thread::spawn(move || std::io::copy(&mut output, &mut std::io::sink()));
+    let _stalled_browser = TcpStream::connect(&running.address).unwrap();
+    let traces = [0, 1].map(|_| {
+        let page = in_a_browser(&desk, &format!("http://{}", running.address), 2000);
+        assert!(
+            page.matches("<circle").count() == 3 && page.contains("Person 2: arousal"),
+            "{page}"
+        );
+        page.split("class=\"arousal\" fill")
+            .next()
+            .unwrap()
+            .rsplit("<path")
+            .next()
+            .unwrap()
+            .to_owned()
+    });
+    assert!(traces[0] != traces[1] && traces[1].matches('L').count() > 5, "{traces:?}");
+
+    let own = format!("GET /state HTTP/1.1\r\nHost: {}", running.address);
+    let answer = running.ask(&own);
+    assert!(
+        answer.starts_with("HTTP/1.1 200")
+            && answer.contains("Cross-Origin-Resource-Policy: same-origin")
+            && !answer.contains("Access-Control")
+    );
+    for foreign in [
+        "GET /state HTTP/1.1\r\nHost: other.invalid".into(),
+        format!("{own}\r\nOrigin: http://other.invalid"),
+        format!("{own}\r\nSec-Fetch-Site: same-site"),
+    ] {
+        assert!(running.ask(&foreign).starts_with("HTTP/1.1 403"));
+    }
+    signal("TERM", running.child.id());
+    running.assert_ends_well();
+}
