@@ -94,7 +94,7 @@ fn hri_avc_images_go_through_extract_to_a_study() {
                 &format!("hri/{name}/{frame}.jpg"),
                 std::fs::read(crate::shared(&format!(
                     "diffusionfer/images/{:04}.jpg",
-                    1 + 2 * bag + frame
+                    [1, 2, 3, 4][(bag + frame) % 4]
                 )))
                 .unwrap(),
             );

@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 
-use crate::pages::in_a_browser;
+use crate::browser::Browser;
 use crate::{Desk, number};
 
 fn readings(desk: &Desk, line: &str) -> Vec<Value> {
@@ -122,12 +122,11 @@ fn turning_people_keep_their_ids() {
     let desk = Desk::new();
     let turning = readings(&desk, "SHARED/faces/two-people-turning.gif --every-frame");
     assert!(ids(&turning).len() == 2 && turning.iter().all(|reading| people(reading).len() == 2));
-    let strict =
-        readings(&desk, "SHARED/faces/two-people-turning.gif --every-frame --max-angle 10");
+    let strict = readings(&desk, "SHARED/faces/two-people-turning.gif --every-frame --max-angle 5");
     let everyone = || strict.iter().flat_map(people);
     assert!(
         everyone().any(|person| person["held"] == true)
-            && everyone().all(|person| person["held"] == (number(&person["head_angle"]) > 10.0))
+            && everyone().all(|person| person["held"] == (number(&person["head_angle"]) > 5.0))
     );
 }
 
@@ -186,21 +185,12 @@ fn only_its_own_page_sees_the_people_and_the_moving_trace() {
     let mut output = running.child.stdout.take().unwrap();
     std::thread::spawn(move || std::io::copy(&mut output, &mut std::io::sink()));
     let _stalled_browser = TcpStream::connect(&running.address).unwrap();
-    let traces = [0, 1].map(|_| {
-        let page = in_a_browser(&desk, &format!("http://{}", running.address), 2000);
-        assert!(
-            page.matches("<circle").count() == 3 && page.contains("Person 2: arousal"),
-            "{page}"
-        );
-        page.split("class=\"arousal\" fill")
-            .next()
-            .unwrap()
-            .rsplit("<path")
-            .next()
-            .unwrap()
-            .to_owned()
-    });
-    assert!(traces[0] != traces[1] && traces[1].matches('L').count() > 5, "{traces:?}");
+    let mut browser = Browser::open(&desk, &format!("http://{}", running.address));
+    browser.wait_for("document.querySelectorAll('#plane circle').length == 3 && document.body.innerText.includes('Person 2: arousal')");
+    browser.wait_for("video.getContext('2d').getImageData(9, 9, 1, 1).data[0] > 50");
+    let trace = "document.querySelector('#trace .valence').getAttribute('d')";
+    let earlier = browser.wait_for(&format!("{trace}.includes('L') && {trace}"));
+    browser.wait_for(&format!("{trace} != {earlier}"));
 
     let own = format!("GET /state HTTP/1.1\r\nHost: {}", running.address);
     let answer = running.ask(&own);

@@ -1,5 +1,6 @@
 //! The program, as a user runs it.
 
+mod browser;
 mod extract;
 mod faults;
 mod live;

@@ -1,5 +1,4 @@
-use std::process::Command;
-
+use crate::browser::Browser;
 use crate::{Desk, QUICK};
 
 /// People and ids whose names are formulas, markup and paths.
@@ -22,27 +21,6 @@ fn awkward_names() -> Desk {
     desk.run(&format!("train . {QUICK} --out run"));
     desk.run(&format!("study individual . {QUICK} --out study"));
     desk
-}
-
-/// The page as headless Chromium has it, after its scripts have run for `milliseconds`.
-pub fn in_a_browser(desk: &Desk, address: &str, milliseconds: u32) -> String {
-    let mut browser = Command::new("chromium");
-    browser.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--dump-dom",
-    ]);
-    let is_root = Command::new("id").arg("-u").output().unwrap().stdout == b"0\n";
-    browser
-        .args(is_root.then_some("--no-sandbox"))
-        .arg(format!("--timeout={milliseconds}"))
-        .arg(format!("--user-data-dir={}", desk.path("profile").display()));
-    String::from_utf8(browser.arg(address).output().unwrap().stdout).unwrap()
 }
 
 #[test]
@@ -72,7 +50,9 @@ fn names_stay_text_in_tables_and_pages() {
 fn a_browser_finds_the_tables_and_plots() {
     let desk = awkward_names();
     for name in ["run/report.html", "study/report.html"] {
-        let page = in_a_browser(&desk, &format!("file://{}", desk.path(name).display()), 5000);
+        let mut browser = Browser::open(&desk, &format!("file://{}", desk.path(name).display()));
+        let page = browser.wait_for("document.readyState == 'complete' && document.body.innerHTML");
+        let page = page.as_str().unwrap();
         assert!(
             page.matches("<svg").count() >= 9
                 && page.contains("<tbody>")

@@ -108,7 +108,8 @@ impl Row {
 fn locate(ends: [f32; 2], wholes: &mut [i32], fractions: &mut [f32]) {
     let step = (ends[1] - ends[0]) / wholes.len() as f32;
     for ((whole, fraction), index) in wholes.iter_mut().zip(fractions).zip(0..) {
-        let at = ends[0] + step * index as f32;
+        // MediaPipe samples in 32nds of a pixel and rounds colours; a detection near its threshold turns on that.
+        let at = (32.0 * (ends[0] + step * index as f32) + 0.5).floor() / 32.0;
         (*whole, *fraction) = (at.floor() as i32, at - at.floor());
     }
 }
@@ -126,7 +127,7 @@ fn blend(row: &Row, low: f32, sampled: &mut [[f32; 3]]) {
             let colour = |pixel: u32| (pixel >> (8 * channel) & 255) as i32 as f32;
             let upper = colour(a[u]) + across[u] * (colour(b[u]) - colour(a[u]));
             let lower = colour(c[u]) + across[u] * (colour(d[u]) - colour(c[u]));
-            *value = low + gain * (upper + down[u] * (lower - upper));
+            *value = low + gain * (upper + down[u] * (lower - upper) + 0.5).floor();
         }
     }
 }

@@ -1,3 +1,4 @@
+use std::io::Cursor;
 use std::path::Path;
 
 use avc_core::FileError;
@@ -26,11 +27,16 @@ impl Image {
         let unreadable = |cause: image::ImageError| {
             Error::media(path, format!("not a readable JPEG or PNG image: {cause}"))
         };
-        if !std::fs::metadata(path).map_err(FileError::at(path))?.is_file() {
-            return Err(Error::media(path, "not a plain file"));
+        let file = std::fs::metadata(path).map_err(FileError::at(path))?;
+        if !file.is_file() || file.len() > 8 * MOST_PIXELS {
+            return Err(Error::media(path, "not a plain file of at most 1 GiB"));
         }
-        let mut reader = ImageReader::open(path)
-            .and_then(ImageReader::with_guessed_format)
+        let bytes = std::fs::read(path).map_err(FileError::at(path))?;
+        if is_cut_jpeg(&bytes) {
+            return Err(Error::media(path, "not a readable JPEG image: it is cut off"));
+        }
+        let mut reader = ImageReader::new(Cursor::new(bytes))
+            .with_guessed_format()
             .map_err(FileError::at(path))?;
         let mut limits = Limits::default();
         limits.max_alloc = Some(8 * MOST_PIXELS);
@@ -96,4 +102,13 @@ impl Image {
         _ = small.write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, 80));
         jpeg
     }
+}
+
+/// The decoder would paint what is missing grey. The headers are skipped, since a thumbnail in them has an end of its own.
+fn is_cut_jpeg(bytes: &[u8]) -> bool {
+    let Some(mut rest) = bytes.strip_prefix(&[0xff, 0xd8]) else { return false };
+    while let &[0xff, 0xe0..=0xef, high, low, ..] = rest {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    !rest.array_windows().rev().any(|marker| *marker == [0xff, 0xd9])
 }

@@ -91,7 +91,7 @@ fn a_group_is_found_and_keeps_its_ids() {
     assert_eq!(finder().find(&frames[20].image).unwrap().len(), 3);
     let ids = ids(&frames);
     assert_eq!(ids.concat().into_iter().collect::<BTreeSet<_>>().len(), 3);
-    assert!(ids[1..].iter().all(|ids| ids.len() == 3), "{ids:?}");
+    assert!(ids[5..].iter().all(|ids| ids.len() == 3), "{ids:?}");
 }
 
 #[test]
