@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     recipe.augment = Some(Augmenter::builder());
     let out = args.next().unwrap_or_else(|| "runs/sewa".into());
     let summary = TrainingRun::new(recipe).run(&data, &out, &|event| match event {
-        Event::Progress { done, total, note } => eprintln!("{done}/{total} {note}"),
+        Event::Progress { done, total, note, .. } => eprintln!("{done}/{total} {note}"),
         other => eprintln!("{other:?}"),
     })?;
     println!("{summary}");

@@ -2,7 +2,8 @@
 //!
 //! cargo run --release --features vision --example starter -- RATED_IMAGES OUT
 //!
-//! `RATED_IMAGES/ratings.csv` has the columns `image,arousal,valence`.
+//! `RATED_IMAGES/ratings.csv` has the columns `image,arousal,valence`. The two files that it writes
+//! belong together, as the crates' assets: the model suits no other face model.
 
 mod rated;
 

@@ -43,10 +43,12 @@ impl Console {
         |event| match event {
             Event::Warning(warning) => self.warn(warning),
             // A log file gets a line for each step that has something to say.
-            Event::Progress { done, total, note } if self.bar.is_hidden() && !note.is_empty() => {
+            Event::Progress { done, total, note, .. }
+                if self.bar.is_hidden() && !note.is_empty() =>
+            {
                 complain(&format!("{done}/{total}"), note)
             }
-            Event::Progress { done, total, note } => {
+            Event::Progress { done, total, note, .. } => {
                 self.bar.set_length(total as u64);
                 self.bar.set_position(done as u64);
                 self.bar.set_message(note.to_owned());

@@ -34,7 +34,7 @@ impl Labels {
             let (labelled, filmed) =
                 (own[own.len().saturating_sub(1)..].iter().sum::<f64>(), times[times.len() - 1]);
             if (labelled - filmed).abs() > (0.05 * filmed).max(0.5) {
-                warnings.push(format!("{}: its labels end at {labelled:.2} s, but {} ends at {filmed:.2} s; check the frame rate", self.path.display(), track.path().display()));
+                warnings.push(format!("{}: its labels end at {labelled:.2} s, but {} ends at {filmed:.2} s; check the frame rate, and that the times are in seconds", self.path.display(), track.path().display()));
             }
         }
         let delayed: Vec<f64> = times.iter().map(|time| time + options.delay).collect();

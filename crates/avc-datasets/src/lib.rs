@@ -29,7 +29,9 @@ pub use dataset::Dataset;
 pub use error::Error;
 pub use inspect::Inspection;
 pub use labels::Labels;
-pub use layouts::{Entry, Layout, Listing, SewaName, recorded_extractor};
+pub use layouts::{Entry, Layout, Listing};
+#[doc(hidden)]
+pub use layouts::{SewaName, recorded_extractor};
 pub use options::{Options, Rating};
 pub use split::{SplitBy, check_leaks, draw_split, folds, hold_out};
 pub use write::{ManifestRow, ManifestWriter};

@@ -81,6 +81,14 @@ pub(crate) fn load(path: &Path, listing: &Listing, options: &Options) -> Result<
             "no usable frames: the dataset is empty",
         ));
     }
+    let mut spellings = BTreeMap::new();
+    let mut subjects = samples.iter().map(|sample| sample.entry.origin.subject());
+    if let Some((first, other)) = subjects.find_map(|subject| {
+        Some((*spellings.entry(subject.to_lowercase()).or_insert(subject), subject))
+            .filter(|(first, other)| first != other)
+    }) {
+        warnings.push(format!("the subjects `{first}` and `{other}` count as two people; if they are one, spell them alike"));
+    }
     tally.rates = samples.iter().filter_map(|sample| sample.fps).collect();
     tally.rates.sort_by(f64::total_cmp);
     let usual =

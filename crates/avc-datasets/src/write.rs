@@ -61,7 +61,8 @@ impl ManifestWriter {
         let labels = Labels::named(
             &self.folder,
             pairs.map(|(&arousal, &valence)| Av { arousal, valence }).collect(),
-            None,
+            row.fps
+                .map(|fps| (0..clip.features().nrows()).map(|frame| frame as f64 / fps).collect()),
         );
         let name = self.file_name(row);
         let path = format!("labels/{name}.csv");

@@ -5,8 +5,8 @@ use avc_augment::{Augmenter, Balance};
 use avc_core::Part;
 use avc_datasets::{Dataset, ManifestRow, ManifestWriter};
 
-use crate::folder::{write_json, write_text};
-use crate::{Error, Event, Observer, recipe, report};
+use crate::folder::{lock, write_json, write_text};
+use crate::{Error, Event, Observer, Shard, recipe, report};
 
 /// Blends all the clips of `data`, so pass training clips only. Writes the blends, one at a time, as a
 /// manifest dataset, with their `plan.json` and the label space before and after as `balance.svg`.
@@ -17,6 +17,7 @@ pub fn write_blends(
     out: &Path,
     observer: Observer,
 ) -> Result<Balance, Error> {
+    let _lock = lock(out, &["features", "labels"], Shard::WHOLE)?;
     let mut writer = ManifestWriter::create(out)?;
     let parents = recipe::parents(data.samples(), clip_frames)?;
     let plan = augmenter.plan(&parents)?;

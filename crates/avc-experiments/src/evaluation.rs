@@ -126,8 +126,10 @@ impl Evaluation {
                 Some(part) => format!(
                     "the {part} split is empty: neither the dataset's `split` column nor the model's record puts any of its samples there. Without --split, all are scored"
                 ),
-                None => "the clips are shorter than the model's bags, so there is nothing to score"
-                    .into(),
+                None => format!(
+                    "the clips are shorter than the model's bags of {} frames, so there is nothing to score; give each one label, as a bag, or use `avc predict`",
+                    model.network().window.unwrap_or(crate::recipe::BAG_FRAMES)
+                ),
             }));
         }
         let known: BTreeSet<&str> = evaluation
@@ -169,6 +171,7 @@ impl Evaluation {
             n: axes.arousal.scores.n(),
             subjects: groups.arousal.subjects(),
             mean_ccc,
+            has_signs: self.pairs().any(|(truth, _)| truth.arousal.min(truth.valence) < 0.0),
             axes,
         }
     }
@@ -225,7 +228,22 @@ impl Evaluation {
     }
 
     /// Writes a label file for each clip, named by its id; or `predictions.csv`, with a row for each bag.
+    /// Refuses to replace label files in a folder that it has not written before.
     pub fn write_predictions(&self, folder: &Path) -> Result<(), Error> {
+        let mark = folder.join(".predictions");
+        let file = |item: &Scored| folder.join(safe_file_name(item.origin.id()) + ".csv");
+        if let Some(taken) = self
+            .items
+            .iter()
+            .map(file)
+            .find(|file| !self.has_bags && file.exists() && !mark.exists())
+        {
+            return Err(Error::Unsuitable(format!(
+                "{}: it may hold true labels; name another folder for the predictions",
+                taken.display()
+            )));
+        }
+        crate::folder::write_text(&mark, "")?;
         if self.has_bags {
             let row = |item: &Scored| {
                 let values = item
@@ -249,8 +267,7 @@ impl Evaluation {
             let times = self
                 .fps
                 .map(|fps| (0..item.predicted.len()).map(|frame| frame as f64 / fps).collect());
-            Labels::named(folder, item.predicted.clone(), times)
-                .write(&folder.join(safe_file_name(item.origin.id()) + ".csv"))?;
+            Labels::named(folder, item.predicted.clone(), times).write(&file(item))?;
         }
         Ok(())
     }

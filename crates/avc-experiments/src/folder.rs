@@ -30,26 +30,7 @@ impl JobFolder {
         work: &[&str],
         shard: Shard,
     ) -> Result<Self, Error> {
-        fs::create_dir_all(path).map_err(FileError::at(path))?;
-        let lock = File::options()
-            .create(true)
-            .append(true)
-            .read(true)
-            .open(path.join(".lock"))
-            .map_err(FileError::at(path))?;
-        match if shard == Shard::WHOLE { lock.try_lock() } else { lock.try_lock_shared() } {
-            Err(TryLockError::WouldBlock) => return Err(Error::Busy(path.to_owned())),
-            // Some cluster file systems have no locks.
-            Err(TryLockError::Error(_)) => {}
-            Ok(()) if shard == Shard::WHOLE => {
-                let folders =
-                    work.iter().map(|name| path.join(name)).filter(|inner| inner.is_dir());
-                folders
-                    .chain([path.to_owned()])
-                    .try_for_each(|folder| remove_partial_files(&folder))?;
-            }
-            Ok(()) => {}
-        }
+        let lock = lock(path, work, shard)?;
         let folder = Self { path: path.to_owned(), _lock: lock };
         let Some(found) = work.iter().find(|name| folder.file(name).exists()) else {
             write_json(
@@ -78,6 +59,30 @@ impl JobFolder {
     pub(crate) fn file(&self, name: &str) -> PathBuf {
         self.path.join(name)
     }
+}
+
+/// Makes and locks the folder. With the whole of it, removes what a killed job half wrote.
+pub(crate) fn lock(path: &Path, work: &[&str], shard: Shard) -> Result<File, Error> {
+    fs::create_dir_all(path).map_err(FileError::at(path))?;
+    let lock = File::options()
+        .create(true)
+        .append(true)
+        .read(true)
+        .open(path.join(".lock"))
+        .map_err(FileError::at(path))?;
+    match if shard == Shard::WHOLE { lock.try_lock() } else { lock.try_lock_shared() } {
+        Err(TryLockError::WouldBlock) => return Err(Error::Busy(path.to_owned())),
+        // Some cluster file systems have no locks.
+        Err(TryLockError::Error(_)) => {}
+        Ok(()) if shard == Shard::WHOLE => {
+            let folders = work.iter().map(|name| path.join(name)).filter(|inner| inner.is_dir());
+            folders
+                .chain([path.to_owned()])
+                .try_for_each(|folder| remove_partial_files(&folder))?;
+        }
+        Ok(()) => {}
+    }
+    Ok(lock)
 }
 
 fn first_difference(name: &str, earlier: &Value, now: &Value) -> Option<String> {

@@ -38,9 +38,7 @@ pub use error::Error;
 pub use evaluation::Evaluation;
 #[cfg(feature = "vision")]
 pub use extraction::{Extraction, ExtractionSummary};
-#[cfg(feature = "vision")]
-pub use media_predictions::predict_media;
-pub use predictions::predict_file;
+pub use predictions::Predictor;
 pub use progress::{Event, Observer, Shard};
 pub use recipe::Recipe;
 pub use run::{RunSummary, TrainingRun};

@@ -9,6 +9,7 @@ pub enum Event<'a> {
     /// Something that the user should know, which does not stop the job.
     Warning(&'a str),
     /// An epoch, a fold or a file is finished.
+    #[non_exhaustive]
     Progress {
         /// How many are, those of an earlier attempt included.
         done: usize,

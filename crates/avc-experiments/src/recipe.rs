@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::{Error, Event, Observer};
 
 /// Frames in a bag that is cut from a clip, unless the network has a window.
-const BAG_FRAMES: NonZeroUsize = NonZeroUsize::new(300).unwrap();
+pub(crate) const BAG_FRAMES: NonZeroUsize = NonZeroUsize::new(300).unwrap();
 
 /// A network, its training and its augmentation. Start from a constructor and set fields.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -51,12 +51,11 @@ impl Recipe {
     pub fn recommended(architecture: Architecture) -> Self {
         let mut recipe = Self::paper(architecture);
         if architecture == Architecture::BiGru {
-            recipe.network.hidden = 64;
-            (
-                recipe.training.random_offsets,
-                recipe.training.feature_shift,
-                recipe.training.averaging,
-            ) = (true, 0.5, 0.999);
+            (recipe.network.hidden, recipe.train_on_validation) = (64, true);
+            let training = &mut recipe.training;
+            (training.epochs, training.dropout, training.decay) = (20, 0.0, 1e-5);
+            (training.standardise, training.random_offsets) = (true, true);
+            (training.averaging, training.change_weight) = (0.999, 20.0);
         }
         recipe
     }

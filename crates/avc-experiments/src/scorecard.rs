@@ -29,6 +29,9 @@ pub struct Scorecard {
     pub(crate) n: u64,
     pub(crate) subjects: usize,
     pub(crate) mean_ccc: Option<f64>,
+    /// Without negative labels, sign agreement says nothing, and is not printed.
+    #[serde(skip)]
+    pub(crate) has_signs: bool,
     #[serde(flatten)]
     pub(crate) axes: Av<Axis>,
 }
@@ -56,8 +59,16 @@ pub(crate) fn figure(value: Option<f64>) -> String {
 
 impl fmt::Display for Scorecard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = |scores: Scores| {
+            let [ccc, pcc, rmse] = [scores.ccc(), scores.pcc(), scores.rmse()].map(figure);
+            if self.has_signs {
+                scores.to_string()
+            } else {
+                format!("CCC {ccc}, PCC {pcc}, RMSE {rmse}")
+            }
+        };
         for (name, axis) in self.axes.as_ref().named() {
-            write!(f, "{name}  {}", axis.scores)?;
+            write!(f, "{name}  {}", line(axis.scores))?;
             axis.ccc_interval.iter().try_for_each(|interval| {
                 write!(f, " (95% interval of CCC {:.3} to {:.3})", interval.low, interval.high)
             })?;
@@ -66,7 +77,7 @@ impl fmt::Display for Scorecard {
             write!(
                 f,
                 "  other  {}\n         CCC difference {}",
-                rival.scores,
+                line(rival.scores),
                 figure(rival.ccc_difference)
             )?;
             rival.comparison.iter().try_for_each(|found| {

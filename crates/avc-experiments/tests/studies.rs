@@ -27,8 +27,11 @@ fn table_2_of_the_paper_summarises_to_its_mean_and_deviation() {
         [0.144, 0.209, 0.073, 0.048, 0.081, 0.054],
         [0.201, 0.337, 0.113, 0.365, 0.676, 0.132],
     ];
-    let figures =
-        |row: &[f64]| Figures { ccc: Some(row[0]), pcc: Some(row[1]), rmse: Some(row[2]) };
+    let figures = |row: &[f64]| {
+        let mut figures = Figures::default();
+        [figures.ccc, figures.pcc, figures.rmse] = [0, 1, 2].map(|place| Some(row[place]));
+        figures
+    };
     let table = ScoreTable::new(rows.map(|row| {
         (String::new(), Av { valence: figures(&row[..3]), arousal: figures(&row[3..]) })
     }));

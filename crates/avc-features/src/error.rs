@@ -41,7 +41,7 @@ impl Error {
 
     /// Places it on a line, counted from 1.
     #[must_use]
-    pub fn on_line(self, line: u64) -> Self {
+    pub(crate) fn on_line(self, line: u64) -> Self {
         Self { line: Some(line), ..self }
     }
 

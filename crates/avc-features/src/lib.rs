@@ -31,6 +31,7 @@ mod track;
 
 pub use avc_core::ndarray;
 pub use error::{Error, ErrorKind};
+#[doc(hidden)]
 pub use files::{list_folder, read_text, safe_file_name};
 pub use npy::{read_npy, write_npy};
 pub use pose::{head_angle_from_axis_angle, head_angle_from_euler};
@@ -38,5 +39,6 @@ pub use prepare::Preparation;
 pub use scaling::Scaling;
 pub use schema::Schema;
 pub use table::{Cell, Table, write_table};
+#[doc(hidden)]
 pub use time::Timeline;
 pub use track::Track;

@@ -46,11 +46,6 @@ impl Scaling {
         &self.means
     }
 
-    /// Each feature's deviation, over n.
-    pub fn deviations(&self) -> &[f32] {
-        &self.deviations
-    }
-
     /// Standardises frames x width in place. NaN stays NaN, and further columns stay as they are.
     pub fn apply(&self, mut features: ArrayViewMut2<'_, f32>) {
         for row in features.rows_mut() {

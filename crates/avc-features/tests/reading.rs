@@ -251,3 +251,11 @@ fn real_files_load_with_their_values() {
     }
     assert_eq!((turned, twins), (85, 1));
 }
+
+#[cfg(feature = "xlsx")]
+#[test]
+fn a_workbook_gives_its_one_fitting_visible_sheet_with_times_as_clock_text() {
+    let read = |expected: &[&str]| Table::read(&fixture("sheets.xlsx"), expected);
+    assert_eq!(read(&["file", "start"]).unwrap().text(0, 1).unwrap(), "0:01:05.500");
+    assert!(read(&["file"]).unwrap_err().to_string().contains("the sheets `Final` and `Other`"));
+}

@@ -45,7 +45,7 @@ fn training(epochs: usize) -> Training {
     let mut training = Training::bigru();
     (training.epochs, training.rate, training.standardise, training.shake_shake) =
         (epochs, 0.01, true, true);
-    (training.random_offsets, training.feature_shift, training.averaging) = (true, 0.1, 0.9);
+    (training.random_offsets, training.change_weight, training.averaging) = (true, 0.1, 0.9);
     training
 }
 

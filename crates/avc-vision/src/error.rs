@@ -20,7 +20,7 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
-    /// The face models are not in the cache, or cannot be fetched.
+    /// Weights that are needed are not there, or cannot be fetched.
     #[error("{0}")]
     Setup(String),
     /// The `ffmpeg` program cannot be started.

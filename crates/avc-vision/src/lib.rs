@@ -24,7 +24,9 @@ mod recording;
 mod weights;
 
 pub use error::Error;
-pub use extractors::{EmoNet, Emoca, Extractor, FaceModel, Features, OnnxExtractor, OnnxSettings};
+pub use extractors::{
+    EmoNet, Emoca, Extractor, ExtractorKind, FaceModel, Features, OnnxExtractor, OnnxSettings,
+};
 pub use faces::{BlazeFace, Bounds, Detection, Face, FaceFinder, Range, Tracker};
 pub use input::{Frame, Image, Media, Source, Stopper, Video};
 pub use network::Runtime;

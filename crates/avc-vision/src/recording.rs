@@ -24,7 +24,7 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// Decodes the media one frame at a time. One of several images that cannot be read is given to
+    /// Decodes the media one frame at a time. One of several images that is damaged is given to
     /// `on_bad_image`, and counts as a frame without a face.
     pub fn extract(
         media: &Media,
@@ -44,6 +44,13 @@ impl Recording {
             values.extend([time.trunc() as f32, time.fract() as f32]);
             if let Some((image, face)) = found {
                 let features = extractor.extract(image, face)?;
+                if features.values.len() != extractor.width() {
+                    return Err(Error::Network(format!(
+                        "it gave {} features, and not its width of {}",
+                        features.values.len(),
+                        extractor.width()
+                    )));
+                }
                 let Av { arousal, valence } = features.estimate.unwrap_or(Av::NAN);
                 values.extend(
                     [face.head_angle(), arousal, valence].into_iter().chain(features.values),
@@ -59,7 +66,7 @@ impl Recording {
                         Ok(image) => {
                             add(f64::NAN, finder.find(&image)?.first().map(|face| (&image, face)))?
                         }
-                        Err(error) if paths.len() > 1 => {
+                        Err(error @ Error::Media { .. }) if paths.len() > 1 => {
                             add(f64::NAN, None).map(|()| on_bad_image(&error))?
                         }
                         Err(error) => return Err(error),

@@ -85,9 +85,9 @@ pub struct RecipeArgs {
     /// Move the windows' borders in each epoch
     #[arg(long)]
     random_offsets: bool,
-    /// Shift each window's features at random, by this share of their deviation
-    #[arg(long, value_name = "SHARE", value_parser = finite)]
-    feature_shift: Option<f64>,
+    /// The weight of a further loss on how the bi-GRU follows changes within 16 frames
+    #[arg(long, value_name = "WEIGHT", value_parser = finite)]
+    change_weight: Option<f64>,
     /// Keep a moving average of the weights, with this decay for each step
     #[arg(long, value_name = "DECAY", value_parser = finite)]
     averaging: Option<f64>,
@@ -105,7 +105,7 @@ impl RecipeArgs {
             ($part:ident: $($flag:ident),*) => {$(recipe.$part.$flag = self.$flag.map_or(recipe.$part.$flag, Into::into);)*};
         }
         set!(network: output, aggregation, window, hidden, layers, leading_features);
-        set!(training: epochs, steps_per_epoch, batch, optimizer, rate, decay, dropout, feature_shift, averaging);
+        set!(training: epochs, steps_per_epoch, batch, optimizer, rate, decay, dropout, change_weight, averaging);
         let training = &mut recipe.training;
         training.restart_epochs =
             self.restart_epochs.map_or(training.restart_epochs, NonZeroUsize::new);

@@ -1,33 +1,17 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::bail;
 use avc_datasets::Schema;
-use avc_vision::{
-    EmoNet, Emoca, Extractor, FaceFinder, FaceModel, OnnxExtractor, OnnxSettings, Runtime,
-};
-use clap::ValueEnum;
+use avc_vision::{Extractor, ExtractorKind, FaceFinder, OnnxSettings, Runtime};
 
 use super::one_of;
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Kind {
-    /// 50 coefficients of the landmarks; it needs no weights of yours
-    Mesh,
-    /// 50 expression coefficients, from an EMOCA or DECA checkpoint
-    #[value(alias = "deca")]
-    Emoca,
-    /// The 256-value embedding, from an EmoNet checkpoint
-    Emonet,
-    /// The first output of any image network
-    Onnx,
-}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Features from video and images")]
 pub struct VisionArgs {
-    /// What makes the features [default: the model's, or else mesh]
-    #[arg(long)]
-    extractor: Option<Kind>,
+    /// What makes the features; all but mesh need --weights [default: the model's, or else mesh]
+    #[arg(long, value_parser = one_of::<ExtractorKind>(&["mesh", "emoca", "emonet", "onnx"]))]
+    extractor: Option<ExtractorKind>,
     /// The extractor's checkpoint or ONNX file
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
@@ -62,32 +46,13 @@ fn colours(text: &str) -> Result<[f32; 3], &'static str> {
 impl VisionArgs {
     /// For a model, the extractor defaults to the one that it records.
     pub fn load(&self, model: Option<&Schema>) -> anyhow::Result<(FaceFinder, Box<dyn Extractor>)> {
-        let recorded = model.and_then(|schema| {
-            Kind::from_str(schema.extractor.as_ref()?.split(':').next()?, true).ok()
-        });
-        let kind = match self.extractor.or(recorded) {
+        let kind = match self.extractor.or(model.and_then(ExtractorKind::of)) {
             None if model.is_some() => bail!(
                 "the model does not record which of our extractors made its features; name it with --extractor"
             ),
-            kind => kind.unwrap_or(Kind::Mesh),
+            kind => kind.unwrap_or_default(),
         };
-        ensure!(
-            kind != Kind::Mesh || self.weights.is_none(),
-            "the mesh extractor takes no --weights; say what they are with --extractor"
-        );
-        let weights = || {
-            self.weights
-                .as_deref()
-                .context("this extractor needs its checkpoint or network; pass --weights FILE")
-        };
-        let extractor: Box<dyn Extractor> = match kind {
-            Kind::Mesh => Box::new(FaceModel::built_in()),
-            Kind::Emoca => Box::new(Emoca::load(weights()?, self.runtime)?),
-            Kind::Emonet => Box::new(EmoNet::load(weights()?, self.runtime)?),
-            Kind::Onnx => {
-                Box::new(OnnxExtractor::load(weights()?, self.onnx_settings(), self.runtime)?)
-            }
-        };
+        let extractor = kind.load(self.weights.as_deref(), self.onnx_settings(), self.runtime)?;
         Ok((FaceFinder::load(self.runtime)?, extractor))
     }
 

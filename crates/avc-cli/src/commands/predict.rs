@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use avc_experiments::{predict_file, predict_media};
+use avc_experiments::Predictor;
 use avc_vision::Media;
 use serde_json::json;
 
@@ -30,26 +30,13 @@ pub struct Predict {
 impl Predict {
     pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
         let model = load_model(&self.model, common)?;
+        let mut predictor = Predictor::new(&model);
+        (predictor.fps, predictor.pose) = (self.fps, self.pose);
         let prediction = if Media::at(&self.input)?.is_some() {
             let (finder, extractor) = self.vision.load(Some(model.schema()))?;
-            predict_media(
-                &model,
-                &self.input,
-                self.fps,
-                &finder,
-                &*extractor,
-                &self.out,
-                &console.observer(),
-            )?
+            predictor.media(&self.input, &finder, &*extractor, &self.out, &console.observer())?
         } else {
-            predict_file(
-                &model,
-                &self.input,
-                self.pose.as_deref(),
-                self.fps,
-                &self.out,
-                &console.observer(),
-            )?
+            predictor.features(&self.input, &self.out, &console.observer())?
         };
         let (frames, mean) = (prediction.frames.len(), prediction.overall());
         let invalid = prediction.frames.iter().filter(|label| !label.is_valid()).count();

@@ -16,6 +16,10 @@ fn with_videos() -> Desk {
     desk
 }
 
+fn kept(warnings: &str) -> &str {
+    warnings.split("is kept as ").nth(1).unwrap().lines().next().unwrap()
+}
+
 #[test]
 #[ignore = "needs the face models, ffmpeg and ../shared"]
 fn videos_and_a_table_go_through_extract_to_train() {
@@ -53,8 +57,19 @@ fn videos_and_a_table_go_through_extract_to_train() {
         ["Ann", "bo", "cy"].map(|name| format!("{name},{name},2,1,-1\n{name},{name},0,0,1\n"));
     desk.write("labels.csv", format!("file,subject,time,arousal,valence\n{}", rows.concat()));
     desk.run(extract);
-    assert_eq!(desk.read("data/labels/Ann.csv").lines().nth(11), Some("10,0.5,0"));
+    assert_eq!(desk.read("data/labels/Ann.csv").lines().nth(11), Some("10,1,0.5,0"));
+    desk.write("data/labels/Ann.csv", "mine");
+    let warnings = desk.run(extract).1;
+    assert_eq!(desk.read(&format!("{}/Ann.csv", kept(&warnings))), "mine");
     desk.run(&format!("train data {QUICK} --out run"));
+    desk.fails(
+        "evaluate run/model.safetensors data --predictions data/labels",
+        "may hold true labels",
+    );
+    desk.fails(
+        "predict run/model.safetensors videos/bo.mp4 --out videos/bo.mp4",
+        "it is the input",
+    );
     assert_eq!(
         number(&desk.json("predict run/model.safetensors videos/bo.mp4 --out bo.csv")["frames"]),
         20.0
@@ -73,6 +88,12 @@ fn videos_and_a_table_go_through_extract_to_train() {
         ("file,subject,start,end,arousal,valence\nAnn,a,2,1,0,0\n", "`end` is not after `start`"),
         ("file,subject,time,arousal,valence\nAnn,a,0:75,0,0\n", "`0:75` is no time"),
         ("file,subject,time,arousal,valence\nAnn,a,0,0,0\nAnn,b,1,0,0\n", "a second subject"),
+        ("file,time,rater,arousal,valence\nAnn,0,a,0,0\nAnn,0.1,b,0,0\n", "a second rater"),
+        ("file,time,arousal,valence\nAnn,2,0,0\n", "only one rating for each file"),
+        (
+            "file,start (ms),end (ms),arousal,valence\nAnn,0,500,0,0\n",
+            "`start (ms)` seems to place",
+        ),
         ("file,subject,arousal,valence\nnobody,a,0,0\n", "nothing could be extracted"),
     ] {
         desk.write("labels.csv", table);
@@ -132,7 +153,7 @@ fn a_sewa_folder_gets_its_labels_by_time() {
         "-i SHARED/faces/one-person-smiling.gif -vf fps=10 -t 2 sewa/{name}/{name}.avi"
     ));
     desk.run("extract sewa --out data");
-    assert_eq!(desk.read(&format!("data/labels/{name}.csv")).lines().nth(11), Some("10,0.5,0.5"));
+    assert_eq!(desk.read(&format!("data/labels/{name}.csv")).lines().nth(11), Some("10,1,0.5,0.5"));
 }
 
 #[cfg(unix)]
@@ -162,10 +183,7 @@ fn kills_shards_a_full_disk_and_bad_files_lose_nothing() {
 
     desk.write("whole/manifest.csv", "edited");
     let warnings = desk.run("extract videos --out whole").1;
-    assert_eq!(
-        desk.read(warnings.split("is kept as ").nth(1).unwrap().lines().next().unwrap()),
-        "edited"
-    );
+    assert_eq!(desk.read(kept(&warnings)), "edited");
     desk.write("other/manifest.csv", "someone's");
     desk.fails("extract videos --out other", "it has `manifest.csv`");
 }

@@ -42,6 +42,13 @@ pub(super) fn list(manifest: &Path, options: &Options) -> Result<Listing, Proble
         manifest,
         &["id", "subject", "features", "labels", NAMES.arousal, NAMES.valence],
     )?;
+    if table.find(&["features"])?.is_none() && table.find(&["file"])?.is_some() {
+        return Err(Problem::new(
+            crate::ErrorKind::Column,
+            manifest,
+            "no column `features`; if this table labels videos, make a dataset with `avc extract VIDEOS --labels TABLE`",
+        ));
+    }
     let bag_columns = match (table.find(&["labels"])?, table.find(&[NAMES.arousal, NAMES.valence])?)
     {
         (None, Some(_)) => Some(NAMES.try_map(|name| table.require(&[name]))?),

@@ -1,5 +1,6 @@
 //! What a dataset's folder holds, before its features are read.
 
+mod file_names;
 mod hri;
 mod manifest;
 mod metadata;
@@ -147,7 +148,7 @@ impl Listing {
 
     pub(crate) fn require(path: &Path, options: &Options) -> Result<Self, Problem> {
         let cause = "not a dataset: it has no manifest.csv, no SEWA label files such as *_Arousal_V_Aligned.csv, and no HRI-AVC folders such as P01_T01_I01. \
-                     For AVEC, Aff-Wild2, AFEW-VA or your own files, write a manifest.csv with the columns id,subject,features,labels";
+                     For videos or images, run `avc extract` first. For AVEC, Aff-Wild2, AFEW-VA or your own files, write a manifest.csv with the columns id,subject,features,labels";
         Self::find(path, options)?.ok_or_else(|| Problem::new(ErrorKind::Format, path, cause))
     }
 

@@ -1,12 +1,13 @@
 //! A researcher's own recordings, with one table of labels.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use avc_core::{Av, LabelScale, Origin};
 use avc_features::Table;
 
+use super::file_names::Names;
 use super::{Entry, Layout, Listing, Metadata, Target, bag_label, some_of};
 use crate::labels::NAMES;
 use crate::{ErrorKind, Labels, Options, Problem};
@@ -47,6 +48,16 @@ pub(super) fn list(
     for (&recording, rows) in &rows_of {
         listing.entries.extend(sheet.entries(&recordings[recording], rows)?);
     }
+    if sheet.time.is_some() && !rows_of.is_empty() && rows_of.values().all(|rows| rows.len() == 1) {
+        return Err(Problem::new(
+            ErrorKind::Column,
+            path,
+            "it has `time`, but only one rating for each file; for a label a video, delete that column",
+        ));
+    }
+    if sheet.has_whole_minutes_only() {
+        listing.warnings.push(format!("{}: all its times are whole minutes. A spreadsheet stores 0:05 as 5 minutes; for 5 seconds, type 5", path.display()));
+    }
     let is_rated = |index: usize| rows_of.contains_key(&index);
     let within_rated: HashSet<&Path> =
         rows_of.keys().flat_map(|&index| recordings[index].1.ancestors()).collect();
@@ -72,71 +83,6 @@ pub(super) fn list(
     Ok(listing)
 }
 
-/// Finds a recording as people write it: by its path or its name, in any case, with or without extension.
-struct Names<'a> {
-    root: &'a Path,
-    /// From the strictest spelling to the loosest.
-    spellings: [HashMap<String, Vec<usize>>; 4],
-}
-
-impl<'a> Names<'a> {
-    fn new(root: &'a Path, recordings: &Recordings) -> Self {
-        let mut spellings: [HashMap<String, Vec<usize>>; 4] = Default::default();
-        for (index, (_, path)) in recordings.iter().enumerate() {
-            let whole =
-                path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace('\\', "/");
-            let lower = whole.to_lowercase();
-            let bare = lower
-                .rsplit_once('.')
-                .filter(|_| path.is_file())
-                .map_or(lower.as_str(), |(stem, _)| stem);
-            let last = |name: &str| name.rsplit('/').next().unwrap_or_default().to_owned();
-            let mut names = vec![
-                (1, lower.clone()),
-                (2, bare.to_owned()),
-                (3, last(&lower)),
-                (3, last(bare)),
-                (0, whole),
-            ];
-            names.dedup();
-            names
-                .into_iter()
-                .for_each(|(level, name)| spellings[level].entry(name).or_default().push(index));
-        }
-        Self { root, spellings }
-    }
-
-    fn find(&self, written: &str) -> Result<usize, String> {
-        let name = written.replace('\\', "/");
-        let root = std::path::absolute(self.root).unwrap_or_default();
-        let within =
-            [self.root, &root, Path::new(root.file_name().unwrap_or_default()), Path::new(".")]
-                .map(|start| Path::new(&name).strip_prefix(start).ok().and_then(Path::to_str));
-        let found = [name.trim_end_matches('/')]
-            .into_iter()
-            .chain(within.into_iter().flatten())
-            .find_map(|name| {
-                self.spellings[0].get(name).or_else(|| {
-                    self.spellings[1..]
-                        .iter()
-                        .find_map(|spellings| spellings.get(&name.to_lowercase()))
-                })
-            });
-        match found.map(Vec::as_slice) {
-            _ if written.is_empty() => Err("`file` is empty".into()),
-            Some(&[one]) => Ok(one),
-            Some(several) => Err(format!(
-                "`{written}` fits {} files in {}; write its whole path there",
-                several.len(),
-                self.root.display()
-            )),
-            None => {
-                Err(format!("there is no video or image `{written}` in {}", self.root.display()))
-            }
-        }
-    }
-}
-
 /// The table and its columns.
 struct Sheet<'a> {
     table: &'a Table,
@@ -156,7 +102,24 @@ impl<'a> Sheet<'a> {
             Some(_) => Some([table.require(&start)?, table.require(&end)?]),
             None => None,
         };
-        let time = table.find(&["time", "timestamp", "time_s", "seconds"])?;
+        let time = table.find(&["time", "timestamp", "time_s", "frameTime"])?;
+        let is_timing = |name: &&String| {
+            let name = name.to_lowercase();
+            ["start", "begin", "onset"].iter().any(|word| name.contains(word))
+                || ["time", "frame"]
+                    .contains(&name.split([' ', '_', '(']).next().unwrap_or_default())
+        };
+        if let Some(name) =
+            table.names().iter().find(is_timing).filter(|_| stretch.is_none() && time.is_none())
+        {
+            return Err(Problem::new(
+                ErrorKind::Column,
+                table.path(),
+                format!(
+                    "`{name}` seems to place the labels in time; name such columns `start` and `end`, or `time`, and give seconds. If it means something else, delete it"
+                ),
+            ));
+        }
         if stretch.is_some() && time.is_some() {
             return Err(Problem::new(
                 ErrorKind::Format,
@@ -184,19 +147,20 @@ impl<'a> Sheet<'a> {
         if let Some(column) = self.time {
             let entry =
                 self.entry(id, path, rows[0], Target::Series(self.series(rows, column)?))?;
-            let other = rows.iter().find(|&&row| {
-                self.subject.is_some_and(|column| {
-                    self.table.text(row, column).is_ok_and(|subject| {
-                        !subject.is_empty() && subject != entry.origin.subject()
-                    })
-                })
-            });
-            return other.map_or(Ok(vec![entry]), |&row| {
-                Err(self.table.error(
-                    row,
-                    format!("a second subject for `{id}`; one person is followed in a file"),
-                ))
-            });
+            for name in ["subject", "split", "trial", "rater"] {
+                let Some(column) =
+                    self.table.find(&[name])?.or(self.subject.filter(|_| name == "subject"))
+                else {
+                    continue;
+                };
+                let first = self.table.text(rows[0], column)?;
+                if let Some(&row) = rows.iter().find(|&&row| {
+                    self.table.text(row, column).is_ok_and(|text| !text.is_empty() && text != first)
+                }) {
+                    return Err(self.table.error(row, format!("a second {name} for `{id}`; with `time`, a file is one clip, with one {name}")));
+                }
+            }
+            return Ok(vec![entry]);
         }
         let mut ids = HashSet::new();
         let bag = |&row: &usize| {
@@ -216,7 +180,8 @@ impl<'a> Sheet<'a> {
                 entry.origin = origin.in_trial(entry.origin.trial().unwrap_or(id));
             }
             if !ids.insert(entry.origin.id().to_owned()) {
-                return Err(self.table.error(row, format!("a second label for `{}`; keep one, or add the columns `start` and `end`, or `time`", entry.origin.id())));
+                return Err(self.table.error(row, format!("a second label for `{}`; keep one, or tell them apart by `start` and `end`, or by `time`",
+                        entry.origin.id())));
             }
             Ok(entry)
         };
@@ -256,6 +221,16 @@ impl<'a> Sheet<'a> {
             media: Some(path.to_owned()),
             stretch: None,
         })
+    }
+
+    /// Of the cells that a spreadsheet stored as times, if there are any.
+    fn has_whole_minutes_only(&self) -> bool {
+        let columns = self.stretch.into_iter().flatten().chain(self.time);
+        let cells = columns.flat_map(|column| {
+            (0..self.table.rows()).filter_map(move |row| self.table.text(row, column).ok())
+        });
+        let mut clocks = cells.filter(|text| text.contains(':')).peekable();
+        clocks.peek().is_some() && clocks.all(|text| text.ends_with(":00.000"))
     }
 
     /// An empty `start` or `end` is that of the recording.

@@ -1,17 +1,17 @@
 //! Joins the kept features with their labels.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::Path;
 
 use avc_core::ndarray::{Array2, Axis};
-use avc_core::{AsClip, Av, Clip, FileError, usable_rows, write_atomically};
+use avc_core::{AsClip, Av, Clip, FileError, usable_rows};
 use avc_datasets::{Entry, Labels, ManifestRow, ManifestWriter, Options, Schema};
 use avc_features::{ErrorKind, Track, safe_file_name};
 use avc_vision::{Extractor, Recording};
-use sha2::{Digest, Sha256};
 
 use super::ExtractionSummary;
-use super::cache::{self, Cache};
+use super::cache::Cache;
+use super::edits::{self, EDITABLE};
 use super::inputs::{Inputs, Sample};
 use crate::{Error, Event, Observer};
 
@@ -41,10 +41,22 @@ pub(super) fn write(
         options,
         summary: ExtractionSummary { left_out: inputs.left_out.clone(), ..Default::default() },
         warnings: Vec::new(),
+        times: None,
     };
-    let mut writer = None;
+    let has_clips = inputs
+        .samples
+        .iter()
+        .any(|sample| sample.entry.as_ref().is_some_and(|entry| entry.bag_label().is_none()));
+    let (mut writer, replaced) = (None, &EDITABLE[..if has_clips { 3 } else { 2 }]);
     for samples in inputs.samples.chunk_by(|a, b| a.media == b.media) {
         let recording = cache.get(&samples[0].media)?;
+        assembly.times = recording.as_ref().ok().and_then(|recording| {
+            recording.times().or_else(|| {
+                options
+                    .fps
+                    .map(|fps| (0..recording.frames()).map(|frame| frame as f64 / fps).collect())
+            })
+        });
         for sample in samples {
             let made = recording.as_ref().map_err(String::clone).and_then(|recording| {
                 assembly.sample(sample, recording).map_err(|problem| problem.to_string())
@@ -56,7 +68,7 @@ pub(super) fn write(
                     let writer = match &mut writer {
                         Some(writer) => writer,
                         None => writer.insert(
-                            retire_manifest(out, observer)
+                            edits::make_room(out, replaced, observer)
                                 .and_then(|()| Ok(ManifestWriter::create(out)?))?,
                         ),
                     };
@@ -81,33 +93,8 @@ pub(super) fn write(
     (schema.extractor, schema.scale, schema.fps) =
         (Some(extractor.name().into()), inputs.scale, options.fps);
     writer.finish(&schema)?;
-    let written = fs::read(out.join(MANIFEST)).map_err(FileError::at(out))?;
-    write_atomically(&out.join(cache::FOLDER).join(MANIFEST), |file| file.write_all(&written))?;
+    edits::record(out, replaced)?;
     Ok(assembly.summary)
-}
-
-const MANIFEST: &str = "manifest.csv";
-
-/// Makes room for a new manifest. One that the user has edited is kept under another name.
-fn retire_manifest(out: &Path, observer: Observer) -> Result<(), Error> {
-    let manifest = out.join(MANIFEST);
-    if !manifest.exists() {
-        return Ok(());
-    }
-    let found = fs::read(&manifest).map_err(FileError::at(&manifest))?;
-    if fs::read(out.join(cache::FOLDER).join(MANIFEST)).is_ok_and(|written| written == found) {
-        return Ok(fs::remove_file(&manifest).map_err(FileError::at(&manifest))?);
-    }
-    let kept = out.join(format!(
-        "manifest-edited-{:.8}.csv",
-        crate::folder::hex(Sha256::new_with_prefix(found))
-    ));
-    observer(Event::Warning(&format!(
-        "{} was edited, and is kept as {}",
-        manifest.display(),
-        kept.display()
-    )));
-    Ok(fs::rename(&manifest, &kept).map_err(FileError::at(&kept))?)
 }
 
 fn add(
@@ -135,6 +122,8 @@ struct Assembly<'a> {
     options: &'a Options,
     summary: ExtractionSummary,
     warnings: Vec<String>,
+    /// Of the present recording's frames.
+    times: Option<Vec<f64>>,
 }
 
 impl Assembly<'_> {
@@ -203,12 +192,7 @@ impl Assembly<'_> {
             return Ok(recording.clone());
         };
         let mismatch = |cause: String| Problem::new(ErrorKind::Mismatch, &sample.media, cause);
-        let paced = || {
-            self.options
-                .fps
-                .map(|fps| (0..recording.frames()).map(|frame| frame as f64 / fps).collect())
-        };
-        let times = recording.times().or_else(paced).ok_or_else(|| {
+        let times = self.times.as_ref().ok_or_else(|| {
             mismatch("images have no times for `start` and `end`; pass --fps".into())
         })?;
         let frames = times.partition_point(|&time| time < stretch.start - 1e-6)

@@ -42,7 +42,7 @@ impl Inputs {
             Some(table) => Some(Listing::of_ratings(
                 table,
                 root,
-                &recordings(input, root, out, true)?,
+                &recordings(input, root, out, true, observer)?,
                 options,
             )?),
             None if is_folder => Listing::find(input, options)?
@@ -61,8 +61,10 @@ impl Inputs {
                 media,
                 entry: None,
             };
-            inputs.samples =
-                recordings(input, root, out, false)?.into_iter().map(unlabelled).collect();
+            inputs.samples = recordings(input, root, out, false, observer)?
+                .into_iter()
+                .map(unlabelled)
+                .collect();
             observer(Event::Warning(
                 "there are no labels: to train, pass --labels TABLE, or add the label files and subjects to the manifest",
             ));
@@ -100,11 +102,18 @@ fn recordings(
     root: &Path,
     out: &Path,
     single_images: bool,
+    observer: Observer,
 ) -> Result<Vec<(String, PathBuf)>, Error> {
     let (mut found, mut level, out) = (Vec::new(), vec![input.to_owned()], out.canonicalize().ok());
     for _ in 0..=DEPTH {
         for path in std::mem::take(&mut level) {
-            let (is_folder, media) = (path.is_dir(), Media::at(&path)?);
+            let (is_folder, media) = match Media::at(&path) {
+                Err(error) if path != input => {
+                    observer(Event::Warning(&format!("{error}; the folder is left out")));
+                    continue;
+                }
+                media => (path.is_dir(), media?),
+            };
             if is_folder && (path == input || path.canonicalize().ok() != out) {
                 level.extend(list_folder(&path)?.into_iter().map(|(_, path)| path));
             }

@@ -2,6 +2,7 @@
 
 mod assembly;
 mod cache;
+mod edits;
 mod inputs;
 
 use std::fmt;
@@ -41,7 +42,7 @@ impl Default for Extraction {
 pub struct ExtractionSummary {
     /// Clips or bags that were written.
     pub samples: usize,
-    /// The frames that they were made from.
+    /// The frames that were looked at for all samples, written or not.
     pub frames: usize,
     /// Of those, the frames without a face.
     pub without_face: usize,
@@ -79,7 +80,7 @@ impl Extraction {
         let folder = JobFolder::open(
             out,
             json!({"extractor": extractor.name()}),
-            &[cache::FOLDER, "manifest.csv", "features"],
+            &[[cache::FOLDER, "features"].as_slice(), &edits::EDITABLE].concat(),
             self.shard,
         )?;
         let cache = Cache::new(&folder, &inputs);

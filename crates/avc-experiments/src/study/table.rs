@@ -10,6 +10,7 @@ use crate::scorecard::figure;
 
 /// The three scores of the paper's tables. An undefined one is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Figures {
     /// Concordance.
     pub ccc: Option<f64>,

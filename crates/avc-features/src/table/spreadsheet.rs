@@ -1,12 +1,12 @@
 use std::io::BufReader;
 use std::path::Path;
 
-use calamine::{Data, Reader, Xlsx};
+use calamine::{Data, Reader, SheetVisible, Xlsx};
 
 use super::cells::Cells;
 use crate::{Error, ErrorKind, files, limits};
 
-/// The sheet whose header has the most expected names; the first, among equals.
+/// The visible sheet whose header has the most expected names.
 pub(super) fn read(path: &Path, expected: &[&str]) -> Result<Cells, Error> {
     let damaged = |cause: &dyn std::fmt::Display| {
         Error::new(ErrorKind::Format, path, format!("not a readable .xlsx file: {cause}"))
@@ -22,7 +22,9 @@ pub(super) fn read(path: &Path, expected: &[&str]) -> Result<Cells, Error> {
     }
     let mut book = Xlsx::new(archive.into_inner()).map_err(|cause| damaged(&cause))?;
     let mut sheets = Vec::new();
-    for name in book.sheet_names() {
+    let visible =
+        book.sheets_metadata().iter().filter(|sheet| sheet.visible == SheetVisible::Visible);
+    for name in visible.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
         // Cell by cell, since a whole range would allocate the empty space between far-apart cells.
         let mut reader = match book.worksheet_cells_reader(&name) {
             Err(calamine::XlsxError::NotAWorksheet(_)) => continue,
@@ -52,11 +54,21 @@ pub(super) fn read(path: &Path, expected: &[&str]) -> Result<Cells, Error> {
             row.iter().for_each(|((_, column), text)| texts[*column as usize] = text);
             cells.push(u64::from(row[0].0.0) + 1, texts.into_iter());
         }
-        sheets.push(cells);
+        sheets.push((name, cells));
     }
     let fit =
         |cells: &Cells| (cells.named_header(expected).map(|(_, names)| names), cells.rows() > 0);
-    Ok(sheets.into_iter().rev().max_by_key(fit).unwrap_or_default())
+    sheets.sort_by_cached_key(|(_, cells)| std::cmp::Reverse(fit(cells)));
+    match sheets.as_slice() {
+        [(first, a), (second, b), ..] if fit(a) == fit(b) && fit(a).0.is_some() => Err(Error::new(
+            ErrorKind::Format,
+            path,
+            format!(
+                "the sheets `{first}` and `{second}` both have these columns; join them, or hide one"
+            ),
+        )),
+        _ => Ok(sheets.into_iter().next().unwrap_or_default().1),
+    }
 }
 
 /// A time is stored in days, which must not pass for seconds.

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use avc_core::ndarray::s;
 use avc_core::{AsClip, Av, Samples, Stream, usable_rows, windows};
-use avc_features::Scaling;
 
 use crate::engine::Batch;
 use crate::{Architecture, Error, Model, Training};
@@ -28,12 +27,10 @@ pub(super) struct Lessons {
     pub(super) samples: Samples,
     /// For each clip, the labels of its valid frames.
     labels: Vec<Vec<Av>>,
-    /// Each input's deviation after scaling, if features are shifted.
-    deviations: Vec<f32>,
 }
 
 impl Lessons {
-    pub(super) fn new(model: &Model, training: &Training, samples: Samples) -> Result<Self, Error> {
+    pub(super) fn new(model: &Model, samples: Samples) -> Result<Self, Error> {
         check_suits(model, &samples)?;
         let samples = match samples {
             Samples::Bags(bags) => Samples::Bags(
@@ -52,27 +49,7 @@ impl Lessons {
         }
         let labels =
             samples.clips().iter().map(|clip| clip.as_clip().valid_labels().collect()).collect();
-        let own =
-            (training.feature_shift > 0.0).then(|| Scaling::fit(samples.features())).flatten();
-        let scaled = |column: usize| {
-            model
-                .record
-                .scaling
-                .as_ref()
-                .and_then(|scaling| scaling.deviations().get(column).copied())
-                .unwrap_or(1.0)
-        };
-        let deviations = own
-            .iter()
-            .flat_map(|own| {
-                own.deviations()
-                    .iter()
-                    .enumerate()
-                    .map(|(column, deviation)| deviation / scaled(column))
-            })
-            .take(model.inputs())
-            .collect();
-        Ok(Self { samples, labels, deviations })
+        Ok(Self { samples, labels })
     }
 
     /// Every window with a valid frame, or every bag, once and in a random order.
@@ -103,21 +80,12 @@ impl Lessons {
         pieces
     }
 
-    pub(super) fn fill(
-        &self,
-        lesson: &mut Lesson,
-        pieces: &[Piece],
-        model: &Model,
-        training: &Training,
-        step: u64,
-    ) {
+    pub(super) fn fill(&self, lesson: &mut Lesson, pieces: &[Piece], model: &Model) {
         let Lesson { batch, truth } = lesson;
-        let mut stream = Stream::new(training.seed, "feature shift", step);
         batch.frames.clear();
         batch.lengths.clear();
         truth.clear();
         for Piece { sample, frames } in pieces {
-            let start = batch.frames.len();
             match &self.samples {
                 Samples::Clips(clips) => {
                     model.add_to(batch, clips[*sample].features().slice(s![frames.clone(), ..]));
@@ -126,16 +94,6 @@ impl Lessons {
                 Samples::Bags(bags) => {
                     model.add_to(batch, bags[*sample].features());
                     truth.resize(batch.lengths.len(), bags[*sample].label());
-                }
-            }
-            if !self.deviations.is_empty() {
-                let shifts: Vec<f32> = self
-                    .deviations
-                    .iter()
-                    .map(|deviation| deviation * (training.feature_shift * stream.normal()) as f32)
-                    .collect();
-                for frame in batch.frames[start..].chunks_mut(shifts.len()) {
-                    frame.iter_mut().zip(&shifts).for_each(|(value, shift)| *value += shift);
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! The trainer that both networks share.
 
+mod change;
 mod checkpoint;
 pub(crate) mod lessons;
 mod settings;
@@ -85,8 +86,7 @@ impl Trainer {
             .earlier_subjects
             .extend(std::mem::take(&mut record.split).subjects(Part::Train).iter().cloned());
         record.training = Some(training.clone());
-        let (lessons, stepper) =
-            (Lessons::new(&model, &training, train)?, Stepper::new(&model, &training));
+        let (lessons, stepper) = (Lessons::new(&model, train)?, Stepper::new(&model, &training));
         let validation = Samples::Clips(Vec::new());
         Ok(Self {
             model,
@@ -169,7 +169,7 @@ impl Trainer {
                 .chunks(training.batch)
                 .take(training.steps_per_epoch.map_or(usize::MAX, |budget| budget.get() - steps))
             {
-                lessons.fill(lesson, pieces, model, training, stepper.steps);
+                lessons.fill(lesson, pieces, model);
                 total += stepper.step(model, training, lesson, rate)?;
                 steps += 1;
                 if !total.is_finite() {

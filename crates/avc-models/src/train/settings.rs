@@ -43,9 +43,9 @@ pub struct Training {
     pub standardise: bool,
     /// Moves the windows' borders at random in each epoch.
     pub random_offsets: bool,
-    /// The deviation of a random constant added to each feature of each window, as a share of that
-    /// feature's own. It stands in for the faces of new people.
-    pub feature_shift: f64,
+    /// The weight of a further loss, for a bi-GRU that labels frames: the RMSE that is left when each
+    /// run of 16 frames loses its mean error. It rewards following movement over knowing a face.
+    pub change_weight: f64,
     /// Keeps a moving average of the weights, which decays by this factor in each step; 0 for none.
     pub averaging: f64,
 }
@@ -66,7 +66,7 @@ impl Training {
             shake_shake: false,
             standardise: false,
             random_offsets: false,
-            feature_shift: 0.0,
+            change_weight: 0.0,
             averaging: 0.0,
         }
     }
@@ -98,8 +98,8 @@ impl Training {
         Error::check(self.rate > 0.0 && self.rate.is_finite(), "`rate` must be above 0")?;
         Error::check(self.decay >= 0.0 && self.decay.is_finite(), "`decay` must be at least 0")?;
         Error::check(
-            self.feature_shift >= 0.0 && self.feature_shift.is_finite(),
-            "`feature-shift` must be at least 0",
+            self.change_weight >= 0.0 && self.change_weight.is_finite(),
+            "`change-weight` must be at least 0",
         )?;
         Error::check(
             (0.0..1.0).contains(&self.dropout),

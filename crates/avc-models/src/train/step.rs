@@ -56,8 +56,8 @@ impl Stepper {
         } else {
             CombinedLoss::default()
         };
-        let by_window =
-            model.network().architecture == Architecture::BiGru && !model.network().labels_frames();
+        let is_bigru = model.network().architecture == Architecture::BiGru;
+        let by_window = is_bigru && !model.network().labels_frames();
         let mut value = f64::NAN;
         let slopes = |outputs: &[Pair]| {
             let predicted: Vec<Av> =
@@ -67,8 +67,12 @@ impl Stepper {
             } else {
                 slopes(loss, &lesson.truth, &predicted)
             };
-            let slopes;
+            let mut slopes;
             (value, slopes) = found.unwrap_or_else(|| (f64::NAN, vec![[0.0; 2]; outputs.len()]));
+            if training.change_weight > 0.0 && is_bigru && !by_window && value.is_finite() {
+                value +=
+                    super::change::add(training.change_weight, lesson, &predicted, &mut slopes);
+            }
             Ok(slopes)
         };
         model.engine.gradients(&lesson.batch, &self.dropout, slopes, &mut self.gradients)?;

@@ -137,3 +137,15 @@ impl Extractor for FaceModel {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    /// Stored features and models name it only as `mesh`, so another basis needs another name.
+    #[test]
+    fn the_built_in_model_never_changes() {
+        assert_eq!(
+            crate::weights::sha256(include_bytes!("../../assets/face-model.npy")),
+            "0e6d24739b349801fc876488c8de6280ecc28b04c30259bac5ee1d874ae45627"
+        );
+    }
+}

@@ -3,6 +3,7 @@
 mod emoca;
 mod emonet;
 mod face_model;
+mod kind;
 mod onnx;
 
 use avc_core::Av;
@@ -12,6 +13,7 @@ use crate::{Error, Face, Image};
 pub use emoca::Emoca;
 pub use emonet::EmoNet;
 pub use face_model::FaceModel;
+pub use kind::ExtractorKind;
 pub use onnx::{OnnxExtractor, OnnxSettings};
 
 /// What an extractor makes of one face.

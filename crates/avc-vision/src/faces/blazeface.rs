@@ -9,6 +9,7 @@ const SAME_FACE: f32 = 0.3;
 
 /// Which of Google's two detectors it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Range {
     /// For close-ups: faces of at least about an eighth of the image's longer side.
     Short,

@@ -5,9 +5,10 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
 use std::process::{Child, ChildStderr, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use avc_core::FileError;
 
@@ -15,10 +16,20 @@ use super::Image;
 use super::image::MOST_PIXELS;
 use crate::Error;
 
-/// Square RGB pixels; each frame's time in microseconds to the log; then one frame for each second
-/// of the output, so that no version of ffmpeg repeats or drops any.
-const FILTERS: &str =
-    "scale=trunc(iw*sar):ih,format=rgb24,settb=AVTB,showinfo=checksum=0,setpts=N/TB";
+/// Square RGB pixels, and each frame's time in microseconds to the log.
+const FILTERS: &str = "scale=trunc(iw*sar):ih,format=rgb24,settb=AVTB,showinfo=checksum=0";
+/// A camera or a stream that sends no frame for this long has failed.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+/// The flag with which no frame is repeated or dropped. ffmpeg 5.1 renamed it.
+static PASSTHROUGH: LazyLock<&str> = LazyLock::new(|| {
+    let help = Command::new("ffmpeg").args(["-h", "long"]).stdin(Stdio::null()).output();
+    if help.is_ok_and(|help| String::from_utf8_lossy(&help.stdout).contains("-fps_mode")) {
+        "-fps_mode"
+    } else {
+        "-vsync"
+    }
+});
 
 /// Where video comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,6 +68,7 @@ impl Source {
 
 /// One frame of a video.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Frame {
     /// Its number, from 0.
     pub index: usize,
@@ -64,6 +76,13 @@ pub struct Frame {
     pub time: f64,
     /// Its pixels, upright.
     pub image: Image,
+}
+
+impl Frame {
+    /// A frame from a camera of your own.
+    pub fn new(index: usize, time: f64, image: Image) -> Self {
+        Self { index, time, image }
+    }
 }
 
 /// Ends a [`Video`] from another thread.
@@ -95,7 +114,8 @@ pub struct Video {
     name: PathBuf,
     is_file: bool,
     stopper: Stopper,
-    pixels: ChildStdout,
+    pixels: Option<ChildStdout>,
+    stalled: bool,
     headings: Receiver<Heading>,
     /// Gives the first complaint in the log.
     log: Option<JoinHandle<Option<String>>>,
@@ -142,7 +162,16 @@ impl Video {
         };
         ffmpeg
             .args([
-                "-map", "0:v:0", "-vf", FILTERS, "-r", "1", "-threads", "1", "-f", "rawvideo",
+                "-map",
+                "0:v:0",
+                "-vf",
+                FILTERS,
+                *PASSTHROUGH,
+                "passthrough",
+                "-threads",
+                "1",
+                "-f",
+                "rawvideo",
                 "pipe:1",
             ])
             .env("AV_LOG_FORCE_NOCOLOR", "1");
@@ -164,7 +193,8 @@ impl Video {
             name,
             is_file: matches!(source, Source::File(_)),
             stopper,
-            pixels,
+            pixels: Some(pixels),
+            stalled: false,
             headings,
             log,
             first: None,
@@ -178,11 +208,14 @@ impl Video {
     }
 
     fn frame(&mut self) -> Option<Frame> {
-        let heading = self.headings.recv().ok()?;
+        let heading =
+            self.headings.recv_timeout(if self.is_file { Duration::MAX } else { PATIENCE });
+        self.stalled = heading == Err(RecvTimeoutError::Timeout);
+        let heading = heading.ok()?;
         // If the size changes later, ffmpeg scales back to the first.
         let (start, width, height) = *self.first.get_or_insert(heading);
         let mut pixels = vec![0; 3 * width as usize * height as usize];
-        self.pixels.read_exact(&mut pixels).ok()?;
+        self.pixels.as_mut()?.read_exact(&mut pixels).ok()?;
         let time = heading.0.map_or(0.0, |time| time - start.unwrap_or(0.0));
         let (index, time) = *self
             .latest
@@ -191,7 +224,16 @@ impl Video {
     }
 
     fn failure(&mut self) -> Option<Error> {
-        let complaint = self.log.take()?.join().ok().flatten();
+        // With the pipe closed, an ffmpeg that still has frames to write ends too.
+        let log = self.pixels.take().and(self.log.take())?;
+        if self.stalled {
+            self.stopper.stop();
+            return Some(Error::media(
+                &self.name,
+                format!("it has sent no frame for {PATIENCE:?}"),
+            ));
+        }
+        let complaint = log.join().ok().flatten();
         let status = self.stopper.0.0.lock().unwrap_or_else(PoisonError::into_inner).wait();
         let failed =
             !status.is_ok_and(|status| status.success()) || (self.is_file && complaint.is_some());
@@ -243,6 +285,8 @@ fn read_log(log: ChildStderr, headings: &Sender<Heading>) -> Option<String> {
             Some(_) => {
                 return Some(format!("its frames are past the limit of {MOST_PIXELS} pixels"));
             }
+            // Of the output's timestamps, which nothing reads.
+            None if line.contains("non monotonically increasing dts") => {}
             None => {
                 let corrupt =
                     line.split_once("[warning] ").filter(|(_, text)| text.contains("corrupt"));

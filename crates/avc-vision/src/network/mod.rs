@@ -22,7 +22,7 @@ pub enum Runtime {
     Ort,
 }
 
-/// As large as rayon's pool at its first use.
+/// As large as rayon's pool where the first network is loaded.
 static POOL: LazyLock<Arc<ThreadPool>> =
     LazyLock::new(|| Arc::new(ThreadPool::with_num_threads(rayon::current_num_threads())));
 
@@ -59,6 +59,7 @@ impl std::fmt::Debug for Network {
 
 impl Network {
     pub(crate) fn load(onnx: Vec<u8>, runtime: Runtime) -> Result<Self, Error> {
+        LazyLock::force(&POOL);
         match runtime {
             Runtime::Rten => rten::Model::load(onnx).map(Box::new).map(Self::Rten).map_err(failed),
             #[cfg(feature = "ort")]

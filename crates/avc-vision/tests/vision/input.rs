@@ -127,6 +127,34 @@ fn frames_have_their_true_times_and_stand_upright() {
 
 #[test]
 #[ignore = "needs ffmpeg"]
+fn a_change_of_size_loses_no_frame_and_too_large_a_size_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    ffmpeg(
+        folder,
+        "-f lavfi -i color=black:size=64x48:rate=10:duration=1 -bf 0 -c:v libx264 a.h264",
+    );
+    ffmpeg(
+        folder,
+        "-f lavfi -i color=white:size=32x32:rate=10:duration=1 -bf 0 -c:v libx264 b.h264",
+    );
+    ffmpeg(folder, "-r 10 -i concat:a.h264|b.h264 -c copy both.ts");
+    let brightness: Vec<bool> =
+        frames(&folder.join("both.ts")).iter().map(|frame| frame.image.pixels()[0] > 128).collect();
+    assert_eq!(brightness, [[false; 10], [true; 10]].concat());
+
+    ffmpeg(
+        folder,
+        "-f lavfi -i color=size=4000x4000:rate=1:duration=1 -vf setsar=10 -preset ultrafast wide.mp4",
+    );
+    assert_refused(
+        Video::open(&Source::File(folder.join("wide.mp4"))).unwrap().next().unwrap(),
+        "past the limit",
+    );
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
 fn a_cut_off_video_ends_in_an_error() {
     let folder = tempfile::tempdir().unwrap();
     let read = |name: &str| {

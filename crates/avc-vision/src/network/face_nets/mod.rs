@@ -73,6 +73,8 @@ pub(crate) enum FaceNet {
 
 impl FaceNet {
     pub(crate) fn load(model: OpenModel, runtime: Runtime) -> Result<Self, Error> {
+        // Not at its first use, which may be inside a worker's small pool.
+        std::sync::LazyLock::force(&super::POOL);
         let plan = tflite::read(&model.cached()?).ok_or_else(|| {
             Error::Network("the face model has a layer that cannot be converted".into())
         })?;
