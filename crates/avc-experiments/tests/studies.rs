@@ -6,7 +6,7 @@ use approx::assert_abs_diff_eq;
 use avc_core::{Av, Bag, Part};
 use avc_datasets::{Dataset, synthetic};
 use avc_experiments::{
-    Architecture, Comparison, Error, Figures, Recipe, ScoreTable, Study, StudyKind,
+    Architecture, Comparison, Error, Evaluation, Figures, Recipe, ScoreTable, Study, StudyKind,
 };
 
 fn quick(kind: StudyKind) -> Study {
@@ -174,4 +174,27 @@ fn the_ablation_pairs_every_arm_with_the_baseline() {
         arms[1..10].iter().all(|arm| (number(&arm["difference"]["estimate"]) == 0.0)
             == (arm["name"] == "near targets"))
     );
+}
+
+#[test]
+fn the_recommended_recipe_learns_from_all_but_the_test_people_and_streams() {
+    let data = synthetic::clips(6, 2, 200, 0);
+    let split = data.split(None, 0).unwrap();
+    let mut recipe = Recipe::recommended(Architecture::BiGru);
+    (recipe.network.hidden, recipe.training.rate) = (16, 5e-3);
+    let model = recipe.train(&data, &split, &|_| ()).unwrap().model;
+    let knows = |part| split.subjects(part).iter().all(|subject| model.trained_on(subject));
+    assert!(knows(Part::Train) && knows(Part::Validation) && !knows(Part::Test));
+    let scores = Evaluation::of_part(&model, &data, Some(Part::Test), &|_| ()).unwrap().scorecard();
+    assert!(scores.mean_ccc().unwrap() > 0.5, "{scores}");
+
+    let features = data.samples().clips()[0].features();
+    let window = features.slice(avc_core::ndarray::s![..100, ..]);
+    let mut streaming = avc_models::Streaming::new(&model).unwrap();
+    let pushed = window
+        .rows()
+        .into_iter()
+        .zip(0..)
+        .map(|(row, frame)| streaming.push(f64::from(frame) / 50.0, &row.to_vec()).unwrap());
+    assert_eq!(pushed.last().flatten(), model.predict(window).unwrap().frames.last().copied());
 }

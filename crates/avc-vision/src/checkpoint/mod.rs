@@ -207,8 +207,7 @@ mod tests {
         for file in FILES.into_iter().cycle().take(20_000) {
             let mut altered = file[..file.len().min(stream.below(4 * file.len()) + 1)].to_vec();
             (0..2).for_each(|_| {
-                *altered.iter_mut().nth(stream.below(file.len())).unwrap_or(&mut 0) =
-                    stream.bits() as u8
+                *altered.get_mut(stream.below(file.len())).unwrap_or(&mut 0) = stream.bits() as u8
             });
             if let Ok((shape, values)) = Checkpoint::parse(Path::new("c"), altered)
                 .and_then(|checkpoint| checkpoint.tensor("turned"))
