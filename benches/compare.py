@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).parent
-BENCH = ["cargo", "bench", "--workspace", "--features", "live", "--bench", "workloads", "--"]
+BENCH = ["cargo", "bench", "--workspace", "--features", "live,ort", "--bench", "workloads", "--"]
 
 
 def output(command: list[str]) -> list[str]:
