@@ -38,6 +38,12 @@ pub(crate) struct Strips<'a> {
     pub(crate) strip_step: usize,
 }
 
+impl Strips<'_> {
+    pub(crate) fn skip_rows(self, rows: usize) -> Self {
+        Self { values: &self.values[rows * self.row_step..], ..self }
+    }
+}
+
 pub(crate) struct Output<'a> {
     pub(crate) values: &'a mut [f32],
     pub(crate) columns: usize,

@@ -8,6 +8,8 @@ use crate::gemm::{Matrix, Output, Start, multiply};
 use crate::grid::{Grid, padded};
 use crate::simd::{Isa, Kernel, LANES, Vector};
 
+const BLOCK_ROWS: usize = 200;
+
 /// Computes `inputs * weightᵀ + bias`.
 #[derive(Debug, Default)]
 pub(crate) struct Linear {
@@ -86,8 +88,14 @@ pub(crate) fn weight_gradient(
     weight: &mut [f32],
 ) {
     let width = weight.len() / columns.len();
-    let gradients = gradients.block(0..gradients.rows(), columns).transposed();
-    multiply(isa, gradients, inputs.strips(), Start::Zero, Output::new(weight, width));
+    let rows = gradients.rows();
+    // Blocks of rows stay in cache, and keep the order of summing. Only whole vectors can be added to.
+    let block = if width.is_multiple_of(LANES) { BLOCK_ROWS } else { rows.max(1) };
+    for first in (0..rows.max(1)).step_by(block) {
+        let left = gradients.block(first..rows.min(first + block), columns.clone()).transposed();
+        let start = if first == 0 { Start::Zero } else { Start::Output };
+        multiply(isa, left, inputs.strips().skip_rows(first), start, Output::new(weight, width));
+    }
 }
 
 /// Sums the rows of `gradients` into the one row of `sums`: the gradient of a bias.
