@@ -48,11 +48,13 @@ pub(crate) struct Output<'a> {
     pub(crate) values: &'a mut [f32],
     pub(crate) columns: usize,
     pub(crate) stride: usize,
+    /// Fills the last columns first. The result is the same.
+    pub(crate) backwards: bool,
 }
 
 impl<'a> Output<'a> {
     pub(crate) fn new(values: &'a mut [f32], columns: usize) -> Self {
-        Self { values, columns, stride: columns }
+        Self { values, columns, stride: columns, backwards: false }
     }
 }
 
@@ -95,7 +97,7 @@ impl Kernel for Product<'_> {
         while row < self.left.rows {
             // Fewer rows take wider tiles, to keep enough independent sums in flight.
             row += match (self.left.rows - row, V::WIDE) {
-                (1, true) => self.band::<V, 1, 8>(row),
+                (1, true) => self.band::<V, 1, 4>(row),
                 (2, true) => self.band::<V, 2, 8>(row),
                 (3, true) => self.band::<V, 3, 4>(row),
                 (4 | 7 | 8, true) => self.band::<V, 4, 4>(row),
@@ -117,14 +119,13 @@ impl Product<'_> {
     #[inline(always)]
     fn band<V: Vector, const ROWS: usize, const STRIPS: usize>(&mut self, row: usize) -> usize {
         let strips = self.output.columns.div_ceil(LANES);
-        let mut strip = 0;
-        while strip + STRIPS <= strips {
-            self.tile::<V, ROWS, STRIPS>(row, strip);
-            strip += STRIPS;
+        let tiles = strips / STRIPS;
+        for tile in 0..tiles {
+            let tile = if self.output.backwards { tiles - 1 - tile } else { tile };
+            self.tile::<V, ROWS, STRIPS>(row, tile * STRIPS);
         }
-        while STRIPS > 1 && strip < strips {
+        for strip in tiles * STRIPS..strips {
             self.tile::<V, ROWS, 1>(row, strip);
-            strip += 1;
         }
         ROWS
     }

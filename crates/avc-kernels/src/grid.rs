@@ -94,6 +94,11 @@ impl Grid {
     /// The rows from `first` on as a product's result. It fills the padding too.
     pub(crate) fn output(&mut self, first: usize) -> Output<'_> {
         let (columns, stride) = (padded(self.columns), self.stride);
-        Output { values: &mut self.values_mut()[first * stride..], columns, stride }
+        Output {
+            values: &mut self.values_mut()[first * stride..],
+            columns,
+            stride,
+            backwards: false,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::gates::{Advance, Retreat};
 use super::order::Order;
-use crate::gemm::Start;
+use crate::gemm::{Output, Start};
 use crate::grid::{Grid, padded};
 use crate::layout::take_mut;
 use crate::linear::{Adjoint, Linear, sum_rows, weight_gradient};
@@ -71,7 +71,7 @@ impl Direction {
             tape.previous.resize(rows, self.hidden);
         }
         let mut block = 0..0;
-        for step in order.steps(self.reverse) {
+        for (index, step) in order.steps(self.reverse).enumerate() {
             if step.start < block.start || step.end > block.end {
                 let size = (BLOCK_ROWS / step.len()).max(1) * step.len();
                 block = match self.reverse {
@@ -83,7 +83,9 @@ impl Direction {
                 self.from_input.apply(self.isa, input.block(block.clone(), 0..self.inputs), terms);
             }
             let state = tape.state.block(0..step.len(), 0..self.hidden);
-            self.from_state.apply(self.isa, state, tape.recurrent.output(0));
+            // Going to and fro, a step starts on the weights that the last one left in cache.
+            let recurrent = Output { backwards: index % 2 == 1, ..tape.recurrent.output(0) };
+            self.from_state.apply(self.isa, state, recurrent);
             self.isa.run(Advance {
                 rows: step,
                 gates: &mut tape.gates,

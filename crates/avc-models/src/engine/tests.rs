@@ -118,6 +118,7 @@ fn fused_equals_plain_with_dropout_at_many_sizes() {
         (17, 33, 3, vec![5, 1, 9, 9, 2, 7, 3, 8, 4, 6, 9]),
         (65, 16, 2, vec![20, 3]),
         (3, 70, 1, vec![2; 19]),
+        (32, 16, 2, vec![30; 15]),
     ] {
         for network in [Network::bigru(), Network::aggregator()] {
             let model =
