@@ -5,6 +5,7 @@ mod extract;
 mod faults;
 mod live;
 mod pages;
+mod stored;
 mod workflows;
 
 use std::path::{Path, PathBuf};
