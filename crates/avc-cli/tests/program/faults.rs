@@ -132,3 +132,41 @@ fn a_failed_write_loses_nothing_and_the_job_can_be_repeated() {
             .starts_with('.'))
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_read_only_folder_is_named_and_stays_empty() {
+    use std::fs;
+    use std::os::unix::fs::MetadataExt;
+    use std::os::unix::process::CommandExt;
+    use std::process::Command;
+
+    let desk = Desk::with_sample();
+    desk.run(&format!("train sewa {QUICK} --out run"));
+    // Root may write anywhere, so it runs a copy of the program as nobody.
+    let is_root = fs::metadata(desk.path("")).unwrap().uid() == 0;
+    let prepared = Command::new("sh")
+        .current_dir(desk.path(""))
+        .args(["-c", r#"cp "$0" avc && mkdir -m 555 closed && chmod -R a+rX ."#])
+        .arg(env!("CARGO_BIN_EXE_avc"))
+        .status();
+    assert!(prepared.unwrap().success());
+    for line in [
+        "sample --out closed",
+        "augment sewa --out closed",
+        "train sewa --out closed",
+        "study individual hri-avc --out closed",
+        "evaluate run/model.safetensors sewa --predictions closed",
+        "predict run/model.safetensors sewa/features/SAH_C1_S001_P001_VC1_000001_000300.npy --out closed/one.csv",
+    ] {
+        let mut command = Command::new(desk.path("avc"));
+        command.current_dir(desk.path("")).args(line.split(' '));
+        if is_root {
+            command.uid(65534);
+        }
+        let output = command.output().unwrap();
+        crate::assert_failed(output.clone(), "closed");
+        crate::assert_failed(output, "Permission denied");
+        assert_eq!(fs::read_dir(desk.path("closed")).unwrap().count(), 0, "{line}");
+    }
+}
