@@ -5,30 +5,55 @@ use avc_datasets::{Dataset, LabelScale, Options, Rating, Schema};
 use super::{finite, one_of};
 use crate::console::Console;
 
+// Those that `extract` takes too. A doc comment would become the commands' own help.
+#[derive(clap::Args)]
+pub struct CorpusArgs {
+    /// The range of the labels [default: -1..1, and 0..2 for HRI-AVC]
+    #[arg(long, value_name = "LO..HI", allow_hyphen_values = true)]
+    label_range: Option<LabelScale>,
+    /// Where features and labels differ in length, use the frames that both have
+    #[arg(long)]
+    trim: bool,
+    /// Drop frames whose head is turned further [default: 50 for bags, none for clips]
+    #[arg(long, value_name = "DEGREES", value_parser = finite)]
+    max_angle: Option<f64>,
+    /// SEWA: which set of labels
+    #[arg(long, default_value = "v", value_parser = one_of::<Rating>(&["a", "v", "av"]))]
+    rating: Rating,
+    /// HRI-AVC: keep P03, P05, P10 and P11, whom the paper leaves out
+    #[arg(long)]
+    keep_excluded: bool,
+    /// HRI-AVC: leave out the warm-up trial T00
+    #[arg(long)]
+    drop_warm_up: bool,
+}
+
+impl CorpusArgs {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        (options.label_range, options.trim) = (self.label_range, self.trim);
+        (options.rating, options.keep_excluded, options.drop_warm_up) =
+            (self.rating, self.keep_excluded, self.drop_warm_up);
+        options.preparation.max_angle = self.max_angle.map(|angle| angle as f32);
+        options
+    }
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading data")]
 pub struct DataArgs {
     /// The folder with the features of a SEWA or HRI-AVC folder [default: DATA/features]
     #[arg(long, value_name = "DIR")]
     features: Option<PathBuf>,
-    /// The range of the labels [default: -1..1, and 0..2 for HRI-AVC]
-    #[arg(long, value_name = "LO..HI", allow_hyphen_values = true)]
-    label_range: Option<LabelScale>,
     /// The rate of feature files that state none; all others are resampled to it
     #[arg(long, value_parser = finite)]
     fps: Option<f64>,
-    /// Where features and labels differ in length, use the frames that both have
-    #[arg(long)]
-    trim: bool,
     /// The columns of feature tables to use; `AU*` stands for all that start with AU
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     columns: Vec<String>,
     /// Give each frame the label from this much later, for the raters' delay
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_hyphen_values = true, value_parser = finite)]
     delay: f64,
-    /// Drop frames whose head is turned further [default: 50 for bags, none for clips]
-    #[arg(long, value_name = "DEGREES", value_parser = finite)]
-    max_angle: Option<f64>,
     /// Add the jaw's 3 rotations to the features
     #[arg(long)]
     jaw: bool,
@@ -41,28 +66,17 @@ pub struct DataArgs {
     /// Standardise each person's features on their own
     #[arg(long)]
     per_person: bool,
-    /// SEWA: which set of labels
-    #[arg(long, default_value = "v", value_parser = one_of::<Rating>(&["a", "v", "av"]))]
-    rating: Rating,
-    /// HRI-AVC: keep P03, P05, P10 and P11, whom the paper leaves out
-    #[arg(long)]
-    keep_excluded: bool,
-    /// HRI-AVC: leave out the warm-up trial T00
-    #[arg(long)]
-    drop_warm_up: bool,
+    #[command(flatten)]
+    corpus: CorpusArgs,
 }
 
 impl DataArgs {
     pub fn options(&self) -> Options {
-        let mut options = Options::default();
+        let mut options = self.corpus.options();
         (options.features, options.columns) = (self.features.clone(), self.columns.clone());
-        (options.label_range, options.fps, options.trim, options.delay) =
-            (self.label_range, self.fps, self.trim, self.delay);
-        (options.rating, options.keep_excluded, options.drop_warm_up) =
-            (self.rating, self.keep_excluded, self.drop_warm_up);
+        (options.fps, options.delay) = (self.fps, self.delay);
         let preparation = &mut options.preparation;
-        (preparation.max_angle, preparation.fill_gaps) =
-            (self.max_angle.map(|angle| angle as f32), self.fill_gaps);
+        preparation.fill_gaps = self.fill_gaps;
         (preparation.jaw, preparation.clip_outliers, preparation.per_person) =
             (self.jaw, self.clip_outliers, self.per_person);
         options

@@ -11,7 +11,7 @@ use avc_experiments::Device;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 pub use augment::AugmentArgs;
-pub use data::DataArgs;
+pub use data::{CorpusArgs, DataArgs};
 pub use recipe::{RecipeArgs, RecipeName};
 pub use vision::VisionArgs;
 

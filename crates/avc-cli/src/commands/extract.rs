@@ -1,10 +1,9 @@
 use std::path::PathBuf;
 
-use avc_datasets::{LabelScale, Rating};
 use avc_experiments::{Extraction, Shard};
 use serde_json::json;
 
-use crate::args::{VisionArgs, finite, one_of};
+use crate::args::{CorpusArgs, VisionArgs, finite};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -32,30 +31,14 @@ pub struct Extract {
     /// A table of file,subject,arousal,valence; add start,end for stretches, or time for continuous ratings
     #[arg(long, value_name = "TABLE")]
     labels: Option<PathBuf>,
-    /// The range of the labels [default: -1..1, and 0..2 for HRI-AVC]
-    #[arg(long, value_name = "LO..HI", allow_hyphen_values = true)]
-    label_range: Option<LabelScale>,
     /// The rate of image folders, and the rate that clips are resampled to
     #[arg(long, value_parser = finite)]
     fps: Option<f64>,
-    /// Where frames and labels differ in length, use those that both have
-    #[arg(long)]
-    trim: bool,
-    /// Drop frames whose head is turned further [default: 50 for bags, none for clips]
-    #[arg(long, value_name = "DEGREES", value_parser = finite)]
-    max_angle: Option<f64>,
-    /// SEWA: which set of labels
-    #[arg(long, default_value = "v", value_parser = one_of::<Rating>(&["a", "v", "av"]))]
-    rating: Rating,
-    /// HRI-AVC: keep P03, P05, P10 and P11, whom the paper leaves out
-    #[arg(long)]
-    keep_excluded: bool,
-    /// HRI-AVC: leave out the warm-up trial T00
-    #[arg(long)]
-    drop_warm_up: bool,
     /// Do only share I of N, with I from 0; the last to finish writes the dataset
     #[arg(long, value_name = "I/N", default_value = "0/1")]
     shard: Shard,
+    #[command(flatten)]
+    corpus: CorpusArgs,
     #[command(flatten)]
     vision: VisionArgs,
 }
@@ -65,11 +48,8 @@ impl Extract {
         let (finder, extractor) = self.vision.load(None)?;
         let mut extraction = Extraction::default();
         (extraction.labels, extraction.shard) = (self.labels, self.shard);
-        let options = &mut extraction.options;
-        (options.label_range, options.fps, options.trim) = (self.label_range, self.fps, self.trim);
-        (options.rating, options.keep_excluded, options.drop_warm_up) =
-            (self.rating, self.keep_excluded, self.drop_warm_up);
-        options.preparation.max_angle = self.max_angle.map(|angle| angle as f32);
+        extraction.options = self.corpus.options();
+        extraction.options.fps = self.fps;
         match extraction.run(&self.input, &self.out, &finder, &*extractor, &console.observer())? {
             Some(summary) => console.print(&summary),
             None => console.print_either(
