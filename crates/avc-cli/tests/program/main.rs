@@ -5,6 +5,7 @@ mod extract;
 mod faults;
 mod live;
 mod pages;
+mod released;
 mod stored;
 mod workflows;
 
