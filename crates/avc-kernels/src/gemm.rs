@@ -3,6 +3,7 @@
 //! Each result sums its terms in order, whatever tile it falls in, so a sequence gives the same
 //! bits alone and in a batch.
 
+use crate::layout::{product, total};
 use crate::simd::{Isa, Kernel, LANES, Line, Vector};
 
 /// The left side of a product, with any strides.
@@ -74,10 +75,14 @@ pub(crate) fn multiply(isa: Isa, left: Matrix, right: Strips, start: Start, outp
     }
     if let Some(last) = left.depth.checked_sub(1) {
         let last_strip = (output.columns - 1) / LANES;
-        assert!((left.rows - 1) * left.row_step + last * left.depth_step < left.values.len());
-        assert!(
-            last_strip * right.strip_step + last * right.row_step + LANES <= right.values.len()
-        );
+        let last_on_left =
+            total([product([left.rows - 1, left.row_step]), product([last, left.depth_step])]);
+        let end_on_right = total([
+            product([last_strip, right.strip_step]),
+            product([last, right.row_step]),
+            LANES,
+        ]);
+        assert!(last_on_left < left.values.len() && end_on_right <= right.values.len());
     }
     isa.run(Product { left, right, start, output });
 }
@@ -206,6 +211,15 @@ impl Product<'_> {
 mod tests {
     use super::*;
     use crate::grid::Grid;
+
+    #[test]
+    #[should_panic(expected = "last_on_left < left.values.len()")]
+    fn a_stride_that_would_wrap_is_caught_before_any_read() {
+        let mut right = Grid::default();
+        right.resize(1, 1);
+        let left = Matrix::with_stride(&[0.0], 3, 1, usize::MAX / 2 + 1);
+        multiply(Isa::best(), left, right.strips(), Start::Zero, Output::new(&mut [0.0; 3], 1));
+    }
 
     /// Small integers make every order of summing exact.
     #[test]

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::gemm::{Matrix, Output, Strips};
+use crate::layout::{product, total};
 use crate::simd::{LANES, Line};
 
 pub(crate) fn padded(count: usize) -> usize {
@@ -23,8 +24,8 @@ impl Grid {
     /// Leaves old values in place, and allocates only to grow or to change the width.
     pub(crate) fn resize(&mut self, rows: usize, columns: usize) {
         // An odd number of lines spreads a column over all the sets of the cache.
-        let stride = (columns.div_ceil(LANES) | 1) * LANES;
-        let needed = rows * stride + LANES;
+        let stride = product([columns.div_ceil(LANES) | 1, LANES]);
+        let needed = total([product([rows, stride]), LANES]);
         if columns != self.columns || needed > self.storage.len() {
             self.storage = vec![0.0; needed];
             self.start = self.storage.as_ptr().align_offset(size_of::<Line>()).min(LANES);

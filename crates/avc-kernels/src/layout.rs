@@ -29,10 +29,20 @@ impl TensorSpec {
         ]
     }
 
-    /// The number of values in it.
+    /// The number of values in it, or `usize::MAX` if there are more.
     pub fn size(&self) -> usize {
-        self.shape.iter().product()
+        product(self.shape.iter().copied())
     }
+}
+
+/// Stops at `usize::MAX`, which is the length of no slice. A wrapped size could pass for a right one.
+pub(crate) fn product(factors: impl IntoIterator<Item = usize>) -> usize {
+    factors.into_iter().fold(1, usize::saturating_mul)
+}
+
+/// Stops at `usize::MAX`, like [`product`].
+pub(crate) fn total(terms: impl IntoIterator<Item = usize>) -> usize {
+    terms.into_iter().fold(0, usize::saturating_add)
 }
 
 /// A slice whose length does not fit the network or the batch.
@@ -50,7 +60,7 @@ impl ShapeError {
 
     /// The total of `lengths`, if `frames` holds that many rows of `width`.
     pub(crate) fn rows(frames: &[f32], width: usize, lengths: &[usize]) -> Result<usize, Self> {
-        let rows = lengths.iter().fold(0usize, |rows, &length| rows.saturating_add(length));
+        let rows = total(lengths.iter().copied());
         Self::check("feature values", rows.saturating_mul(width), frames.len()).map(|()| rows)
     }
 }

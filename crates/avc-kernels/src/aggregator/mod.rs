@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use crate::gemm::{Matrix, Output, Start, multiply};
 use crate::grid::Grid;
-use crate::layout::{OUTPUTS, ShapeError, TensorSpec, take, take_mut};
+use crate::layout::{OUTPUTS, ShapeError, TensorSpec, product, take, take_mut, total};
 use crate::linear::{Adjoint, Linear, sum_rows, weight_gradient};
 use crate::simd::Isa;
 use rows::{Pool, Score, ThroughTanh, Unpool};
@@ -41,8 +41,11 @@ impl AggregatorShape {
     }
 
     fn sizes(&self) -> [usize; 9] {
-        let (h, square) = (self.hidden, self.hidden * self.hidden);
-        [h * self.inputs, h, square, h, h, square, h, OUTPUTS * h, OUTPUTS]
+        let hidden = self.hidden;
+        let projection = product([hidden, self.inputs]);
+        let square = product([hidden, hidden]);
+        let head = product([OUTPUTS, hidden]);
+        [projection, hidden, square, hidden, hidden, square, hidden, head, OUTPUTS]
     }
 }
 
@@ -113,7 +116,7 @@ impl Aggregator {
     /// Replaces the weights.
     pub fn load(&mut self, mut weights: &[f32]) -> Result<(), ShapeError> {
         let AggregatorShape { inputs, hidden } = self.shape;
-        ShapeError::check("weights", self.shape.sizes().iter().sum(), weights.len())?;
+        ShapeError::check("weights", total(self.shape.sizes()), weights.len())?;
         let [w_p, b_p, w_1, b_1, g, w_2, b_2, w_k, b_k] = take(&mut weights, self.shape.sizes());
 
         self.projection.resize(hidden, inputs);
@@ -209,7 +212,7 @@ impl Aggregator {
             usize::from(tape.recorded.take() == Some(self.shape)),
         )?;
         ShapeError::check("output gradients", tape.bags.len(), output_gradients.len())?;
-        ShapeError::check("gradients", self.shape.sizes().iter().sum(), gradients.len())?;
+        ShapeError::check("gradients", total(self.shape.sizes()), gradients.len())?;
         let [w_p, b_p, w_1, b_1, g, w_2, b_2, w_k, b_k] =
             take_mut(&mut gradients, self.shape.sizes());
         let layer = |outputs: &Grid,

@@ -8,7 +8,7 @@ use std::num::NonZeroUsize;
 
 use crate::gemm::Start;
 use crate::grid::Grid;
-use crate::layout::{OUTPUTS, ShapeError, TensorSpec, take, take_mut};
+use crate::layout::{OUTPUTS, ShapeError, TensorSpec, product, take, take_mut, total};
 use crate::linear::{Adjoint, Linear, sum_rows, weight_gradient};
 use crate::simd::Isa;
 use direction::{Direction, DirectionTape};
@@ -29,12 +29,20 @@ impl GruShape {
     }
 
     fn layer_inputs(&self, layer: usize) -> usize {
-        if layer == 0 { self.inputs } else { 2 * self.hidden }
+        if layer == 0 { self.inputs } else { product([2, self.hidden]) }
+    }
+
+    /// The number of weights, without a list as long as the layers.
+    fn size(&self) -> usize {
+        let layer = |inputs| product([2, 3, self.hidden, total([inputs, self.hidden, 2])]);
+        let upper_layers = product([self.layers - 1, layer(self.layer_inputs(1))]);
+        let head = product([OUTPUTS, total([self.layer_inputs(1), 1])]);
+        total([layer(self.inputs), upper_layers, head])
     }
 
     /// The tensors of a module with a `torch.nn.GRU` named `gru` and a `Linear` named `head`.
     pub fn tensors(&self) -> Vec<TensorSpec> {
-        let (hidden, gates) = (self.hidden, 3 * self.hidden);
+        let (hidden, gates) = (self.hidden, product([3, self.hidden]));
         let mut tensors = Vec::new();
         for layer in 0..self.layers {
             for suffix in ["", "_reverse"] {
@@ -51,13 +59,13 @@ impl GruShape {
                 ]);
             }
         }
-        tensors.extend(TensorSpec::linear("head", 2 * hidden, OUTPUTS));
+        tensors.extend(TensorSpec::linear("head", product([2, hidden]), OUTPUTS));
         tensors
     }
 
     /// Dropout factors for each frame: one for each output of each layer but the last.
     pub fn dropout_width(&self) -> usize {
-        (self.layers - 1) * 2 * self.hidden
+        product([self.layers - 1, 2, self.hidden])
     }
 }
 
@@ -96,7 +104,8 @@ impl BiGru {
                 Direction::new(isa, shape.layer_inputs(layer), shape.hidden, reverse)
             })
         };
-        let size = shape.tensors().iter().map(TensorSpec::size).sum();
+        let size = shape.size();
+        ShapeError::check("weights", size, weights.len())?;
         let layers = (0..shape.layers).map(layer).collect();
         let (head, from_head) = Default::default();
         let mut network = Self { isa, shape, size, layers, head, from_head };
