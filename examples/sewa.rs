@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use avc_augment::Augmenter;
 use avc_datasets::{Dataset, Options, synthetic};
-use avc_experiments::{Architecture, Event, Recipe, TrainingRun};
+use avc_experiments::{Architecture, Event, TrainingRecipe, TrainingRun};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut args = std::env::args_os().skip(1).map(PathBuf::from);
@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     options.features = args.next();
     let data = Dataset::open(&folder, &options)?;
 
-    let mut recipe = Recipe::paper(Architecture::BiGru);
+    let mut recipe = TrainingRecipe::paper(Architecture::BiGru);
     recipe.augment = Some(Augmenter::builder());
     let out = args.next().unwrap_or_else(|| "runs/sewa".into());
     let summary = TrainingRun::new(recipe).run(&data, &out, &|event| match event {

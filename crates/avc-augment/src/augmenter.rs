@@ -3,28 +3,31 @@ use avc_core::Stream;
 use crate::nearest::FrameIndex;
 use crate::selection::Clusters;
 use crate::survey::Survey;
-use crate::{AsClip, Blend, Builder, Clip, Error, Granularity, Plan, Recipe, Selection, balanced};
+use crate::{
+    AsClip, AugmenterBuilder, Blend, BlendRecipe, Clip, Error, Granularity, Plan, Selection,
+    balanced,
+};
 
 /// Checked settings, which turn clips into a [`Plan`] of blends.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
-    serde(try_from = "Builder", into = "Builder")
+    serde(try_from = "AugmenterBuilder", into = "AugmenterBuilder")
 )]
 pub struct Augmenter {
-    pub(crate) settings: Builder,
+    pub(crate) settings: AugmenterBuilder,
 }
 
 impl Augmenter {
     /// The paper's final method: video-based, k-means sources, similar targets, full weighted blending.
     pub fn paper(seed: u64) -> Self {
-        Self { settings: Builder::default().seed(seed) }
+        Self { settings: AugmenterBuilder::default().seed(seed) }
     }
 
     /// Starts from the paper's final method.
-    pub fn builder() -> Builder {
-        Builder::default()
+    pub fn builder() -> AugmenterBuilder {
+        AugmenterBuilder::default()
     }
 
     /// Plans the blends and renders them all. Pass training clips only.
@@ -50,7 +53,7 @@ impl Augmenter {
         match (settings.selection, settings.granularity) {
             (Selection::Repeat, _) => {
                 for &source in sources {
-                    plan.recipes.extend(vec![Recipe::copy_of(source); settings.targets]);
+                    plan.recipes.extend(vec![BlendRecipe::copy_of(source); settings.targets]);
                 }
             }
             (_, Granularity::Frame) => {
@@ -74,7 +77,7 @@ impl Augmenter {
     }
 
     fn add(&self, plan: &mut Plan, source: usize, target: Option<usize>, weight: Option<f32>) {
-        let Builder { seed, blend, weights: (low, high), kept_share, .. } = self.settings;
+        let AugmenterBuilder { seed, blend, weights: (low, high), kept_share, .. } = self.settings;
         let mut stream = Stream::new(seed, "blend", plan.recipes.len() as u64);
         let weight = weight.unwrap_or(stream.uniform(low.into(), high.into()) as f32);
         let mut kept = Vec::new();
@@ -86,19 +89,19 @@ impl Augmenter {
         }
         let (weight, feature_weight) =
             if blend == Blend::Random { (kept_share, 0.0) } else { (weight, weight) };
-        plan.recipes.push(Recipe { source, target, weight, feature_weight, kept });
+        plan.recipes.push(BlendRecipe { source, target, weight, feature_weight, kept });
     }
 }
 
-impl TryFrom<Builder> for Augmenter {
+impl TryFrom<AugmenterBuilder> for Augmenter {
     type Error = Error;
 
-    fn try_from(settings: Builder) -> Result<Self, Error> {
+    fn try_from(settings: AugmenterBuilder) -> Result<Self, Error> {
         settings.build()
     }
 }
 
-impl From<Augmenter> for Builder {
+impl From<Augmenter> for AugmenterBuilder {
     fn from(augmenter: Augmenter) -> Self {
         augmenter.settings
     }

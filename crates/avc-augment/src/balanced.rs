@@ -9,14 +9,14 @@ use avc_core::Stream;
 use crate::bins::Bins;
 use crate::render::mix_labels;
 use crate::survey::Survey;
-use crate::{Blend, Builder};
+use crate::{AugmenterBuilder, Blend};
 
 const WEIGHTS_TRIED: usize = 16;
 
 /// Up to `count` of (source, target, weight). No ordered pair occurs twice.
 pub(crate) fn choose(
     survey: &Survey,
-    settings: &Builder,
+    settings: &AugmenterBuilder,
     count: usize,
 ) -> Vec<(usize, usize, f32)> {
     let bins = Bins::over(&survey.means, settings.cells_per_axis());
@@ -70,7 +70,7 @@ struct Pair {
 }
 
 /// One weight from each equal part of the range, in a random order.
-fn weights(settings: &Builder, stream: &mut Stream) -> Vec<f32> {
+fn weights(settings: &AugmenterBuilder, stream: &mut Stream) -> Vec<f32> {
     if settings.blend == Blend::Random {
         return vec![settings.kept_share];
     }

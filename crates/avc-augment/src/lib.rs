@@ -8,6 +8,7 @@ mod error;
 mod kmeans;
 mod nearest;
 mod plan;
+mod released;
 mod render;
 mod selection;
 mod settings;
@@ -17,6 +18,8 @@ pub use augmenter::Augmenter;
 pub use avc_core::{AsClip, Av, Clip, ClipView, Origin, ndarray};
 pub use balance::{Balance, Histogram};
 pub use error::Error;
-pub use plan::{Plan, Recipe};
+pub use plan::{BlendRecipe, Plan};
+#[doc(hidden)]
+pub use released::*;
 pub use render::Blended;
-pub use settings::{Blend, Builder, Clustering, Granularity, Lengths, Selection, Target};
+pub use settings::{AugmenterBuilder, Blend, Clustering, Granularity, Lengths, Selection, Target};

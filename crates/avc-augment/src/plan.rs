@@ -1,12 +1,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::survey::Survey;
-use crate::{AsClip, Builder, Clip, Error, Lengths, Origin};
+use crate::{AsClip, AugmenterBuilder, Clip, Error, Lengths, Origin};
 
 /// How to make one blend. Clips are named by their index.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Recipe {
+pub struct BlendRecipe {
     pub(crate) source: usize,
     pub(crate) target: Option<usize>,
     pub(crate) weight: f32,
@@ -15,7 +15,7 @@ pub struct Recipe {
     pub(crate) kept: Vec<usize>,
 }
 
-impl Recipe {
+impl BlendRecipe {
     pub(crate) fn copy_of(source: usize) -> Self {
         Self { source, target: Some(source), weight: 1.0, feature_weight: 1.0, kept: Vec::new() }
     }
@@ -59,13 +59,13 @@ pub struct Plan {
     pub(crate) lengths: Lengths,
     pub(crate) cells_per_axis: usize,
     requested: usize,
-    pub(crate) recipes: Vec<Recipe>,
+    pub(crate) recipes: Vec<BlendRecipe>,
     /// For each frame of each frame-based source, its partner's (clip, frame).
     pub(crate) partners: BTreeMap<usize, Vec<Option<(usize, usize)>>>,
 }
 
 impl Plan {
-    pub(crate) fn empty(survey: &Survey, settings: &Builder, requested: usize) -> Self {
+    pub(crate) fn empty(survey: &Survey, settings: &AugmenterBuilder, requested: usize) -> Self {
         Self {
             format: Format::One,
             width: survey.width,
@@ -79,7 +79,7 @@ impl Plan {
     }
 
     /// A recipe for each blend.
-    pub fn recipes(&self) -> &[Recipe] {
+    pub fn recipes(&self) -> &[BlendRecipe] {
         &self.recipes
     }
 
@@ -89,7 +89,7 @@ impl Plan {
     }
 
     /// Every clip that a recipe draws on: the source, then the others in rising order.
-    pub fn parents(&self, recipe: &Recipe) -> Vec<usize> {
+    pub fn parents(&self, recipe: &BlendRecipe) -> Vec<usize> {
         let partners = self.partners.get(&recipe.source).into_iter().flatten().flatten();
         let others: BTreeSet<usize> =
             partners.map(|partner| partner.0).chain(recipe.target).collect();

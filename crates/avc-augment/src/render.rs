@@ -1,7 +1,7 @@
 use avc_core::ndarray::{Array2, ArrayView2, s};
 use multiversion::multiversion;
 
-use crate::{AsClip, Av, ClipView, Error, Lengths, Plan, Recipe};
+use crate::{AsClip, Av, BlendRecipe, ClipView, Error, Lengths, Plan};
 
 /// A rendered blend. Where a parent's frame is invalid, its features and labels are all NaN.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,7 +79,11 @@ pub(crate) fn mix_labels(source: Av, target: Av, weight: f32) -> Av {
     source.zip(target).map(|(a, b)| (weight * a + (1.0 - weight) * b).clamp(a.min(b), a.max(b)))
 }
 
-fn blend(recipe: &Recipe, source: ClipView<'_>, target: ClipView<'_>) -> Result<Blended, Error> {
+fn blend(
+    recipe: &BlendRecipe,
+    source: ClipView<'_>,
+    target: ClipView<'_>,
+) -> Result<Blended, Error> {
     let (frames, width) = (source.frames().min(target.frames()), source.width());
     let mut weights = vec![recipe.feature_weight; width];
     for &kept in &recipe.kept {

@@ -5,7 +5,7 @@ use avc_core::Stream;
 use crate::bins::Bins;
 use crate::kmeans::kmeans;
 use crate::survey::Survey;
-use crate::{Av, Builder, Clustering, Granularity, Target};
+use crate::{AugmenterBuilder, Av, Clustering, Granularity, Target};
 
 pub(crate) struct Clusters {
     /// The usable clips, in the order in which they become sources.
@@ -15,7 +15,7 @@ pub(crate) struct Clusters {
 }
 
 impl Clusters {
-    pub(crate) fn of(survey: &Survey, settings: &Builder) -> Self {
+    pub(crate) fn of(survey: &Survey, settings: &AugmenterBuilder) -> Self {
         let points_of = |&clip: &usize| {
             let labels = match settings.granularity {
                 Granularity::Video => std::slice::from_ref(&survey.means[clip]),
@@ -56,7 +56,12 @@ impl Clusters {
 
     /// Fewer than asked for, if there are no more. A clip that would leave the blend without a
     /// valid frame is no target.
-    pub(crate) fn targets(&self, source: usize, survey: &Survey, settings: &Builder) -> Vec<usize> {
+    pub(crate) fn targets(
+        &self,
+        source: usize,
+        survey: &Survey,
+        settings: &AugmenterBuilder,
+    ) -> Vec<usize> {
         let anywhere = matches!(settings.target, Target::Random | Target::Similar);
         let candidates = survey.usable.iter().copied().filter(|&clip| {
             clip != source

@@ -120,7 +120,7 @@ pub enum Lengths {
     serde(default, deny_unknown_fields)
 )]
 #[must_use]
-pub struct Builder {
+pub struct AugmenterBuilder {
     pub(crate) seed: u64,
     pub(crate) granularity: Granularity,
     pub(crate) clustering: Clustering,
@@ -135,7 +135,7 @@ pub struct Builder {
     pub(crate) kept_share: f32,
 }
 
-impl Default for Builder {
+impl Default for AugmenterBuilder {
     fn default() -> Self {
         Self {
             seed: 0,
@@ -154,7 +154,7 @@ impl Default for Builder {
     }
 }
 
-impl Builder {
+impl AugmenterBuilder {
     /// Fixes every random choice. Default: 0.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use approx::assert_abs_diff_eq;
 use avc_augment::ndarray::{Array2, ShapeBuilder};
 use avc_augment::{
-    AsClip, Augmenter, Av, Blend, Builder, Clip, ClipView, Clustering, Error, Granularity, Lengths,
-    Origin, Plan, Selection, Target,
+    AsClip, Augmenter, AugmenterBuilder, Av, Blend, Clip, ClipView, Clustering, Error, Granularity,
+    Lengths, Origin, Plan, Selection, Target,
 };
 use avc_core::Stream;
 use proptest::prelude::*;
@@ -39,7 +39,7 @@ fn steady(features: Array2<f32>, [arousal, valence]: [f32; 2]) -> Clip {
     Clip::new(Origin::new("steady", "p"), features, labels).unwrap()
 }
 
-fn plan(builder: Builder, clips: &[Clip]) -> Plan {
+fn plan(builder: AugmenterBuilder, clips: &[Clip]) -> Plan {
     builder.build().unwrap().plan(clips).unwrap()
 }
 

@@ -2,11 +2,11 @@
 //!
 //! ```
 //! use avc_datasets::{Part, synthetic};
-//! use avc_experiments::{Architecture, Evaluation, Recipe};
+//! use avc_experiments::{Architecture, Evaluation, TrainingRecipe};
 //!
 //! let data = synthetic::clips(5, 2, 100, 0);
 //! let split = data.split(None, 0)?;
-//! let mut recipe = Recipe::paper(Architecture::BiGru);
+//! let mut recipe = TrainingRecipe::paper(Architecture::BiGru);
 //! recipe.training.epochs = 2;
 //! let trained = recipe.train(&data, &split, &|_| ())?;
 //! let scores = Evaluation::of_part(&trained.model, &data, Some(Part::Test), &|_| ())?.scorecard();
@@ -26,6 +26,7 @@ mod media_predictions;
 mod predictions;
 mod progress;
 mod recipe;
+mod released;
 mod report;
 mod run;
 mod scorecard;
@@ -40,7 +41,11 @@ pub use evaluation::Evaluation;
 pub use extraction::{Extraction, ExtractionSummary};
 pub use predictions::Predictor;
 pub use progress::{Event, Observer, Shard};
-pub use recipe::Recipe;
+pub use recipe::TrainingRecipe;
+#[doc(hidden)]
+pub use released::*;
 pub use run::{RunSummary, TrainingRun};
 pub use scorecard::Scorecard;
-pub use study::{Comparison, ComparisonReport, Figures, ScoreTable, Study, StudyKind, StudyReport};
+pub use study::{
+    ComparisonReport, Figures, RecipeComparison, ScoreTable, Study, StudyKind, StudyReport,
+};

@@ -1,7 +1,7 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use avc_augment::Builder;
+use avc_augment::AugmenterBuilder;
 use avc_core::{Clip, Part, Samples, Split};
 use avc_datasets::{Dataset, check_leaks};
 use avc_models::{Architecture, Device, Model, Network, Trained, Trainer, Training};
@@ -15,13 +15,13 @@ pub(crate) const BAG_FRAMES: NonZeroUsize = NonZeroUsize::new(300).unwrap();
 /// A network, its training and its augmentation. Start from a constructor and set fields.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Recipe {
+pub struct TrainingRecipe {
     /// The network. An aggregator's window is the length of the bags that are cut from clips, by default 300.
     pub network: Network,
     /// Its training. The seed also fixes the initial weights and the blends.
     pub training: Training,
     /// Adds blends of the training clips.
-    pub augment: Option<Builder>,
+    pub augment: Option<AugmenterBuilder>,
     /// Cuts the training clips to this length before blending them.
     pub clip_frames: Option<NonZeroUsize>,
     /// Trains on the validation part too, and so keeps the last epoch.
@@ -30,7 +30,7 @@ pub struct Recipe {
     pub device: Device,
 }
 
-impl Recipe {
+impl TrainingRecipe {
     /// The paper's settings for this network, without augmentation.
     pub fn paper(architecture: Architecture) -> Self {
         let (network, training) = match architecture {

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::folder::{JobFolder, read_json, write_json, write_text};
-use crate::{Error, Evaluation, Event, Observer, Recipe, Scorecard, Shard, report};
+use crate::{Error, Evaluation, Event, Observer, Scorecard, Shard, TrainingRecipe, report};
 
 const MODEL: &str = "model.safetensors";
 const CHECKPOINT: &str = "checkpoint.safetensors";
@@ -21,7 +21,7 @@ const CHECKPOINT: &str = "checkpoint.safetensors";
 #[non_exhaustive]
 pub struct TrainingRun {
     /// What is trained, and how.
-    pub recipe: Recipe,
+    pub recipe: TrainingRecipe,
     /// Draws a split this way, even if the dataset has one.
     pub split_by: Option<SplitBy>,
     /// The model to fine-tune.
@@ -44,7 +44,7 @@ pub struct RunSummary {
 
 impl TrainingRun {
     /// A run from scratch, on the dataset's own split or one by subject.
-    pub fn new(recipe: Recipe) -> Self {
+    pub fn new(recipe: TrainingRecipe) -> Self {
         Self { recipe, split_by: None, init: None }
     }
 

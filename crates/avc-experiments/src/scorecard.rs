@@ -1,7 +1,7 @@
 use std::fmt;
 
 use avc_core::Av;
-use avc_metrics::{Comparison, Interval, Pooling, Scores, Verdict};
+use avc_metrics::{Interval, PairedDifference, Pooling, Scores, Verdict};
 use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize)]
@@ -19,7 +19,7 @@ pub(crate) struct Rival {
     #[serde(flatten)]
     pub(crate) scores: Scores,
     pub(crate) ccc_difference: Option<f64>,
-    pub(crate) comparison: Option<Comparison>,
+    pub(crate) comparison: Option<PairedDifference>,
 }
 
 /// Scores for arousal and valence. Print it, or serialise it as `avc evaluate --json` does.

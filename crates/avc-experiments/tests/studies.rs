@@ -6,7 +6,8 @@ use approx::assert_abs_diff_eq;
 use avc_core::{Av, Bag, Part};
 use avc_datasets::{Dataset, synthetic};
 use avc_experiments::{
-    Architecture, Comparison, Error, Evaluation, Figures, Recipe, ScoreTable, Study, StudyKind,
+    Architecture, Error, Evaluation, Figures, RecipeComparison, ScoreTable, Study, StudyKind,
+    TrainingRecipe,
 };
 
 fn quick(kind: StudyKind) -> Study {
@@ -148,9 +149,9 @@ fn constant_labels_are_reported_as_undefined() {
 #[test]
 fn the_ablation_pairs_every_arm_with_the_baseline() {
     let (data, folder) = (synthetic::clips(6, 4, 40, 0), tempfile::tempdir().unwrap());
-    let mut recipe = Recipe::paper(Architecture::BiGru);
+    let mut recipe = TrainingRecipe::paper(Architecture::BiGru);
     (recipe.training.epochs, recipe.network.hidden) = (2, 8);
-    let mut ablation = Comparison::ablation(&recipe);
+    let mut ablation = RecipeComparison::ablation(&recipe);
     (ablation.folds, ablation.seeds) = (2, 2);
     ablation.arms.push(("the baseline again".into(), recipe));
     let report =
@@ -180,7 +181,7 @@ fn the_ablation_pairs_every_arm_with_the_baseline() {
 fn the_recommended_recipe_learns_from_all_but_the_test_people_and_streams() {
     let data = synthetic::clips(6, 2, 200, 0);
     let split = data.split(None, 0).unwrap();
-    let mut recipe = Recipe::recommended(Architecture::BiGru);
+    let mut recipe = TrainingRecipe::recommended(Architecture::BiGru);
     (recipe.network.hidden, recipe.training.rate) = (16, 5e-3);
     let model = recipe.train(&data, &split, &|_| ()).unwrap().model;
     let knows = |part| split.subjects(part).iter().all(|subject| model.trained_on(subject));

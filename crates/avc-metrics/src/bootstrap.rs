@@ -41,7 +41,7 @@ pub enum Verdict {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
-pub struct Comparison {
+pub struct PairedDifference {
     /// The first model's score minus the second's.
     pub difference: Interval,
     /// What the interval says. For RMSE, lower is better.
@@ -101,7 +101,7 @@ impl Bootstrap {
         first: &Grouped,
         second: &Grouped,
         metric: Metric,
-    ) -> Result<Option<Comparison>, Error> {
+    ) -> Result<Option<PairedDifference>, Error> {
         let key = |side: &Grouped, clip| {
             side.clips
                 .get(clip)
@@ -126,7 +126,7 @@ impl Bootstrap {
             } else {
                 Verdict::Better
             };
-            Comparison { difference, verdict }
+            PairedDifference { difference, verdict }
         }))
     }
 

@@ -7,13 +7,14 @@ mod error;
 mod loss;
 mod moments;
 mod pooling;
+mod released;
 mod scores;
 #[cfg(feature = "candle")]
 mod tensor_loss;
 
 pub use accumulator::Accumulator;
 pub use avc_core::{Av, ndarray};
-pub use bootstrap::{Bootstrap, Comparison, Unit, Verdict};
+pub use bootstrap::{Bootstrap, PairedDifference, Unit, Verdict};
 #[cfg(feature = "candle")]
 pub use candle_core;
 pub use concordance::{Concordance, Interval};
@@ -21,4 +22,6 @@ pub use error::Error;
 pub use loss::CombinedLoss;
 pub use moments::Sample;
 pub use pooling::{Grouped, Pooling};
+#[doc(hidden)]
+pub use released::*;
 pub use scores::{Divisor, Metric, Scores};

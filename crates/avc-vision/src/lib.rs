@@ -21,14 +21,17 @@ mod faces;
 mod input;
 mod network;
 mod recording;
+mod released;
 mod weights;
 
 pub use error::Error;
 pub use extractors::{
     EmoNet, Emoca, Extractor, ExtractorKind, FaceModel, Features, OnnxExtractor, OnnxSettings,
 };
-pub use faces::{BlazeFace, Bounds, Detection, Face, FaceFinder, Range, Tracker};
+pub use faces::{BlazeFace, Bounds, Detection, DetectorRange, Face, FaceFinder, Tracker};
 pub use input::{Frame, Image, Media, Source, Stopper, Video};
 pub use network::Runtime;
 pub use recording::Recording;
+#[doc(hidden)]
+pub use released::*;
 pub use weights::setup;

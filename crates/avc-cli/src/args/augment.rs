@@ -1,7 +1,9 @@
 use std::num::NonZeroUsize;
 
 use anyhow::ensure;
-use avc_augment::{Augmenter, Blend, Builder, Clustering, Granularity, Lengths, Selection, Target};
+use avc_augment::{
+    Augmenter, AugmenterBuilder, Blend, Clustering, Granularity, Lengths, Selection, Target,
+};
 
 use super::one_of;
 
@@ -56,7 +58,7 @@ pub struct AugmentArgs {
 }
 
 impl AugmentArgs {
-    pub fn builder(&self) -> anyhow::Result<Builder> {
+    pub fn builder(&self) -> anyhow::Result<AugmenterBuilder> {
         let clusters = self.clusters.unwrap_or(16);
         let has_bins = self.clustering.as_deref() == Some("bins");
         ensure!(
@@ -69,7 +71,7 @@ impl AugmentArgs {
             Clustering::KMeans { clusters }
         });
         macro_rules! set {
-            ($($flag:ident),*) => {$(builder = self.$flag.into_iter().fold(builder, Builder::$flag);)*};
+            ($($flag:ident),*) => {$(builder = self.$flag.into_iter().fold(builder, AugmenterBuilder::$flag);)*};
         }
         set!(
             selection,

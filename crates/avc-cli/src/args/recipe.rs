@@ -1,7 +1,7 @@
 use std::num::NonZeroUsize;
 
 use avc_augment::Augmenter;
-use avc_experiments::{Architecture, Recipe};
+use avc_experiments::{Architecture, TrainingRecipe};
 use avc_models::{Aggregation, Optimizer, Output};
 
 use super::{AugmentArgs, Common, finite, one_of};
@@ -17,8 +17,8 @@ impl RecipeName {
         ["paper", "recommended"][self as usize].into()
     }
 
-    pub fn recipe(self, architecture: Architecture) -> Recipe {
-        [Recipe::paper, Recipe::recommended][self as usize](architecture)
+    pub fn recipe(self, architecture: Architecture) -> TrainingRecipe {
+        [TrainingRecipe::paper, TrainingRecipe::recommended][self as usize](architecture)
     }
 }
 
@@ -100,7 +100,11 @@ pub struct RecipeArgs {
 
 impl RecipeArgs {
     /// Puts the flags that were given over a recipe. Any flag for blending turns it on, but `--clip-frames`.
-    pub fn over(&self, mut recipe: Recipe, common: &Common) -> anyhow::Result<Recipe> {
+    pub fn over(
+        &self,
+        mut recipe: TrainingRecipe,
+        common: &Common,
+    ) -> anyhow::Result<TrainingRecipe> {
         macro_rules! set {
             ($part:ident: $($flag:ident),*) => {$(recipe.$part.$flag = self.$flag.map_or(recipe.$part.$flag, Into::into);)*};
         }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use avc_datasets::SplitBy;
-use avc_experiments::{Architecture, Comparison, Shard, StudyKind};
+use avc_experiments::{Architecture, RecipeComparison, Shard, StudyKind};
 use serde::Serialize;
 
 use crate::args::{Common, DataArgs, RecipeArgs, RecipeName, finite, one_of};
@@ -95,7 +95,7 @@ impl Study {
         &self,
         architecture: Architecture,
         common: &Common,
-    ) -> anyhow::Result<Comparison> {
+    ) -> anyhow::Result<RecipeComparison> {
         let recipe = self.settings.over(self.settings.recipe.recipe(architecture), common)?;
         let baseline = self.baseline.map(|name| {
             let mut baseline = name.recipe(architecture);
@@ -103,10 +103,10 @@ impl Study {
             (format!("{} (baseline)", name.name()), baseline)
         });
         let mut comparison = match self.kind {
-            Kind::Ablation => Comparison::ablation(&recipe),
-            _ => {
-                Comparison::new(baseline.into_iter().chain([(self.settings.recipe.name(), recipe)]))
-            }
+            Kind::Ablation => RecipeComparison::ablation(&recipe),
+            _ => RecipeComparison::new(
+                baseline.into_iter().chain([(self.settings.recipe.name(), recipe)]),
+            ),
         };
         (comparison.seeds, comparison.include_test, comparison.shard) =
             (self.seeds, self.include_test, self.shard);

@@ -2,13 +2,13 @@
 
 use avc_augment::{Augmenter, Blend, Clustering, Granularity, Selection, Target};
 
-use super::Comparison;
-use crate::Recipe;
+use super::RecipeComparison;
+use crate::TrainingRecipe;
 
-impl Comparison {
+impl RecipeComparison {
     /// No augmentation, as the baseline; repeating the sources; `balanced` selection; and the paper's
     /// method, with each of its choices varied in turn. All arms take the same number of steps.
-    pub fn ablation(recipe: &Recipe) -> Self {
+    pub fn ablation(recipe: &TrainingRecipe) -> Self {
         let paper = || recipe.augment.clone().unwrap_or_else(Augmenter::builder);
         let arms = [
             ("no augmentation", None),
@@ -24,9 +24,9 @@ impl Comparison {
         ];
         Self {
             equal_steps: true,
-            ..Self::new(
-                arms.map(|(name, augment)| (name.to_owned(), Recipe { augment, ..recipe.clone() })),
-            )
+            ..Self::new(arms.map(|(name, augment)| {
+                (name.to_owned(), TrainingRecipe { augment, ..recipe.clone() })
+            }))
         }
     }
 }

@@ -14,7 +14,7 @@ use super::ComparisonReport;
 use super::jobs::{FINISHED, run_all};
 use crate::evaluation::accumulate;
 use crate::folder::JobFolder;
-use crate::{Error, Evaluation, Event, Observer, Recipe, Shard};
+use crate::{Error, Evaluation, Event, Observer, Shard, TrainingRecipe};
 
 pub(super) const REGIONS: [&str; 5] = ["-A -V", "-A +V", "+A -V", "+A +V", "rarest cells"];
 const CELLS_PER_AXIS: usize = 4;
@@ -25,9 +25,9 @@ const VALIDATION_SHARE: f64 = 0.15;
 /// first. Start from a constructor and set fields.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Comparison {
+pub struct RecipeComparison {
     /// The recipes with their names. The first is the baseline, and its seed draws the folds.
-    pub arms: Vec<(String, Recipe)>,
+    pub arms: Vec<(String, TrainingRecipe)>,
     /// The number of folds of people.
     pub folds: usize,
     /// The number of seeds, counted on from each recipe's own.
@@ -50,9 +50,9 @@ pub(super) struct Trial {
     pub(super) regions: Vec<Av<Accumulator>>,
 }
 
-impl Comparison {
+impl RecipeComparison {
     /// 3 folds and 3 seeds.
-    pub fn new(arms: impl IntoIterator<Item = (String, Recipe)>) -> Self {
+    pub fn new(arms: impl IntoIterator<Item = (String, TrainingRecipe)>) -> Self {
         Self {
             arms: arms.into_iter().collect(),
             folds: 3,
@@ -120,7 +120,7 @@ impl Comparison {
 
     fn trial(
         &self,
-        mut recipe: Recipe,
+        mut recipe: TrainingRecipe,
         seed: u64,
         data: &Dataset,
         split: &Split,

@@ -6,7 +6,7 @@ use avc_features::{Cell, write_table};
 use avc_metrics::{Accumulator, Scores};
 use serde::Serialize;
 
-use super::Comparison;
+use super::RecipeComparison;
 use super::comparison::{REGIONS, Trial};
 use super::table::{deviation, mean, write_aligned};
 use crate::Error;
@@ -54,7 +54,7 @@ struct Arm {
     runs: Vec<Run>,
 }
 
-/// The results of a [`Comparison`]. Print it, or serialise it.
+/// The results of a [`RecipeComparison`]. Print it, or serialise it.
 ///
 /// A difference is paired by fold and seed. Its 95% interval is Student's over the folds' means,
 /// since seeds on the same people say nothing more about new ones.
@@ -91,8 +91,8 @@ fn difference(own: &[Run], baseline: &[Run], seeds: usize) -> Option<Difference>
 }
 
 impl ComparisonReport {
-    pub(super) fn new(comparison: &Comparison, trials: &[Trial]) -> Self {
-        let Comparison { folds, seeds, .. } = *comparison;
+    pub(super) fn new(comparison: &RecipeComparison, trials: &[Trial]) -> Self {
+        let RecipeComparison { folds, seeds, .. } = *comparison;
         let mut arms: Vec<Arm> = Vec::new();
         for ((name, _), trials) in comparison.arms.iter().zip(trials.chunks(folds * seeds)) {
             let run = |(index, trial): (usize, &Trial)| {

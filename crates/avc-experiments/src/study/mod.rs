@@ -8,7 +8,7 @@ mod people;
 mod people_report;
 mod table;
 
-pub use comparison::Comparison;
+pub use comparison::RecipeComparison;
 pub use comparison_report::ComparisonReport;
 pub use people::{Study, StudyKind};
 pub use people_report::StudyReport;

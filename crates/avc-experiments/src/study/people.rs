@@ -14,7 +14,7 @@ use super::StudyReport;
 use super::jobs::{FINISHED, run_all};
 use crate::folder::JobFolder;
 use crate::recipe::suited;
-use crate::{Error, Evaluation, Event, Observer, Recipe, Shard};
+use crate::{Error, Evaluation, Event, Observer, Shard, TrainingRecipe};
 
 const METHODS: [(&str, Option<Aggregation>); 4] = [
     ("attention", Some(Aggregation::Attention)),
@@ -46,7 +46,7 @@ pub struct Study {
     /// Which study.
     pub kind: StudyKind,
     /// The individual or universal model's recipe.
-    pub recipe: Recipe,
+    pub recipe: TrainingRecipe,
     /// How a person's bags are divided.
     pub split_by: SplitBy,
     /// The number of folds of people.
@@ -90,7 +90,7 @@ struct Group {
 impl Study {
     /// The paper's settings: 50 epochs for an individual model, and 100 for a universal one.
     pub fn new(kind: StudyKind) -> Self {
-        let mut recipe = Recipe::paper(Architecture::Aggregator);
+        let mut recipe = TrainingRecipe::paper(Architecture::Aggregator);
         recipe.training.epochs = if kind == StudyKind::Individual { 50 } else { 100 };
         Self {
             kind,

@@ -10,7 +10,7 @@ const SAME_FACE: f32 = 0.3;
 /// Which of Google's two detectors it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Range {
+pub enum DetectorRange {
     /// For close-ups: faces of at least about an eighth of the image's longer side.
     Short,
     /// For groups: down to about a twentieth, but it misses some tight crops.
@@ -41,10 +41,10 @@ pub struct BlazeFace {
 
 impl BlazeFace {
     /// Loads it from the cache that [`setup`](crate::setup) fills.
-    pub fn load(range: Range, runtime: Runtime) -> Result<Self, Error> {
+    pub fn load(range: DetectorRange, runtime: Runtime) -> Result<Self, Error> {
         let (model, size, threshold, grids): (_, usize, _, &[(usize, usize)]) = match range {
-            Range::Short => (SHORT_RANGE, 128, 0.5, &[(16, 2), (8, 6)]),
-            Range::Full => (FULL_RANGE, 192, 0.6, &[(48, 1)]),
+            DetectorRange::Short => (SHORT_RANGE, 128, 0.5, &[(16, 2), (8, 6)]),
+            DetectorRange::Full => (FULL_RANGE, 192, 0.6, &[(48, 1)]),
         };
         let anchors = grids.iter().flat_map(|&(cells, repeats)| {
             (0..cells * cells * repeats).map(move |anchor| {

@@ -1,6 +1,6 @@
 use rayon::prelude::*;
 
-use super::{BlazeFace, Bounds, Detection, Range};
+use super::{BlazeFace, Bounds, Detection, DetectorRange};
 use crate::input::{Edge, Region};
 use crate::network::{FaceNet, on_network_threads};
 use crate::weights::MESH;
@@ -59,8 +59,8 @@ impl FaceFinder {
     pub fn load(runtime: Runtime) -> Result<Self, Error> {
         Ok(Self {
             detectors: [
-                BlazeFace::load(Range::Full, runtime)?,
-                BlazeFace::load(Range::Short, runtime)?,
+                BlazeFace::load(DetectorRange::Full, runtime)?,
+                BlazeFace::load(DetectorRange::Short, runtime)?,
             ],
             mesh: FaceNet::load(MESH, runtime)?,
         })

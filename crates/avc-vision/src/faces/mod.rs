@@ -6,7 +6,7 @@ mod finder;
 pub(crate) mod pose;
 mod tracker;
 
-pub use blazeface::{BlazeFace, Detection, Range};
+pub use blazeface::{BlazeFace, Detection, DetectorRange};
 pub use bounds::Bounds;
 pub use finder::{Face, FaceFinder};
 pub use tracker::Tracker;

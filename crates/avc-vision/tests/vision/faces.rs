@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use avc_vision::{BlazeFace, Bounds, Detection, Image, Media, Range, Tracker};
+use avc_vision::{BlazeFace, Bounds, Detection, DetectorRange, Image, Media, Tracker};
 
 use crate::{FaceFinder, finder, fixture, frames, largest_gap, runtimes, shared};
 
@@ -24,8 +24,8 @@ fn boxes_and_landmarks_are_within_a_pixel_of_mediapipes() {
     let cases: Vec<Case> =
         serde_json::from_slice(&std::fs::read(fixture("faces.json")).unwrap()).unwrap();
     for runtime in runtimes() {
-        let [short, full] =
-            [Range::Short, Range::Full].map(|range| BlazeFace::load(range, runtime).unwrap());
+        let [short, full] = [DetectorRange::Short, DetectorRange::Full]
+            .map(|range| BlazeFace::load(range, runtime).unwrap());
         let (finder, mut gaps) = (FaceFinder::load(runtime).unwrap(), Vec::new());
         for cases in cases.chunk_by(|a, b| a.file == b.file) {
             let frames = frames(&shared("faces").join(&cases[0].file));
