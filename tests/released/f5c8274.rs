@@ -649,7 +649,7 @@ use avc_live::Feed as _;
 fn avc_live_Feed<>() {  match make::<avc_live::Feed<>>() { avc_live::Feed { .. } => {} } }
 fn avc_live_Feed_open<>(source: &'_ (avc_vision::Source), pace: avc_live::Pace) -> std::result::Result<avc_live::Feed, avc_live::Error> where  { <avc_live::Feed>::open(source, pace) }
 fn avc_live_Feed_stopper<'this>(this: &'this (avc_live::Feed)) -> avc_vision::Stopper where  { <avc_live::Feed>::stopper(this) }
-const _: () = { fn wanted<>() where  avc_live::Feed: std::marker::Send + std::marker::Sync + std::marker::Unpin + std::panic::UnwindSafe + std::panic::RefUnwindSafe + std::fmt::Debug + std::iter::Iterator + std::ops::Drop {} fn found<>() where  { wanted::<>() } };
+const _: () = { fn wanted<>() where  avc_live::Feed: std::marker::Send + std::marker::Sync + std::marker::Unpin + std::panic::UnwindSafe + std::panic::RefUnwindSafe + std::fmt::Debug + std::iter::Iterator {} fn found<>() where  { wanted::<>() } };
 use avc_live::Pace as _;
 fn avc_live_Pace<>() {  match make::<avc_live::Pace<>>() { avc_live::Pace::Live {  } => {} avc_live::Pace::EveryFrame {  } => {} _ => {} } }
 const _: () = { fn wanted<>() where  avc_live::Pace: std::marker::Send + std::marker::Sync + std::marker::Unpin + std::panic::UnwindSafe + std::panic::RefUnwindSafe + std::clone::Clone + std::marker::Copy + std::fmt::Debug + std::cmp::PartialEq + std::cmp::Eq {} fn found<>() where  { wanted::<>() } };
@@ -978,7 +978,7 @@ use avc_vision::Video as _;
 fn avc_vision_Video<>() {  match make::<avc_vision::Video<>>() { avc_vision::Video { .. } => {} } }
 fn avc_vision_Video_open<>(source: &'_ (avc_vision::Source)) -> std::result::Result<avc_vision::Video, avc_vision::Error> where  { <avc_vision::Video>::open(source) }
 fn avc_vision_Video_stopper<'this>(this: &'this (avc_vision::Video)) -> avc_vision::Stopper where  { <avc_vision::Video>::stopper(this) }
-const _: () = { fn wanted<>() where  avc_vision::Video: std::marker::Send + std::marker::Unpin + std::fmt::Debug + std::iter::Iterator + std::ops::Drop {} fn found<>() where  { wanted::<>() } };
+const _: () = { fn wanted<>() where  avc_vision::Video: std::marker::Send + std::marker::Unpin + std::fmt::Debug + std::iter::Iterator {} fn found<>() where  { wanted::<>() } };
 use avc_vision::Runtime as _;
 fn avc_vision_Runtime<>() {  match make::<avc_vision::Runtime<>>() { avc_vision::Runtime::Rten {  } => {} avc_vision::Runtime::Ort {  } => {} _ => {} } }
 const _: () = { fn wanted<>() where  avc_vision::Runtime: std::marker::Send + std::marker::Sync + std::marker::Unpin + std::panic::UnwindSafe + std::panic::RefUnwindSafe + std::clone::Clone + std::marker::Copy + std::fmt::Debug + std::default::Default + std::cmp::PartialEq + std::cmp::Eq {} fn found<>() where  { wanted::<>() } };

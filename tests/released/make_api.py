@@ -17,8 +17,8 @@ HEADER = """//! Every public item of a release, from `make_api.py`. It only has 
 #![allow(unused, nonstandard_style, irrefutable_let_patterns, clippy::all)]
 """
 FOREIGN = {"ndarray": "avc_core::ndarray", "candle_core": "avc_metrics::candle_core", "serde_core": "serde"}
-# The compiler's own, which no program can name.
-UNSTABLE_TRAITS = {"Freeze", "StructuralPartialEq", "TrivialClone", "UnsafeUnpin"}
+# No program can name these, or has a use for it.
+UNNAMED_TRAITS = {"Drop", "Freeze", "StructuralPartialEq", "TrivialClone", "UnsafeUnpin"}
 
 
 class Library:
@@ -191,7 +191,7 @@ class Library:
         traits: dict[tuple[str, str, str], list[str]] = {}
         for block in (self.item(number)["inner"]["impl"] for number in blocks):
             trait, generics = block["trait"], block["generics"]
-            if block["blanket_impl"] or block["is_negative"] or (trait and trait["path"] in UNSTABLE_TRAITS):
+            if block["blanket_impl"] or block["is_negative"] or (trait and trait["path"] in UNNAMED_TRAITS):
                 continue
             self.self_type = self.type(block["for"])
             if trait:

@@ -9,6 +9,7 @@ mod av;
 mod bag;
 mod clip;
 mod error;
+mod held;
 mod origin;
 mod samples;
 mod scale;
@@ -22,6 +23,8 @@ pub use av::Av;
 pub use bag::Bag;
 pub use clip::Clip;
 pub use error::{Error, FileError};
+#[doc(hidden)]
+pub use held::Held;
 pub use ndarray;
 pub use origin::Origin;
 pub use samples::Samples;

@@ -27,7 +27,7 @@ impl Labels {
             return Err(Problem::new(
                 ErrorKind::Mismatch,
                 track.path(),
-                "a delay needs a frame rate; pass --fps",
+                "a delay needs a frame rate; set `fps`",
             ));
         };
         if let Some(own) = &self.times {
@@ -50,7 +50,7 @@ impl Labels {
             let value = |key| {
                 rows.get(key).copied().or(trim.then_some(Av::NAN)).ok_or_else(|| {
                     mismatch(format!(
-                        "no row for `{key}` of {}; pass --trim to score the others",
+                        "no row for `{key}` of {}; set `trim` to score the others",
                         truth.path.display()
                     ))
                 })
@@ -67,7 +67,7 @@ impl Labels {
         let (rows, wanted) = (self.values.len(), truth.values.len());
         if rows != wanted && !trim {
             return Err(mismatch(format!(
-                "{rows} rows, but {} has {wanted}; pass --trim to use the first {}",
+                "{rows} rows, but {} has {wanted}; set `trim` to use the first {}",
                 truth.path.display(),
                 rows.min(wanted)
             )));
@@ -100,7 +100,7 @@ impl Labels {
             ));
         } else {
             let mut cause = format!(
-                "{rows} rows, but {} has {frames} frames; pass --trim to use the first {}",
+                "{rows} rows, but {} has {frames} frames; set `trim` to use the first {}",
                 track.path().display(),
                 rows.min(frames)
             );
@@ -111,7 +111,7 @@ impl Labels {
                 );
             }
             if self.times.is_some() {
-                cause += ", or --fps to align them by time";
+                cause += ", or set `fps` to align them by time";
             }
             return Err(Problem::new(ErrorKind::Mismatch, &self.path, cause));
         }

@@ -1,9 +1,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use avc_core::{Av, Bag, Clip, LabelScale, Origin, Part, Samples};
-use avc_features::Schema;
+use avc_features::{Schema, Track};
 
 use crate::load::{clip_at_rate, load};
 use crate::{Error, Listing, Options};
@@ -15,6 +16,7 @@ pub struct Dataset {
     pub(crate) schema: Schema,
     pub(crate) declared: BTreeMap<String, Part>,
     pub(crate) warnings: Vec<String>,
+    pub(crate) sources: Arc<[PathBuf]>,
 }
 
 impl Dataset {
@@ -40,7 +42,13 @@ impl Dataset {
 
     /// Clips or bags from memory.
     pub fn new(samples: impl Into<Samples>, schema: Schema) -> Self {
-        Self { samples: samples.into(), schema, declared: BTreeMap::new(), warnings: Vec::new() }
+        Self {
+            samples: samples.into(),
+            schema,
+            declared: BTreeMap::new(),
+            warnings: Vec::new(),
+            sources: Arc::default(),
+        }
     }
 
     /// The clips or bags.
@@ -63,6 +71,11 @@ impl Dataset {
         &self.warnings
     }
 
+    /// The files that it was read from.
+    pub fn sources(&self) -> &[PathBuf] {
+        &self.sources
+    }
+
     /// Only the samples whose origin passes the test.
     #[must_use]
     pub fn filter(&self, keep: impl Fn(&Origin) -> bool) -> Self {
@@ -74,7 +87,7 @@ impl Dataset {
     pub fn into_bags(mut self, frames: NonZeroUsize) -> Self {
         if let Samples::Clips(clips) = &self.samples {
             let short = clips.iter().filter(|clip| clip.frames() < frames.get()).count();
-            self.warnings.extend((short > 0).then(|| format!("{short} clips are shorter than a bag of {frames} frames, and give none; --bag-frames sets its length")));
+            self.warnings.extend((short > 0).then(|| format!("{short} clips are shorter than a bag of {frames} frames, and give none; the setting `window` is its length")));
             self.samples = Samples::Bags(clips.iter().flat_map(|clip| clip.bags(frames)).collect());
         }
         self
@@ -92,13 +105,12 @@ impl Dataset {
             let pairs = clip.labels().arousal.into_iter().zip(clip.labels().valence);
             let labels: Vec<Av> =
                 pairs.map(|(&arousal, &valence)| Av { arousal, valence }.map(rescale)).collect();
-            clip_at_rate(
-                Path::new(clip.origin().id()),
-                clip.origin().clone(),
-                clip.features().to_owned(),
-                &labels,
-                rates,
-            )
+            let mut track =
+                Track::named(Path::new(clip.origin().id()), clip.features().to_owned())?;
+            if let Some(own) = self.schema.fps {
+                track.set_fps(own)?;
+            }
+            clip_at_rate(clip.origin().clone(), track, labels, fps)
         };
         let convert_bag = |bag: &Bag| {
             Bag::new(bag.origin().clone(), bag.features().to_owned(), bag.label().map(rescale))
@@ -115,8 +127,22 @@ impl Dataset {
     }
 
     fn join(mut self, other: Self) -> Result<Self, Error> {
-        if let Some(conflict) = self.schema.conflict(&other.schema) {
+        let conflict = self
+            .schema
+            .conflict(&other.schema)
+            .or_else(|| self.schema.preparation_conflict(&other.schema));
+        if let Some(conflict) = conflict {
             return Err(Error::Unjoinable(format!("a later one has {conflict}")));
+        }
+        if self.schema.delay != other.schema.delay && other.samples.bags().is_empty() {
+            return Err(Error::Unjoinable(format!(
+                "the labels of a later one were stored with a delay of {} s, and the first one's have {} s; set `delay` to `{0}`",
+                other.schema.delay, self.schema.delay
+            )));
+        }
+        for difference in self.schema.preparation_differences(&other.schema) {
+            self.warnings
+                .push(format!("a later dataset differs from the first: it has {difference}"));
         }
         let ids: HashSet<&str> = self.samples.origins().map(Origin::id).collect();
         if let Some(twice) = other
@@ -136,6 +162,7 @@ impl Dataset {
         self.schema.extractor = self.schema.extractor.or(other.schema.extractor);
         self.declared.extend(other.declared);
         self.warnings.extend(other.warnings);
+        self.sources = [&self.sources[..], &other.sources[..]].concat().into();
         Ok(self)
     }
 }

@@ -13,7 +13,7 @@ pub enum Error {
     #[error("the datasets cannot be joined: {0}")]
     Unjoinable(String),
     /// There are too few people, trials or samples to divide.
-    #[error("a split by {by} needs {needed} of them, but the data has {found}{}", if *by == SplitBy::Sample { "" } else { "; try --split-by sample" })]
+    #[error("a split by {by} needs {needed} of them, but the data has {found}{}", if *by == SplitBy::Sample { "" } else { "; you could set `split_by` to `sample`" })]
     TooFewGroups {
         /// What is kept together.
         by: SplitBy,
@@ -42,7 +42,7 @@ pub enum Error {
 fn first_few(problems: &[Problem]) -> String {
     let mut lines: Vec<String> = problems.iter().take(5).map(Problem::to_string).collect();
     if problems.len() > 5 {
-        lines.push(format!("and {} more problems; `avc inspect` lists all", problems.len() - 5));
+        lines.push(format!("and {} more problems; an `Inspection` lists all", problems.len() - 5));
     }
     lines.join("\n")
 }

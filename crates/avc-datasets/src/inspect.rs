@@ -101,6 +101,31 @@ impl Inspection {
         })
     }
 
+    /// The number of people.
+    pub fn people(&self) -> usize {
+        self.people
+    }
+
+    /// The number of clips or bags.
+    pub fn samples(&self) -> usize {
+        self.clips + self.bags
+    }
+
+    /// The number of frames, valid or not.
+    pub fn frames(&self) -> usize {
+        self.frames
+    }
+
+    /// The number of frames without a face or without a label.
+    pub fn invalid_frames(&self) -> usize {
+        self.invalid_frames
+    }
+
+    /// What was left out, tolerated or chosen while reading.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
     /// Everything that keeps [`Dataset::open`](crate::Dataset::open) or training from working.
     pub fn problems(&self) -> &[String] {
         &self.problems

@@ -19,21 +19,22 @@ mod labels;
 mod layouts;
 mod load;
 mod options;
+mod record;
 mod split;
 pub mod synthetic;
 mod write;
 
-pub use avc_core::{Av, Bag, Clip, LabelScale, Origin, Part, Samples, Split};
-pub use avc_features::{Preparation, Schema};
+pub use avc_core::{Av, Bag, Clip, FileError, LabelScale, Origin, Part, Samples, Split, ndarray};
+pub use avc_features::{Error as Problem, ErrorKind, Preparation, Schema, Track};
 pub use dataset::Dataset;
 pub use error::Error;
 pub use inspect::Inspection;
 pub use labels::Labels;
 pub use layouts::{Entry, Layout, Listing};
 #[doc(hidden)]
-pub use layouts::{SewaName, recorded_extractor};
+pub use layouts::{SewaName, note_recorded_preparation, recorded_extractor};
+#[doc(hidden)]
+pub use load::clip_at_rate;
 pub use options::{Options, Rating};
 pub use split::{SplitBy, check_leaks, draw_split, folds, hold_out};
 pub use write::{ManifestRow, ManifestWriter};
-
-use avc_features::{Error as Problem, ErrorKind};

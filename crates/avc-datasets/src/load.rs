@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use avc_core::ndarray::Array2;
-use avc_core::{Av, Bag, Clip, Origin, Samples};
-use avc_features::{Scaling, Schema, Track, limits};
+use avc_core::{AsClip, Av, Bag, Clip, Origin, Samples};
+use avc_features::{FrontEnd, Schema, Track, limits};
 
-use crate::labels::{as_track, from_rows};
 use crate::layouts::Target;
-use crate::{Dataset, Entry, ErrorKind, Listing, Options, Problem};
+use crate::{Dataset, Entry, ErrorKind, Labels, Listing, Options, Problem};
 
 /// The HRI-AVC paper removes frames whose head angle is above this.
 pub(crate) const TURNED_AWAY: f32 = 50.0;
@@ -30,16 +28,15 @@ pub(crate) struct Loaded {
 
 struct Sample<'a> {
     entry: &'a Entry,
-    path: PathBuf,
-    features: Array2<f32>,
+    track: Track,
     /// Empty for a bag.
     labels: Vec<Av>,
-    fps: Option<f64>,
 }
 
 struct Loader<'a> {
     listing: &'a Listing,
-    options: &'a Options,
+    /// With only the delay that the labels are yet to get.
+    options: Options,
     schema: Schema,
     first: Option<PathBuf>,
     warnings: Vec<String>,
@@ -48,210 +45,262 @@ struct Loader<'a> {
 }
 
 pub(crate) fn load(path: &Path, listing: &Listing, options: &Options) -> Result<Loaded, Problem> {
-    options.fps.map(|fps| limits::check_rate(path, fps)).transpose()?;
-    let has_bags = listing.entries.iter().any(|entry| entry.bag_label().is_some());
-    let mut schema = Schema::new(0);
-    (schema.scale, schema.extractor) = (listing.scale(), listing.metadata.extractor.clone());
-    schema.preparation = if has_bags { options.for_bags() } else { options.preparation.clone() };
+    if let Some(fps) = options.fps {
+        limits::check_rate(path, fps)?;
+    }
+    let reading = listing.reading(path, options)?;
     let mut loader = Loader {
         listing,
-        options,
-        schema,
+        options: Options { delay: reading.delay, ..options.clone() },
+        schema: reading.schema,
         first: None,
-        warnings: listing.warnings.clone(),
+        warnings: [listing.warnings.clone(), reading.warnings].concat(),
         problems: listing.problems.clone(),
         tally: Tally::default(),
     };
+    let mut samples = loader.read_all();
+    if samples.is_empty() && loader.problems.is_empty() {
+        let cause = "no usable frames: the dataset is empty";
+        loader.problems.push(Problem::new(ErrorKind::NoUsableFrames, path, cause));
+    }
+    loader.warnings.extend(subjects_alike_but_for_case(&samples));
+    loader.warn_of_idle_settings(path, &samples);
+    loader.choose_rate(&samples);
 
-    let mut samples = Vec::new();
-    for entry in &listing.entries {
-        match loader.read(entry) {
-            Ok(sample) => samples.push(sample),
-            Err(problem) if has_bags && problem.kind() == ErrorKind::NoUsableFrames => {
-                loader.warnings.push(format!("{problem}; the bag is left out"))
-            }
-            Err(problem) => loader.problems.push(problem),
-        }
+    let mut people: BTreeMap<&str, Vec<&mut Track>> = BTreeMap::new();
+    for sample in &mut samples {
+        people.entry(sample.entry.origin.subject()).or_default().push(&mut sample.track);
     }
-    let Loader { mut schema, mut warnings, mut problems, mut tally, .. } = loader;
-    if samples.is_empty() && problems.is_empty() {
-        problems.push(Problem::new(
-            ErrorKind::NoUsableFrames,
-            path,
-            "no usable frames: the dataset is empty",
-        ));
+    for tracks in people.into_values() {
+        FrontEnd::new(&loader.schema).standardise_person(tracks);
     }
-    let mut spellings = BTreeMap::new();
-    let mut subjects = samples.iter().map(|sample| sample.entry.origin.subject());
-    if let Some((first, other)) = subjects.find_map(|subject| {
-        Some((*spellings.entry(subject.to_lowercase()).or_insert(subject), subject))
-            .filter(|(first, other)| first != other)
-    }) {
-        warnings.push(format!("the subjects `{first}` and `{other}` count as two people; if they are one, spell them alike"));
-    }
-    tally.rates = samples.iter().filter_map(|sample| sample.fps).collect();
-    tally.rates.sort_by(f64::total_cmp);
-    let usual =
-        tally.rates.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map(|same| same[0]);
-    schema.fps = options.fps.or(usual);
-    if let (Some(fps), unknown @ 1..) = (schema.fps, samples.len() - tally.rates.len()) {
-        warnings.push(format!(
-            "{unknown} feature files state no rate, and are taken to be at {fps} fps"
-        ));
-    }
-    tally.rates.dedup();
-    if options.preparation.per_person {
-        standardise_each_person(&mut samples);
-    }
-
-    let (mut clips, mut bags, mut declared) = (Vec::new(), Vec::new(), BTreeMap::new());
-    for Sample { entry, path, features, labels, fps } in samples {
-        let origin = entry.origin.clone();
-        declared.extend(entry.part.map(|part| (origin.id().to_owned(), part)));
-        match entry.bag_label() {
-            Some((label, comfort)) => {
-                bags.push(Bag::new(origin, features, label).with_comfort(comfort))
-            }
-            None => match clip_at_rate(&path, origin, features, &labels, fps.zip(schema.fps)) {
-                Ok(clip) => clips.push(clip),
-                Err(problem) => problems.push(problem),
-            },
-        }
-    }
-    let samples = if has_bags { Samples::Bags(bags) } else { Samples::Clips(clips) };
-    Ok(Loaded { dataset: Dataset { samples, schema, declared, warnings }, problems, tally })
+    Ok(loader.finish(samples))
 }
 
 impl<'a> Loader<'a> {
+    fn read_all(&mut self) -> Vec<Sample<'a>> {
+        let mut samples = Vec::new();
+        for entry in &self.listing.entries {
+            match self.read(entry) {
+                Ok(sample) => samples.push(sample),
+                Err(problem)
+                    if entry.bag_label().is_some()
+                        && problem.kind() == ErrorKind::NoUsableFrames =>
+                {
+                    self.warnings.push(format!("{problem}; the bag is left out"));
+                }
+                Err(problem) => self.problems.push(problem),
+            }
+        }
+        samples
+    }
+
     fn read(&mut self, entry: &'a Entry) -> Result<Sample<'a>, Problem> {
-        let (track, labels) =
-            (self.read_track(entry), entry.read_labels(self.schema.scale, self.options.trim));
+        let track = self.read_track(entry);
+        let labels = entry.read_labels(self.schema.scale, self.options.trim);
         if let (Err(problem), Err(_)) = (&track, &labels) {
             self.problems.push(problem.clone());
         }
-        let (mut labels, mut track) = (labels?, track?);
+        let labels = labels?;
+        let mut track = track?;
         if entry.bag_label().is_some_and(|(label, _)| !label.is_valid()) {
-            return Err(Problem::new(
-                ErrorKind::NoUsableFrames,
-                track.path(),
-                format!("`{}` has no label", entry.origin.id()),
-            ));
+            let cause = format!("`{}` has no label", entry.origin.id());
+            return Err(Problem::new(ErrorKind::NoUsableFrames, track.path(), cause));
         }
-        // At SEWA's own rate, a difference in length is a mistake that aligning by time would hide.
-        if let (Target::Apart(_), Some(labels)) = (&entry.target, &mut labels) {
-            labels.times.take_if(|times| {
-                times
-                    .get(1)
-                    .zip(track.fps())
-                    .is_none_or(|(step, fps)| (step * fps - 1.0).abs() < 1e-6)
-            });
-        }
-        let mut labels = labels
-            .map(|labels| labels.align(&mut track, self.options, &mut self.warnings))
-            .transpose()?
-            .unwrap_or_default();
+        let mut labels = match labels {
+            Some(labels) => self.align(entry, labels, &mut track)?,
+            None => Vec::new(),
+        };
         self.tally.outliers += track.outliers();
         if let Some(angles) = track.head_angles() {
             *self.tally.turned_away.get_or_insert(0) +=
                 angles.iter().filter(|&&angle| angle > TURNED_AWAY).count();
         }
-        track.prepare(&self.schema.preparation)?;
-        self.match_first(&mut track)?;
-        if let (Some(fps), Some(times), false) = (track.fps(), track.times(), labels.is_empty()) {
-            let mut of_labels = as_track(track.path(), &labels)?;
-            of_labels.set_times(times)?;
-            [&mut track, &mut of_labels].into_iter().try_for_each(|uneven| uneven.resample(fps))?;
-            labels = from_rows(&of_labels.into_features());
+        FrontEnd::new(&self.schema).prepare(&mut track)?;
+        self.match_first(&track)?;
+        if let Some(fps) = track.fps().filter(|_| !labels.is_empty()) {
+            labels = resample_together(&mut track, &labels, fps)?;
         }
-        self.warnings
-            .extend(track.notes().iter().map(|note| format!("{}: {note}", track.path().display())));
-        Ok(Sample {
-            entry,
-            path: track.path().to_owned(),
-            fps: track.fps(),
-            labels,
-            features: track.into_features(),
-        })
+        let notes = track.notes().iter().map(|note| format!("{}: {note}", track.path().display()));
+        self.warnings.extend(notes);
+        Ok(Sample { entry, track, labels })
     }
 
     fn read_track(&self, entry: &Entry) -> Result<Track, Problem> {
-        let (metadata, wanted) = (&self.listing.metadata, &self.options.columns);
+        let metadata = &self.listing.metadata;
+        let applied = metadata.applied.clone().unwrap_or_default();
+        let wanted = &self.options.columns;
         let columns = if wanted.is_empty() { &metadata.feature_names } else { wanted };
         let mut track = Track::read_columns(&entry.features.clone()?, columns)?;
         track.set_names(&metadata.feature_names)?;
+        track.set_applied(applied.features);
         if !wanted.iter().any(|name| name.ends_with('*')) {
             track.arrange(wanted)?;
         }
-        entry.pose.as_ref().map_or(Ok(()), |pose| track.read_pose(pose))?;
-        entry
-            .fps
-            .or(track.fps())
-            .or(self.options.fps)
-            .or(metadata.fps)
-            .map_or(Ok(()), |fps| track.set_fps(fps))?;
+        if let Some(pose) = &entry.pose {
+            track.read_pose(pose)?;
+        }
+        let stated = entry.fps.or(track.fps()).or(metadata.fps);
+        if let Some(fps) = stated.or(self.options.fps).or(self.listing.usual_fps) {
+            track.set_fps(fps)?;
+        }
         Ok(track)
     }
 
+    fn align(
+        &mut self,
+        entry: &Entry,
+        mut labels: Labels,
+        track: &mut Track,
+    ) -> Result<Vec<Av>, Problem> {
+        // At SEWA's own rate, a difference in length is a mistake that aligning by time would hide.
+        if matches!(entry.target, Target::Apart(_)) && track.fps() == self.listing.usual_fps {
+            labels.times = None;
+        }
+        // A model's delay is in seconds, and input that states no rate is taken to be at the model's.
+        if self.options.delay != 0.0
+            && track.times().is_none()
+            && labels.times.is_none()
+            && let Some(fps) = self.options.followed.as_ref().and_then(|schema| schema.fps)
+        {
+            track.set_fps(fps)?;
+        }
+        labels.align(track, &self.options, &mut self.warnings)
+    }
+
     /// The first track sets the width and the order of the names.
-    fn match_first(&mut self, track: &mut Track) -> Result<(), Problem> {
+    fn match_first(&mut self, track: &Track) -> Result<(), Problem> {
+        let width = track.features().ncols();
         let Some(first) = &self.first else {
-            (self.schema.width, self.schema.names) =
-                (track.features().ncols(), track.names().to_vec());
+            self.schema.width = width;
+            self.schema.names = track.names().to_vec();
             self.first = Some(track.path().to_owned());
             return Ok(());
         };
-        track.arrange(&self.schema.names)?;
-        match track.features().ncols() {
-            width if width == self.schema.width => Ok(()),
-            width => Err(Problem::new(
-                ErrorKind::Mismatch,
-                track.path(),
-                format!(
-                    "{width} features in a frame, but {} has {}",
-                    first.display(),
-                    self.schema.width
-                ),
-            )),
+        if width == self.schema.width {
+            return Ok(());
+        }
+        let cause = format!(
+            "{width} features in a frame, but {} has {}",
+            first.display(),
+            self.schema.width
+        );
+        Err(Problem::new(ErrorKind::Mismatch, track.path(), cause))
+    }
+
+    fn warn_of_idle_settings(&mut self, path: &Path, samples: &[Sample]) {
+        let path = path.display();
+        let is_own = self.options.followed.is_none();
+        let without_pose =
+            samples.iter().filter(|sample| sample.track.applied().max_angle.is_none()).count();
+        // Bags have a limit by default, so their models have one whether or not they met a pose.
+        if let Some(limit) = self.options.preparation.max_angle
+            && without_pose > 0
+            && (is_own || !self.listing.has_bags())
+        {
+            self.warnings.push(format!(
+                "{path}: {without_pose} feature files have no head pose, so the setting `max_angle` ({limit}°) has no effect on them; give the manifest a `pose` column"
+            ));
+        }
+        if is_own
+            && !self.options.columns.is_empty()
+            && self.schema.names.is_empty()
+            && !samples.is_empty()
+        {
+            self.warnings.push(format!(
+                "{path}: its features have no names, so the setting `columns` has no effect"
+            ));
+        }
+    }
+
+    /// The one that was asked for, or else the most common.
+    fn choose_rate(&mut self, samples: &[Sample]) {
+        let mut rates: Vec<f64> = samples.iter().filter_map(|sample| sample.track.fps()).collect();
+        rates.sort_by(f64::total_cmp);
+        let usual = rates.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map(|same| same[0]);
+        self.schema.fps = self.options.fps.or(usual);
+        if let (Some(fps), unknown @ 1..) = (self.schema.fps, samples.len() - rates.len()) {
+            self.warnings.push(format!(
+                "{unknown} feature files state no rate, and are taken to be at {fps} fps"
+            ));
+        }
+        rates.dedup();
+        self.tally.rates = rates;
+    }
+
+    fn finish(self, samples: Vec<Sample>) -> Loaded {
+        let Self { listing, schema, warnings, mut problems, tally, .. } = self;
+        let mut clips = Vec::new();
+        let mut bags = Vec::new();
+        let mut declared = BTreeMap::new();
+        for Sample { entry, track, labels } in samples {
+            let origin = entry.origin.clone();
+            declared.extend(entry.part.map(|part| (origin.id().to_owned(), part)));
+            match entry.bag_label() {
+                Some((label, comfort)) => {
+                    bags.push(Bag::new(origin, track.into_features(), label).with_comfort(comfort))
+                }
+                None => match clip_at_rate(origin, track, labels, schema.fps) {
+                    Ok(clip) => clips.push(clip),
+                    Err(problem) => problems.push(problem),
+                },
+            }
+        }
+        let samples = if listing.has_bags() { Samples::Bags(bags) } else { Samples::Clips(clips) };
+        let sources = listing.sources().into();
+        Loaded {
+            dataset: Dataset { samples, schema, declared, warnings, sources },
+            problems,
+            tally,
         }
     }
 }
 
-fn standardise_each_person(samples: &mut [Sample]) {
-    let mut people: BTreeMap<&str, Vec<&mut Array2<f32>>> = BTreeMap::new();
-    for sample in samples {
-        people.entry(sample.entry.origin.subject()).or_default().push(&mut sample.features);
-    }
-    for tracks in people.into_values() {
-        if let Some(scaling) = Scaling::fit(tracks.iter().map(|track| track.view())) {
-            tracks.into_iter().for_each(|track| scaling.apply(track.view_mut()));
+fn subjects_alike_but_for_case(samples: &[Sample]) -> Option<String> {
+    let mut spellings = BTreeMap::new();
+    for subject in samples.iter().map(|sample| sample.entry.origin.subject()) {
+        let first = *spellings.entry(subject.to_lowercase()).or_insert(subject);
+        if first != subject {
+            return Some(format!(
+                "the subjects `{first}` and `{subject}` count as two people; if they are one, spell them alike"
+            ));
         }
     }
+    None
 }
 
-/// Makes a clip, resampled from one rate to another if both are known.
-pub(crate) fn clip_at_rate(
-    path: &Path,
+/// Resamples a track, and gives its labels at the new frames.
+fn resample_together(track: &mut Track, labels: &[Av], fps: f64) -> Result<Vec<Av>, Problem> {
+    let mut of_labels = Track::of_labels(track.path(), labels)?;
+    if let Some(times) = track.times() {
+        of_labels.set_times(times)?;
+    }
+    track.resample(fps)?;
+    of_labels.resample(fps)?;
+    Ok(of_labels.labels())
+}
+
+/// Makes a clip of evenly spaced frames and their labels, at `fps` if both rates are known.
+///
+/// # Errors
+/// If no frame has both a face and a label.
+pub fn clip_at_rate(
     origin: Origin,
-    mut features: Array2<f32>,
-    labels: &[Av],
-    rates: Option<(f64, f64)>,
+    mut track: Track,
+    mut labels: Vec<Av>,
+    fps: Option<f64>,
 ) -> Result<Clip, Problem> {
-    let mut labels = labels.to_vec();
-    if let Some((from, to)) = rates.filter(|(from, to)| from != to) {
-        let resampled = |mut track: Track| {
-            track.set_fps(from).and_then(|()| track.resample(to)).map(|()| track.into_features())
-        };
-        features = resampled(Track::named(path, features)?)?;
-        labels = from_rows(&resampled(as_track(path, &labels)?)?);
+    let path = track.path().to_owned();
+    if let Some((own, fps)) = track.fps().zip(fps).filter(|(own, fps)| own != fps) {
+        track = Track::named(&path, track.into_features())?;
+        track.set_fps(own)?;
+        labels = resample_together(&mut track, &labels, fps)?;
     }
-    let clip = Clip::new(origin, features, labels.into_iter().collect())
-        .map_err(|cause| Problem::new(ErrorKind::Mismatch, path, cause))?;
-    if !avc_core::AsClip::as_clip(&clip).valid_labels().any(Av::is_valid) {
-        return Err(Problem::new(
-            ErrorKind::NoUsableFrames,
-            path,
-            "no usable frames: none has both a face and a label",
-        ));
+    let clip = Clip::new(origin, track.into_features(), labels.into_iter().collect())
+        .map_err(|cause| Problem::new(ErrorKind::Mismatch, &path, cause))?;
+    if !clip.as_clip().valid_labels().any(Av::is_valid) {
+        let cause = "no usable frames: none has both a face and a label";
+        return Err(Problem::new(ErrorKind::NoUsableFrames, &path, cause));
     }
     Ok(clip)
 }

@@ -4,6 +4,8 @@ use avc_core::LabelScale;
 use avc_features::{Preparation, Schema};
 use serde::{Deserialize, Serialize};
 
+use crate::Layout;
+
 /// Which of SEWA's three sets of labels is read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -15,6 +17,13 @@ pub enum Rating {
     V,
     /// The `_AV_` files.
     Av,
+}
+
+impl Rating {
+    /// As a schema records it: not at all, if it is the default.
+    pub(crate) fn recorded(self) -> Option<String> {
+        (self != Self::default()).then(|| format!("{self:?}").to_lowercase())
+    }
 }
 
 /// How a dataset is read. Start from the default and set fields.
@@ -32,7 +41,8 @@ pub struct Options {
     pub trim: bool,
     /// The columns of feature tables to use. A name that ends in `*` stands for all that start with it.
     pub columns: Vec<String>,
-    /// Seconds by which the raters lag: a frame gets the label given this much later.
+    /// Seconds by which the raters lag: a frame gets the label given this much later. Labels that were
+    /// stored with a delay keep it, and get no second one.
     pub delay: f64,
     /// What is done to the features. For bags, `max_angle` defaults to 50.
     pub preparation: Preparation,
@@ -42,6 +52,8 @@ pub struct Options {
     pub keep_excluded: bool,
     /// HRI-AVC: leaves out the warm-up trial, T00.
     pub drop_warm_up: bool,
+    /// The model or dataset that these follow, which is no demand of the user's.
+    pub(crate) followed: Option<Schema>,
 }
 
 impl Options {
@@ -52,13 +64,64 @@ impl Options {
         preparation
     }
 
-    /// Reads the columns that a model knows, prepared as they were for it.
+    /// Reads the columns that a model knows, prepared as they were for it. The labels get its delay and
+    /// rating, unless others are set.
     #[must_use]
     pub fn matching(mut self, schema: &Schema) -> Self {
         if !schema.names.is_empty() {
             self.columns = schema.columns().to_vec();
         }
         self.preparation = schema.preparation.clone();
+        if self.delay == 0.0 {
+            self.delay = schema.delay;
+        }
+        if self.rating == Rating::default() {
+            let recorded = [Rating::A, Rating::Av]
+                .into_iter()
+                .find(|rating| rating.recorded() == schema.rating);
+            self.rating = recorded.unwrap_or_default();
+        }
+        self.followed = Some(schema.clone());
         self
+    }
+
+    /// The settings that [`matching`](Self::matching) this schema would overrule, as warnings.
+    pub fn overruled_by(&self, schema: &Schema) -> Vec<String> {
+        let (asked, recorded) = (&self.preparation, &schema.preparation);
+        let has_other_columns = !self.columns.is_empty()
+            && !schema.names.is_empty()
+            && self.columns != schema.columns();
+        let settings = [
+            ("columns", has_other_columns),
+            ("max_angle", asked.max_angle.is_some() && asked.max_angle != recorded.max_angle),
+            ("jaw", asked.jaw && !recorded.jaw),
+            ("clip_outliers", asked.clip_outliers && !recorded.clip_outliers),
+            ("fill_gaps", asked.fill_gaps > 0 && asked.fill_gaps != recorded.fill_gaps),
+            ("per_person", asked.per_person && !recorded.per_person),
+        ];
+        let overruled = settings.into_iter().filter(|(_, is_overruled)| *is_overruled);
+        let warning = |(name, _)| {
+            format!(
+                "the features are prepared as the model records, and the setting `{name}` is ignored"
+            )
+        };
+        overruled.map(warning).collect()
+    }
+
+    /// Warnings of the settings that are for another corpus.
+    pub(crate) fn unused_by(&self, layout: Layout) -> Vec<String> {
+        let has_rating = self.rating != Rating::default() && self.followed.is_none();
+        let settings = [
+            ("rating", has_rating, Layout::Sewa),
+            ("keep_excluded", self.keep_excluded, Layout::HriAvc),
+            ("drop_warm_up", self.drop_warm_up, Layout::HriAvc),
+        ];
+        let unused = settings.into_iter().filter(|(_, is_set, own)| *is_set && *own != layout);
+        let warning = |(name, _, own)| {
+            format!(
+                "the setting `{name}` is for {own} folders, and has no effect on a {layout} dataset"
+            )
+        };
+        unused.map(warning).collect()
     }
 }

@@ -7,7 +7,7 @@ use avc_core::ndarray::ArrayView2;
 use avc_core::{Av, Clip, Origin, Part};
 use avc_features::{Cell, Schema, safe_file_name, write_npy, write_table};
 
-use crate::layouts::{MANIFEST, Metadata, PARENT_SEPARATOR};
+use crate::layouts::{Applied, MANIFEST, Metadata, PARENT_SEPARATOR};
 use crate::{Error, ErrorKind, Labels, Problem};
 
 /// What a manifest says of a sample beside its files.
@@ -96,13 +96,18 @@ impl ManifestWriter {
         self.add(row, &name, features, label.map(Cell::from).named().into())
     }
 
-    /// Writes `dataset.toml` and the manifest.
+    /// Writes `dataset.toml` and the manifest. The schema's delay and preparation are recorded as done.
     pub fn finish(self, schema: &Schema) -> Result<(), Error> {
         let metadata = Metadata {
             label_range: Some(schema.scale),
             fps: schema.fps,
             extractor: schema.extractor.clone(),
             feature_names: schema.names.clone(),
+            applied: Some(Applied {
+                delay: schema.delay,
+                rating: schema.rating.clone(),
+                features: schema.preparation.clone(),
+            }),
             ..Metadata::default()
         };
         let Some(first) = self.rows.first() else {

@@ -20,7 +20,7 @@ pub(crate) fn from_folder(folder: &Path) -> Result<Track, Error> {
         return Err(Error::new(
             ErrorKind::NoUsableFrames,
             folder,
-            "no usable frames: it has no folders such as 000001_000 with an exp.npy. If it holds videos, name one of them, or use `avc extract`",
+            "no usable frames: it has no folders such as 000001_000 with an exp.npy. If it holds videos, name one of them, or run an `Extraction`",
         ));
     };
     let base = first.min(1);

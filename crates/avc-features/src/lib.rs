@@ -19,24 +19,23 @@ mod columns;
 mod emoca;
 mod error;
 mod files;
+mod front_end;
+mod labels;
 pub mod limits;
 mod npy;
 mod pose;
-mod prepare;
-mod scaling;
 mod schema;
 mod table;
 mod time;
 mod track;
 
-pub use avc_core::ndarray;
+pub use avc_core::{FileError, LabelScale, ndarray};
 pub use error::{Error, ErrorKind};
 #[doc(hidden)]
 pub use files::{list_folder, read_text, safe_file_name};
+pub use front_end::{FrameWindow, FrontEnd, Preparation, Scaling};
 pub use npy::{read_npy, write_npy};
 pub use pose::{head_angle_from_axis_angle, head_angle_from_euler};
-pub use prepare::Preparation;
-pub use scaling::Scaling;
 pub use schema::Schema;
 pub use table::{Cell, Table, write_table};
 #[doc(hidden)]

@@ -19,6 +19,16 @@ pub struct Schema {
     pub preparation: Preparation,
     /// The range of the labels.
     pub scale: LabelScale,
+    /// Seconds by which the labels were moved earlier, for the raters' lag.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub delay: f64,
+    /// Which of a corpus's sets of labels was read, if not the usual one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating: Option<String>,
+}
+
+fn is_zero(value: &f64) -> bool {
+    *value == 0.0
 }
 
 impl Schema {
@@ -31,6 +41,8 @@ impl Schema {
             extractor: None,
             preparation: Preparation::default(),
             scale: LabelScale::SIGNED,
+            delay: 0.0,
+            rating: None,
         }
     }
 
@@ -56,6 +68,46 @@ impl Schema {
         let differing =
             self.names.iter().zip(&other.names).find(|(a, b)| a.to_lowercase() != b.to_lowercase());
         differing.map(|(own, other)| format!("the feature `{other}`, where `{own}` is needed"))
+    }
+
+    /// Why features that were prepared like `other`'s cannot stand in for these at all, if they cannot.
+    pub fn preparation_conflict(&self, other: &Self) -> Option<String> {
+        match (self.preparation.per_person, other.preparation.per_person) {
+            (false, true) => Some(
+                "features that are standardised for each person, where plain ones are needed"
+                    .into(),
+            ),
+            (true, false) => {
+                Some("plain features, where those of the setting `per_person` are needed".into())
+            }
+            _ => None,
+        }
+    }
+
+    /// The lesser ways in which `other`'s features were prepared otherwise than these.
+    pub fn preparation_differences(&self, other: &Self) -> Vec<String> {
+        let (own, other) = (&self.preparation, &other.preparation);
+        let mut differences = Vec::new();
+        if own.clip_outliers != other.clip_outliers {
+            let state = |is_clipped| if is_clipped { "clipped" } else { "left" };
+            differences.push(format!(
+                "outliers {}, not {}",
+                state(other.clip_outliers),
+                state(own.clip_outliers)
+            ));
+        }
+        if own.fill_gaps != other.fill_gaps {
+            differences.push(format!(
+                "gaps filled up to {} frames, not {}",
+                other.fill_gaps, own.fill_gaps
+            ));
+        }
+        if let Some(limit) = own.max_angle
+            && other.max_angle.is_none_or(|found| found > limit)
+        {
+            differences.push(format!("heads that may be turned beyond {limit}°"));
+        }
+        differences
     }
 
     /// The columns to read from a table: the names, without those that the preparation appends.

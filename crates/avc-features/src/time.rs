@@ -1,17 +1,12 @@
-//! Frame numbers, times and resampling.
+//! Frame numbers and times.
 
-use avc_core::ndarray::{Array2, ArrayView2, Zip};
-use avc_core::usable_rows;
-
+use crate::front_end::interpolation::usual_step;
 use crate::{Error, Table, limits};
 
 pub(crate) const FRAME_NAMES: [&str; 5] =
     ["frame", "frame_idx", "frame_index", "frame_number", "frame_id"];
 pub(crate) const TIME_NAMES: [&str; 5] = ["time", "timestamp", "frameTime", "time_s", "seconds"];
 pub(crate) const MILLISECOND_NAMES: [&str; 3] = ["timestamp_ms", "time_ms", "time (ms)"];
-
-/// Gaps longer than this many seconds, and than 1.5 usual steps, are not bridged.
-const LONGEST_BRIDGE: f64 = 0.25;
 
 /// Where a table's rows lie in time, by its `frame` and `time` columns.
 #[derive(Clone, Debug)]
@@ -113,45 +108,4 @@ pub(crate) fn usual_rate(times: &[f64]) -> Option<f64> {
     let rate = count / duration;
     let whole = (count / rate.round() - duration).abs() <= 0.002_f64.max(1e-4 * duration);
     Some(if whole { rate.round() } else { (rate * 1000.0).round() / 1000.0 })
-}
-
-fn usual_step(times: &[f64]) -> Option<f64> {
-    let mut steps: Vec<f64> =
-        times.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0.0).collect();
-    let middle = steps.len().checked_sub(1)? / 2;
-    Some(*steps.select_nth_unstable_by(middle, f64::total_cmp).1)
-}
-
-/// Interpolates rows that have these `times` at other times. Beside an invalid row, a long gap or an
-/// end, the nearest row holds for half a step (at the very end, a whole one), and then it is NaN.
-pub(crate) fn sample(values: ArrayView2<'_, f32>, times: &[f64], at: &[f64]) -> Array2<f32> {
-    let step = usual_step(times).unwrap_or(LONGEST_BRIDGE);
-    let usable: Vec<bool> = usable_rows(values).collect();
-    let mut sampled = Array2::from_elem((at.len(), values.ncols()), f32::NAN);
-    for (&time, mut row) in at.iter().zip(sampled.rows_mut()) {
-        let next = times.partition_point(|&known| known <= time);
-        let (before, after) = (next.checked_sub(1), (next < times.len()).then_some(next));
-        let distance = |index: usize| (times[index] - time).abs();
-        let Some(nearest) =
-            before.into_iter().chain(after).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
-        else {
-            continue;
-        };
-        let bridge = before.zip(after).filter(|&(a, b)| {
-            usable[a] && usable[b] && times[b] - times[a] <= LONGEST_BRIDGE.max(1.5 * step)
-        });
-        match bridge {
-            Some((a, b)) if distance(nearest) > 1e-6 * step => {
-                let share = (distance(a) / (times[b] - times[a])) as f32;
-                Zip::from(row).and(values.row(a)).and(values.row(b)).for_each(|value, a, b| {
-                    *value = (a + share * (b - a)).clamp(a.min(*b), a.max(*b))
-                });
-            }
-            _ if distance(nearest) <= step * if after.is_none() { 0.999 } else { 0.501 } => {
-                row.assign(&values.row(nearest))
-            }
-            _ => {}
-        }
-    }
-    sampled
 }

@@ -5,7 +5,10 @@ use avc_core::ndarray::{Array2, ArrayView2, Axis, s};
 use avc_core::usable_rows;
 
 use crate::files::has_extension;
-use crate::{Error, ErrorKind, arrays, columns, emoca, head_angle_from_axis_angle, limits, time};
+use crate::front_end::{JAW_NAMES, interpolation};
+use crate::{
+    Error, ErrorKind, Preparation, arrays, columns, emoca, head_angle_from_axis_angle, limits, time,
+};
 
 /// One face's features over time, with its head pose where that is known.
 #[derive(Clone, Debug)]
@@ -19,6 +22,7 @@ pub struct Track {
     pub(crate) jaw: Option<Array2<f32>>,
     pub(crate) may_end_early: bool,
     pub(crate) notes: Vec<String>,
+    pub(crate) applied: Preparation,
 }
 
 impl Track {
@@ -59,6 +63,7 @@ impl Track {
             jaw: None,
             may_end_early: false,
             notes: Vec::new(),
+            applied: Preparation::default(),
         })
     }
 
@@ -198,7 +203,7 @@ impl Track {
     /// The features at other times, interpolated linearly; `None` without times or a rate. Invalid
     /// frames, and gaps longer than 0.25 s and 1.5 usual steps, are not bridged.
     pub fn sample_at(&self, times: &[f64]) -> Option<Array2<f32>> {
-        Some(time::sample(self.features(), &self.times()?, times))
+        Some(interpolation::sample(self.features(), &self.times()?, times))
     }
 
     /// Puts the frames on an even grid from the first one's time. Without times or a rate, or if they
@@ -217,7 +222,7 @@ impl Track {
         let frames = (((times[times.len() - 1] - times[0]) * fps + 0.5) as usize).saturating_add(1);
         limits::check_spread(&self.path, times.len(), frames, self.features.ncols())?;
         let grid: Vec<f64> = (0..frames).map(on_grid).collect();
-        let sample = |values: ArrayView2<f32>| time::sample(values, &times, &grid);
+        let sample = |values: ArrayView2<f32>| interpolation::sample(values, &times, &grid);
         self.features = sample(self.features());
         self.jaw = self.jaw.as_ref().map(|jaw| sample(jaw.view()));
         self.head_angles = self.head_angles.as_ref().map(|angles| {
@@ -227,10 +232,15 @@ impl Track {
         Ok(())
     }
 
-    /// Puts named features in the order of `names`, and drops the others. Unnamed ones stay.
+    /// Puts named features in the order of `names`, and drops the others. Unnamed ones stay, and so
+    /// does a jaw that was appended.
     pub fn arrange(&mut self, names: &[String]) -> Result<(), Error> {
         if self.names.is_empty() || names.is_empty() || self.names == names {
             return Ok(());
+        }
+        let mut names = names.to_vec();
+        if self.applied.jaw && !names.ends_with(&JAW_NAMES.map(String::from)) {
+            names.extend(JAW_NAMES.map(String::from));
         }
         let loose = self.names.iter().map(|name| name.to_lowercase()).zip(0..);
         let columns: HashMap<String, usize> =
@@ -243,7 +253,7 @@ impl Track {
         };
         let order = names.iter().map(column).collect::<Result<Vec<_>, _>>()?;
         self.features = self.features.select(Axis(1), &order).as_standard_layout().into_owned();
-        self.names = names.to_vec();
+        self.names = names;
         Ok(())
     }
 

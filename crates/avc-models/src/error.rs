@@ -12,7 +12,7 @@ pub enum Error {
     Data(String),
     /// The loss or a weight is no longer a number.
     #[error(
-        "training diverged in epoch {epoch}: the loss or a weight is not finite. Lower --rate, or pass --standardise or --clip-outliers"
+        "training diverged in epoch {epoch}: the loss or a weight is not finite. Lower the setting `rate`, or set `standardise`, or set `clip_outliers`"
     )]
     Diverged {
         /// Counted from 1.

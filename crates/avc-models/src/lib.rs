@@ -16,18 +16,21 @@
 mod engine;
 mod error;
 mod file;
+mod kinds;
 mod model;
 mod network;
 mod predict;
 mod streaming;
 mod train;
 
-pub use avc_core::{Av, Bag, Clip, LabelScale, Origin, Samples, ndarray};
-pub use avc_features::Schema;
+pub use avc_core::{Av, Bag, Clip, FileError, LabelScale, Origin, Part, Samples, Split, ndarray};
+pub use avc_features::{Error as TrackError, FrontEnd, Preparation, Schema, Track};
+pub use avc_metrics::Scores;
 pub use engine::Device;
 pub use error::Error;
+pub use kinds::Architecture;
 pub use model::Model;
-pub use network::{Aggregation, Architecture, Network, Output};
+pub use network::{Aggregation, Network, Output};
 pub use predict::Prediction;
 pub use streaming::Streaming;
 pub use train::{Epoch, Optimizer, Trained, Trainer, Training, fingerprint};

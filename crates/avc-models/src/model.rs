@@ -1,13 +1,14 @@
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
-use avc_core::ndarray::{ArrayView2, ArrayViewMut2, s};
+use avc_core::ndarray::{ArrayView2, s};
 use avc_core::{Av, Part, Split, Stream, usable_rows};
-use avc_features::{Scaling, Schema};
+use avc_features::{FrontEnd, Scaling, Schema};
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Batch, Engine, Pair};
 use crate::network::Shape;
-use crate::{Aggregation, Architecture, Device, Error, Network, Training};
+use crate::{Device, Error, Network, Training};
 
 /// All that a model file holds beside the weights.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,6 +20,9 @@ pub(crate) struct Record {
     pub(crate) split: Split,
     /// Those whom it trained on before it was fine-tuned.
     pub(crate) earlier_subjects: BTreeSet<String>,
+    /// Whether its weights came from a bare state dict, and so were trained on unscaled features.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) imported: bool,
 }
 
 impl Record {
@@ -30,6 +34,7 @@ impl Record {
             training: None,
             split: Split::default(),
             earlier_subjects: BTreeSet::new(),
+            imported: false,
         }
     }
 }
@@ -42,6 +47,7 @@ pub struct Model {
     pub(crate) weights: Vec<f32>,
     pub(crate) device: Device,
     pub(crate) engine: Engine,
+    pub(crate) file: Option<PathBuf>,
 }
 
 impl Model {
@@ -50,7 +56,8 @@ impl Model {
         let mut weights = Vec::new();
         for tensor in network.shape(schema.width)?.tensors() {
             let mut stream = Stream::new(seed, &tensor.name, 0);
-            let bound = if is_frozen(&network, &tensor.name) { 0.0 } else { tensor.bound };
+            let bound =
+                if network.kind().is_frozen(&network, &tensor.name) { 0.0 } else { tensor.bound };
             weights.extend((0..tensor.size()).map(|_| stream.uniform(-bound, bound) as f32));
         }
         Self::from_parts(Record::new(network, schema), weights, Device::Cpu)
@@ -62,12 +69,38 @@ impl Model {
         device: Device,
     ) -> Result<Self, Error> {
         let shape = record.network.shape(record.schema.width)?;
-        Ok(Self { engine: Engine::new(device, shape, &weights)?, record, shape, weights, device })
+        let engine = Engine::new(device, shape, &weights)?;
+        Ok(Self { engine, record, shape, weights, device, file: None })
     }
 
     /// A copy that runs on `device`.
     pub fn on_device(&self, device: Device) -> Result<Self, Error> {
-        Self::from_parts(self.record.clone(), self.weights.clone(), device)
+        let copy = Self::from_parts(self.record.clone(), self.weights.clone(), device)?;
+        Ok(Self { file: self.file.clone(), ..copy })
+    }
+
+    /// The file that it was loaded from.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    /// What turns rows of features into its input.
+    pub fn front_end(&self) -> FrontEnd<'_> {
+        FrontEnd::new(self.schema()).scaled_by(self.record.scaling.as_ref())
+    }
+
+    /// Records what the data that it was fine-tuned on says: how its labels were read, and whatever the
+    /// model did not know of its features.
+    pub fn note_training_data(&mut self, data: &Schema) {
+        let own = &mut self.record.schema;
+        if own.names.is_empty() {
+            own.names.clone_from(&data.names);
+        }
+        own.fps = own.fps.or(data.fps);
+        own.extractor = own.extractor.take().or_else(|| data.extractor.clone());
+        own.preparation = own.preparation.after(&data.preparation);
+        own.delay = data.delay;
+        own.rating.clone_from(&data.rating);
     }
 
     /// Its form.
@@ -114,24 +147,18 @@ impl Model {
         }
     }
 
-    /// Adds a window or bag, scaled. The bi-GRU gets zeros for an invalid frame, which keeps time;
-    /// the aggregator gets only the valid ones. Gives the number of frames added.
+    /// Adds a window or bag, scaled. A network that keeps time gets zeros for an invalid frame, and any
+    /// other only the valid ones. Gives the number of frames added.
     pub(crate) fn add_to(&self, batch: &mut Batch, features: ArrayView2<'_, f32>) -> usize {
         let (inputs, network, start) = (self.inputs(), self.network(), batch.frames.len());
-        let keeps_time = network.architecture == Architecture::BiGru;
-        for (row, usable) in
-            features.slice(s![.., ..inputs]).rows().into_iter().zip(usable_rows(features))
-        {
-            match (usable, row.as_slice()) {
-                (true, Some(values)) => batch.frames.extend_from_slice(values),
-                (true, None) => batch.frames.extend(row),
-                (false, _) => batch
-                    .frames
-                    .extend(std::iter::repeat_n(0.0, if keeps_time { inputs } else { 0 })),
-            }
-            if let Some(scaling) = self.record.scaling.as_ref().filter(|_| usable) {
-                let end = batch.frames.len();
-                scaling.apply(row_view(&mut batch.frames[end - inputs..]));
+        let keeps_time = network.kind().keeps_time();
+        let front_end = self.front_end();
+        let leading = features.slice(s![.., ..inputs]);
+        for (frame, usable) in leading.rows().into_iter().zip(usable_rows(features)) {
+            if usable {
+                front_end.append_scaled(frame, &mut batch.frames);
+            } else if keeps_time {
+                batch.frames.resize(batch.frames.len() + inputs, 0.0);
             }
         }
         let added = (batch.frames.len() - start) / inputs;
@@ -149,13 +176,4 @@ impl Model {
             self.network().scale().convert(value, scale).clamp(scale.low(), scale.high())
         })
     }
-}
-
-fn row_view(values: &mut [f32]) -> ArrayViewMut2<'_, f32> {
-    avc_core::ndarray::aview_mut1(values).insert_axis(avc_core::ndarray::Axis(0))
-}
-
-/// Scores that stay 0 weigh all frames alike.
-pub(crate) fn is_frozen(network: &Network, tensor: &str) -> bool {
-    tensor == "score.weight" && network.aggregation != Aggregation::Attention
 }

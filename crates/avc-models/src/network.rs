@@ -1,24 +1,14 @@
 use std::num::NonZeroUsize;
 
 use avc_core::LabelScale;
-use avc_kernels::{AggregatorShape, GruShape, TensorSpec};
+use avc_kernels::TensorSpec;
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::kinds::Kind;
+use crate::{Architecture, Error};
 
 /// A gigabyte of weights.
 const MOST_WEIGHTS: usize = 1 << 28;
-
-/// Which of the two papers' networks it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Architecture {
-    /// Stacked bidirectional GRU layers and a linear head. It learns from clips.
-    BiGru,
-    /// Attention over a set of frames, in any order. It learns from bags.
-    Aggregator,
-}
 
 /// What the bi-GRU gives a label pair for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,45 +54,37 @@ pub struct Network {
     pub leading_features: Option<NonZeroUsize>,
 }
 
+/// A network's checked sizes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Shape {
-    Gru(GruShape),
-    Aggregator(AggregatorShape),
+pub(crate) struct Shape {
+    architecture: Architecture,
+    pub(crate) inputs: NonZeroUsize,
+    pub(crate) hidden: NonZeroUsize,
+    pub(crate) layers: NonZeroUsize,
 }
 
 impl Network {
-    /// The paper's: 2 layers of 128, on windows of 100 frames.
-    pub fn bigru() -> Self {
-        Self {
-            architecture: Architecture::BiGru,
-            hidden: 128,
-            layers: 2,
-            output: Output::Frame,
-            aggregation: Aggregation::Attention,
-            window: NonZeroUsize::new(100),
-            leading_features: None,
-        }
+    /// Whether each frame gets a pair of its own, and not that of its window or bag.
+    pub fn labels_frames(&self) -> bool {
+        self.kind().labels_frames(self)
     }
 
-    /// Attention, 128 wide, over a whole bag.
-    pub fn aggregator() -> Self {
-        Self { architecture: Architecture::Aggregator, layers: 1, window: None, ..Self::bigru() }
+    /// The fields of this and of [`Training`](crate::Training) that have no effect on it.
+    pub fn unused_settings(&self) -> Vec<&'static str> {
+        self.kind().unused_settings(self)
     }
 
-    /// The range of the network's own outputs, to which labels are mapped.
+    /// Checks that its sizes are in their ranges, for frames of `width` features.
+    pub fn check(&self, width: usize) -> Result<(), Error> {
+        self.shape(width).map(drop)
+    }
+
+    pub(crate) fn kind(&self) -> &'static dyn Kind {
+        self.architecture.kind()
+    }
+
     pub(crate) fn scale(&self) -> LabelScale {
-        match self.architecture {
-            Architecture::BiGru => LabelScale::SIGNED,
-            Architecture::Aggregator => LabelScale::UNIT,
-        }
-    }
-
-    /// Whether it has an output of its own for each frame.
-    pub(crate) fn labels_frames(&self) -> bool {
-        match self.architecture {
-            Architecture::BiGru => self.output == Output::Frame,
-            Architecture::Aggregator => self.aggregation == Aggregation::PerFrame,
-        }
+        self.kind().scale()
     }
 
     pub(crate) fn inputs(&self, width: usize) -> usize {
@@ -116,30 +98,28 @@ impl Network {
             })
         };
         within(width, avc_features::limits::WIDTH, "the number of features")?;
-        let (inputs, hidden) = (
-            within(self.inputs(width), width, "the number of features")?,
-            within(self.hidden, 4096, "`hidden`")?,
-        );
-        let shape = match self.architecture {
-            Architecture::BiGru => {
-                Shape::Gru(GruShape::new(inputs, hidden, within(self.layers, 16, "`layers`")?))
-            }
-            Architecture::Aggregator => Shape::Aggregator(AggregatorShape::new(inputs, hidden)),
+        let has_layers = !self.unused_settings().contains(&"layers");
+        let shape = Shape {
+            architecture: self.architecture,
+            inputs: within(self.inputs(width), width, "the number of features")?,
+            hidden: within(self.hidden, 4096, "`hidden`")?,
+            layers: within(if has_layers { self.layers } else { 1 }, 16, "`layers`")?,
         };
         Error::check(
             shape.size() <= MOST_WEIGHTS,
             "the network has more than 2^28 weights; lower `hidden` or `layers`",
-        )
-        .map(|()| shape)
+        )?;
+        Ok(shape)
     }
 }
 
 impl Shape {
+    pub(crate) fn kind(&self) -> &'static dyn Kind {
+        self.architecture.kind()
+    }
+
     pub(crate) fn tensors(&self) -> Vec<TensorSpec> {
-        match self {
-            Self::Gru(shape) => shape.tensors(),
-            Self::Aggregator(shape) => shape.tensors(),
-        }
+        self.kind().tensors(*self)
     }
 
     /// Each tensor with its place in the flat weights.
@@ -157,6 +137,6 @@ impl Shape {
     }
 
     pub(crate) fn dropout_width(&self) -> usize {
-        if let Self::Gru(shape) = self { shape.dropout_width() } else { 0 }
+        self.kind().dropout_width(*self)
     }
 }

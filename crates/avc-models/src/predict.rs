@@ -4,11 +4,12 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use avc_core::ndarray::{ArrayView2, Axis};
-use avc_core::{Av, usable_rows};
-use avc_features::{ErrorKind, Scaling, Track};
+use avc_core::{Av, Samples, usable_rows};
+use avc_features::{ErrorKind, Schema, Track};
+use rayon::prelude::*;
 
 use crate::engine::Batch;
-use crate::{Architecture, Error, Model};
+use crate::{Error, Model};
 
 /// Frames in one pass: enough to share the loads of the weights, and few enough to stay in the cache.
 const PASS_FRAMES: usize = 800;
@@ -41,13 +42,14 @@ impl Prediction {
 
 impl Model {
     /// Predicts frames x width at the model's own rate, window by window. Each frame is in exactly one.
+    /// They are prepared as [`FrontEnd::prepare_array`](crate::FrontEnd::prepare_array) describes.
     pub fn predict(&self, features: ArrayView2<'_, f32>) -> Result<Prediction, Error> {
-        Ok(self.run(features, self.network().window)?.masked(features))
+        self.predict_at(features, None)
     }
 
     /// Predicts all the frames as one bag or window.
     pub fn predict_bag(&self, features: ArrayView2<'_, f32>) -> Result<Prediction, Error> {
-        Ok(self.run(features, None)?.masked(features))
+        self.in_windows(self.front_end().prepare_array(features).view(), None)
     }
 
     /// Like [`predict`](Self::predict), for frames at another rate: they are resampled to the model's,
@@ -57,62 +59,85 @@ impl Model {
         features: ArrayView2<'_, f32>,
         fps: Option<f64>,
     ) -> Result<Prediction, Error> {
-        match fps.zip(self.schema().fps) {
-            Some((fps, own)) if fps != own && !features.is_empty() => {
-                let mut track = Track::named(Path::new("the features"), features.to_owned())?;
-                track.set_fps(fps)?;
-                self.predict_timed(track)
-            }
-            _ => self.predict(features),
-        }
+        self.at_rate(self.front_end().prepare_array(features).view(), fps)
     }
 
     /// Predicts a track as it was read: matches its features by name, prepares them as in training,
     /// and resamples by time. Gives a pair for each of its frames.
     pub fn predict_track(&self, mut track: Track) -> Result<Prediction, Error> {
-        let schema = self.schema();
-        track.arrange(schema.columns())?;
-        track.prepare(&schema.preparation)?;
+        self.front_end().prepare(&mut track)?;
         self.check_width(track.features().ncols())
             .map_err(|cause| avc_features::Error::new(ErrorKind::Mismatch, track.path(), cause))?;
-        if let Some(scaling) =
-            schema.preparation.per_person.then(|| Scaling::fit([track.features()])).flatten()
-        {
-            scaling.apply(track.features_mut());
-        }
-        self.predict_timed(track)
+        self.front_end().standardise_person([&mut track]);
+        self.by_time(track)
     }
 
-    fn predict_timed(&self, track: Track) -> Result<Prediction, Error> {
-        let (Some(times), Some(own)) = (track.times(), self.schema().fps) else {
-            return self.predict(track.features());
+    /// Predicts each clip or bag of a dataset, side by side. `schema` says what they have had.
+    pub fn predict_samples(
+        &self,
+        samples: &Samples,
+        schema: &Schema,
+    ) -> Result<Vec<Prediction>, Error> {
+        let is_prepared = schema.preparation == self.schema().preparation;
+        let features: Vec<_> = samples.features().collect();
+        let predict = |features: ArrayView2<'_, f32>| match (samples, is_prepared) {
+            (Samples::Clips(_), true) => self.at_rate(features, schema.fps),
+            (Samples::Clips(_), false) => self.predict_at(features, schema.fps),
+            (Samples::Bags(_), true) => self.in_windows(features, None),
+            (Samples::Bags(_), false) => self.predict_bag(features),
         };
-        if self.network().architecture == Architecture::Aggregator {
+        features.into_par_iter().map(predict).collect()
+    }
+
+    /// From here on, the features are prepared. No `window` stands for all of them.
+    pub(crate) fn in_windows(
+        &self,
+        features: ArrayView2<'_, f32>,
+        window: Option<NonZeroUsize>,
+    ) -> Result<Prediction, Error> {
+        Ok(self.run(features, window)?.masked(features))
+    }
+
+    fn at_rate(
+        &self,
+        features: ArrayView2<'_, f32>,
+        fps: Option<f64>,
+    ) -> Result<Prediction, Error> {
+        match fps.zip(self.schema().fps) {
+            Some((fps, own)) if fps != own && !features.is_empty() => {
+                let mut track = Track::named(Path::new("the features"), features.to_owned())?;
+                track.set_fps(fps)?;
+                self.by_time(track)
+            }
+            _ => self.in_windows(features, self.network().window),
+        }
+    }
+
+    fn by_time(&self, track: Track) -> Result<Prediction, Error> {
+        let window = self.network().window;
+        let (Some(times), Some(own)) = (track.times(), self.schema().fps) else {
+            return self.in_windows(track.features(), window);
+        };
+        if !self.network().kind().keeps_time() {
             // It ignores order and pace, so its window only has to last as long.
             let stretch = track.fps().map_or(1.0, |fps| fps / own);
-            let window = self.network().window.and_then(|window| {
-                NonZeroUsize::new((window.get() as f64 * stretch).round().max(1.0) as usize)
-            });
-            return Ok(self.run(track.features(), window)?.masked(track.features()));
+            let stretched =
+                |window: NonZeroUsize| (window.get() as f64 * stretch).round().max(1.0) as usize;
+            return self
+                .in_windows(track.features(), window.map(stretched).and_then(NonZeroUsize::new));
         }
         let mut even = track.clone();
-        even.resample(own)?;
-        let mut prediction = self.run(even.features(), self.network().window)?;
-        if even.times() != Some(times.clone()) {
-            let at = |time: &f64| {
-                let place = ((time - times[0]) * own).min((even.frames() - 1) as f64);
-                let (before, after) =
-                    (prediction.frames[place as usize], prediction.frames[place.ceil() as usize]);
-                before
-                    .zip(after)
-                    .map(|(before, after)| before + place.fract() as f32 * (after - before))
-            };
-            prediction.frames = times.iter().map(at).collect();
+        self.front_end().resample(&mut even)?;
+        let mut prediction = self.run(even.features(), window)?;
+        if let Some(grid) = even.times().filter(|grid| *grid != times) {
+            let mut outputs = Track::of_labels(track.path(), &prediction.frames)?;
+            outputs.set_times(grid)?;
+            prediction.frames = outputs.labels_at(&times).unwrap_or_default();
         }
         Ok(prediction.masked(track.features()))
     }
 
-    /// The bi-GRU's outputs for invalid frames are still in this.
+    /// A network that keeps time has outputs for invalid frames, and they are still in this.
     fn run(
         &self,
         features: ArrayView2<'_, f32>,
@@ -120,8 +145,7 @@ impl Model {
     ) -> Result<Prediction, Error> {
         self.check_width(features.ncols())?;
         let network = self.network();
-        let window = if network.labels_frames() && network.architecture == Architecture::Aggregator
-        {
+        let window = if network.labels_frames() && !network.kind().keeps_time() {
             PASS_FRAMES
         } else {
             window.map_or(features.nrows().max(1), NonZeroUsize::get)
@@ -162,28 +186,23 @@ impl Model {
         let (frames, usable) = (piece.nrows(), || usable_rows(piece));
         let mut next_if =
             |usable: bool| usable.then(|| outputs.next()).flatten().unwrap_or(Av::NAN);
-        match (self.network().architecture, self.network().labels_frames()) {
-            (Architecture::BiGru, true) => {
-                prediction.frames.extend((0..frames).map(|_| next_if(true)))
-            }
-            (Architecture::BiGru, false) => {
-                let own: Vec<Av> = (0..frames).map(|_| next_if(true)).collect();
+        let network = self.network();
+        if network.kind().keeps_time() {
+            let mut own: Vec<Av> = (0..frames).map(|_| next_if(true)).collect();
+            if !network.labels_frames() {
                 let valid =
                     own.iter().zip(usable()).filter_map(|(label, usable)| usable.then_some(*label));
-                prediction
-                    .frames
-                    .extend(std::iter::repeat_n(Av::mean(valid).unwrap_or(own[0]), frames));
+                let mean = Av::mean(valid).unwrap_or(own[0]);
+                own.fill(mean);
             }
-            (Architecture::Aggregator, true) => prediction.frames.extend(usable().map(next_if)),
-            (Architecture::Aggregator, false) => {
-                prediction
-                    .frames
-                    .extend(std::iter::repeat_n(next_if(usable().any(|usable| usable)), frames));
-                prediction.attention.extend(
-                    usable()
-                        .map(|usable| usable.then(|| attention.next()).flatten().unwrap_or(0.0)),
-                );
-            }
+            prediction.frames.extend(own);
+        } else if network.labels_frames() {
+            prediction.frames.extend(usable().map(next_if));
+        } else {
+            let pooled = next_if(usable().any(|usable| usable));
+            prediction.frames.extend(std::iter::repeat_n(pooled, frames));
+            let weight = |usable: bool| if usable { attention.next().unwrap_or(0.0) } else { 0.0 };
+            prediction.attention.extend(usable().map(weight));
         }
     }
 }

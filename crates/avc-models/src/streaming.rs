@@ -1,17 +1,15 @@
 //! Prediction as frames arrive.
 
-use std::collections::VecDeque;
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
-use avc_core::Av;
-use avc_core::ndarray::ArrayView2;
+use avc_core::{Av, Held};
+use avc_features::FrameWindow;
 
-use crate::{Architecture, Error, Model};
+use crate::{Error, Model};
 
 /// The window of a model that was trained on whole bags.
-const DEFAULT_WINDOW: usize = 100;
-/// Seconds between two frames beyond which nothing is interpolated.
-const LONGEST_BRIDGE: f64 = 0.25;
+const DEFAULT_WINDOW: NonZeroUsize = NonZeroUsize::new(100).unwrap();
 
 /// One person's recent frames, in constant memory. Push timestamped features, and get the present pair.
 ///
@@ -20,98 +18,77 @@ const LONGEST_BRIDGE: f64 = 0.25;
 /// its whole window, and so lags by about half of it. If the model has no rate, each push is a frame.
 #[derive(Debug)]
 pub struct Streaming<'a> {
-    model: &'a Model,
-    window: VecDeque<f32>,
-    /// The time of frame 0, and the number of the next frame.
-    grid: (f64, u64),
-    previous: Option<(f64, Vec<f32>)>,
+    model: Held<'a, Model>,
+    window: FrameWindow,
+    /// The pair for the window as it is, once that was asked for.
     latest: Option<Av>,
+}
+
+impl Streaming<'static> {
+    /// Like [`new`](Self::new), but it keeps the model alive, so it can live in a struct or a thread.
+    pub fn owning(model: impl Into<Arc<Model>>) -> Result<Self, Error> {
+        Self::holding(Held::Shared(model.into()))
+    }
 }
 
 impl<'a> Streaming<'a> {
     /// Refuses a model whose preparation needs frames that have not come yet.
     pub fn new(model: &'a Model) -> Result<Self, Error> {
-        if model.schema().preparation.per_person {
-            return Err(Error::Data(
-                "a model that standardises each person needs whole recordings, and cannot stream"
-                    .into(),
-            ));
-        }
-        Ok(Self { model, window: VecDeque::new(), grid: (0.0, 0), previous: None, latest: None })
+        Self::holding(Held::Borrowed(model))
+    }
+
+    #[doc(hidden)]
+    pub fn holding(model: Held<'a, Model>) -> Result<Self, Error> {
+        let frames = model.network().window.unwrap_or(DEFAULT_WINDOW);
+        let Some(window) = model.front_end().window(frames) else {
+            let cause =
+                "a model that standardises each person needs whole recordings, and cannot stream";
+            return Err(Error::Data(cause.into()));
+        };
+        Ok(Self { model, window, latest: None })
     }
 
     /// Adds the frame at `time`, in seconds, and predicts. Features with a NaN are a frame without a
-    /// face, and give `None`. Time must not run backwards.
+    /// face, and give `None`. Push those too: frames that are only missing are interpolated for up to
+    /// 0.25 s. Time must not run backwards.
     pub fn push(&mut self, time: f64, features: &[f32]) -> Result<Option<Av>, Error> {
+        self.push_at_angle(time, features, None)
+    }
+
+    /// Like [`push`](Self::push), with the head angle in degrees. A head that is turned further than
+    /// the model allows gives `None`.
+    pub fn push_at_angle(
+        &mut self,
+        time: f64,
+        features: &[f32],
+        head_angle: Option<f32>,
+    ) -> Result<Option<Av>, Error> {
         self.model.check_width(features.len())?;
-        if !time.is_finite() || self.previous.as_ref().is_some_and(|(before, _)| time < *before) {
-            return Err(Error::Data(format!("the time {time} is not finite, or runs backwards")));
-        }
-        let mut features = features.to_vec();
-        self.model.schema().preparation.clip(&mut features);
-        let (usable, added) =
-            (features.iter().all(|value| value.is_finite()), self.advance(time, &features));
-        self.previous = Some((time, features));
-        if added {
+        let has_new_frames = self
+            .window
+            .push(time, features, head_angle)
+            .map_err(|cause| Error::Data(cause.to_string()))?;
+        if has_new_frames {
             self.latest = None;
         }
-        if usable && self.latest.is_none() {
+        let preparation = &self.model.schema().preparation;
+        let is_turned = head_angle.is_some_and(|angle| preparation.is_turned_away(angle));
+        if is_turned || !features.iter().all(|value| value.is_finite()) {
+            return Ok(None);
+        }
+        if self.latest.is_none() {
             self.latest = self.predict()?;
         }
-        Ok(self.latest.filter(|_| usable))
-    }
-
-    fn frames(&self) -> usize {
-        self.model.network().window.map_or(DEFAULT_WINDOW, NonZeroUsize::get)
-    }
-
-    /// Adds the model's frames up to `time`, and says whether there were any.
-    fn advance(&mut self, time: f64, features: &[f32]) -> bool {
-        let before = self.window.len();
-        match (self.model.schema().fps, &self.previous) {
-            (Some(fps), Some((then, earlier))) if (time - then) * fps <= self.frames() as f64 => {
-                let bridged = time - then <= LONGEST_BRIDGE.max(1.5 / fps);
-                while (time - self.grid.0) * fps + 1e-3 >= self.grid.1 as f64 {
-                    let behind = time - self.grid.0 - self.grid.1 as f64 / fps;
-                    let between =
-                        earlier.iter().zip(features).map(|(&earlier, &now)| {
-                            match (behind / (time - then)) as f32 {
-                                _ if behind * fps < 1e-3 => now,
-                                share if bridged && earlier.is_finite() => {
-                                    now + share * (earlier - now)
-                                }
-                                _ if behind * fps < 1.0 => now,
-                                _ => f32::NAN,
-                            }
-                        });
-                    self.window.extend(between);
-                    self.grid.1 += 1;
-                }
-            }
-            (fps, _) => {
-                // After a pause longer than the window, nothing in it is recent.
-                self.window.drain(..if fps.is_some() { before } else { 0 });
-                self.window.extend(features);
-                self.grid = (time, 1);
-                self.latest = None;
-            }
-        }
-        let added = self.window.len() != before;
-        self.window.drain(
-            ..self.window.len().saturating_sub(self.frames().saturating_mul(features.len())),
-        );
-        added
+        Ok(self.latest)
     }
 
     fn predict(&mut self) -> Result<Option<Av>, Error> {
-        let (width, network) = (self.model.schema().width, self.model.network());
-        let values = &*self.window.make_contiguous();
-        let window = ArrayView2::from_shape((values.len() / width, width), values)
-            .map_err(|cause| Error::Data(cause.to_string()))?;
-        let prediction = self.model.predict_bag(window)?;
+        let prediction = self.model.in_windows(self.window.frames(), None)?;
         let last = prediction.frames.iter().copied().rfind(|label| label.is_valid());
-        Ok(last.map(|last| {
-            if network.architecture == Architecture::BiGru { last } else { prediction.overall() }
-        }))
+        if self.model.network().kind().keeps_time() {
+            Ok(last)
+        } else {
+            Ok(last.map(|_| prediction.overall()))
+        }
     }
 }

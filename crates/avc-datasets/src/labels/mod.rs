@@ -5,7 +5,6 @@ mod table;
 
 use std::path::{Path, PathBuf};
 
-use avc_core::ndarray::Array2;
 use avc_core::{Av, LabelScale};
 use avc_features::{Cell, Track, write_table};
 
@@ -52,7 +51,7 @@ impl Labels {
         );
         if arousal.len() != valence.len() && !trim {
             let cause = format!(
-                "{} rows, but {} has {}; pass --trim to use the first {}",
+                "{} rows, but {} has {}; set `trim` to use the first {}",
                 arousal.len(),
                 paths.valence.display(),
                 valence.len(),
@@ -82,9 +81,11 @@ impl Labels {
 
     /// The labels at other times, interpolated; `None` if it has no times. Gaps are not bridged.
     pub fn sample_at(&self, times: &[f64]) -> Result<Option<Vec<Av>>, Problem> {
-        let mut track = as_track(&self.path, &self.values)?;
-        self.times.clone().map_or(Ok(()), |own| track.set_times(own))?;
-        Ok(track.sample_at(times).as_ref().map(from_rows))
+        let mut track = Track::of_labels(&self.path, &self.values)?;
+        if let Some(own) = &self.times {
+            track.set_times(own.clone())?;
+        }
+        Ok(track.labels_at(times))
     }
 
     /// Writes `frame`, `time` if known, `arousal` and `valence`.
@@ -106,23 +107,12 @@ impl Labels {
     }
 }
 
-/// Labels as a track of two features, so that they are resampled by the same rules.
-pub(crate) fn as_track(path: &Path, labels: &[Av]) -> Result<Track, Problem> {
-    let value =
-        |(frame, column): (usize, usize)| [labels[frame].arousal, labels[frame].valence][column];
-    Track::named(path, Array2::from_shape_fn((labels.len(), 2), value))
-}
-
-pub(crate) fn from_rows(rows: &Array2<f32>) -> Vec<Av> {
-    rows.rows().into_iter().map(|row| Av { arousal: row[0], valence: row[1] }).collect()
-}
-
 /// The value, or what is wrong with it.
 pub(crate) fn in_range(name: &str, value: f64, scale: Option<LabelScale>) -> Result<f32, String> {
     match (value as f32, scale) {
         (label, _) if label.is_infinite() => Err(format!("the {name} {value:e} is too large")),
         (label, Some(scale)) if !label.is_nan() && !scale.contains(label) => Err(format!(
-            "the {name} {value} is outside the label range {scale}; declare the range with --label-range LO..HI"
+            "the {name} {value} is outside the label range {scale}; declare the range with the setting `label_range`"
         )),
         (label, _) => Ok(label),
     }

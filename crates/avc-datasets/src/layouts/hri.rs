@@ -64,6 +64,8 @@ pub(super) fn list(
         Metadata { label_range: Some(LabelScale::UNIT), ..features.metadata.clone() },
     );
 
+    listing.files.push(table.path().to_owned());
+
     let mut labels = BTreeMap::new();
     for row in 0..table.rows() {
         let read = table.text(row, key_column).and_then(|name| {
@@ -112,7 +114,10 @@ pub(super) fn list(
     let excluded: BTreeSet<String> =
         excluded.iter().map(|key| format!("P{:02}", key.person)).collect();
     let reports = [
-        ("left out, as in the paper (--keep-excluded keeps them)", excluded.into_iter().collect()),
+        (
+            "left out, as in the paper (the setting `keep_excluded` keeps them)",
+            excluded.into_iter().collect(),
+        ),
         ("folders without a label, left out", unlabelled),
         ("labels without a folder, left out", absent),
         ("missing iterations", missing_iterations(&keys)),

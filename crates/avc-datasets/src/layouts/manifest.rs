@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use avc_core::{Av, LabelScale, Origin};
 use avc_features::{Table, limits, list_folder};
 
-use super::{Entry, Layout, Listing, Metadata, Target, bag_label};
+use super::{Entry, Layout, Listing, Metadata, Target, bag_label, metadata};
 use crate::labels::NAMES;
 use crate::{Options, Problem};
 
@@ -29,6 +29,14 @@ pub(super) fn find(path: &Path) -> Result<Option<PathBuf>, Problem> {
 pub(super) fn list(manifest: &Path, options: &Options) -> Result<Listing, Problem> {
     let folder = manifest.parent().unwrap_or(Path::new(""));
     let mut listing = Listing::new(Layout::Manifest, Metadata::read(folder)?);
+    listing.files = vec![manifest.to_owned(), folder.join(metadata::FILE)];
+    if let Some((given, recorded)) = options.label_range.zip(listing.metadata.label_range)
+        && given != recorded
+    {
+        listing.warnings.push(format!(
+            "dataset.toml gives the label range {recorded}, and the setting `label_range` replaces it with {given}"
+        ));
+    }
     listing.metadata.label_range = options.label_range.or(listing.metadata.label_range);
     listing.warnings.extend(
         listing
@@ -46,7 +54,7 @@ pub(super) fn list(manifest: &Path, options: &Options) -> Result<Listing, Proble
         return Err(Problem::new(
             crate::ErrorKind::Column,
             manifest,
-            "no column `features`; if this table labels videos, make a dataset with `avc extract VIDEOS --labels TABLE`",
+            "no column `features`; if this table labels videos, run an `Extraction` on them, and give it this table as the setting `labels`",
         ));
     }
     let bag_columns = match (table.find(&["labels"])?, table.find(&[NAMES.arousal, NAMES.valence])?)

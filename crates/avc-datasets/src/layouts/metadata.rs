@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use avc_core::{LabelScale, write_atomically};
-use avc_features::{limits, read_text};
+use avc_features::{Preparation, Track, limits, read_text};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{ErrorKind, Problem};
 
-const FILE: &str = "dataset.toml";
+pub(crate) const FILE: &str = "dataset.toml";
 const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -21,8 +21,19 @@ pub(crate) struct Metadata {
     pub(crate) extractor: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) feature_names: Vec<String>,
+    /// `None` if the dataset does not say.
+    pub(crate) applied: Option<Applied>,
     #[serde(flatten, skip_serializing)]
     pub(crate) unknown: toml::Table,
+}
+
+/// What was done to the features and labels before they were stored.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Applied {
+    pub(crate) delay: f64,
+    pub(crate) rating: Option<String>,
+    pub(crate) features: Preparation,
 }
 
 /// `[-1, 1]` or `"-1..1"`.
@@ -38,13 +49,36 @@ fn pair_or_text<'de, D: Deserializer<'de>>(source: D) -> Result<Option<LabelScal
 
 /// The extractor that made a feature file, if it lies in the `features` of a dataset that records one.
 pub fn recorded_extractor(file: &Path) -> Result<Option<String>, Problem> {
-    let file = std::path::absolute(file).unwrap_or_default();
-    let dataset =
-        file.parent().filter(|folder| folder.ends_with("features")).and_then(Path::parent);
-    Ok(dataset.map(Metadata::read).transpose()?.and_then(|metadata| metadata.extractor))
+    Ok(Metadata::around(file)?.extractor)
+}
+
+/// Tells a track what was done to its file, if that lies in the `features` of a dataset that records it.
+pub fn note_recorded_preparation(track: &mut Track) -> Result<(), Problem> {
+    let applied = Metadata::around(track.path())?.applied.unwrap_or_default();
+    track.set_applied(applied.features);
+    Ok(())
 }
 
 impl Metadata {
+    /// Of the dataset in whose `features` a file lies.
+    fn around(file: &Path) -> Result<Self, Problem> {
+        let file = std::path::absolute(file).unwrap_or_default();
+        let features = file.parent().filter(|folder| folder.ends_with("features"));
+        match features.and_then(Path::parent) {
+            Some(dataset) => Self::read(dataset),
+            None => Ok(Self::default()),
+        }
+    }
+
+    /// What holds for its features alone, when they are used with other labels.
+    pub(crate) fn of_features(&self) -> Self {
+        let applied = self
+            .applied
+            .as_ref()
+            .map(|applied| Applied { features: applied.features.clone(), ..Applied::default() });
+        Self { applied, ..self.clone() }
+    }
+
     pub(crate) fn read(folder: &Path) -> Result<Self, Problem> {
         let path = folder.join(FILE);
         if !path.exists() {
@@ -59,6 +93,9 @@ impl Metadata {
             )));
         }
         metadata.fps.map(|fps| limits::check_rate(&path, fps)).transpose()?;
+        if metadata.applied.as_ref().is_some_and(|applied| !applied.delay.is_finite()) {
+            return Err(bad("`delay` must be a number of seconds".into()));
+        }
         Ok(metadata)
     }
 

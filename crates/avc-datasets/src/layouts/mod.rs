@@ -19,8 +19,8 @@ use serde::Serialize;
 use crate::labels::{NAMES, in_range};
 use crate::{ErrorKind, Labels, Options, Problem};
 pub(crate) use manifest::{MANIFEST, PARENT_SEPARATOR};
-pub(crate) use metadata::Metadata;
-pub use metadata::recorded_extractor;
+pub(crate) use metadata::{Applied, Metadata};
+pub use metadata::{note_recorded_preparation, recorded_extractor};
 pub use sewa::SewaName;
 
 /// How a dataset's folder is laid out.
@@ -117,6 +117,10 @@ impl Entry {
 pub struct Listing {
     pub(crate) layout: Layout,
     pub(crate) metadata: Metadata,
+    /// The corpus's own rate, for features of which nothing else tells it.
+    pub(crate) usual_fps: Option<f64>,
+    /// The files that describe it, such as its manifest.
+    pub(crate) files: Vec<PathBuf>,
     pub(crate) entries: Vec<Entry>,
     pub(crate) problems: Vec<Problem>,
     pub(crate) warnings: Vec<String>,
@@ -126,12 +130,22 @@ impl Listing {
     /// Lists a manifest dataset (its folder or its manifest), a SEWA folder or an HRI-AVC folder.
     /// `None` if the folder is none of these.
     pub fn find(path: &Path, options: &Options) -> Result<Option<Self>, Problem> {
-        if let Some(manifest) = manifest::find(path)? {
-            return manifest::list(&manifest, options).map(Some);
+        let mut listing = match manifest::find(path)? {
+            Some(manifest) => Some(manifest::list(&manifest, options)?),
+            None => Self::find_corpus(path, options)?,
+        };
+        if let Some(listing) = &mut listing {
+            listing.warnings.extend(options.unused_by(listing.layout));
         }
+        Ok(listing)
+    }
+
+    fn find_corpus(path: &Path, options: &Options) -> Result<Option<Self>, Problem> {
         let files = walk(path, 3)?;
-        sewa::list(path, &files, options)?
-            .map_or_else(|| hri::list(path, &files, options), |listing| Ok(Some(listing)))
+        match sewa::list(path, &files, options)? {
+            Some(listing) => Ok(Some(listing)),
+            None => hri::list(path, &files, options),
+        }
     }
 
     /// Lists what a table of `file,subject,arousal,valence` says of the `recordings` below `root`, each
@@ -143,17 +157,28 @@ impl Listing {
         recordings: &[(String, PathBuf)],
         options: &Options,
     ) -> Result<Self, Problem> {
-        ratings::list(table, root, recordings, options)
+        let mut listing = ratings::list(table, root, recordings, options)?;
+        listing.files.push(table.to_owned());
+        listing.warnings.extend(options.unused_by(listing.layout));
+        Ok(listing)
     }
 
     pub(crate) fn require(path: &Path, options: &Options) -> Result<Self, Problem> {
         let cause = "not a dataset: it has no manifest.csv, no SEWA label files such as *_Arousal_V_Aligned.csv, and no HRI-AVC folders such as P01_T01_I01. \
-                     For videos or images, run `avc extract` first. For AVEC, Aff-Wild2, AFEW-VA or your own files, write a manifest.csv with the columns id,subject,features,labels";
+                     For videos or images, run an `Extraction` first. For AVEC, Aff-Wild2, AFEW-VA or your own files, write a manifest.csv with the columns id,subject,features,labels";
         Self::find(path, options)?.ok_or_else(|| Problem::new(ErrorKind::Format, path, cause))
     }
 
     fn new(layout: Layout, metadata: Metadata) -> Self {
-        Self { layout, metadata, entries: Vec::new(), problems: Vec::new(), warnings: Vec::new() }
+        Self {
+            layout,
+            metadata,
+            usual_fps: None,
+            files: Vec::new(),
+            entries: Vec::new(),
+            problems: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     /// How the folder is laid out.
@@ -171,7 +196,23 @@ impl Listing {
         &self.entries
     }
 
-    /// Why others could not.
+    /// Every file or folder that it names, its own manifest or table included.
+    pub fn sources(&self) -> Vec<PathBuf> {
+        let mut sources = self.files.clone();
+        for entry in &self.entries {
+            sources.extend(entry.features.iter().chain(&entry.pose).chain(&entry.media).cloned());
+            match &entry.target {
+                Target::File(path) => sources.push(path.clone()),
+                Target::Apart(paths) => {
+                    sources.extend([paths.arousal.clone(), paths.valence.clone()])
+                }
+                Target::Series(_) | Target::Bag { .. } => {}
+            }
+        }
+        sources
+    }
+
+    /// Why others could not be listed.
     pub fn problems(&self) -> &[Problem] {
         &self.problems
     }
@@ -209,7 +250,8 @@ impl<K: std::hash::Hash + Eq> FeatureFolder<K> {
         key: impl Fn(&str) -> Option<K>,
     ) -> Result<Self, Problem> {
         let path = options.features.clone().unwrap_or_else(|| root.join("features"));
-        let mut folder = Self { metadata: Metadata::read(&path)?, files: HashMap::new(), path };
+        let mut folder =
+            Self { metadata: Metadata::read(&path)?.of_features(), files: HashMap::new(), path };
         if options.features.is_some() || folder.path.is_dir() {
             let inner = Some(folder.path.join("features")).filter(|inner| inner.is_dir());
             for (name, path) in list_folder(inner.as_ref().unwrap_or(&folder.path))? {
@@ -233,7 +275,7 @@ impl<K: std::hash::Hash + Eq> FeatureFolder<K> {
                 ErrorKind::Io,
                 &self.path,
                 format!(
-                    "no features for `{id}`; name their folder with --features, or make them with `avc extract`"
+                    "no features for `{id}`; name their folder with the setting `features`, or make them with an `Extraction`"
                 ),
             )),
             [first, second, ..] => Err(Problem::new(

@@ -213,7 +213,7 @@ impl<'a> Sheet<'a> {
             features: Err(Problem::new(
                 ErrorKind::Io,
                 path,
-                "it has no features yet; make them with `avc extract`",
+                "it has no features yet; make them with an `Extraction`",
             )),
             pose: None,
             fps: None,

@@ -68,19 +68,16 @@ pub(super) fn list(
         return Ok(None);
     }
     let features = FeatureFolder::open(root, options, |stem| Some(stem.to_lowercase()))?;
-    let metadata = Metadata {
-        label_range: options.label_range,
-        fps: features.metadata.fps.or(Some(RATE)),
-        ..features.metadata.clone()
-    };
+    let metadata = Metadata { label_range: options.label_range, ..features.metadata.clone() };
     let mut listing = Listing::new(Layout::Sewa, metadata);
+    listing.usual_fps = Some(RATE);
     let rating = format!("{:?}", options.rating).to_uppercase();
     for (segment, found) in segments {
         let entry = || {
             let name = SewaName::parse(segment).ok_or_else(|| Problem::new(ErrorKind::Format, root, format!("`{segment}` names no culture, session and person, as in SAH_C2_S047_P093_VC1_000538_001078")))?;
             let paths = Av { arousal: "Arousal", valence: "Valence" }.zip(found).try_map(|(dimension, paths)| match paths[..] {
                 [path] => Ok(path.clone()),
-                [] => Err(Problem::new(ErrorKind::Io, root, format!("no {segment}_{dimension}_{rating}_Aligned.csv; --rating chooses among a, v and av"))),
+                [] => Err(Problem::new(ErrorKind::Io, root, format!("no {segment}_{dimension}_{rating}_Aligned.csv; the setting `rating` chooses among a, v and av"))),
                 [first, second, ..] => Err(Problem::new(ErrorKind::Mismatch, first, format!("it is also at {}; keep one", second.display()))),
             })?;
             let key = segment.to_lowercase();

@@ -5,13 +5,16 @@ mod plain;
 mod tests;
 
 use std::cell::Cell;
+use std::fmt::Debug;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::thread::LocalKey;
 
-use avc_kernels::{Aggregator, AggregatorTape, BiGru, GruTape, Isa, ShapeError};
+use avc_kernels::{Isa, ShapeError};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::network::Shape;
-use plain::Plain;
+pub(crate) use plain::Plain;
 
 /// Arousal, then valence: the rows of the head.
 pub(crate) type Pair = [f32; 2];
@@ -39,25 +42,39 @@ pub(crate) struct Batch {
     pub(crate) lengths: Vec<usize>,
 }
 
+/// Turns a network's outputs into the loss's derivative by each.
+pub(crate) type OutputGradients<'a> = &'a mut dyn FnMut(&[Pair]) -> Vec<Pair>;
+
+/// A network on the fused kernels. Its methods are those of [`Engine`].
+pub(crate) trait Fused: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
+    fn load(&mut self, weights: &[f32]) -> Result<(), ShapeError>;
+
+    fn predict(&self, batch: &Batch) -> Result<(Vec<Pair>, Vec<f32>), ShapeError>;
+
+    fn gradients(
+        &self,
+        batch: &Batch,
+        dropout: &[f32],
+        of_outputs: OutputGradients<'_>,
+        gradients: &mut [f32],
+    ) -> Result<(), ShapeError>;
+}
+
 #[derive(Debug)]
 pub(crate) enum Engine {
-    Gru(Box<BiGru>),
-    Aggregator(Box<Aggregator>),
+    Fused(Box<dyn Fused>),
     Plain(Plain),
 }
 
-#[derive(Default)]
-struct Tapes {
-    gru: GruTape,
-    aggregator: AggregatorTape,
-}
-
-/// Taken out while in use, since a waiting rayon thread may start another prediction.
-fn with_tapes<T>(work: impl FnOnce(&mut Tapes) -> T) -> T {
-    thread_local!(static TAPES: Cell<Option<Box<Tapes>>> = const { Cell::new(None) });
-    let mut tapes = TAPES.take().unwrap_or_default();
-    let result = work(&mut tapes);
-    TAPES.set(Some(tapes));
+/// Lends this thread's working memory. It is taken out while in use, since a waiting rayon thread may
+/// start another prediction.
+pub(crate) fn with_tape<Tape: Default, T>(
+    store: &'static LocalKey<Cell<Option<Box<Tape>>>>,
+    work: impl FnOnce(&mut Tape) -> T,
+) -> T {
+    let mut tape = store.take().unwrap_or_default();
+    let result = work(&mut tape);
+    store.set(Some(tape));
     result
 }
 
@@ -77,66 +94,37 @@ impl Engine {
     }
 
     pub(crate) fn fused(isa: Isa, shape: Shape, weights: &[f32]) -> Result<Self, Error> {
-        match shape {
-            Shape::Gru(shape) => BiGru::new(isa, shape, weights).map(Box::new).map(Self::Gru),
-            Shape::Aggregator(shape) => {
-                Aggregator::new(isa, shape, weights).map(Box::new).map(Self::Aggregator)
-            }
-        }
-        .map_err(misfit)
+        shape.kind().fused(isa, shape, weights).map(Self::Fused).map_err(misfit)
     }
 
     pub(crate) fn load(&mut self, weights: &[f32]) -> Result<(), Error> {
         match self {
-            Self::Gru(network) => network.load(weights).map_err(misfit),
-            Self::Aggregator(network) => network.load(weights).map_err(misfit),
+            Self::Fused(network) => network.load(weights).map_err(misfit),
             Self::Plain(network) => network.load(weights),
         }
     }
 
-    /// The bi-GRU's outputs for each frame; or the aggregator's for each bag, with each frame's attention.
+    /// The outputs for each frame or bag, and each frame's attention if the network has any.
     pub(crate) fn predict(&self, batch: &Batch) -> Result<(Vec<Pair>, Vec<f32>), Error> {
-        with_tapes(|tapes| match self {
-            Self::Gru(network) => Ok((
-                network.predict(&batch.frames, &batch.lengths, &mut tapes.gru).map_err(misfit)?,
-                Vec::new(),
-            )),
-            Self::Aggregator(network) => {
-                let outputs = network
-                    .forward(&batch.frames, &batch.lengths, &mut tapes.aggregator)
-                    .map_err(misfit)?;
-                Ok((outputs, tapes.aggregator.attention().to_vec()))
-            }
+        match self {
+            Self::Fused(network) => network.predict(batch).map_err(misfit),
             Self::Plain(network) => network.predict(batch),
-        })
+        }
     }
 
-    /// Writes each weight's gradient. `slopes` turns the outputs into the loss's derivative by each.
+    /// Writes each weight's gradient.
     pub(crate) fn gradients(
         &self,
         batch: &Batch,
         dropout: &[f32],
-        slopes: impl FnOnce(&[Pair]) -> Result<Vec<Pair>, Error>,
+        of_outputs: OutputGradients<'_>,
         gradients: &mut [f32],
     ) -> Result<(), Error> {
-        with_tapes(|tapes| match self {
-            Self::Gru(network) => {
-                let outputs = network
-                    .forward(&batch.frames, &batch.lengths, dropout, &mut tapes.gru)
-                    .map_err(misfit)?;
-                network
-                    .backward(&slopes(&outputs)?, dropout, &mut tapes.gru, gradients)
-                    .map_err(misfit)
+        match self {
+            Self::Fused(network) => {
+                network.gradients(batch, dropout, of_outputs, gradients).map_err(misfit)
             }
-            Self::Aggregator(network) => {
-                let outputs = network
-                    .forward(&batch.frames, &batch.lengths, &mut tapes.aggregator)
-                    .map_err(misfit)?;
-                network
-                    .backward(&slopes(&outputs)?, &mut tapes.aggregator, gradients)
-                    .map_err(misfit)
-            }
-            Self::Plain(network) => network.gradients(batch, dropout, slopes, gradients),
-        })
+            Self::Plain(network) => network.gradients(batch, dropout, of_outputs, gradients),
+        }
     }
 }

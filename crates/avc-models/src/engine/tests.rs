@@ -137,11 +137,11 @@ fn fused_equals_plain_with_dropout_at_many_sizes() {
                     .gradients(
                         &batch,
                         &dropout,
-                        |outputs| {
-                            Ok(outputs
+                        &mut |outputs| {
+                            outputs
                                 .iter()
                                 .map(|pair| pair.map(|output| (output + 1.0) / rows as f32))
-                                .collect())
+                                .collect()
                         },
                         &mut gradients,
                     )

@@ -7,7 +7,7 @@ use std::path::Path;
 use avc_features::{Schema, limits};
 
 use crate::model::Record;
-use crate::{Device, Error, Model, Network};
+use crate::{Architecture, Device, Error, Model};
 use container::Tensors;
 
 const FORMAT: &str = "avc-model";
@@ -28,7 +28,16 @@ impl Model {
     /// Reads a model file, or a PyTorch state dict with the same names that was saved as safetensors.
     /// The latter gets the paper's window, and labels in -1..1 (bi-GRU) or 0..1 (aggregator).
     pub fn load(path: &Path) -> Result<Self, Error> {
-        Self::from_bytes(path, &container::read_bytes(path)?)
+        let model = Self::from_bytes(path, &container::read_bytes(path)?)?;
+        Ok(Self { file: Some(path.to_owned()), ..model })
+    }
+
+    /// The built-in model of this name, such as `starter`, or else the one in this file.
+    pub fn named(name: impl AsRef<Path>) -> Result<Self, Error> {
+        match name.as_ref() {
+            name if name == "starter" => Ok(Self::starter()),
+            path => Self::load(path),
+        }
     }
 
     /// The built-in model for the `mesh` extractor's features, with labels in -1..1. It was trained on
@@ -74,18 +83,10 @@ impl Model {
 }
 
 fn of_state_dict(tensors: &Tensors) -> Option<Record> {
-    let sizes = |name: &str| <[usize; 2]>::try_from(&tensors.get(name)?.0[..]).ok();
-    let (network, width) = match sizes("gru.weight_ih_l0") {
-        Some([gates, width]) => {
-            let layers = (0..)
-                .take_while(|layer| tensors.contains_key(&format!("gru.weight_ih_l{layer}")))
-                .count();
-            (Network { hidden: gates / 3, layers, ..Network::bigru() }, width)
-        }
-        None => sizes("project.weight")
-            .map(|[hidden, width]| (Network { hidden, ..Network::aggregator() }, width))?,
-    };
+    let (network, width) = Architecture::ALL
+        .iter()
+        .find_map(|architecture| architecture.kind().of_state_dict(tensors))?;
     let mut schema = Schema::new(width);
     schema.scale = network.scale();
-    Some(Record::new(network, schema))
+    Some(Record { imported: true, ..Record::new(network, schema) })
 }

@@ -50,9 +50,14 @@ pub fn fingerprint(samples: &Samples) -> String {
 }
 
 impl Model {
-    /// A SHA-256 of its weights and of all that its file records, in hexadecimal.
+    /// A SHA-256 of its weights and of what its file records, in hexadecimal.
     pub fn fingerprint(&self) -> String {
-        let mut digest = Sha256::new_with_prefix(serde_json::json!(self.record).to_string());
+        // Stored runs and checkpoints hold fingerprints without these, and hash the labels themselves.
+        let mut record = self.record.clone();
+        record.schema.delay = 0.0;
+        record.schema.rating = None;
+        record.imported = false;
+        let mut digest = Sha256::new_with_prefix(serde_json::json!(record).to_string());
         add_values(&mut digest, &self.weights);
         hex(digest)
     }

@@ -6,7 +6,7 @@ use avc_core::ndarray::s;
 use avc_core::{AsClip, Av, Samples, Stream, usable_rows, windows};
 
 use crate::engine::Batch;
-use crate::{Architecture, Error, Model, Training};
+use crate::{Error, Model, Training};
 
 /// A window of a clip, or a whole bag.
 #[derive(Clone, Debug)]
@@ -103,10 +103,17 @@ impl Lessons {
 }
 
 pub(super) fn check_suits(model: &Model, samples: &Samples) -> Result<(), Error> {
-    match model.network().architecture {
-        Architecture::BiGru if !samples.bags().is_empty() => return Err(Error::Data("the bi-GRU needs a label for each frame, and bags have one in all; pass --model aggregator".into())),
-        Architecture::Aggregator if !samples.clips().is_empty() => return Err(Error::Data("the aggregator learns from bags; cut the clips into bags first".into())),
-        _ => {}
+    let architecture = model.network().architecture;
+    let name = architecture.name();
+    if architecture.learns_from_bags() && !samples.clips().is_empty() {
+        return Err(Error::Data(format!(
+            "`{name}` learns from bags; cut the clips into bags first"
+        )));
+    }
+    if !architecture.learns_from_bags() && !samples.bags().is_empty() {
+        return Err(Error::Data(format!(
+            "`{name}` needs a label for each frame, and bags have one in all; set `architecture` to `aggregator`"
+        )));
     }
     let mut widths = samples.origins().zip(samples.features());
     widths.try_for_each(|(origin, features)| {

@@ -78,8 +78,10 @@ impl Trainer {
     /// `train` holds clips for the bi-GRU or bags for the aggregator, as the model's schema describes them.
     pub fn new(mut model: Model, training: Training, train: Samples) -> Result<Self, Error> {
         training.check()?;
+        model.file = None;
         let record = &mut model.record;
-        if training.standardise && record.training.is_none() {
+        // Weights that have learned keep the scaling that they learned with.
+        if training.standardise && record.training.is_none() && !record.imported {
             record.scaling = Scaling::fit(train.features());
         }
         record
@@ -193,14 +195,13 @@ impl Trainer {
         if !self.stepper.average.is_empty() {
             self.model.engine.load(&self.stepper.average)?;
         }
+        let predictions = self.model.predict_samples(&self.validation, self.model.schema())?;
         let mut pairs: Vec<(Av, Av)> = Vec::new();
-        for clip in self.validation.clips() {
-            pairs.extend(
-                clip.as_clip().valid_labels().zip(self.model.predict(clip.features())?.frames),
-            );
+        for (clip, prediction) in self.validation.clips().iter().zip(&predictions) {
+            pairs.extend(clip.as_clip().valid_labels().zip(prediction.frames.iter().copied()));
         }
-        for bag in self.validation.bags() {
-            pairs.push((bag.label(), self.model.predict_bag(bag.features())?.overall()));
+        for (bag, prediction) in self.validation.bags().iter().zip(&predictions) {
+            pairs.push((bag.label(), prediction.overall()));
         }
         self.model.engine.load(&self.model.weights)?;
         let pairs: Av<Vec<(f32, f32)>> =

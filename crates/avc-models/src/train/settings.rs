@@ -51,39 +51,6 @@ pub struct Training {
 }
 
 impl Training {
-    /// The augmentation paper's recipe.
-    pub fn bigru() -> Self {
-        Self {
-            seed: 0,
-            epochs: 25,
-            steps_per_epoch: None,
-            batch: 4,
-            optimizer: Optimizer::Adam,
-            rate: 1e-3,
-            decay: 1e-4,
-            restart_epochs: NonZeroUsize::new(20),
-            dropout: 0.5,
-            shake_shake: false,
-            standardise: false,
-            random_offsets: false,
-            change_weight: 0.0,
-            averaging: 0.0,
-        }
-    }
-
-    /// The HRI-AVC paper's recipe for an individual model.
-    pub fn aggregator() -> Self {
-        Self {
-            epochs: 50,
-            batch: 8,
-            optimizer: Optimizer::AdamW,
-            decay: 0.01,
-            restart_epochs: None,
-            dropout: 0.0,
-            ..Self::bigru()
-        }
-    }
-
     /// The rate in an epoch that counts from 0.
     pub(crate) fn rate_in(&self, epoch: usize) -> f64 {
         let phase =

@@ -6,8 +6,7 @@ use avc_metrics::CombinedLoss;
 
 use super::lessons::Lesson;
 use crate::engine::Pair;
-use crate::model::is_frozen;
-use crate::{Architecture, Error, Model, Optimizer, Training};
+use crate::{Error, Model, Optimizer, Training};
 
 /// What the optimiser remembers, and its working memory.
 #[derive(Debug, Default)]
@@ -29,7 +28,7 @@ impl Stepper {
         let frozen = model
             .shape
             .places()
-            .filter(|(tensor, _)| is_frozen(model.network(), &tensor.name))
+            .filter(|(tensor, _)| model.shape.kind().is_frozen(model.network(), &tensor.name))
             .map(|(_, place)| place)
             .collect();
         Self {
@@ -56,10 +55,10 @@ impl Stepper {
         } else {
             CombinedLoss::default()
         };
-        let is_bigru = model.network().architecture == Architecture::BiGru;
-        let by_window = is_bigru && !model.network().labels_frames();
+        let keeps_time = model.shape.kind().keeps_time();
+        let by_window = keeps_time && !model.network().labels_frames();
         let mut value = f64::NAN;
-        let slopes = |outputs: &[Pair]| {
+        let mut of_outputs = |outputs: &[Pair]| {
             let predicted: Vec<Av> =
                 outputs.iter().map(|&[arousal, valence]| Av { arousal, valence }).collect();
             let found = if by_window {
@@ -69,13 +68,18 @@ impl Stepper {
             };
             let mut slopes;
             (value, slopes) = found.unwrap_or_else(|| (f64::NAN, vec![[0.0; 2]; outputs.len()]));
-            if training.change_weight > 0.0 && is_bigru && !by_window && value.is_finite() {
+            if training.change_weight > 0.0 && keeps_time && !by_window && value.is_finite() {
                 value +=
                     super::change::add(training.change_weight, lesson, &predicted, &mut slopes);
             }
-            Ok(slopes)
+            slopes
         };
-        model.engine.gradients(&lesson.batch, &self.dropout, slopes, &mut self.gradients)?;
+        model.engine.gradients(
+            &lesson.batch,
+            &self.dropout,
+            &mut of_outputs,
+            &mut self.gradients,
+        )?;
         self.frozen.iter().for_each(|place| self.gradients[place.clone()].fill(0.0));
 
         self.steps += 1;

@@ -1,0 +1,107 @@
+//! Squares what is asked of a dataset with what it records, so that each change is made exactly once.
+
+use std::path::Path;
+
+use avc_features::Schema;
+
+use crate::{ErrorKind, Layout, Listing, Options, Problem};
+
+/// What a dataset will have had once it is read, and what that takes.
+pub(crate) struct Reading {
+    /// Its width, names and rate are still to be found.
+    pub(crate) schema: Schema,
+    /// The delay that the labels are yet to get.
+    pub(crate) delay: f64,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Listing {
+    /// The schema of its samples once they are read with these options, but for the features' width,
+    /// names and rate. `source` names it in messages.
+    ///
+    /// # Errors
+    /// If a setting contradicts what the dataset records.
+    pub fn schema(&self, source: &Path, options: &Options) -> Result<Schema, Problem> {
+        Ok(self.reading(source, options)?.schema)
+    }
+
+    pub(crate) fn has_bags(&self) -> bool {
+        self.entries.iter().any(|entry| entry.bag_label().is_some())
+    }
+
+    pub(crate) fn reading(&self, source: &Path, options: &Options) -> Result<Reading, Problem> {
+        let applied = self.metadata.applied.clone().unwrap_or_default();
+        if let Some(cause) = self.contradiction(options) {
+            return Err(Problem::new(ErrorKind::Mismatch, source, cause));
+        }
+        let asked = if self.has_bags() { options.for_bags() } else { options.preparation.clone() };
+        let delay = if applied.delay != 0.0 || self.has_bags() { 0.0 } else { options.delay };
+        let mut schema = Schema::new(0);
+        schema.scale = self.scale();
+        schema.extractor = self.metadata.extractor.clone();
+        schema.preparation = asked.after(&applied.features);
+        schema.delay = applied.delay + delay;
+        schema.rating =
+            if self.layout == Layout::Sewa { options.rating.recorded() } else { applied.rating };
+        Ok(Reading { schema, delay, warnings: self.doubts(source, options) })
+    }
+
+    /// A setting of the user's own that the stored values cannot meet any more.
+    fn contradiction(&self, options: &Options) -> Option<String> {
+        let applied = self.metadata.applied.as_ref()?;
+        if applied.delay != 0.0 && has_own_delay(options) && options.delay != applied.delay {
+            return Some(format!(
+                "its labels were stored with a delay of {} s, and the setting `delay` asks for {} s; leave it out, or make the dataset again",
+                applied.delay, options.delay
+            ));
+        }
+        if options.followed.is_some() {
+            return None;
+        }
+        let asked = &options.preparation;
+        let result = asked.after(&applied.features);
+        let (setting, stored) = if asked.max_angle.is_some() && asked.max_angle != result.max_angle
+        {
+            ("max_angle", format!("without the frames beyond {}°", result.max_angle?))
+        } else if asked.fill_gaps > 0 && asked.fill_gaps != result.fill_gaps {
+            ("fill_gaps", format!("with gaps of up to {} frames filled", result.fill_gaps))
+        } else if asked.clip_outliers && !result.clip_outliers {
+            ("clip_outliers", "standardised".to_owned())
+        } else {
+            return None;
+        };
+        Some(format!(
+            "its features were stored {stored}, so the setting `{setting}` cannot take effect; leave it out, or make the dataset again"
+        ))
+    }
+
+    fn doubts(&self, source: &Path, options: &Options) -> Vec<String> {
+        let mut doubts = Vec::new();
+        if self.has_bags() && has_own_delay(options) {
+            doubts.push(
+                "a bag has one label in all, so the setting `delay` has no effect".to_owned(),
+            );
+        }
+        let has_blends = self.entries.iter().any(|entry| !entry.origin.parents().is_empty());
+        if has_blends && self.metadata.applied.is_none() && options.delay != 0.0 {
+            doubts.push("these blends do not record whether their labels were delayed, and are delayed now; if they were before, blend again".to_owned());
+        }
+        if let Some(followed) = &options.followed
+            && self.layout != Layout::HriAvc
+            && self.metadata.label_range.is_none()
+            && followed.scale != self.scale()
+        {
+            doubts.push(format!(
+                "it declares no label range, so its labels are taken to be in {} and not in {}; if that is wrong, set `label_range`",
+                self.scale(),
+                followed.scale
+            ));
+        }
+        doubts.into_iter().map(|doubt| format!("{}: {doubt}", source.display())).collect()
+    }
+}
+
+fn has_own_delay(options: &Options) -> bool {
+    let followed = options.followed.as_ref().map_or(0.0, |schema| schema.delay);
+    options.delay != 0.0 && options.delay != followed
+}

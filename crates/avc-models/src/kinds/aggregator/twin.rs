@@ -1,0 +1,26 @@
+//! The aggregator in ordinary candle ops: a projection, then the paper's equations 1 to 4.
+
+use candle_core::{Result, Tensor};
+use candle_nn::ops::{sigmoid, softmax};
+
+use crate::engine::Plain;
+
+pub(super) fn forward(
+    plain: &Plain,
+    frames: &Tensor,
+    lengths: &[usize],
+) -> Result<(Tensor, Vec<f32>)> {
+    let mut contexts = Vec::new();
+    let mut attention = Vec::new();
+    for &length in lengths {
+        let bag = frames.narrow(0, attention.len(), length)?;
+        let projected = plain.linear(&bag, "project")?;
+        let keys = plain.linear(&projected, "key")?.tanh()?;
+        let weights = softmax(&keys.matmul(&plain.tensor("score.weight").t()?)?, 0)?;
+        let values = plain.linear(&keys, "value")?.gelu_erf()?;
+        contexts.push(values.broadcast_mul(&weights)?.sum_keepdim(0)?);
+        attention.extend(weights.flatten_all()?.to_vec1::<f32>()?);
+    }
+    let logits = plain.linear(&Tensor::cat(&contexts, 0)?, "head")?;
+    Ok((sigmoid(&logits)?, attention))
+}

@@ -1,0 +1,114 @@
+//! The kinds of model. A new one is a variant of [`Architecture`], and a folder with its
+//! description and its twin.
+
+mod aggregator;
+mod bigru;
+
+use avc_core::LabelScale;
+use avc_kernels::{Isa, ShapeError, TensorSpec};
+use candle_core::Tensor;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{Fused, Plain};
+use crate::file::container::Tensors;
+use crate::network::Shape;
+use crate::{Network, Training};
+
+/// Which of the two papers' networks it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Architecture {
+    /// Stacked bidirectional GRU layers and a linear head. It learns from clips.
+    BiGru,
+    /// Attention over a set of frames, in any order. It learns from bags.
+    Aggregator,
+}
+
+impl Architecture {
+    /// Every kind.
+    pub const ALL: &[Self] = &[Self::BiGru, Self::Aggregator];
+
+    pub(crate) fn kind(self) -> &'static dyn Kind {
+        match self {
+            Self::BiGru => &bigru::Description,
+            Self::Aggregator => &aggregator::Description,
+        }
+    }
+
+    /// What model files call it, such as `bigru`.
+    pub fn name(self) -> &'static str {
+        self.kind().name()
+    }
+
+    /// Whether it learns from bags, and not from clips.
+    pub fn learns_from_bags(self) -> bool {
+        !self.kind().keeps_time()
+    }
+
+    /// Its paper's settings.
+    pub fn paper(self) -> (Network, Training) {
+        self.kind().paper()
+    }
+
+    /// Our own settings, if it has any.
+    pub fn recommended(self) -> Option<(Network, Training)> {
+        self.kind().recommended()
+    }
+}
+
+/// All that sets one kind of model apart from the others.
+pub(crate) trait Kind {
+    fn name(&self) -> &'static str;
+
+    /// Whether the order of frames matters. Then it learns from clips, has an output for each frame, and
+    /// gets zeros for an invalid one. Otherwise it learns from bags, and pools their valid frames.
+    fn keeps_time(&self) -> bool;
+
+    /// The range of the network's own outputs, to which labels are mapped.
+    fn scale(&self) -> LabelScale;
+
+    fn paper(&self) -> (Network, Training);
+
+    fn recommended(&self) -> Option<(Network, Training)> {
+        None
+    }
+
+    /// Whether each frame gets a pair of its own.
+    fn labels_frames(&self, network: &Network) -> bool;
+
+    /// The fields of [`Network`] and [`Training`] that have no effect on this network.
+    fn unused_settings(&self, network: &Network) -> Vec<&'static str>;
+
+    /// The tensors, in the order of the flat weights.
+    fn tensors(&self, shape: Shape) -> Vec<TensorSpec>;
+
+    /// Whether this tensor stays at zero.
+    fn is_frozen(&self, _network: &Network, _tensor: &str) -> bool {
+        false
+    }
+
+    /// Dropout factors for each frame.
+    fn dropout_width(&self, _shape: Shape) -> usize {
+        0
+    }
+
+    /// The network and its number of features, if this PyTorch state dict is of this kind.
+    fn of_state_dict(&self, tensors: &Tensors) -> Option<(Network, usize)>;
+
+    fn fused(&self, isa: Isa, shape: Shape, weights: &[f32]) -> Result<Box<dyn Fused>, ShapeError>;
+
+    /// The forward pass in plain candle ops: the outputs, and each frame's attention if it has any.
+    fn twin(
+        &self,
+        plain: &Plain,
+        frames: Tensor,
+        lengths: &[usize],
+        dropout: &[f32],
+    ) -> candle_core::Result<(Tensor, Vec<f32>)>;
+}
+
+fn matrix_size(tensors: &Tensors, name: &str) -> Option<[usize; 2]> {
+    let (shape, _) = tensors.get(name)?;
+    shape.as_slice().try_into().ok()
+}
