@@ -7,6 +7,8 @@ use avc_experiments::Event;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
+use crate::advice::with_flags;
+
 /// Standard output is a pipe that nobody reads any more.
 #[derive(Debug)]
 pub struct Closed;
@@ -58,9 +60,21 @@ impl Console {
     }
 
     pub fn warn(&self, warning: &str) {
+        let warning = &with_flags(warning);
         match self.bar.length() {
             Some(_) => self.bar.suspend(|| complain("warning", warning)),
             None => complain("warning", warning),
+        }
+    }
+
+    pub fn warn_all(&self, warnings: &[String]) {
+        warnings.iter().for_each(|warning| self.warn(warning));
+    }
+
+    /// Warns of each flag that was given, where it does nothing.
+    pub fn warn_of_idle(&self, flags: &[(&str, bool)], place: &str) {
+        for (flag, _) in flags.iter().filter(|(_, is_given)| *is_given) {
+            self.warn(&format!("{flag} has no effect {place}"));
         }
     }
 
@@ -72,7 +86,7 @@ impl Console {
     pub fn print_either(&self, text: &impl Display, json: &impl Serialize) -> anyhow::Result<()> {
         self.bar.finish_and_clear();
         let line = if self.json { serde_json::to_string(json)? } else { text.to_string() };
-        match writeln!(io::stdout(), "{}", line.trim_matches('\n')) {
+        match writeln!(io::stdout(), "{}", with_flags(line.trim_matches('\n'))) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Closed.into()),
             other => Ok(other?),
         }

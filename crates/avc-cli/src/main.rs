@@ -1,5 +1,6 @@
 //! The `avc` program: arguments, progress bars and printing. The libraries do the work.
 
+mod advice;
 mod args;
 mod commands;
 mod config;
@@ -39,7 +40,7 @@ fn main() -> ExitCode {
         // Whoever read the output has seen enough, as `head` does.
         Err(error) if error.is::<console::Closed>() => ExitCode::SUCCESS,
         Err(error) => {
-            console::complain("error", &format!("{error:#}"));
+            console::complain("error", &advice::with_flags(&format!("{error:#}")));
             ExitCode::FAILURE
         }
     }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use avc_features::Schema;
 
+use crate::layouts::Applied;
 use crate::{ErrorKind, Layout, Listing, Options, Problem};
 
 /// What a dataset will have had once it is read, and what that takes.
@@ -16,13 +17,26 @@ pub(crate) struct Reading {
 }
 
 impl Listing {
-    /// The schema of its samples once they are read with these options, but for the features' width,
-    /// names and rate. `source` names it in messages.
-    ///
-    /// # Errors
-    /// If a setting contradicts what the dataset records.
-    pub fn schema(&self, source: &Path, options: &Options) -> Result<Schema, Problem> {
-        Ok(self.reading(source, options)?.schema)
+    /// What its samples will have had, if their features are newly extracted from its videos or images.
+    #[doc(hidden)]
+    pub fn media_schema(&self, options: &Options) -> Schema {
+        self.schema_after(&Applied::default(), options)
+    }
+
+    fn schema_after(&self, applied: &Applied, options: &Options) -> Schema {
+        let asked = if self.has_bags() { options.for_bags() } else { options.preparation.clone() };
+        let mut schema = Schema::new(0);
+        schema.scale = self.scale();
+        schema.extractor = self.metadata.extractor.clone();
+        schema.preparation = asked.after(&applied.features);
+        schema.delay =
+            if applied.delay != 0.0 || self.has_bags() { applied.delay } else { options.delay };
+        schema.rating = if self.layout == Layout::Sewa {
+            options.rating.recorded()
+        } else {
+            applied.rating.clone()
+        };
+        schema
     }
 
     pub(crate) fn has_bags(&self) -> bool {
@@ -34,15 +48,8 @@ impl Listing {
         if let Some(cause) = self.contradiction(options) {
             return Err(Problem::new(ErrorKind::Mismatch, source, cause));
         }
-        let asked = if self.has_bags() { options.for_bags() } else { options.preparation.clone() };
-        let delay = if applied.delay != 0.0 || self.has_bags() { 0.0 } else { options.delay };
-        let mut schema = Schema::new(0);
-        schema.scale = self.scale();
-        schema.extractor = self.metadata.extractor.clone();
-        schema.preparation = asked.after(&applied.features);
-        schema.delay = applied.delay + delay;
-        schema.rating =
-            if self.layout == Layout::Sewa { options.rating.recorded() } else { applied.rating };
+        let schema = self.schema_after(&applied, options);
+        let delay = schema.delay - applied.delay;
         Ok(Reading { schema, delay, warnings: self.doubts(source, options) })
     }
 

@@ -130,7 +130,7 @@ fn unequal_lengths_name_both_files_and_trim_on_request() {
     let error = Dataset::open(files.path(), &Options::default()).unwrap_err().to_string();
     assert!(
         error.contains("y.csv: 250 rows, but")
-            && error.contains("x.csv has 249 frames; pass --trim"),
+            && error.contains("x.csv has 249 frames; set `trim`"),
         "{error}"
     );
     assert_eq!(
@@ -234,7 +234,10 @@ fn sewa_reads_the_same_from_segment_folders_and_flat_ones() {
         }
     }
     assert!(
-        Dataset::open(&flat, &Options::default()).unwrap_err().to_string().contains("--features")
+        Dataset::open(&flat, &Options::default())
+            .unwrap_err()
+            .to_string()
+            .contains("the setting `features`")
     );
     assert_eq!(
         contents(
@@ -283,6 +286,7 @@ fn hri_avc_is_rescaled_and_its_gaps_are_reported() {
         (data.samples().len(), bag.label(), bag.comfort(), bag.origin().trial()),
         (3, Av { arousal: 0.2, valence: 0.1 }, Some(1.0), Some("T00"))
     );
+    assert_eq!(data.warnings().len(), 4);
     for (warning, end) in data.warnings().iter().zip([
         ": P03",
         "without a label, left out: P04_T01_I01",

@@ -1,12 +1,15 @@
+//! Blends of the training clips, in memory or as a dataset.
+
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use avc_augment::{Augmenter, Balance};
-use avc_core::Part;
+use avc_augment::{Augmenter, Balance, Plan};
+use avc_core::{Clip, Part, Samples};
 use avc_datasets::{Dataset, ManifestRow, ManifestWriter};
+use avc_report::parts::{self as report, BalancePanel};
 
-use crate::folder::{lock, write_json, write_text};
-use crate::{Error, Event, Observer, Shard, recipe, report};
+use crate::jobs::{Job, JobFolder, Outputs, write_json, write_text};
+use crate::{Error, Event, Observer, Shard};
 
 /// Blends all the clips of `data`, so pass training clips only. Writes the blends, one at a time, as a
 /// manifest dataset, with their `plan.json` and the label space before and after as `balance.svg`.
@@ -17,26 +20,61 @@ pub fn write_blends(
     out: &Path,
     observer: Observer,
 ) -> Result<Balance, Error> {
-    let _lock = lock(out, &["features", "labels"], Shard::WHOLE)?;
     let mut writer = ManifestWriter::create(out)?;
-    let parents = recipe::parents(data.samples(), clip_frames)?;
-    let plan = augmenter.plan(&parents)?;
-    if plan.shortfall() > 0 {
-        observer(Event::Warning(&format!(
-            "there are too few clips for {} of the blends",
-            plan.shortfall()
-        )));
-    }
+    let folder =
+        JobFolder::claim(out, Job::Blends, &Outputs::beside(data.sources()), Shard::WHOLE)?;
+    let parents = parents(data.samples(), clip_frames)?;
+    let plan = plan(augmenter, &parents, observer)?;
     for (index, recipe) in plan.recipes().iter().enumerate() {
         let clip = plan.clip(index, &parents)?;
         let mut row = ManifestRow::new(clip.origin().clone());
-        (row.part, row.weight) = (Some(Part::Train), Some(recipe.weight()));
+        row.part = Some(Part::Train);
+        row.weight = Some(recipe.weight());
         writer.add_clip(&row, &clip)?;
         observer(Event::Progress { done: index + 1, total: plan.recipes().len(), note: "" });
     }
     let balance = plan.balance(&parents)?;
-    write_json(&out.join("plan.json"), &plan)?;
-    write_text(&out.join("balance.svg"), &report::balance(&balance, data.schema().scale))?;
+    let clips = balance.originals();
+    let before = BalancePanel { entropy: balance.before().entropy(), clips, blends: &[] };
+    let after =
+        BalancePanel { entropy: balance.after().entropy(), clips, blends: balance.blends() };
+    write_json(&folder.file("plan.json"), &plan)?;
+    write_text(&folder.file("balance.svg"), &report::balance(before, after, data.schema().scale))?;
     writer.finish(data.schema())?;
     Ok(balance)
+}
+
+pub(crate) fn plan(
+    augmenter: &Augmenter,
+    parents: &[Clip],
+    observer: Observer,
+) -> Result<Plan, Error> {
+    let plan = augmenter.plan(parents)?;
+    if plan.shortfall() > 0 {
+        let warning = format!("there are too few clips for {} of the blends", plan.shortfall());
+        observer(Event::Warning(&warning));
+    }
+    Ok(plan)
+}
+
+/// The clips that may be blended: recordings, cut if a length is given.
+pub(crate) fn parents(
+    train: &Samples,
+    clip_frames: Option<NonZeroUsize>,
+) -> Result<Vec<Clip>, Error> {
+    if !train.bags().is_empty() {
+        return Err(Error::Unsuitable(
+            "blending needs clips with a label for each frame, and this dataset has bags".into(),
+        ));
+    }
+    let recordings = train.clips().iter().filter(|clip| clip.origin().parents().is_empty());
+    let parents: Vec<Clip> = recordings
+        .flat_map(|clip| clip_frames.map_or_else(|| vec![clip.clone()], |frames| clip.cut(frames)))
+        .collect();
+    match clip_frames {
+        Some(frames) if parents.is_empty() => Err(Error::Unsuitable(format!(
+            "no training clip has {frames} frames; lower the setting `clip_frames`"
+        ))),
+        _ => Ok(parents),
+    }
 }

@@ -1,27 +1,29 @@
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::PathBuf;
 
-use avc_core::{AsClip, Av, Origin, Part, Samples};
-use avc_datasets::{Dataset, Labels};
-use avc_features::{safe_file_name, write_table};
-use avc_metrics::{Accumulator, Bootstrap, Grouped, Metric, Pooling};
-use avc_models::{Model, Prediction};
-use rayon::prelude::*;
+use avc_core::{AsClip, Av, Origin, Part};
+use avc_datasets::Dataset;
+use avc_metrics::{Accumulator, Grouped, Pooling};
+use avc_models::Model;
 
-use crate::recipe::suited;
-use crate::scorecard::{Axis, Rival};
+use crate::suitability::{BAG_FRAMES, as_scored, check_fits, differences};
 use crate::{Error, Event, Observer, Scorecard};
 
-/// One clip's frames, or one bag's single pair.
+/// One clip's frames, or one bag's single pair, true and predicted.
 #[derive(Clone, Debug)]
-pub(crate) struct Scored {
-    pub(crate) origin: Origin,
-    pub(crate) truth: Vec<Av>,
-    pub(crate) predicted: Vec<Av>,
-    pub(crate) attention: Vec<f32>,
+#[non_exhaustive]
+pub struct ScoredSample {
+    /// Its id and subject.
+    pub origin: Origin,
+    /// NaN for an invalid frame.
+    pub truth: Vec<Av>,
+    /// One for each true pair.
+    pub predicted: Vec<Av>,
+    /// Each frame's attention, if the model has any.
+    pub attention: Vec<f32>,
 }
 
-impl Scored {
+impl ScoredSample {
     pub(crate) fn pairs(&self) -> impl Iterator<Item = (Av, Av)> {
         self.truth.iter().copied().zip(self.predicted.iter().copied())
     }
@@ -30,16 +32,13 @@ impl Scored {
 /// True and predicted labels side by side, on the true labels' scale.
 #[derive(Clone, Debug)]
 pub struct Evaluation {
-    pub(crate) items: Vec<Scored>,
+    pub(crate) items: Vec<ScoredSample>,
     pub(crate) has_bags: bool,
     pub(crate) fps: Option<f64>,
-}
-
-pub(crate) fn check_fits(model: &Model, data: &Dataset) -> Result<(), Error> {
-    let conflict = model.schema().conflict(data.schema());
-    conflict.map_or(Ok(()), |conflict| {
-        Err(Error::Unsuitable(format!("the data does not suit the model: it has {conflict}")))
-    })
+    /// The fingerprint of the model that predicted, if it is known.
+    pub(crate) model: Option<String>,
+    /// The files that were read.
+    pub(crate) sources: Vec<PathBuf>,
 }
 
 /// A frame counts only if both its pairs are whole.
@@ -60,46 +59,38 @@ pub(crate) fn accumulate(pairs: impl Iterator<Item = (Av, Av)>) -> Av<Accumulato
 }
 
 impl Evaluation {
-    /// Predicts every clip or bag. An aggregator gets clips as bags of its window.
+    /// Predicts every clip or bag. A model that pools frames gets clips as bags of its window.
     pub fn of(model: &Model, data: &Dataset) -> Result<Self, Error> {
+        let mut evaluation = Self::in_memory(model, data)?;
+        evaluation.model = Some(model.fingerprint());
+        evaluation.sources = data.sources().to_vec();
+        evaluation.sources.extend(model.file().map(PathBuf::from));
+        Ok(evaluation)
+    }
+
+    /// Without what only writing it needs.
+    pub(crate) fn in_memory(model: &Model, data: &Dataset) -> Result<Self, Error> {
         check_fits(model, data)?;
-        let (data, fps, scale) =
-            (suited(model.network(), data.clone()), data.schema().fps, data.schema().scale);
-        let scored = |origin: &Origin, truth, predicted: Vec<Av>, attention| {
-            let predicted = predicted
-                .into_iter()
-                .map(|label| label.map(|value| model.schema().scale.convert(value, scale)))
-                .collect();
-            Scored { origin: origin.clone(), truth, predicted, attention }
-        };
-        let items: Result<_, avc_models::Error> = match data.samples() {
-            Samples::Clips(clips) => clips
-                .par_iter()
-                .map(|clip| {
-                    let Prediction { frames, attention, .. } =
-                        model.predict_at(clip.features(), fps)?;
-                    Ok(scored(
-                        clip.origin(),
-                        clip.as_clip().valid_labels().collect(),
-                        frames,
-                        attention,
-                    ))
-                })
-                .collect(),
-            Samples::Bags(bags) => bags
-                .par_iter()
-                .map(|bag| {
-                    let prediction = model.predict_bag(bag.features())?;
-                    Ok(scored(
-                        bag.origin(),
-                        vec![bag.label()],
-                        vec![prediction.overall()],
-                        prediction.attention,
-                    ))
-                })
-                .collect(),
-        };
-        Ok(Self { items: items?, has_bags: matches!(data.samples(), Samples::Bags(_)), fps })
+        let data = as_scored(model.network(), data.clone());
+        let (samples, schema) = (data.samples(), data.schema());
+        let has_bags = samples.clips().is_empty();
+        let of_clips = samples.clips().iter().map(|clip| clip.as_clip().valid_labels().collect());
+        let truths = of_clips.chain(samples.bags().iter().map(|bag| vec![bag.label()]));
+        let predictions = model.predict_samples(samples, schema)?;
+
+        let rescale =
+            |label: Av| label.map(|value| model.schema().scale.convert(value, schema.scale));
+        let mut items = Vec::new();
+        for ((origin, truth), prediction) in samples.origins().zip(truths).zip(predictions) {
+            let predicted = if has_bags { vec![prediction.overall()] } else { prediction.frames };
+            items.push(ScoredSample {
+                origin: origin.clone(),
+                truth,
+                predicted: predicted.into_iter().map(rescale).collect(),
+                attention: prediction.attention,
+            });
+        }
+        Ok(Self { items, has_bags, fps: schema.fps, model: None, sources: Vec::new() })
     }
 
     /// Predicts one part, by the dataset's `split` column or else by the model's record, or all for
@@ -119,16 +110,22 @@ impl Evaluation {
                 model.split().part_of(origin)
             }
         };
-        let evaluation =
-            Self::of(model, &data.filter(|origin| part.is_none() || part_of(origin) == part))?;
+        let chosen = data.filter(|origin| part.is_none() || part_of(origin) == part);
+        check_fits(model, &chosen)?;
+        let doubts = differences(model, &chosen);
+        let chosen = as_scored(model.network(), chosen);
+        for warning in doubts.iter().chain(&chosen.warnings()[data.warnings().len()..]) {
+            observer(Event::Warning(warning));
+        }
+        let evaluation = Self::of(model, &chosen)?;
         if evaluation.items.is_empty() {
             return Err(Error::Unsuitable(match part {
                 Some(part) => format!(
-                    "the {part} split is empty: neither the dataset's `split` column nor the model's record puts any of its samples there. Without --split, all are scored"
+                    "the {part} split is empty: neither the dataset's `split` column nor the model's record puts any of its samples there. Without the setting `split`, all are scored"
                 ),
                 None => format!(
-                    "the clips are shorter than the model's bags of {} frames, so there is nothing to score; give each one label, as a bag, or use `avc predict`",
-                    model.network().window.unwrap_or(crate::recipe::BAG_FRAMES)
+                    "the clips are shorter than the model's bags of {} frames, so there is nothing to score; give each one label, as a bag, or use a `Predictor`",
+                    model.network().window.unwrap_or(BAG_FRAMES)
                 ),
             }));
         }
@@ -147,6 +144,11 @@ impl Evaluation {
         Ok(evaluation)
     }
 
+    /// Each clip or bag with its predictions.
+    pub fn samples(&self) -> &[ScoredSample] {
+        &self.items
+    }
+
     /// The scores over all frames or bags joined.
     pub fn scorecard(&self) -> Scorecard {
         self.pooled(Pooling::Joined)
@@ -154,26 +156,8 @@ impl Evaluation {
 
     /// The scores, pooled as asked.
     pub fn pooled(&self, pooling: Pooling) -> Scorecard {
-        let groups = self.grouped();
-        let axes = groups.as_ref().map(|groups| Axis {
-            scores: groups.scores(pooling),
-            ccc_interval: None,
-            against: None,
-        });
-        let mean_ccc = axes
-            .arousal
-            .scores
-            .ccc()
-            .zip(axes.valence.scores.ccc())
-            .map(|(arousal, valence)| (arousal + valence) / 2.0);
-        Scorecard {
-            pooling,
-            n: axes.arousal.scores.n(),
-            subjects: groups.arousal.subjects(),
-            mean_ccc,
-            has_signs: self.pairs().any(|(truth, _)| truth.arousal.min(truth.valence) < 0.0),
-            axes,
-        }
+        let has_signs = self.pairs().any(|(truth, _)| truth.arousal.min(truth.valence) < 0.0);
+        Scorecard::new(&self.grouped(), pooling, has_signs)
     }
 
     /// The scores with 95% intervals of the CCC, from a bootstrap over subjects, if there are several.
@@ -198,84 +182,18 @@ impl Evaluation {
                     .into(),
             ));
         }
-        let (own, other) = (
-            against.map_or_else(|| self.clone(), |other| self.where_valid(other)),
-            against.map(|other| other.where_valid(self).grouped()),
-        );
-        let (mut card, groups, bootstrap) =
-            (own.pooled(pooling), own.grouped(), Bootstrap::new(seed).pooling(pooling));
-        let others = other.map_or_else(Av::default, |other| other.map(Some));
-        card.axes = card.axes.zip(groups.zip(others)).try_map(
-            |(Axis { scores, .. }, (groups, other))| {
-                let rival = |other: Grouped| {
-                    let theirs = other.scores(pooling);
-                    let ccc_difference =
-                        scores.ccc().zip(theirs.ccc()).map(|(own, theirs)| own - theirs);
-                    bootstrap.compare(&groups, &other, Metric::Ccc).map(|comparison| Rival {
-                        scores: theirs,
-                        ccc_difference,
-                        comparison,
-                    })
-                };
-                Ok::<_, Error>(Axis {
-                    scores,
-                    ccc_interval: bootstrap.interval(&groups, Metric::Ccc)?,
-                    against: other.map(rival).transpose()?,
-                })
-            },
-        )?;
-        Ok(card)
-    }
-
-    /// Writes a label file for each clip, named by its id; or `predictions.csv`, with a row for each bag.
-    /// Refuses to replace label files in a folder that it has not written before.
-    pub fn write_predictions(&self, folder: &Path) -> Result<(), Error> {
-        let mark = folder.join(".predictions");
-        let file = |item: &Scored| folder.join(safe_file_name(item.origin.id()) + ".csv");
-        if let Some(taken) = self
-            .items
-            .iter()
-            .map(file)
-            .find(|file| !self.has_bags && file.exists() && !mark.exists())
-        {
-            return Err(Error::Unsuitable(format!(
-                "{}: it may hold true labels; name another folder for the predictions",
-                taken.display()
-            )));
-        }
-        crate::folder::write_text(&mark, "")?;
-        if self.has_bags {
-            let row = |item: &Scored| {
-                let values = item
-                    .predicted
-                    .iter()
-                    .chain(&item.truth)
-                    .flat_map(|label| [label.arousal.into(), label.valence.into()]);
-                [item.origin.id().into(), item.origin.subject().into()]
-                    .into_iter()
-                    .chain(values)
-                    .collect()
-            };
-            let header = ["id", "subject", "arousal", "valence", "true_arousal", "true_valence"];
-            return Ok(write_table(
-                &folder.join("predictions.csv"),
-                &header,
-                self.items.iter().map(row),
-            )?);
-        }
-        for item in &self.items {
-            let times = self
-                .fps
-                .map(|fps| (0..item.predicted.len()).map(|frame| frame as f64 / fps).collect());
-            Labels::named(folder, item.predicted.clone(), times).write(&file(item))?;
-        }
-        Ok(())
+        let Some(other) = against else {
+            return Ok(self.pooled(pooling).with_intervals(&self.grouped(), None, seed)?);
+        };
+        let own = self.where_valid(other);
+        let other = other.where_valid(self).grouped();
+        Ok(own.pooled(pooling).with_intervals(&own.grouped(), Some(&other), seed)?)
     }
 
     pub(crate) fn pairs(&self) -> impl Iterator<Item = (Av, Av)> {
         self.items
             .iter()
-            .flat_map(Scored::pairs)
+            .flat_map(ScoredSample::pairs)
             .filter(|(truth, predicted)| truth.is_valid() && predicted.is_valid())
     }
 

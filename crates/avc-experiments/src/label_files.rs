@@ -7,8 +7,7 @@ use avc_core::{LabelScale, Origin};
 use avc_datasets::{Labels, SewaName};
 use avc_features::{Error as Problem, ErrorKind, list_folder};
 
-use crate::evaluation::Scored;
-use crate::{Error, Evaluation, Event, Observer};
+use crate::{Error, Evaluation, Event, Observer, ScoredSample};
 
 impl Evaluation {
     /// Reads two label files, or two folders whose files are matched by name. True labels without
@@ -24,12 +23,16 @@ impl Evaluation {
             (true, true) => matched(truth, predicted, observer)?,
             _ => vec![(String::new(), truth.to_owned(), predicted.to_owned())],
         };
+        let sources = pairs
+            .iter()
+            .flat_map(|(_, truth, predicted)| [truth.clone(), predicted.clone()])
+            .collect();
         let mut items = Vec::new();
         for (name, truth, predicted) in pairs {
             let truth = Labels::read(&truth, scale)?;
             let values = Labels::read(&predicted, None)?.matched_to(&truth, trim)?;
             let subject = SewaName::parse(&name).map_or(name.clone(), |name| name.subject);
-            let item = Scored {
+            let item = ScoredSample {
                 origin: Origin::new(name, subject),
                 truth: truth.values().to_vec(),
                 predicted: values,
@@ -47,7 +50,7 @@ impl Evaluation {
             }
             items.push(item);
         }
-        let evaluation = Self { items, has_bags: false, fps: None };
+        let evaluation = Self { items, has_bags: false, fps: None, model: None, sources };
         if evaluation.pairs().next().is_none() {
             return Err(Problem::new(
                 ErrorKind::NoUsableFrames,

@@ -18,34 +18,43 @@ mod blends;
 mod error;
 mod evaluation;
 #[cfg(feature = "vision")]
-mod extraction;
-mod folder;
+mod extract;
+mod jobs;
 mod label_files;
-#[cfg(feature = "vision")]
-mod media_predictions;
+mod prediction_folder;
 mod predictions;
-mod progress;
 mod recipe;
+mod recipe_changes;
 mod released;
-mod report;
 mod run;
-mod scorecard;
+mod run_page;
 mod study;
-mod workers;
+mod suitability;
 
-pub use avc_models::{Architecture, Device};
+pub use avc_augment::{Augmenter, AugmenterBuilder, Balance, Error as AugmentError};
+pub use avc_core::{Av, FileError, LabelScale, Origin, Part, Split};
+pub use avc_datasets::{Dataset, Error as DatasetError, Options, Problem, SplitBy};
+pub use avc_metrics::{Error as ScoreError, Pooling, Scores};
+pub use avc_models::{
+    Aggregation, Architecture, Device, Error as ModelError, Model, Network, Optimizer, Output,
+    Prediction, Trained, Training,
+};
+pub use avc_report::{Figures, ScoreTable, Scorecard};
+#[cfg(feature = "vision")]
+pub use avc_vision::{Error as VisionError, Extractor, ExtractorChoice, FaceFinder};
 pub use blends::write_blends;
 pub use error::Error;
-pub use evaluation::Evaluation;
+pub use evaluation::{Evaluation, ScoredSample};
 #[cfg(feature = "vision")]
-pub use extraction::{Extraction, ExtractionSummary};
-pub use predictions::Predictor;
-pub use progress::{Event, Observer, Shard};
+pub use extract::{Extraction, ExtractionSummary};
+pub use jobs::{Event, Observer, Shard};
+pub use predictions::{PredictionTable, Predictor};
 pub use recipe::TrainingRecipe;
+pub use recipe_changes::{RecipeChanges, RecipeName};
 #[doc(hidden)]
 pub use released::*;
 pub use run::{RunSummary, TrainingRun};
-pub use scorecard::Scorecard;
 pub use study::{
-    ComparisonReport, Figures, RecipeComparison, ScoreTable, Study, StudyKind, StudyReport,
+    ArmDifference, ArmResult, ArmRun, ComparisonReport, RecipeComparison, RegionScores, Study,
+    StudyKind, StudyReport,
 };

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use avc_features::{Cell, Track, write_table};
 use avc_models::{Model, Prediction};
 
+use crate::jobs::Outputs;
 use crate::{Error, Event, Observer};
 
-/// Predicts one input into a table. Start from [`new`](Self::new) and set fields.
+/// Predicts one input, into a table or in memory. Start from [`new`](Self::new) and set fields.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Predictor<'a> {
@@ -17,12 +18,26 @@ pub struct Predictor<'a> {
     pub fps: Option<f64>,
     /// The head poses of a feature file, for a model that uses them.
     pub pose: Option<PathBuf>,
+    /// Further files that the caller has read, such as an extractor's weights. No table replaces them.
+    pub also_read: Vec<PathBuf>,
+}
+
+/// The rows that a [`Predictor`] writes.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PredictionTable {
+    /// A pair for each frame.
+    pub prediction: Prediction,
+    /// Each frame's time in seconds, if the input has times or a rate.
+    pub times: Option<Vec<f64>>,
+    /// Each frame's file name, if the input is images.
+    pub images: Option<Vec<String>>,
 }
 
 impl<'a> Predictor<'a> {
     /// With nothing optional.
     pub fn new(model: &'a Model) -> Self {
-        Self { model, fps: None, pose: None }
+        Self { model, fps: None, pose: None, also_read: Vec::new() }
     }
 
     /// Predicts a feature file or an EMOCA folder into a table at `out`, and gives the prediction.
@@ -32,75 +47,106 @@ impl<'a> Predictor<'a> {
         out: &Path,
         observer: Observer,
     ) -> Result<Prediction, Error> {
+        self.check_output(out, &[input.to_owned()])?;
+        let table = self.table_of_features(input, observer)?;
+        table.write(out)?;
+        Ok(table.prediction)
+    }
+
+    /// Like [`features`](Self::features), but writes nothing.
+    pub fn table_of_features(
+        &self,
+        input: &Path,
+        observer: Observer,
+    ) -> Result<PredictionTable, Error> {
+        let warn =
+            |warning: &str| observer(Event::Warning(&format!("{}: {warning}", input.display())));
         let schema = self.model.schema();
+        let unsuitable =
+            |conflict| Err(Error::Unsuitable(format!("{}: it has {conflict}", input.display())));
         let mut found = schema.clone();
         found.extractor = avc_datasets::recorded_extractor(input)?;
         if let Some(conflict) = schema.conflict(&found) {
-            return Err(Error::Unsuitable(format!("{}: it has {conflict}", input.display())));
+            return unsuitable(conflict);
         }
-        let mut track = Track::read_columns(input, schema.columns())?;
-        self.pose.as_ref().map_or(Ok(()), |pose| track.read_pose(pose))?;
-        track
-            .notes()
-            .iter()
-            .for_each(|note| observer(Event::Warning(&format!("{}: {note}", input.display()))));
-        self.track(track, None, out)
+        let mut track = self.read(input)?;
+        track.notes().iter().for_each(|note| warn(note));
+
+        found.preparation = schema.preparation.after(track.applied());
+        if let Some(conflict) = schema.preparation_conflict(&found) {
+            return unsuitable(conflict);
+        }
+        // A model of bags has a limit by default, whether or not it ever met a pose.
+        if track.head_angles().is_none() && !self.model.network().architecture.learns_from_bags() {
+            found.preparation.max_angle = track.applied().max_angle;
+        }
+        for difference in schema.preparation_differences(&found) {
+            warn(&format!("it differs from what the model learned from: it has {difference}"));
+        }
+        if self.pose.is_some() && schema.preparation.max_angle.is_none() && !schema.preparation.jaw
+        {
+            warn(
+                "the model uses neither the jaw nor the head angle, so the setting `pose` has no effect",
+            );
+        }
+        self.declare_rate(&mut track, observer)?;
+        self.table(track, None)
     }
 
-    pub(crate) fn track(
-        &self,
-        mut track: Track,
-        images: Option<&[String]>,
-        out: &Path,
-    ) -> Result<Prediction, Error> {
-        if out
-            .canonicalize()
-            .is_ok_and(|out| track.path().canonicalize().is_ok_and(|input| input == out))
-        {
-            return Err(Error::Unsuitable(format!(
-                "{}: it is the input; name another file with --out",
-                out.display()
-            )));
+    fn read(&self, input: &Path) -> Result<Track, Error> {
+        let mut track = Track::read_columns(input, self.model.schema().columns())?;
+        avc_datasets::note_recorded_preparation(&mut track)?;
+        if let Some(pose) = &self.pose {
+            track.read_pose(pose)?;
         }
-        track.fps().or(self.fps).map_or(Ok(()), |fps| track.set_fps(fps))?;
+        Ok(track)
+    }
+
+    pub(crate) fn check_output(&self, out: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
+        let files = inputs.iter().chain(&self.pose).chain(&self.also_read).map(PathBuf::as_path);
+        Outputs::beside(files.chain(self.model.file())).check_file(out)
+    }
+
+    pub(crate) fn declare_rate(&self, track: &mut Track, observer: Observer) -> Result<(), Error> {
+        match (track.fps(), self.fps) {
+            (None, Some(given)) => track.set_fps(given)?,
+            (Some(own), Some(given)) if own != given => observer(Event::Warning(&format!(
+                "{}: it is at {own} fps, so the setting `fps` ({given}) has no effect",
+                track.path().display()
+            ))),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(crate) fn table(
+        &self,
+        track: Track,
+        images: Option<Vec<String>>,
+    ) -> Result<PredictionTable, Error> {
         let times = track.times();
-        let prediction = self.model.predict_track(track)?;
-        write_prediction(out, &prediction, times.as_deref(), images).map(|()| prediction)
+        Ok(PredictionTable { prediction: self.model.predict_track(track)?, times, images })
     }
 }
 
-/// Writes the columns `frame`, `time` and `image` if given, `arousal`, `valence`, and `attention` if the model has it.
-fn write_prediction(
-    out: &Path,
-    prediction: &Prediction,
-    times: Option<&[f64]>,
-    images: Option<&[String]>,
-) -> Result<(), Error> {
-    let attention = Some(&prediction.attention).filter(|attention| !attention.is_empty());
-    let header = [
-        Some("frame"),
-        times.map(|_| "time"),
-        images.map(|_| "image"),
-        Some("arousal"),
-        Some("valence"),
-        attention.map(|_| "attention"),
-    ];
-    let rows = prediction.frames.iter().enumerate().map(|(frame, label)| {
-        let (time, image) = (
-            times.map(|times| Cell::from(times.get(frame).copied())),
-            images.map(|images| images.get(frame).map(String::as_str).into()),
-        );
-        [
-            Some(frame.into()),
-            time,
-            image,
-            Some(label.arousal.into()),
-            Some(label.valence.into()),
-            attention.map(|weights| weights.get(frame).copied().into()),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
-    });
-    Ok(write_table(out, &header.into_iter().flatten().collect::<Vec<_>>(), rows)?)
+impl PredictionTable {
+    /// Writes the columns `frame`, `time` and `image` if it has them, `arousal`, `valence`, and `attention`
+    /// if the model has it.
+    pub(crate) fn write(&self, out: &Path) -> Result<(), Error> {
+        let Prediction { frames, attention, .. } = &self.prediction;
+        let mut header = vec!["frame"];
+        header.extend(self.times.is_some().then_some("time"));
+        header.extend(self.images.is_some().then_some("image"));
+        header.extend(["arousal", "valence"]);
+        header.extend((!attention.is_empty()).then_some("attention"));
+        let rows = frames.iter().enumerate().map(|(frame, label)| {
+            let mut row = vec![Cell::from(frame)];
+            row.extend(self.times.as_ref().map(|times| times[frame].into()));
+            row.extend(self.images.as_ref().map(|images| images[frame].as_str().into()));
+            row.extend([label.arousal, label.valence].map(Cell::from));
+            row.extend(attention.get(frame).map(|&weight| weight.into()));
+            row
+        });
+        Ok(write_table(out, &header, rows)?)
+    }
 }

@@ -2,15 +2,13 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use avc_augment::AugmenterBuilder;
-use avc_core::{Clip, Part, Samples, Split};
+use avc_core::{Part, Samples, Split};
 use avc_datasets::{Dataset, check_leaks};
 use avc_models::{Architecture, Device, Model, Network, Trained, Trainer, Training};
 use serde::Serialize;
 
-use crate::{Error, Event, Observer};
-
-/// Frames in a bag that is cut from a clip, unless the network has a window.
-pub(crate) const BAG_FRAMES: NonZeroUsize = NonZeroUsize::new(300).unwrap();
+use crate::suitability::{BAG_FRAMES, as_learned, check_fits, differences};
+use crate::{Error, Event, Observer, blends};
 
 /// A network, its training and its augmentation. Start from a constructor and set fields.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -33,10 +31,7 @@ pub struct TrainingRecipe {
 impl TrainingRecipe {
     /// The paper's settings for this network, without augmentation.
     pub fn paper(architecture: Architecture) -> Self {
-        let (network, training) = match architecture {
-            Architecture::Aggregator => (Network::aggregator(), Training::aggregator()),
-            _ => (Network::bigru(), Training::bigru()),
-        };
+        let (network, training) = architecture.paper();
         Self {
             network,
             training,
@@ -49,15 +44,27 @@ impl TrainingRecipe {
 
     /// Our settings for the bi-GRU, which hold up better on new people. The aggregator keeps the paper's.
     pub fn recommended(architecture: Architecture) -> Self {
-        let mut recipe = Self::paper(architecture);
-        if architecture == Architecture::BiGru {
-            (recipe.network.hidden, recipe.train_on_validation) = (64, true);
-            let training = &mut recipe.training;
-            (training.epochs, training.dropout, training.decay) = (20, 0.0, 1e-5);
-            (training.standardise, training.random_offsets) = (true, true);
-            (training.averaging, training.change_weight) = (0.999, 20.0);
+        let paper = Self::paper(architecture);
+        match architecture.recommended() {
+            Some((network, training)) => {
+                Self { network, training, train_on_validation: true, ..paper }
+            }
+            None => paper,
         }
-        recipe
+    }
+
+    /// Checks all that can be checked before training on this data.
+    ///
+    /// # Errors
+    /// If a setting is out of its range, or does not suit the others or the data.
+    pub fn check(&self, data: &Dataset) -> Result<(), Error> {
+        self.training.check()?;
+        self.network.check(data.schema().width)?;
+        if let Some(settings) = &self.augment {
+            settings.clone().build()?;
+            blends::parents(data.samples(), self.clip_frames)?;
+        }
+        Ok(())
     }
 
     /// Trains on the split's training part, and keeps the best epoch on its validation part.
@@ -91,7 +98,10 @@ impl TrainingRecipe {
     ) -> Result<Trained, Error> {
         let (model, data) = match init {
             Some(model) => {
-                crate::evaluation::check_fits(model, data)?;
+                check_fits(model, data)?;
+                for difference in differences(model, data) {
+                    observer(Event::Warning(&difference));
+                }
                 (
                     model.on_device(self.device)?,
                     data.clone().convert(model.schema().fps, model.schema().scale)?,
@@ -116,8 +126,9 @@ impl TrainingRecipe {
         if validation.is_empty() && !self.train_on_validation {
             observer(Event::Warning("the validation split is empty, so the last epoch is kept"));
         }
-        let [train, validation] = [self.augmented(train, observer)?, validation]
-            .map(|samples| suited(model.network(), Dataset::new(samples, data.schema().clone())));
+        let [train, validation] = [self.augmented(train, observer)?, validation].map(|samples| {
+            as_learned(model.network(), Dataset::new(samples, data.schema().clone()))
+        });
         train.warnings().iter().for_each(|warning| observer(Event::Warning(warning)));
         let mut trainer = Trainer::new(model, self.training.clone(), train.samples().clone())?
             .validation(validation.samples().clone())?;
@@ -129,7 +140,7 @@ impl TrainingRecipe {
         let mut trained = trainer.run(|epoch| {
             let scores = epoch
                 .validation
-                .map(|scores| scores.map(|scores| crate::scorecard::figure(scores.ccc())));
+                .map(|scores| scores.map(|scores| avc_report::parts::figure(scores.ccc())));
             let scores = scores.map(|ccc| {
                 format!(", validation CCC {} arousal, {} valence", ccc.arousal, ccc.valence)
             });
@@ -140,6 +151,7 @@ impl TrainingRecipe {
             });
         })?;
         trained.model.set_split(split.clone());
+        trained.model.note_training_data(data.schema());
         Ok(trained)
     }
 
@@ -160,7 +172,7 @@ impl TrainingRecipe {
 
     pub(crate) fn network_for(&self, data: &Dataset) -> Network {
         let mut network = self.network.clone();
-        if network.architecture == Architecture::Aggregator && !data.samples().clips().is_empty() {
+        if network.architecture.learns_from_bags() && !data.samples().clips().is_empty() {
             network.window = network.window.or(Some(BAG_FRAMES));
         }
         network
@@ -168,48 +180,12 @@ impl TrainingRecipe {
 
     fn augmented(&self, train: Samples, observer: Observer) -> Result<Samples, Error> {
         let Some(settings) = &self.augment else { return Ok(train) };
-        let parents = parents(&train, self.clip_frames)?;
-        let plan = settings.clone().seed(self.training.seed).build()?.plan(&parents)?;
-        if plan.shortfall() > 0 {
-            observer(Event::Warning(&format!(
-                "there are too few clips for {} of the blends",
-                plan.shortfall()
-            )));
-        }
+        let parents = blends::parents(&train, self.clip_frames)?;
+        let augmenter = settings.clone().seed(self.training.seed).build()?;
+        let plan = blends::plan(&augmenter, &parents, observer)?;
         let blends = (0..plan.recipes().len()).map(|index| plan.clip(index, &parents));
         Ok(Samples::Clips(
             train.clips().iter().cloned().map(Ok).chain(blends).collect::<Result<_, _>>()?,
         ))
-    }
-}
-
-/// The clips that may be blended: recordings, cut if a length is given.
-pub(crate) fn parents(
-    train: &Samples,
-    clip_frames: Option<NonZeroUsize>,
-) -> Result<Vec<Clip>, Error> {
-    if !train.bags().is_empty() {
-        return Err(Error::Unsuitable(
-            "blending needs clips with a label for each frame, and this dataset has bags".into(),
-        ));
-    }
-    let recordings = train.clips().iter().filter(|clip| clip.origin().parents().is_empty());
-    let parents: Vec<Clip> = recordings
-        .flat_map(|clip| clip_frames.map_or_else(|| vec![clip.clone()], |frames| clip.cut(frames)))
-        .collect();
-    match clip_frames {
-        Some(frames) if parents.is_empty() => Err(Error::Unsuitable(format!(
-            "no training clip has {frames} frames; lower --clip-frames"
-        ))),
-        _ => Ok(parents),
-    }
-}
-
-/// An aggregator gets clips as bags of its window.
-pub(crate) fn suited(network: &Network, data: Dataset) -> Dataset {
-    if network.architecture == Architecture::Aggregator {
-        data.into_bags(network.window.unwrap_or(BAG_FRAMES))
-    } else {
-        data
     }
 }

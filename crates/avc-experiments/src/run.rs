@@ -10,8 +10,8 @@ use avc_models::{Epoch, Model, fingerprint};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::folder::{JobFolder, read_json, write_json, write_text};
-use crate::{Error, Evaluation, Event, Observer, Scorecard, Shard, TrainingRecipe, report};
+use crate::jobs::{Job, JobFolder, Outputs, read_json, write_json, write_text};
+use crate::{Error, Evaluation, Event, Observer, Scorecard, Shard, TrainingRecipe, run_page};
 
 const MODEL: &str = "model.safetensors";
 const CHECKPOINT: &str = "checkpoint.safetensors";
@@ -56,14 +56,23 @@ impl TrainingRun {
         folder: &Path,
         observer: Observer,
     ) -> Result<RunSummary, Error> {
-        self.recipe.training.check()?;
+        match &self.init {
+            Some(model) => {
+                TrainingRecipe { network: model.network().clone(), ..self.recipe.clone() }
+                    .check(data)?
+            }
+            None => self.recipe.check(data)?,
+        }
         let split =
             self.recipe.split_for(data, &data.split(self.split_by, self.recipe.training.seed)?);
         let init = self.init.as_ref().map(Model::fingerprint);
         let settings = json!({"recipe": self.recipe, "schema": data.schema(), "split_by": self.split_by, "initial model_sha256": init, "data_sha256": fingerprint(data.samples()), "split_sha256": fingerprint_of(&split, data)});
-        let folder = JobFolder::open(folder, settings, &[MODEL, CHECKPOINT], Shard::WHOLE)?;
+        let sources = data.sources().iter().map(PathBuf::as_path);
+        let outputs = Outputs::beside(sources.chain(self.init.as_ref().and_then(Model::file)));
+        let folder =
+            JobFolder::claim(folder, Job::Run, &outputs, Shard::WHOLE)?.with_settings(&settings)?;
         let score = |model: &Model, part| {
-            Evaluation::of(model, &data.filter(|origin| split.part_of(origin) == Some(part)))
+            Evaluation::in_memory(model, &data.filter(|origin| split.part_of(origin) == Some(part)))
         };
         let summary = |kept_epoch, [validation, test]: [&Evaluation; 2]| {
             let card = |evaluation: &Evaluation| {
@@ -120,7 +129,7 @@ impl TrainingRun {
         )?;
         write_text(
             &folder.file("report.html"),
-            &report::run(data, &trained, [("Validation", &validation), ("Test", &test)]),
+            &run_page::page(data, &trained, [("Validation", &validation), ("Test", &test)]),
         )?;
         trained.model.save(&folder.file(MODEL))?;
         std::fs::remove_file(folder.file(CHECKPOINT))
@@ -135,7 +144,7 @@ fn fingerprint_of(split: &Split, data: &Dataset) -> String {
         .origins()
         .map(|origin| split.part_of(origin).map_or('-', |part| char::from(b'0' + part as u8)))
         .collect();
-    crate::folder::hex(sha2::Digest::new_with_prefix(parts))
+    crate::jobs::hex(sha2::Digest::new_with_prefix(parts))
 }
 
 fn write_history(path: &Path, history: &[Epoch]) -> Result<(), FileError> {

@@ -1,7 +1,9 @@
 //! Each person's estimate over time: predicted while their face is usable, and held for a while after.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
+use avc_core::Held;
 use avc_models::{Model, Streaming};
 use avc_vision::Bounds;
 
@@ -11,7 +13,8 @@ use crate::{Error, Person};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// A face that is turned by more degrees is not used. The default is 50.
+    /// A face that is turned by more degrees is not used. The default is 50, or the model's own limit
+    /// if that is lower.
     pub max_angle: f32,
     /// Seconds for which the last estimate stands in for an unusable face. The default is 2.
     pub hold: f64,
@@ -20,6 +23,26 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self { max_angle: 50.0, hold: 2.0 }
+    }
+}
+
+impl Settings {
+    /// The default, with the head angle that the model records, if it has one.
+    pub fn for_model(model: &Model) -> Self {
+        let default = Self::default();
+        Self {
+            max_angle: model.schema().preparation.max_angle.unwrap_or(default.max_angle),
+            ..default
+        }
+    }
+
+    /// The limit that holds for this model.
+    pub fn max_angle_for(&self, model: &Model) -> f32 {
+        if self.max_angle == Self::default().max_angle {
+            self.max_angle.min(Self::for_model(model).max_angle)
+        } else {
+            self.max_angle
+        }
     }
 }
 
@@ -38,14 +61,14 @@ struct Member<'a> {
 }
 
 pub(crate) struct Group<'a> {
-    model: &'a Model,
+    model: Held<'a, Model>,
     hold: f64,
     members: BTreeMap<u64, Member<'a>>,
 }
 
 impl<'a> Group<'a> {
-    pub(crate) fn new(model: &'a Model, hold: f64) -> Result<Self, Error> {
-        Streaming::new(model)?;
+    pub(crate) fn new(model: Held<'a, Model>, hold: f64) -> Result<Self, Error> {
+        Streaming::new(&model)?;
         Ok(Self { model, hold, members: BTreeMap::new() })
     }
 
@@ -57,33 +80,42 @@ impl<'a> Group<'a> {
     ) -> Result<Vec<Person>, Error> {
         for member in self.members.values_mut() {
             member.latest.take_if(|(_, estimated)| time - *estimated > self.hold);
-            member.latest.iter_mut().for_each(|(person, _)| person.held = true);
-        }
-        self.members.retain(|&id, member| member.latest.is_some() || may_return(id));
-        for Sighting { id, bounds, head_angle, features } in sightings {
-            let member = self
-                .members
-                .entry(id)
-                .or_insert(Member { streaming: Streaming::new(self.model)?, latest: None });
-            let estimate = features
-                .as_ref()
-                .map(|features| member.streaming.push(time, features))
-                .transpose()?
-                .flatten();
-            if let Some((estimate, features)) = estimate.zip(features) {
-                member.latest = Some((
-                    Person { id, estimate, held: false, bounds, head_angle, features },
-                    time,
-                ));
-            } else if let Some((person, _)) = &mut member.latest {
-                (person.bounds, person.head_angle) = (bounds, head_angle);
+            if let Some((person, _)) = &mut member.latest {
+                person.held = true;
             }
         }
-        Ok(self
-            .members
-            .values()
-            .filter_map(|member| Some(member.latest.as_ref()?.0.clone()))
-            .collect())
+        self.members.retain(|&id, member| member.latest.is_some() || may_return(id));
+
+        // A frame that was seen without their face is a gap. Unmentioned, it would pass for a dropped one.
+        let no_face = vec![f32::NAN; self.model.schema().width];
+        for (id, member) in &mut self.members {
+            if sightings.iter().all(|sighting| sighting.id != *id) {
+                member.streaming.push(time, &no_face)?;
+            }
+        }
+        for Sighting { id, bounds, head_angle, features } in sightings {
+            let member = match self.members.entry(id) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(_) if features.is_none() => continue,
+                Entry::Vacant(new) => new.insert(Member {
+                    streaming: Streaming::holding(self.model.clone())?,
+                    latest: None,
+                }),
+            };
+            let estimate = match &features {
+                Some(features) => member.streaming.push(time, features)?,
+                None => member.streaming.push_at_angle(time, &no_face, Some(head_angle))?,
+            };
+            if let Some((estimate, features)) = estimate.zip(features) {
+                let person = Person { id, estimate, held: false, bounds, head_angle, features };
+                member.latest = Some((person, time));
+            } else if let Some((person, _)) = &mut member.latest {
+                person.bounds = bounds;
+                person.head_angle = head_angle;
+            }
+        }
+        let present = self.members.values().filter_map(|member| member.latest.as_ref());
+        Ok(present.map(|(person, _)| person.clone()).collect())
     }
 }
 
@@ -103,7 +135,7 @@ mod tests {
     #[test]
     fn an_unusable_face_is_held_and_marked_and_then_left_out() {
         let model = Model::starter();
-        let mut group = Group::new(&model, 2.0).unwrap();
+        let mut group = Group::new(Held::Borrowed(&model), 2.0).unwrap();
         let mut update = |time, sightings| group.update(time, sightings, |_| true).unwrap();
         let seen = update(0.0, vec![sighting(0, Some(0.5)), sighting(1, None)]);
         assert_eq!(
@@ -118,9 +150,32 @@ mod tests {
     }
 
     #[test]
+    fn frames_without_the_face_are_not_interpolated() {
+        let model = Model::starter();
+        let value =
+            |frame: usize| (!(10..16).contains(&frame)).then_some(frame as f32 / 10.0 - 1.0);
+        let rows = avc_core::ndarray::Array2::from_shape_fn((30, 50), |(frame, _)| {
+            value(frame).unwrap_or(f32::NAN)
+        });
+        let offline = model.predict(rows.view()).unwrap().frames;
+        let mut group = Group::new(Held::Borrowed(&model), 2.0).unwrap();
+        for frame in 0..30 {
+            let sightings =
+                value(frame).map(|value| sighting(0, Some(value))).into_iter().collect();
+            let people = group.update(frame as f64 / 30.0, sightings, |_| true).unwrap();
+            assert_eq!(people[0].held, value(frame).is_none());
+            if !people[0].held {
+                let recent = offline[frame.saturating_sub(7)..=frame].iter().copied();
+                let expected = avc_core::Av::mean(recent).unwrap();
+                assert!((people[0].estimate.valence - expected.valence).abs() < 1e-6, "{frame}");
+            }
+        }
+    }
+
+    #[test]
     fn people_who_have_gone_are_forgotten() {
         let model = Model::starter();
-        let mut group = Group::new(&model, 2.0).unwrap();
+        let mut group = Group::new(Held::Borrowed(&model), 2.0).unwrap();
         for frame in 0..100_000 {
             let id = frame / 100;
             group

@@ -22,10 +22,11 @@ mod pipeline;
 mod reading;
 mod timing;
 
-pub use avc_core::Av;
-pub use avc_models::Model;
+pub use avc_core::{Av, LabelScale};
+pub use avc_models::{Error as ModelError, Model};
 pub use avc_vision::{
-    Bounds, Extractor, FaceFinder, FaceModel, Frame, Image, Runtime, Source, Stopper,
+    Bounds, Error as VisionError, Extractor, ExtractorChoice, ExtractorKind, FaceFinder, FaceModel,
+    Frame, Image, Runtime, Source, Stopper,
 };
 pub use error::Error;
 pub use feed::{Feed, Pace};

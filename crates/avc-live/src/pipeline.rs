@@ -1,8 +1,9 @@
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Instant;
 
-use avc_core::Av;
+use avc_core::{Av, Held};
 use avc_models::Model;
-use avc_vision::{Extractor, FaceFinder, Frame, Tracker};
+use avc_vision::{Extractor, FaceFinder, FaceStream, Follow, Frame, TrackedFace};
 
 use crate::group::{Group, Sighting};
 use crate::timing::Totals;
@@ -10,11 +11,34 @@ use crate::{Error, Reading, Settings, StageTimes};
 
 /// Detection, tracking, features and prediction, one frame at a time. It keeps no pixels.
 pub struct Pipeline<'a> {
-    tracker: Tracker<'a>,
-    extractor: &'a dyn Extractor,
+    faces: FaceStream<'a>,
     group: Group<'a>,
-    max_angle: f32,
     totals: Totals,
+}
+
+impl Pipeline<'static> {
+    /// Like [`new`](Self::new), but it keeps its parts alive, so it can live in a struct or a thread.
+    ///
+    /// ```no_run
+    /// use std::sync::Arc;
+    /// use avc_live::{FaceFinder, FaceModel, Model, Pipeline, Runtime, Settings};
+    ///
+    /// let finder = FaceFinder::load(Runtime::default())?;
+    /// let extractor = Arc::new(FaceModel::built_in());
+    /// let pipeline = Pipeline::owning(finder, extractor, Model::starter(), Settings::default())?;
+    /// std::thread::spawn(move || println!("{}", pipeline.stage_times()));
+    /// # Ok::<(), avc_live::Error>(())
+    /// ```
+    pub fn owning(
+        finder: impl Into<Arc<FaceFinder>>,
+        extractor: Arc<dyn Extractor>,
+        model: impl Into<Arc<Model>>,
+        settings: Settings,
+    ) -> Result<Self, Error> {
+        let model = model.into();
+        let follow = Follow::Everyone { max_angle: settings.max_angle_for(&model) };
+        Self::of_parts(FaceStream::owning(finder, extractor, follow), Held::Shared(model), settings)
+    }
 }
 
 impl<'a> Pipeline<'a> {
@@ -25,66 +49,53 @@ impl<'a> Pipeline<'a> {
         model: &'a Model,
         settings: Settings,
     ) -> Result<Self, Error> {
+        let follow = Follow::Everyone { max_angle: settings.max_angle_for(model) };
+        Self::of_parts(FaceStream::new(finder, extractor, follow), Held::Borrowed(model), settings)
+    }
+
+    fn of_parts(
+        faces: FaceStream<'a>,
+        model: Held<'a, Model>,
+        settings: Settings,
+    ) -> Result<Self, Error> {
         if !(settings.max_angle > 0.0 && settings.hold >= 0.0 && settings.hold.is_finite()) {
-            return Err(Error::Unsuitable("`max-angle` must be above 0, and `hold` at least 0"));
+            return Err(Error::Unsuitable(
+                "the setting `max_angle` must be above 0, and the setting `hold` at least 0",
+            ));
         }
-        extractor.check_suits(model.schema())?;
-        Ok(Self {
-            tracker: Tracker::new(finder),
-            extractor,
-            group: Group::new(model, settings.hold)?,
-            max_angle: settings.max_angle,
-            totals: Totals::default(),
-        })
+        faces.extractor().check_suits(model.schema())?;
+        Ok(Self { faces, group: Group::new(model, settings.hold)?, totals: Totals::default() })
     }
 
     /// Reads the next frame. Its time must not be before the previous one's.
     pub fn push(&mut self, frame: &Frame) -> Result<Reading, Error> {
-        let (start, totals) = (Instant::now(), &mut self.totals);
-        let faces = timed(&mut totals.detect, || self.tracker.push(frame.time, &frame.image))?;
-        let mut sightings = Vec::new();
-        for (id, face) in &faces {
-            let head_angle = face.head_angle();
-            let crop = (head_angle <= self.max_angle)
-                .then(|| timed(&mut totals.crop, || self.extractor.crop(&frame.image, face)));
-            let features = crop
-                .map(|crop| timed(&mut totals.features, || self.extractor.features(&crop)))
-                .transpose()?;
-            sightings.push(Sighting {
-                id: *id,
-                bounds: face.bounds(),
-                head_angle,
-                features: features.map(|features| features.values),
-            });
-        }
-        let people = timed(&mut totals.model, || {
-            self.group.update(frame.time, sightings, |id| self.tracker.remembers(id))
-        })?;
-        totals.count(frame.index, faces.len(), start.elapsed());
-        Ok(Reading {
-            frame: frame.index,
-            time: frame.time,
-            group: Av::mean(people.iter().map(|person| person.estimate)),
-            people,
-        })
+        let start = Instant::now();
+        let faces = self.faces.push(Some(frame.time), &frame.image)?;
+        let count = faces.len();
+        let sighting = |tracked: TrackedFace| Sighting {
+            id: tracked.id,
+            bounds: tracked.face.bounds(),
+            head_angle: tracked.head_angle,
+            features: tracked.features.map(|features| features.values),
+        };
+        let sightings = faces.into_iter().map(sighting).collect();
+
+        let predicting = Instant::now();
+        let people = self.group.update(frame.time, sightings, |id| self.faces.remembers(id))?;
+        self.totals.model += predicting.elapsed();
+        self.totals.count(frame.index, count, start.elapsed());
+        let group = Av::mean(people.iter().map(|person| person.estimate));
+        Ok(Reading { frame: frame.index, time: frame.time, group, people })
     }
 
     /// The mean time of each stage so far.
     pub fn stage_times(&self) -> StageTimes {
-        self.totals.means()
+        self.totals.means(self.faces.times())
     }
 }
 
 impl std::fmt::Debug for Pipeline<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Pipeline")
-            .field("extractor", &self.extractor.name())
-            .finish_non_exhaustive()
+        f.debug_struct("Pipeline").field("faces", &self.faces).finish_non_exhaustive()
     }
-}
-
-fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
-    let (start, result) = (Instant::now(), work());
-    *total += start.elapsed();
-    result
 }

@@ -1,6 +1,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use avc_vision::StreamTimes;
 use serde::Serialize;
 
 /// Mean milliseconds for a frame, for all its faces together. Decoding runs beside these stages.
@@ -39,9 +40,6 @@ impl fmt::Display for StageTimes {
 
 #[derive(Default)]
 pub(crate) struct Totals {
-    pub(crate) detect: Duration,
-    pub(crate) crop: Duration,
-    pub(crate) features: Duration,
     pub(crate) model: Duration,
     total: Duration,
     frames: usize,
@@ -51,14 +49,16 @@ pub(crate) struct Totals {
 
 impl Totals {
     pub(crate) fn count(&mut self, index: usize, faces: usize, took: Duration) {
-        (self.frames, self.faces, self.total, self.latest_index) =
-            (self.frames + 1, self.faces + faces, self.total + took, index);
+        self.frames += 1;
+        self.faces += faces;
+        self.total += took;
+        self.latest_index = index;
     }
 
-    pub(crate) fn means(&self) -> StageTimes {
+    pub(crate) fn means(&self, stream: StreamTimes) -> StageTimes {
         let count = self.frames.max(1) as f64;
         let [detect, crop, features, model, total] =
-            [self.detect, self.crop, self.features, self.model, self.total]
+            [stream.detect, stream.crop, stream.features, self.model, self.total]
                 .map(|sum| 1e3 * sum.as_secs_f64() / count);
         StageTimes {
             frames: self.frames,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use approx::assert_abs_diff_eq;
 use avc_core::Stream;
-use avc_core::ndarray::{Array2, Axis, concatenate, s};
+use avc_core::ndarray::{Array2, ArrayView1, Axis, concatenate, s};
 use avc_features::Track;
 use avc_metrics::Scores;
 use avc_models::{
@@ -316,13 +316,74 @@ fn columns_are_matched_by_name_and_rates_by_time() {
     assert_eq!(doubled.into_iter().step_by(2).collect::<Vec<_>>(), expected);
 }
 
+/// With clipping and filled gaps.
+fn preparing(network: Network) -> Model {
+    let mut schema = model(network.clone()).schema().clone();
+    schema.preparation.clip_outliers = true;
+    schema.preparation.fill_gaps = 1;
+    Model::new(model(network).network().clone(), schema, 0).unwrap()
+}
+
+#[test]
+fn every_way_of_predicting_prepares_alike() {
+    let mut raw = motion(20, 25.0, 0.0);
+    let mut prepared = raw.clone();
+    raw[(3, 1)] = 90.0;
+    prepared[(3, 1)] = 4.0;
+    raw.row_mut(9).fill(f32::NAN);
+    prepared.row_mut(9).assign(&((&raw.row(8) + &raw.row(10)) / 2.0));
+    for network in [Network::bigru(), Network::aggregator()] {
+        let expected = model(network.clone()).predict(prepared.view()).unwrap();
+        let model = preparing(network);
+        let track = Track::named(Path::new("raw"), raw.clone()).unwrap();
+        assert_eq!(model.predict_track(track).unwrap(), expected);
+        assert_eq!(model.predict(raw.view()).unwrap(), expected);
+        assert_eq!(model.predict_bag(raw.view()).unwrap(), expected);
+        assert_eq!(model.predict_at(raw.view(), Some(25.0)).unwrap(), expected);
+
+        let mut streaming = Streaming::owning(model).unwrap();
+        let raw = raw.clone();
+        let streamed = std::thread::spawn(move || {
+            let rows = (0..).zip(raw.rows());
+            let push = |(frame, row): (u8, ArrayView1<f32>)| {
+                streaming.push(f64::from(frame) / 25.0, &row.to_vec())
+            };
+            rows.map(push).collect::<Result<Vec<_>, _>>().unwrap()
+        });
+        assert_eq!(streamed.join().unwrap()[19], Some(expected.frames[19]));
+    }
+}
+
+#[test]
+fn weights_from_a_bare_state_dict_get_no_new_scaling() {
+    let folder = tempfile::tempdir().unwrap();
+    let saved = folder.path().join("saved.safetensors");
+    Model::load(&fixture("bigru.safetensors")).unwrap().save(&saved).unwrap();
+    for path in [fixture("bigru.safetensors"), saved] {
+        let model = Model::load(&path).unwrap();
+        let features = Array2::from_shape_fn((40, model.schema().width), |(frame, _)| {
+            1.0 + frame as f32 / 80.0
+        });
+        let before = model.predict(features.view()).unwrap().overall();
+        let labels = Av { arousal: vec![0.1; 40], valence: vec![0.2; 40] };
+        let clip = Clip::new(Origin::new("a", "p"), features.clone(), labels).unwrap();
+        let mut training = Training::bigru();
+        training.epochs = 1;
+        training.rate = 1e-9;
+        training.standardise = true;
+        let tuned = Trainer::new(model, training, vec![clip].into()).unwrap().run(|_| ()).unwrap();
+        let after = tuned.model.predict(features.view()).unwrap().overall();
+        assert_abs_diff_eq!(after.valence, before.valence, epsilon = 1e-5);
+    }
+}
+
 #[test]
 fn streaming_equals_offline_prediction_on_the_same_window() {
     let mut input = motion(70, 25.0, 0.0);
     input.slice_mut(s![30..33, ..]).fill(f32::NAN);
-    for model in
-        [Model::load(&fixture("model-1.safetensors")).unwrap(), model(Network::aggregator())]
-    {
+    input[(40, 0)] = -90.0;
+    let stored = Model::load(&fixture("model-1.safetensors")).unwrap();
+    for model in [stored, preparing(Network::bigru()), preparing(Network::aggregator())] {
         let mut streaming = Streaming::new(&model).unwrap();
         for (frame, features) in input.rows().into_iter().enumerate() {
             let found =

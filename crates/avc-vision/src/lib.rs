@@ -22,11 +22,15 @@ mod input;
 mod network;
 mod recording;
 mod released;
+mod stream;
 mod weights;
 
+pub use avc_core::{Av, FileError, ndarray};
+pub use avc_features::{Error as TrackError, Schema, Track};
 pub use error::Error;
 pub use extractors::{
-    EmoNet, Emoca, Extractor, ExtractorKind, FaceModel, Features, OnnxExtractor, OnnxSettings,
+    EmoNet, Emoca, Extractor, ExtractorChoice, ExtractorKind, FaceModel, Features, OnnxExtractor,
+    OnnxSettings,
 };
 pub use faces::{BlazeFace, Bounds, Detection, DetectorRange, Face, FaceFinder, Tracker};
 pub use input::{Frame, Image, Media, Source, Stopper, Video};
@@ -34,4 +38,5 @@ pub use network::Runtime;
 pub use recording::Recording;
 #[doc(hidden)]
 pub use released::*;
+pub use stream::{FaceStream, Follow, StreamTimes, TrackedFace};
 pub use weights::setup;

@@ -77,11 +77,11 @@ impl OpenModel {
         let path = cache()?.join(self.name);
         if !path.exists() {
             return Err(Error::Setup(format!(
-                "{}: the face model is missing; run `avc setup`",
+                "{}: the face model is missing; run `avc_vision::setup`",
                 path.display()
             )));
         }
-        self.checked(&path, read(&path)?, "run `avc setup` again")
+        self.checked(&path, read(&path)?, "run `avc_vision::setup` again")
     }
 
     fn checked(self, path: &Path, bytes: Vec<u8>, advice: &str) -> Result<Vec<u8>, Error> {
@@ -179,6 +179,6 @@ fn download(folder: &Path) -> Result<(), Error> {
         Err(cause) => format!("Python does not start: {cause}"),
     };
     Err(Error::Setup(format!(
-        "pip could not download {PACKAGE} ({cause}). Get a wheel of that version from PyPI, and run `avc setup --from FILE.whl`"
+        "pip could not download {PACKAGE} ({cause}). Get a wheel of that version from PyPI, and give it to `avc_vision::setup` as the setting `source`"
     )))
 }

@@ -13,7 +13,7 @@ fn range(text: &str) -> Result<(f32, f32), &'static str> {
         .ok_or("write LO..HI, such as 0.25..0.75")
 }
 
-#[derive(clap::Args)]
+#[derive(Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Blending")]
 pub struct AugmentArgs {
     /// Cut the clips to this length before blending them
@@ -58,6 +58,11 @@ pub struct AugmentArgs {
 }
 
 impl AugmentArgs {
+    /// Whether any flag but `--clip-frames` was given, at its default or not.
+    pub fn asks_for_blends(&self) -> bool {
+        *self != Self { clip_frames: self.clip_frames, ..Self::default() }
+    }
+
     pub fn builder(&self) -> anyhow::Result<AugmenterBuilder> {
         let clusters = self.clusters.unwrap_or(16);
         let has_bins = self.clustering.as_deref() == Some("bins");

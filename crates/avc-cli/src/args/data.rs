@@ -17,9 +17,9 @@ pub struct CorpusArgs {
     /// Drop frames whose head is turned further [default: 50 for bags, none for clips]
     #[arg(long, value_name = "DEGREES", value_parser = finite)]
     max_angle: Option<f64>,
-    /// SEWA: which set of labels
-    #[arg(long, default_value = "v", value_parser = one_of::<Rating>(&["a", "v", "av"]))]
-    rating: Rating,
+    /// SEWA: which set of labels [default: the model's, or else v]
+    #[arg(long, value_parser = one_of::<Rating>(&["a", "v", "av"]))]
+    rating: Option<Rating>,
     /// HRI-AVC: keep P03, P05, P10 and P11, whom the paper leaves out
     #[arg(long)]
     keep_excluded: bool,
@@ -31,9 +31,11 @@ pub struct CorpusArgs {
 impl CorpusArgs {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
-        (options.label_range, options.trim) = (self.label_range, self.trim);
-        (options.rating, options.keep_excluded, options.drop_warm_up) =
-            (self.rating, self.keep_excluded, self.drop_warm_up);
+        options.label_range = self.label_range;
+        options.trim = self.trim;
+        options.rating = self.rating.unwrap_or_default();
+        options.keep_excluded = self.keep_excluded;
+        options.drop_warm_up = self.drop_warm_up;
         options.preparation.max_angle = self.max_angle.map(|angle| angle as f32);
         options
     }
@@ -51,9 +53,9 @@ pub struct DataArgs {
     /// The columns of feature tables to use; `AU*` stands for all that start with AU
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     columns: Vec<String>,
-    /// Give each frame the label from this much later, for the raters' delay
-    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_hyphen_values = true, value_parser = finite)]
-    delay: f64,
+    /// Give each frame the label from this much later, for the raters' delay [default: the model's, or else 0]
+    #[arg(long, value_name = "SECONDS", allow_hyphen_values = true, value_parser = finite)]
+    delay: Option<f64>,
     /// Add the jaw's 3 rotations to the features
     #[arg(long)]
     jaw: bool,
@@ -73,12 +75,14 @@ pub struct DataArgs {
 impl DataArgs {
     pub fn options(&self) -> Options {
         let mut options = self.corpus.options();
-        (options.features, options.columns) = (self.features.clone(), self.columns.clone());
-        (options.fps, options.delay) = (self.fps, self.delay);
-        let preparation = &mut options.preparation;
-        preparation.fill_gaps = self.fill_gaps;
-        (preparation.jaw, preparation.clip_outliers, preparation.per_person) =
-            (self.jaw, self.clip_outliers, self.per_person);
+        options.features = self.features.clone();
+        options.columns = self.columns.clone();
+        options.fps = self.fps;
+        options.delay = self.delay.unwrap_or_default();
+        options.preparation.fill_gaps = self.fill_gaps;
+        options.preparation.jaw = self.jaw;
+        options.preparation.clip_outliers = self.clip_outliers;
+        options.preparation.per_person = self.per_person;
         options
     }
 
@@ -89,12 +93,21 @@ impl DataArgs {
         model: Option<&Schema>,
         console: &Console,
     ) -> anyhow::Result<Dataset> {
-        let asked = self.options();
-        let options = model.map_or_else(|| asked.clone(), |schema| asked.clone().matching(schema));
-        if asked.preparation != Default::default() && asked.preparation != options.preparation {
-            console.warn("the features are prepared as the model records, and the flags for that are ignored");
+        let mut options = self.options();
+        if let Some(schema) = model {
+            console.warn_all(&options.overruled_by(schema));
+            options = options.matching(schema);
+            // Given at their defaults, these still replace the model's.
+            options.delay = self.delay.unwrap_or(options.delay);
+            options.rating = self.corpus.rating.unwrap_or(options.rating);
         }
         let data = Dataset::open_all(paths, &options)?;
+        let stored = data.schema().delay;
+        if self.delay.is_some_and(|given| given != stored) && data.samples().bags().is_empty() {
+            anyhow::bail!(
+                "the labels were stored with a delay of {stored} s, which --delay cannot change; leave it out, or make the dataset again"
+            );
+        }
         data.warnings().iter().take(10).for_each(|warning| console.warn(warning));
         if data.warnings().len() > 10 {
             console

@@ -12,14 +12,15 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 pub use augment::AugmentArgs;
 pub use data::{CorpusArgs, DataArgs};
-pub use recipe::{RecipeArgs, RecipeName};
+pub use recipe::{RecipeArgs, recipe_name};
 pub use vision::VisionArgs;
 
 /// Parses one of a library enum's serialised names.
 pub fn one_of<T: serde::de::DeserializeOwned + Clone + Send + Sync + 'static>(
-    names: &'static [&'static str],
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
+    names: &[&'static str],
+) -> impl TypedValueParser<Value = T> + use<T> {
+    PossibleValuesParser::new(names.iter().copied())
+        .try_map(|name| serde_json::from_value(name.into()))
 }
 
 pub fn finite(text: &str) -> Result<f64, &'static str> {
@@ -43,5 +44,5 @@ pub struct Common {
     pub json: bool,
     /// Read flags from a TOML file, as in `epochs = 10`
     #[arg(long, global = true, value_name = "FILE.toml")]
-    config: Option<PathBuf>,
+    pub config: Option<PathBuf>,
 }

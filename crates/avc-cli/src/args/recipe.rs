@@ -1,36 +1,27 @@
 use std::num::NonZeroUsize;
 
-use avc_augment::Augmenter;
-use avc_experiments::{Architecture, TrainingRecipe};
-use avc_models::{Aggregation, Optimizer, Output};
+use avc_experiments::{Aggregation, Architecture, Optimizer, Output, RecipeChanges, RecipeName};
+use clap::builder::TypedValueParser;
 
 use super::{AugmentArgs, Common, finite, one_of};
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum RecipeName {
-    Paper,
-    Recommended,
+pub fn recipe_name() -> impl TypedValueParser<Value = RecipeName> {
+    one_of(&["paper", "recommended"])
 }
 
-impl RecipeName {
-    pub fn name(self) -> String {
-        ["paper", "recommended"][self as usize].into()
-    }
-
-    pub fn recipe(self, architecture: Architecture) -> TrainingRecipe {
-        [TrainingRecipe::paper, TrainingRecipe::recommended][self as usize](architecture)
-    }
+fn architecture() -> impl TypedValueParser<Value = Architecture> {
+    one_of(&Architecture::ALL.iter().map(|kind| kind.name()).collect::<Vec<_>>())
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model and training (the recipe sets the defaults)")]
 pub struct RecipeArgs {
     /// The network [default: bigru for clips, aggregator for bags]
-    #[arg(long, value_parser = one_of::<Architecture>(&["bigru", "aggregator"]))]
-    pub model: Option<Architecture>,
+    #[arg(long, value_parser = architecture())]
+    model: Option<Architecture>,
     /// The settings to start from
-    #[arg(long, default_value = "paper")]
-    pub recipe: RecipeName,
+    #[arg(long, default_value = "paper", value_parser = recipe_name())]
+    recipe: RecipeName,
     /// Passes over the data
     #[arg(long, value_name = "N")]
     epochs: Option<usize>,
@@ -99,37 +90,37 @@ pub struct RecipeArgs {
 }
 
 impl RecipeArgs {
-    /// Puts the flags that were given over a recipe. Any flag for blending turns it on, but `--clip-frames`.
-    pub fn over(
-        &self,
-        mut recipe: TrainingRecipe,
-        common: &Common,
-    ) -> anyhow::Result<TrainingRecipe> {
-        macro_rules! set {
-            ($part:ident: $($flag:ident),*) => {$(recipe.$part.$flag = self.$flag.map_or(recipe.$part.$flag, Into::into);)*};
+    /// Any flag for blending turns it on, but `--clip-frames`.
+    pub fn changes(&self, common: &Common) -> anyhow::Result<RecipeChanges> {
+        let mut changes = RecipeChanges::default();
+        changes.architecture = self.model;
+        changes.recipe = self.recipe;
+        changes.output = self.output;
+        changes.aggregation = self.aggregation;
+        changes.window = self.window;
+        changes.hidden = self.hidden;
+        changes.layers = self.layers;
+        changes.leading_features = self.leading_features;
+        changes.epochs = self.epochs;
+        changes.steps_per_epoch = self.steps_per_epoch;
+        changes.batch = self.batch;
+        changes.optimizer = self.optimizer;
+        changes.rate = self.rate;
+        changes.decay = self.decay;
+        changes.restart_epochs = self.restart_epochs;
+        changes.dropout = self.dropout;
+        changes.shake_shake = self.shake_shake;
+        changes.standardise = self.standardise;
+        changes.random_offsets = self.random_offsets;
+        changes.change_weight = self.change_weight;
+        changes.averaging = self.averaging;
+        changes.train_on_validation = self.train_on_validation;
+        changes.clip_frames = self.blending.clip_frames;
+        changes.seed = Some(common.seed);
+        changes.device = Some(common.device);
+        if self.augment || self.blending.asks_for_blends() {
+            changes.augment = Some(self.blending.builder()?);
         }
-        set!(network: output, aggregation, window, hidden, layers, leading_features);
-        set!(training: epochs, steps_per_epoch, batch, optimizer, rate, decay, dropout, change_weight, averaging);
-        let training = &mut recipe.training;
-        training.restart_epochs =
-            self.restart_epochs.map_or(training.restart_epochs, NonZeroUsize::new);
-        training.shake_shake |= self.shake_shake;
-        training.standardise |= self.standardise;
-        training.random_offsets |= self.random_offsets;
-        (training.seed, recipe.device, recipe.clip_frames) =
-            (common.seed, common.device, self.blending.clip_frames);
-        recipe.train_on_validation |= self.train_on_validation;
-        recipe.augment = Some(self.blending.builder()?)
-            .filter(|builder| self.augment || *builder != Augmenter::builder());
-        Ok(recipe)
-    }
-
-    /// The network that was asked for, or else the one that suits the data.
-    pub fn architecture(&self, data: &avc_datasets::Dataset) -> Architecture {
-        self.model.unwrap_or(if data.samples().bags().is_empty() {
-            Architecture::BiGru
-        } else {
-            Architecture::Aggregator
-        })
+        Ok(changes)
     }
 }

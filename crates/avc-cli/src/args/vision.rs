@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use anyhow::bail;
 use avc_datasets::Schema;
-use avc_vision::{Extractor, ExtractorKind, FaceFinder, OnnxSettings, Runtime};
+use avc_vision::{Extractor, ExtractorChoice, ExtractorKind, FaceFinder, OnnxSettings, Runtime};
 
 use super::one_of;
+use crate::console::Console;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Features from video and images")]
@@ -14,7 +14,7 @@ pub struct VisionArgs {
     extractor: Option<ExtractorKind>,
     /// The extractor's checkpoint or ONNX file
     #[arg(long, value_name = "FILE")]
-    weights: Option<PathBuf>,
+    pub weights: Option<PathBuf>,
     /// What runs the networks; ort needs a build with that feature, and ORT_DYLIB_PATH
     #[arg(long, default_value = "rten", value_parser = one_of::<Runtime>(&["rten", "ort"]))]
     runtime: Runtime,
@@ -45,15 +45,38 @@ fn colours(text: &str) -> Result<[f32; 3], &'static str> {
 
 impl VisionArgs {
     /// For a model, the extractor defaults to the one that it records.
-    pub fn load(&self, model: Option<&Schema>) -> anyhow::Result<(FaceFinder, Box<dyn Extractor>)> {
-        let kind = match self.extractor.or(model.and_then(ExtractorKind::of)) {
-            None if model.is_some() => bail!(
-                "the model does not record which of our extractors made its features; name it with --extractor"
-            ),
-            kind => kind.unwrap_or_default(),
-        };
-        let extractor = kind.load(self.weights.as_deref(), self.onnx_settings(), self.runtime)?;
+    pub fn load(
+        &self,
+        model: Option<&Schema>,
+        console: &Console,
+    ) -> anyhow::Result<(FaceFinder, Box<dyn Extractor>)> {
+        let mut choice = ExtractorChoice::default();
+        choice.extractor = self.extractor;
+        choice.weights = self.weights.clone();
+        choice.onnx = self.onnx_settings();
+        choice.runtime = self.runtime;
+        if choice.kind(model)? != ExtractorKind::Onnx {
+            console.warn_of_idle(&self.onnx_flags(), "without --extractor onnx");
+        }
+        let extractor = choice.load(model)?;
         Ok((FaceFinder::load(self.runtime)?, extractor))
+    }
+
+    pub fn warn_if_given(&self, console: &Console, place: &str) {
+        let flags =
+            [("--extractor", self.extractor.is_some()), ("--weights", self.weights.is_some())];
+        console.warn_of_idle(&flags, place);
+        console.warn_of_idle(&self.onnx_flags(), place);
+    }
+
+    fn onnx_flags(&self) -> [(&str, bool); 5] {
+        [
+            ("--input-size", self.input_size.is_some()),
+            ("--input-crop", self.input_crop.is_some()),
+            ("--input-mean", self.input_mean.is_some()),
+            ("--input-deviation", self.input_deviation.is_some()),
+            ("--channels-last", self.channels_last),
+        ]
     }
 
     fn onnx_settings(&self) -> OnnxSettings {

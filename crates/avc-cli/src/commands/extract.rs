@@ -45,9 +45,10 @@ pub struct Extract {
 
 impl Extract {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let (finder, extractor) = self.vision.load(None)?;
+        let (finder, extractor) = self.vision.load(None, console)?;
         let mut extraction = Extraction::default();
-        (extraction.labels, extraction.shard) = (self.labels, self.shard);
+        extraction.labels = self.labels;
+        extraction.shard = self.shard;
         extraction.options = self.corpus.options();
         extraction.options.fps = self.fps;
         match extraction.run(&self.input, &self.out, &finder, &*extractor, &console.observer())? {

@@ -22,9 +22,9 @@ pub struct Live {
     /// Read every frame, as fast as possible, in place of keeping to the clock
     #[arg(long)]
     every_frame: bool,
-    /// Hold the estimate of a face that is turned further
-    #[arg(long, value_name = "DEGREES", default_value_t = Settings::default().max_angle)]
-    max_angle: f32,
+    /// Hold the estimate of a face that is turned further [default: the model's, or else 50]
+    #[arg(long, value_name = "DEGREES")]
+    max_angle: Option<f32>,
     /// How long an estimate is held
     #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().hold, value_parser = finite)]
     hold: f64,
@@ -35,9 +35,16 @@ pub struct Live {
 impl Live {
     pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
         let model = load_model(&self.model, common)?;
-        let (finder, extractor) = self.vision.load(Some(model.schema()))?;
-        let mut settings = Settings::default();
-        (settings.max_angle, settings.hold) = (self.max_angle, self.hold);
+        let (finder, extractor) = self.vision.load(Some(model.schema()), console)?;
+        let mut settings = Settings::for_model(&model);
+        settings.max_angle = self.max_angle.unwrap_or(settings.max_angle);
+        settings.hold = self.hold;
+        if let Some((given, learned)) = self.max_angle.zip(model.schema().preparation.max_angle)
+            && given > learned
+        {
+            let limit = settings.max_angle_for(&model);
+            console.warn(&format!("the model learned from heads within {learned}°, less than --max-angle; it gets them within {limit}°"));
+        }
         let mut pipeline = Pipeline::new(&finder, &*extractor, &model, settings)?;
         let page = self.serve.map(|port| Page::serve(port, model.schema().scale)).transpose()?;
         page.iter().for_each(|page| complain("page", &format!("http://{}", page.address())));

@@ -60,6 +60,5 @@ impl Command {
 }
 
 fn load_model(path: &Path, common: &Common) -> anyhow::Result<Model> {
-    let model = if path == "starter" { Model::starter() } else { Model::load(path)? };
-    Ok(model.on_device(common.device)?)
+    Ok(Model::named(path)?.on_device(common.device)?)
 }

@@ -31,11 +31,14 @@ impl Predict {
     pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
         let model = load_model(&self.model, common)?;
         let mut predictor = Predictor::new(&model);
-        (predictor.fps, predictor.pose) = (self.fps, self.pose);
+        predictor.fps = self.fps;
+        predictor.pose = self.pose;
+        predictor.also_read = self.vision.weights.iter().chain(&common.config).cloned().collect();
         let prediction = if Media::at(&self.input)?.is_some() {
-            let (finder, extractor) = self.vision.load(Some(model.schema()))?;
+            let (finder, extractor) = self.vision.load(Some(model.schema()), console)?;
             predictor.media(&self.input, &finder, &*extractor, &self.out, &console.observer())?
         } else {
+            self.vision.warn_if_given(console, "on a feature file");
             predictor.features(&self.input, &self.out, &console.observer())?
         };
         let (frames, mean) = (prediction.frames.len(), prediction.overall());

@@ -38,7 +38,9 @@ impl Evaluate {
         let model = load_model(&self.model, common)?;
         let data = self.reading.open(&[&self.data], Some(model.schema()), console)?;
         let evaluation = Evaluation::of_part(&model, &data, self.split, &console.observer())?;
-        self.predictions.map_or(Ok(()), |folder| evaluation.write_predictions(&folder))?;
+        if let Some(folder) = &self.predictions {
+            evaluation.write_predictions(folder)?;
+        }
         console.print(&evaluation.with_intervals(self.pooling.pooling, None, common.seed)?)
     }
 }

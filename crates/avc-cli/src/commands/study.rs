@@ -2,11 +2,12 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use avc_datasets::SplitBy;
-use avc_experiments::{Architecture, RecipeComparison, Shard, StudyKind};
+use avc_experiments::{
+    Architecture, Dataset, RecipeChanges, RecipeComparison, RecipeName, Shard, SplitBy, StudyKind,
+};
 use serde::Serialize;
 
-use crate::args::{Common, DataArgs, RecipeArgs, RecipeName, finite, one_of};
+use crate::args::{Common, DataArgs, RecipeArgs, finite, one_of, recipe_name};
 use crate::console::Console;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -38,27 +39,27 @@ pub struct Study {
     /// Do only share I of N, with I from 0; the last to finish writes the reports
     #[arg(long, value_name = "I/N", default_value = "0/1")]
     shard: Shard,
-    /// folds, ablation: seeds for each fold
-    #[arg(long, value_name = "N", default_value_t = 3)]
-    seeds: usize,
+    /// folds, ablation: seeds for each fold [default: 3]
+    #[arg(long, value_name = "N")]
+    seeds: Option<usize>,
     /// folds: compare with this recipe, as it is
-    #[arg(long, value_name = "RECIPE")]
+    #[arg(long, value_name = "RECIPE", value_parser = recipe_name())]
     baseline: Option<RecipeName>,
     /// folds, ablation: use the manifest's test split too
     #[arg(long)]
     include_test: bool,
-    /// individual, finetune: how a person's bags are divided
-    #[arg(long, default_value = "trial", value_parser = one_of::<SplitBy>(&["trial", "sample"]))]
-    split_by: SplitBy,
+    /// individual, finetune: how a person's bags are divided [default: trial]
+    #[arg(long, value_parser = one_of::<SplitBy>(&["trial", "sample"]))]
+    split_by: Option<SplitBy>,
     /// universal, finetune: train on people 1, 4, 6, 8 and test 2, 7, 9, 12
     #[arg(long)]
     paper_fold: bool,
-    /// finetune: epochs of adapting
-    #[arg(long, value_name = "N", default_value_t = 50)]
-    finetune_epochs: usize,
-    /// finetune: its learning rate
-    #[arg(long, value_name = "RATE", default_value_t = 1e-4, value_parser = finite)]
-    finetune_rate: f64,
+    /// finetune: epochs of adapting [default: 50]
+    #[arg(long, value_name = "N")]
+    finetune_epochs: Option<usize>,
+    /// finetune: its learning rate [default: 0.0001]
+    #[arg(long, value_name = "RATE", value_parser = finite)]
+    finetune_rate: Option<f64>,
     #[command(flatten)]
     settings: RecipeArgs,
     #[command(flatten)]
@@ -67,49 +68,74 @@ pub struct Study {
 
 impl Study {
     pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
+        let changes = self.settings.changes(common)?;
+        self.warn_of_other_studies_flags(&changes, console);
         let data = self.reading.open(&[&self.data], None, console)?;
         let kind = match self.kind {
             Kind::Individual => StudyKind::Individual,
             Kind::Universal => StudyKind::Universal,
             Kind::Finetune => StudyKind::Finetune,
             Kind::Folds | Kind::Ablation => {
-                let comparison = self.comparison(self.settings.architecture(&data), common)?;
+                let comparison = self.comparison(&changes, &data, console)?;
                 return self.show(comparison.run(&data, &self.out, &console.observer())?, console);
             }
         };
         ensure!(
-            self.settings.model != Some(Architecture::BiGru),
-            "this study trains the aggregator; `avc study folds` takes the bi-GRU"
+            changes.architecture.is_none_or(|asked| asked == Architecture::Aggregator),
+            "this study trains the aggregator; `avc study folds` takes any model"
         );
         let mut study = avc_experiments::Study::new(kind);
-        study.recipe = self.settings.over(study.recipe, common)?;
-        (study.split_by, study.paper_fold, study.shard) =
-            (self.split_by, self.paper_fold, self.shard);
-        (study.finetune_epochs, study.finetune_rate) = (self.finetune_epochs, self.finetune_rate);
+        study.recipe = changes.over(study.recipe);
+        console.warn_all(&changes.without_effect(&study.recipe, false));
+        study.split_by = self.split_by.unwrap_or(study.split_by);
+        study.paper_fold = self.paper_fold;
+        study.shard = self.shard;
+        study.finetune_epochs = self.finetune_epochs.unwrap_or(study.finetune_epochs);
+        study.finetune_rate = self.finetune_rate.unwrap_or(study.finetune_rate);
         study.folds = self.folds.map_or(study.folds, usize::from);
         study.estimates = Some(self.data.join("estimates")).filter(|folder| folder.is_dir());
         self.show(study.run(&data, &self.out, &console.observer())?, console)
     }
 
+    fn warn_of_other_studies_flags(&self, changes: &RecipeChanges, console: &Console) {
+        use Kind::{Ablation, Finetune, Folds, Individual, Universal};
+        let flags: [(&str, bool, &[Kind]); 10] = [
+            ("--folds", self.folds.is_some(), &[Universal, Finetune, Folds, Ablation]),
+            ("--seeds", self.seeds.is_some(), &[Folds, Ablation]),
+            ("--baseline", self.baseline.is_some(), &[Folds]),
+            ("--include-test", self.include_test, &[Folds, Ablation]),
+            ("--split-by", self.split_by.is_some(), &[Individual, Finetune]),
+            ("--paper-fold", self.paper_fold, &[Universal, Finetune]),
+            ("--finetune-epochs", self.finetune_epochs.is_some(), &[Finetune]),
+            ("--finetune-rate", self.finetune_rate.is_some(), &[Finetune]),
+            ("--aggregation", changes.aggregation.is_some(), &[Folds, Ablation]),
+            ("--train-on-validation", changes.train_on_validation, &[Folds, Ablation]),
+        ];
+        let idle =
+            flags.map(|(flag, is_given, kinds)| (flag, is_given && !kinds.contains(&self.kind)));
+        console.warn_of_idle(&idle, "in this study");
+    }
+
     fn comparison(
         &self,
-        architecture: Architecture,
-        common: &Common,
+        changes: &RecipeChanges,
+        data: &Dataset,
+        console: &Console,
     ) -> anyhow::Result<RecipeComparison> {
-        let recipe = self.settings.over(self.settings.recipe.recipe(architecture), common)?;
-        let baseline = self.baseline.map(|name| {
-            let mut baseline = name.recipe(architecture);
-            (baseline.training.seed, baseline.device) = (common.seed, common.device);
-            (format!("{} (baseline)", name.name()), baseline)
-        });
+        let recipe = changes.recipe_for(data, None)?;
         let mut comparison = match self.kind {
             Kind::Ablation => RecipeComparison::ablation(&recipe),
-            _ => RecipeComparison::new(
-                baseline.into_iter().chain([(self.settings.recipe.name(), recipe)]),
-            ),
+            _ => RecipeComparison::new([(changes.recipe.name().to_owned(), recipe)]),
         };
-        (comparison.seeds, comparison.include_test, comparison.shard) =
-            (self.seeds, self.include_test, self.shard);
+        if let Some((_, last)) = comparison.arms.last() {
+            console.warn_all(&changes.without_effect(last, false));
+        }
+        if let Some(baseline) = self.baseline.filter(|_| self.kind == Kind::Folds) {
+            comparison = comparison.with_baseline(baseline);
+        }
+        comparison.seeds = self.seeds.unwrap_or(comparison.seeds);
+        comparison.include_test = self.include_test;
+        comparison.shard = self.shard;
         comparison.folds = self.folds.map_or(comparison.folds, usize::from);
         Ok(comparison)
     }

@@ -1,6 +1,5 @@
 use std::path::PathBuf;
 
-use anyhow::ensure;
 use avc_datasets::SplitBy;
 use avc_experiments::TrainingRun;
 use avc_models::Model;
@@ -33,21 +32,11 @@ impl Train {
     pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
         let init = self.init.map(|path| load_model(&path, common)).transpose()?;
         let data = self.reading.open(&self.data, init.as_ref().map(Model::schema), console)?;
-        let network = init.as_ref().map(Model::network);
-        let mut recipe = self.settings.recipe.recipe(
-            network.map_or(self.settings.architecture(&data), |network| network.architecture),
-        );
-        recipe.network = network.cloned().unwrap_or(recipe.network);
-        let mut run = TrainingRun::new(self.settings.over(recipe, common)?);
-        let unchanged = network.is_none_or(|network| {
-            *network == run.recipe.network
-                && self.settings.model.is_none_or(|asked| asked == network.architecture)
-        });
-        ensure!(
-            unchanged,
-            "--init keeps its model's network; leave out the flags that change it, such as --model and --hidden"
-        );
-        (run.split_by, run.init) = (self.split_by, init);
+        let changes = self.settings.changes(common)?;
+        let mut run = TrainingRun::new(changes.recipe_for(&data, init.as_ref())?);
+        console.warn_all(&changes.without_effect(&run.recipe, init.is_some()));
+        run.split_by = self.split_by;
+        run.init = init;
         console.print(&run.run(&data, &self.out, &console.observer())?)
     }
 }

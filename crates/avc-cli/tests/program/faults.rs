@@ -8,19 +8,25 @@ use crate::{Desk, QUICK};
 pub fn started(desk: &Desk, line: &str) -> Child {
     let mut child =
         desk.command(line).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-    BufReader::new(child.stderr.as_mut().unwrap())
-        .lines()
-        .find(|line| !line.as_ref().unwrap().starts_with("warning"));
+    let mut said = BufReader::new(child.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
+    let first = said.find(|said| !said.starts_with("warning")).unwrap_or_default();
+    assert!(!first.starts_with("error"), "{line}: {first}");
     child
 }
 
+/// The job must be long enough for a kill to meet it.
 pub fn kill_repeatedly(desk: &Desk, line: &str) {
+    let mut interrupted = 0;
     for pause in [0, 3, 7, 13, 29] {
         let mut child = started(desk, line);
         std::thread::sleep(Duration::from_millis(pause));
         child.kill().unwrap();
-        child.wait().unwrap();
+        let status = child.wait().unwrap();
+        // On Unix, only a process that a signal ended has no code.
+        let was_killed = if cfg!(unix) { status.code().is_none() } else { !status.success() };
+        interrupted += usize::from(was_killed);
     }
+    assert!(interrupted > 0, "no kill met a running job: {line}");
 }
 
 #[test]

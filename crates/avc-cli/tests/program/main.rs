@@ -4,7 +4,9 @@ mod browser;
 mod extract;
 mod faults;
 mod live;
+mod outputs;
 mod pages;
+mod records;
 mod released;
 mod stored;
 mod workflows;
@@ -78,6 +80,12 @@ impl Desk {
     #[track_caller]
     fn json(&self, line: &str) -> serde_json::Value {
         serde_json::from_str(&self.run(&format!("{line} --json")).0).unwrap()
+    }
+
+    #[track_caller]
+    fn warns(&self, line: &str, warning: &str) {
+        let (_, said) = self.run(line);
+        assert!(said.contains(warning), "{line}: {said}");
     }
 
     #[track_caller]

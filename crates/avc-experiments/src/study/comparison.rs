@@ -11,10 +11,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::ComparisonReport;
-use super::jobs::{FINISHED, run_all};
+use super::finished::run_all;
 use crate::evaluation::accumulate;
-use crate::folder::JobFolder;
-use crate::{Error, Evaluation, Event, Observer, Shard, TrainingRecipe};
+use crate::jobs::{Job, JobFolder, Outputs};
+use crate::suitability::as_learned;
+use crate::{Error, Evaluation, Event, Observer, RecipeName, Shard, TrainingRecipe};
 
 pub(super) const REGIONS: [&str; 5] = ["-A -V", "-A +V", "+A -V", "+A +V", "rarest cells"];
 const CELLS_PER_AXIS: usize = 4;
@@ -63,6 +64,18 @@ impl RecipeComparison {
         }
     }
 
+    /// Puts a named recipe, as it is, first. It gets the kind of model, the seed and the device of the first arm.
+    #[must_use]
+    pub fn with_baseline(mut self, name: RecipeName) -> Self {
+        if let Some((_, first)) = self.arms.first() {
+            let mut baseline = name.recipe(first.network.architecture);
+            baseline.training.seed = first.training.seed;
+            baseline.device = first.device;
+            self.arms.insert(0, (format!("{} (baseline)", name.name()), baseline));
+        }
+        self
+    }
+
     /// Runs in `folder`, or resumes there, and writes the reports. Gives `None` while other shards are unfinished.
     pub fn run(
         &self,
@@ -77,14 +90,21 @@ impl RecipeComparison {
                 "a comparison needs a recipe, at least 2 folds, and 1 to 1000 seeds".into(),
             ));
         };
-        self.arms.iter().try_for_each(|(_, recipe)| recipe.training.check())?;
+        for (name, recipe) in &self.arms {
+            recipe.check(data).map_err(|error| match error {
+                Error::Augment(cause) => {
+                    Error::Unsuitable(format!("the arm `{name}` cannot run: {cause}"))
+                }
+                other => other,
+            })?;
+        }
         let used = data.filter(|origin| {
             origin.parents().is_empty()
                 && (self.include_test || data.declared_part(origin) != Some(Part::Test))
         });
         if let unseen @ 1.. = data.samples().len() - used.samples().len() {
             observer(Event::Warning(&format!(
-                "{unseen} samples are blends or in the test split, and stay unseen; --include-test uses the test split too"
+                "{unseen} samples are blends or in the test split, and stay unseen; the setting `include_test` uses the test split too"
             )));
         }
         let (data, seed) = (&used, baseline.training.seed);
@@ -94,7 +114,9 @@ impl RecipeComparison {
             .collect();
         let regions = Regions::of(data);
         let settings = json!({"comparison": self, "schema": data.schema(), "data_sha256": fingerprint(data.samples())});
-        let folder = JobFolder::open(folder, settings, &[FINISHED], self.shard)?;
+        let folder =
+            JobFolder::claim(folder, Job::Study, &Outputs::beside(data.sources()), self.shard)?
+                .with_settings(&settings)?;
 
         let place = |index: usize| {
             (
@@ -138,10 +160,10 @@ impl RecipeComparison {
                 NonZeroUsize::new(windows.div_ceil(recipe.training.batch));
         }
         let trained = recipe.train(data, split, &|_| ())?;
-        let tested = Evaluation::of(
-            &trained.model,
-            &data.filter(|origin| split.part_of(origin) == Some(Part::Test)),
-        )?;
+        // All aggregators are scored on the same bags, so that they can be paired.
+        let tested = data.filter(|origin| split.part_of(origin) == Some(Part::Test));
+        let tested =
+            Evaluation::in_memory(&trained.model, &as_learned(trained.model.network(), tested))?;
         let within =
             |region| accumulate(tested.pairs().filter(|(truth, _)| regions.holds(region, *truth)));
         Ok(Trial {

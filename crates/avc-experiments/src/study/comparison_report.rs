@@ -8,50 +8,72 @@ use serde::Serialize;
 
 use super::RecipeComparison;
 use super::comparison::{REGIONS, Trial};
-use super::table::{deviation, mean, write_aligned};
 use crate::Error;
-use crate::folder::{JobFolder, write_json, write_text};
-use crate::report::{self, Page};
-use crate::scorecard::figure;
+use crate::jobs::{JobFolder, write_json, write_text};
+use avc_report::parts::figure;
+use avc_report::parts::{self as report, Page};
+use avc_report::parts::{deviation, mean, write_aligned};
 
+/// One arm's result on one fold with one seed.
 #[derive(Clone, Debug, Serialize)]
-struct Run {
-    fold: usize,
-    seed: usize,
-    kept_epoch: usize,
+#[non_exhaustive]
+pub struct ArmRun {
+    /// Counted from 1.
+    pub fold: usize,
+    /// Counted on from the recipe's own.
+    pub seed: usize,
+    /// The epoch whose weights were scored.
+    pub kept_epoch: usize,
     /// An undefined CCC counts as 0.
-    mean_ccc: f64,
+    pub mean_ccc: f64,
+    /// On the fold's people.
     #[serde(flatten)]
-    scores: Av<Scores>,
+    pub scores: Av<Scores>,
 }
 
+/// An arm's mean CCC minus the baseline's.
 #[derive(Clone, Copy, Debug, Serialize)]
-struct Difference {
-    estimate: f64,
-    low: f64,
-    high: f64,
+#[non_exhaustive]
+pub struct ArmDifference {
+    /// The mean over the folds.
+    pub estimate: f64,
+    /// The lower end of its 95% interval.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
     /// Runs in which it beat the baseline.
-    wins: usize,
+    pub wins: usize,
 }
 
+/// The scores on one part of the label space.
 #[derive(Clone, Debug, Serialize)]
-struct Region {
-    name: &'static str,
+#[non_exhaustive]
+pub struct RegionScores {
+    /// A quadrant, such as `-A +V`, or `rarest cells`.
+    pub name: &'static str,
+    /// Over all runs joined.
     #[serde(flatten)]
-    scores: Av<Scores>,
+    pub scores: Av<Scores>,
 }
 
+/// One recipe's results.
 #[derive(Clone, Debug, Serialize)]
-struct Arm {
-    name: String,
-    mean_ccc: f64,
+#[non_exhaustive]
+pub struct ArmResult {
+    /// The arm's name.
+    pub name: String,
     /// Over all runs.
-    deviation: Option<f64>,
+    pub mean_ccc: f64,
+    /// Over all runs.
+    pub deviation: Option<f64>,
     /// Between the seeds of a fold, averaged over folds.
-    seed_deviation: Option<f64>,
-    difference: Option<Difference>,
-    regions: Vec<Region>,
-    runs: Vec<Run>,
+    pub seed_deviation: Option<f64>,
+    /// `None` for the baseline.
+    pub difference: Option<ArmDifference>,
+    /// By true label.
+    pub regions: Vec<RegionScores>,
+    /// By fold, then by seed.
+    pub runs: Vec<ArmRun>,
 }
 
 /// The results of a [`RecipeComparison`]. Print it, or serialise it.
@@ -62,7 +84,7 @@ struct Arm {
 pub struct ComparisonReport {
     folds: usize,
     seeds: usize,
-    arms: Vec<Arm>,
+    arms: Vec<ArmResult>,
 }
 
 /// The 97.5% point of Student's t: exact to 3 degrees of freedom, and by Fisher's expansion beyond.
@@ -74,7 +96,7 @@ fn student(freedom: usize) -> f64 {
     [12.706_205, 4.302_653, 3.182_446].get(freedom - 1).copied().unwrap_or(expansion)
 }
 
-fn difference(own: &[Run], baseline: &[Run], seeds: usize) -> Option<Difference> {
+fn difference(own: &[ArmRun], baseline: &[ArmRun], seeds: usize) -> Option<ArmDifference> {
     let gains: Vec<f64> =
         own.iter().zip(baseline).map(|(own, baseline)| own.mean_ccc - baseline.mean_ccc).collect();
     let folds: Vec<f64> = gains.chunks(seeds).filter_map(mean).collect();
@@ -82,7 +104,7 @@ fn difference(own: &[Run], baseline: &[Run], seeds: usize) -> Option<Difference>
         mean(&folds)?,
         deviation(&folds)? * student(folds.len() - 1) / (folds.len() as f64).sqrt(),
     );
-    Some(Difference {
+    Some(ArmDifference {
         estimate,
         low: estimate - margin,
         high: estimate + margin,
@@ -93,14 +115,14 @@ fn difference(own: &[Run], baseline: &[Run], seeds: usize) -> Option<Difference>
 impl ComparisonReport {
     pub(super) fn new(comparison: &RecipeComparison, trials: &[Trial]) -> Self {
         let RecipeComparison { folds, seeds, .. } = *comparison;
-        let mut arms: Vec<Arm> = Vec::new();
+        let mut arms: Vec<ArmResult> = Vec::new();
         for ((name, _), trials) in comparison.arms.iter().zip(trials.chunks(folds * seeds)) {
             let run = |(index, trial): (usize, &Trial)| {
                 let scores = trial.all.as_ref().map(Accumulator::scores);
                 let mean_ccc = (scores.arousal.ccc().unwrap_or(0.0)
                     + scores.valence.ccc().unwrap_or(0.0))
                     / 2.0;
-                Run {
+                ArmRun {
                     fold: index / seeds + 1,
                     seed: index % seeds,
                     kept_epoch: trial.kept_epoch,
@@ -119,11 +141,11 @@ impl ComparisonReport {
                     parts.into_iter().for_each(|part| all.merge(part));
                     all.scores()
                 };
-                Region { name, scores: parts.map(joined) }
+                RegionScores { name, scores: parts.map(joined) }
             };
-            let runs: Vec<Run> = trials.iter().enumerate().map(run).collect();
+            let runs: Vec<ArmRun> = trials.iter().enumerate().map(run).collect();
             let values: Vec<f64> = runs.iter().map(|run| run.mean_ccc).collect();
-            arms.push(Arm {
+            arms.push(ArmResult {
                 name: name.clone(),
                 mean_ccc: mean(&values).unwrap_or(0.0),
                 deviation: deviation(&values),
@@ -138,6 +160,11 @@ impl ComparisonReport {
             });
         }
         Self { folds, seeds, arms }
+    }
+
+    /// Each arm's results, the baseline's first.
+    pub fn arms(&self) -> &[ArmResult] {
+        &self.arms
     }
 
     /// Each arm's name, and its mean CCC over folds and seeds.
@@ -208,7 +235,7 @@ impl ComparisonReport {
             "valence_pcc",
             "valence_rmse",
         ];
-        let row = |arm: &Arm, run: &Run| {
+        let row = |arm: &ArmResult, run: &ArmRun| {
             let scores = run
                 .scores
                 .named()
@@ -255,7 +282,7 @@ impl ComparisonReport {
             "Arms",
             plotted.into_iter().chain([report::boxes("All runs", "mean CCC", runs)]).collect(),
         );
-        page.figures("Labels", report::labels(data));
+        page.figures("Labels", report::labels(data.samples(), data.schema().scale));
         Ok(write_text(&folder.file("report.html"), &page.finish())?)
     }
 }

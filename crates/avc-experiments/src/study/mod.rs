@@ -3,13 +3,11 @@
 mod ablation;
 mod comparison;
 mod comparison_report;
-mod jobs;
+mod finished;
 mod people;
 mod people_report;
-mod table;
 
 pub use comparison::RecipeComparison;
-pub use comparison_report::ComparisonReport;
+pub use comparison_report::{ArmDifference, ArmResult, ArmRun, ComparisonReport, RegionScores};
 pub use people::{Study, StudyKind};
 pub use people_report::StudyReport;
-pub use table::{Figures, ScoreTable};

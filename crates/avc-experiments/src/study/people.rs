@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::StudyReport;
-use super::jobs::{FINISHED, run_all};
-use crate::folder::JobFolder;
-use crate::recipe::suited;
+use super::finished::run_all;
+use crate::jobs::{Job, JobFolder, Outputs};
+use crate::suitability::as_learned;
 use crate::{Error, Evaluation, Event, Observer, Shard, TrainingRecipe};
 
 const METHODS: [(&str, Option<Aggregation>); 4] = [
@@ -116,18 +116,29 @@ impl Study {
         if self.recipe.network.architecture != Architecture::Aggregator
             || self.recipe.augment.is_some()
         {
-            return Err(Error::Unsuitable("this study trains the aggregator, without augmentation; `avc study folds` takes any recipe".into()));
+            return Err(Error::Unsuitable("this study trains the aggregator, without augmentation; a `RecipeComparison` takes any recipe".into()));
         }
-        self.recipe.training.check()?;
+        self.recipe.check(data)?;
+        let mut adapting = self.recipe.training.clone();
+        adapting.epochs = self.finetune_epochs;
+        adapting.rate = self.finetune_rate;
+        if self.kind == StudyKind::Finetune && adapting.check().is_err() {
+            return Err(Error::Unsuitable(
+                "the setting `finetune_epochs` and the setting `finetune_rate` must be above 0"
+                    .into(),
+            ));
+        }
         let (had_bags, known) = (data.samples().clips().is_empty(), data.warnings().len());
-        let data = suited(
+        let data = as_learned(
             &self.recipe.network_for(data),
             data.filter(|origin| origin.parents().is_empty()),
         );
         data.warnings()[known..].iter().for_each(|warning| observer(Event::Warning(warning)));
         let groups = self.groups(&data, observer)?;
         let settings = json!({"study": self, "schema": data.schema(), "data_sha256": fingerprint(data.samples())});
-        let folder = JobFolder::open(folder, settings, &[FINISHED], self.shard)?;
+        let folder =
+            JobFolder::claim(folder, Job::Study, &Outputs::beside(data.sources()), self.shard)?
+                .with_settings(&settings)?;
         let names: Vec<String> = groups
             .iter()
             .flat_map(|group| METHODS.map(|(method, _)| format!("{} {method}", group.name)))
@@ -235,7 +246,7 @@ impl Study {
                 origin.subject() == person && tested.part_of(origin) == Some(Part::Test)
             });
             let evaluation = trained
-                .map(|trained| Evaluation::of(&trained.model, &tested))
+                .map(|trained| Evaluation::in_memory(&trained.model, &tested))
                 .transpose()?
                 .map(|evaluation| evaluation.items)
                 .unwrap_or_default();

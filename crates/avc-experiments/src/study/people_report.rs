@@ -5,13 +5,13 @@ use avc_datasets::Dataset;
 use avc_features::{Cell, write_table};
 use serde::Serialize;
 
+use super::StudyKind;
 use super::people::Outcome;
-use super::table::{as_text, columns, write_aligned};
-use super::{ScoreTable, StudyKind};
-use crate::Error;
 use crate::evaluation::accumulate;
-use crate::folder::{JobFolder, write_json, write_text};
-use crate::report::{self, Page};
+use crate::jobs::{JobFolder, write_json, write_text};
+use crate::{Error, ScoreTable};
+use avc_report::parts::{self as report, Page};
+use avc_report::parts::{as_text, columns, write_aligned};
 
 #[derive(Clone, Debug, Serialize)]
 struct Method {
@@ -105,7 +105,7 @@ impl StudyReport {
         sections.rotate_right(1);
         let (first, others) = sections.split_at(2.min(sections.len()));
         first.iter().for_each(|(title, lines)| page.table(title, lines));
-        page.figures("Labels", report::labels(data));
+        page.figures("Labels", report::labels(data.samples(), data.schema().scale));
         let own: Vec<&Outcome> =
             self.outcomes.iter().filter(|outcome| outcome.method == self.methods[0].name).collect();
         let pairs: Vec<_> = own

@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use avc_features::Schema;
 use serde::Deserialize;
@@ -49,14 +49,52 @@ impl ExtractorKind {
             (Self::Mesh, Some(path)) => {
                 return Err(Error::weights(
                     path,
-                    "the mesh extractor takes no weights; say whose they are with --extractor",
+                    "the mesh extractor takes no weights; say whose they are with the setting `extractor`",
                 ));
             }
             (_, None) => {
                 return Err(Error::Setup(
-                    "this extractor needs its checkpoint or network; pass --weights FILE".into(),
+                    "this extractor needs its checkpoint or network; set `weights`".into(),
                 ));
             }
         })
+    }
+}
+
+/// Which extractor to load, and how. Start from the default and set fields.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ExtractorChoice {
+    /// By default the one that the model records, or without a model `Mesh`.
+    pub extractor: Option<ExtractorKind>,
+    /// Its checkpoint or network.
+    pub weights: Option<PathBuf>,
+    /// How an ONNX network gets its input.
+    pub onnx: OnnxSettings,
+    /// What runs it.
+    pub runtime: Runtime,
+}
+
+impl ExtractorChoice {
+    /// The kind that it comes to, for the features of this model or for a new dataset.
+    ///
+    /// # Errors
+    /// If none is chosen, and the model records none of ours.
+    pub fn kind(&self, model: Option<&Schema>) -> Result<ExtractorKind, Error> {
+        match (self.extractor, model) {
+            (Some(kind), _) => Ok(kind),
+            (None, None) => Ok(ExtractorKind::default()),
+            (None, Some(schema)) => ExtractorKind::of(schema).ok_or_else(|| {
+                Error::Setup("the model does not record which of our extractors made its features; name it with the setting `extractor`".into())
+            }),
+        }
+    }
+
+    /// Loads that kind.
+    ///
+    /// # Errors
+    /// Those of [`kind`](Self::kind) and of [`ExtractorKind::load`].
+    pub fn load(&self, model: Option<&Schema>) -> Result<Box<dyn Extractor>, Error> {
+        self.kind(model)?.load(self.weights.as_deref(), self.onnx.clone(), self.runtime)
     }
 }

@@ -13,7 +13,7 @@ use crate::{Error, Face, Image};
 pub use emoca::Emoca;
 pub use emonet::EmoNet;
 pub use face_model::FaceModel;
-pub use kind::ExtractorKind;
+pub use kind::{ExtractorChoice, ExtractorKind};
 pub use onnx::{OnnxExtractor, OnnxSettings};
 
 /// What an extractor makes of one face.

@@ -1,3 +1,6 @@
+use std::sync::Arc;
+
+use avc_core::Held;
 use rayon::prelude::*;
 
 use super::finder::SAME_FACE;
@@ -24,16 +27,31 @@ struct Person {
 /// person who is away for over 5 s, or comes back elsewhere, gets a new id.
 #[derive(Debug)]
 pub struct Tracker<'a> {
-    finder: &'a FaceFinder,
+    finder: Held<'a, FaceFinder>,
     people: Vec<Person>,
     next_id: u64,
     detected: f64,
     previous: f64,
 }
 
+impl Tracker<'static> {
+    /// Like [`new`](Self::new), but it keeps the finder alive, so it can live in a struct or a thread.
+    pub fn owning(finder: impl Into<Arc<FaceFinder>>) -> Self {
+        Self::holding(Held::Shared(finder.into()))
+    }
+}
+
 impl<'a> Tracker<'a> {
     /// Nobody is known yet.
     pub fn new(finder: &'a FaceFinder) -> Self {
+        Self::holding(Held::Borrowed(finder))
+    }
+
+    pub(crate) fn finder(&self) -> &FaceFinder {
+        &self.finder
+    }
+
+    pub(crate) fn holding(finder: Held<'a, FaceFinder>) -> Self {
         Self {
             finder,
             people: Vec::new(),
@@ -48,7 +66,8 @@ impl<'a> Tracker<'a> {
     pub fn push(&mut self, time: f64, image: &Image) -> Result<Vec<(u64, Face)>, Error> {
         self.people.retain(|person| person.visible || time - person.seen <= MEMORY);
         // Due, if waiting for one more frame would be too long.
-        let (finder, due) = (self.finder, time - self.detected + (time - self.previous) > REST);
+        let due = time - self.detected + (time - self.previous) > REST;
+        let finder = self.finder.clone();
         self.previous = time;
         on_network_threads(|| {
             let follow = || {

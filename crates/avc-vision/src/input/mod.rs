@@ -57,6 +57,36 @@ impl Media {
             .then(|| Self::Images(images.into_iter().map(|(_, path)| path).collect())))
     }
 
+    /// Decodes it, and gives `visit` each picture with its time, which a still image does not have. One of
+    /// several images that is damaged goes to `on_bad_image`, and is visited as no picture.
+    pub(crate) fn for_each_picture(
+        &self,
+        on_bad_image: impl Fn(&Error),
+        mut visit: impl FnMut(Option<f64>, Option<&Image>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        match self {
+            Self::Video(path) => {
+                for frame in Video::open(&Source::File(path.clone()))? {
+                    let frame = frame?;
+                    visit(Some(frame.time), Some(&frame.image))?;
+                }
+            }
+            Self::Images(paths) => {
+                for path in paths {
+                    match Image::open(path) {
+                        Ok(image) => visit(None, Some(&image))?,
+                        Err(error @ Error::Media { .. }) if paths.len() > 1 => {
+                            on_bad_image(&error);
+                            visit(None, None)?;
+                        }
+                        Err(error) => return Err(error),
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Its files.
     pub fn files(&self) -> &[PathBuf] {
         match self {

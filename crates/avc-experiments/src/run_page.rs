@@ -1,20 +1,14 @@
-//! Pages and plots.
-
-mod page;
-mod plots;
-mod svg;
+//! The page of a training run.
 
 use avc_core::Av;
 use avc_datasets::Dataset;
 use avc_models::Trained;
+use avc_report::parts::{Page, agreement, attention, curves, figure, labels};
 
 use crate::Evaluation;
-use crate::scorecard::figure;
-pub(crate) use page::Page;
-pub(crate) use plots::{agreement, attention, balance, boxes, curves, differences, labels};
 
-/// The page of a training run. Its plots of predictions show the last part that has any.
-pub(crate) fn run(data: &Dataset, trained: &Trained, parts: [(&str, &Evaluation); 2]) -> String {
+/// Its plots of predictions show the last part that has any.
+pub(crate) fn page(data: &Dataset, trained: &Trained, parts: [(&str, &Evaluation); 2]) -> String {
     let mut page = Page::new("Training run");
     let parts: Vec<_> =
         parts.into_iter().filter(|(_, evaluation)| !evaluation.items.is_empty()).collect();
@@ -78,6 +72,6 @@ pub(crate) fn run(data: &Dataset, trained: &Trained, parts: [(&str, &Evaluation)
             });
         page.figures(&format!("{part}: over time"), traces.collect());
     }
-    page.figures("Labels", labels(data));
+    page.figures("Labels", labels(data.samples(), data.schema().scale));
     page.finish()
 }

@@ -1,12 +1,11 @@
 //! Joins the kept features with their labels.
 
-use std::fs::File;
 use std::path::Path;
 
 use avc_core::ndarray::{Array2, Axis};
-use avc_core::{AsClip, Av, Clip, FileError, usable_rows};
-use avc_datasets::{Entry, Labels, ManifestRow, ManifestWriter, Options, Schema};
-use avc_features::{ErrorKind, Track, safe_file_name};
+use avc_core::{Av, Clip, usable_rows};
+use avc_datasets::{Entry, Labels, ManifestRow, ManifestWriter, Options, clip_at_rate};
+use avc_features::{ErrorKind, FrontEnd, Track, safe_file_name};
 use avc_vision::{Extractor, Recording};
 
 use super::ExtractionSummary;
@@ -31,11 +30,6 @@ pub(super) fn write(
     options: &Options,
     observer: Observer,
 ) -> Result<ExtractionSummary, Error> {
-    let lock = out.join(".assembly.lock");
-    let lock =
-        File::options().create(true).append(true).open(&lock).map_err(FileError::at(&lock))?;
-    // Two shards may finish together. Some cluster file systems have no locks.
-    _ = lock.lock();
     let mut assembly = Assembly {
         inputs,
         options,
@@ -89,9 +83,12 @@ pub(super) fn write(
         assembly.summary.left_out.first().map_or("there are no labels", String::as_str);
     let writer = writer
         .ok_or_else(|| Error::Unsuitable(format!("nothing could be extracted: {first_cause}")))?;
-    let mut schema = Schema::new(extractor.width());
-    (schema.extractor, schema.scale, schema.fps) =
-        (Some(extractor.name().into()), inputs.scale, options.fps);
+    let mut schema = inputs.schema.clone();
+    schema.width = extractor.width();
+    schema.extractor = Some(extractor.name().into());
+    schema.fps = options.fps;
+    // That step needs all of a person's recordings, so it waits until the dataset is read.
+    schema.preparation.per_person = false;
     writer.finish(&schema)?;
     edits::record(out, replaced)?;
     Ok(assembly.summary)
@@ -135,7 +132,7 @@ impl Assembly<'_> {
         let (entry, bag) =
             (sample.entry.as_ref(), sample.entry.as_ref().and_then(Entry::bag_label));
         let recording = self.stretch(sample, recording)?;
-        let mut track = self.prepared(recording.track(&sample.media)?, bag.is_some())?;
+        let mut track = self.prepared(recording.track(&sample.media)?)?;
         let mut row = ManifestRow::new(sample.origin.clone());
         row.part = entry.and_then(Entry::part);
         if let Some((label, comfort)) = bag {
@@ -163,26 +160,18 @@ impl Assembly<'_> {
             ));
         }
         row.fps = self.options.fps.or(track.fps());
-        row.fps.map_or(Ok(()), |fps| track.resample(fps))?;
+        if let Some(fps) = row.fps {
+            track.resample(fps)?;
+        }
         let Some(labels) = entry
-            .map(|entry| entry.read_labels(self.inputs.scale, self.options.trim))
+            .map(|entry| entry.read_labels(self.inputs.schema.scale, self.options.trim))
             .transpose()?
             .flatten()
         else {
             return Ok((row, Content::Unlabelled(track.into_features())));
         };
         let labels = labels.align(&mut track, self.options, &mut self.warnings)?;
-        let clip =
-            Clip::new(sample.origin.clone(), track.into_features(), labels.into_iter().collect())
-                .ok()
-                .filter(|clip| clip.as_clip().valid_labels().any(Av::is_valid));
-        let clip = clip.ok_or_else(|| {
-            Problem::new(
-                ErrorKind::NoUsableFrames,
-                &sample.media,
-                "no usable frames: none has both a face and a label",
-            )
-        })?;
+        let clip = clip_at_rate(sample.origin.clone(), track, labels, None)?;
         Ok((row, Content::Clip(clip)))
     }
 
@@ -193,7 +182,7 @@ impl Assembly<'_> {
         };
         let mismatch = |cause: String| Problem::new(ErrorKind::Mismatch, &sample.media, cause);
         let times = self.times.as_ref().ok_or_else(|| {
-            mismatch("images have no times for `start` and `end`; pass --fps".into())
+            mismatch("images have no times for `start` and `end`; set `fps`".into())
         })?;
         let frames = times.partition_point(|&time| time < stretch.start - 1e-6)
             ..times.partition_point(|&time| time < stretch.end - 1e-6);
@@ -218,18 +207,17 @@ impl Assembly<'_> {
     }
 
     /// Counts the frames, and makes those invalid that are turned away.
-    fn prepared(&mut self, mut track: Track, is_bag: bool) -> Result<Track, Problem> {
-        track.fps().or(self.options.fps).map_or(Ok(()), |fps| track.set_fps(fps))?;
-        let preparation =
-            if is_bag { self.options.for_bags() } else { self.options.preparation.clone() };
-        let turned = track
-            .head_angles()
-            .unwrap_or_default()
-            .iter()
-            .filter(|&&angle| preparation.max_angle.is_some_and(|limit| angle > limit));
+    fn prepared(&mut self, mut track: Track) -> Result<Track, Problem> {
+        if let Some(fps) = track.fps().or(self.options.fps) {
+            track.set_fps(fps)?;
+        }
+        let schema = &self.inputs.schema;
+        let angles = track.head_angles().unwrap_or_default();
         self.summary.frames += track.frames();
         self.summary.without_face += track.invalid_frames();
-        self.summary.turned_away += turned.count();
-        track.prepare(&preparation).map(|()| track)
+        self.summary.turned_away +=
+            angles.iter().filter(|&&angle| schema.preparation.is_turned_away(angle)).count();
+        FrontEnd::new(schema).prepare(&mut track)?;
+        Ok(track)
     }
 }

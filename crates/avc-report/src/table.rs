@@ -6,7 +6,10 @@ use avc_core::Av;
 use avc_metrics::Scores;
 use serde::Serialize;
 
-use crate::scorecard::figure;
+/// A score as reports print it.
+pub fn figure(value: Option<f64>) -> String {
+    value.map_or("undefined".into(), |value| format!("{value:.3}"))
+}
 
 /// The three scores of the paper's tables. An undefined one is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -41,11 +44,13 @@ pub struct ScoreTable {
     deviation: Av<Figures>,
 }
 
-pub(super) fn mean(values: &[f64]) -> Option<f64> {
+/// `None` of no values.
+pub fn mean(values: &[f64]) -> Option<f64> {
     (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
 }
 
-pub(super) fn deviation(values: &[f64]) -> Option<f64> {
+/// Over n - 1.
+pub fn deviation(values: &[f64]) -> Option<f64> {
     let centre = mean(values).filter(|_| values.len() > 1)?;
     Some(
         (values.iter().map(|value| (value - centre).powi(2)).sum::<f64>()
@@ -55,7 +60,9 @@ pub(super) fn deviation(values: &[f64]) -> Option<f64> {
 }
 
 impl ScoreTable {
-    pub(crate) const HEADER: [&str; 6] = [
+    /// The names of the columns of [`lines`](Self::lines).
+    #[doc(hidden)]
+    pub const HEADER: [&str; 6] = [
         "valence_ccc",
         "valence_pcc",
         "valence_rmse",
@@ -99,19 +106,21 @@ impl ScoreTable {
     }
 
     /// The rows, then the mean and the deviation, in the order of `HEADER`.
-    pub(crate) fn lines(&self) -> impl Iterator<Item = (&str, [Option<f64>; 6])> {
+    #[doc(hidden)]
+    pub fn lines(&self) -> impl Iterator<Item = (&str, [Option<f64>; 6])> {
         self.rows()
             .chain([("mean", self.mean), ("deviation", self.deviation)])
             .map(|(name, figures)| (name, columns(figures)))
     }
 }
 
-pub(super) fn columns(Av { arousal, valence }: Av<Figures>) -> [Option<f64>; 6] {
+/// In the order of the paper's tables.
+pub fn columns(Av { arousal, valence }: Av<Figures>) -> [Option<f64>; 6] {
     [valence.ccc, valence.pcc, valence.rmse, arousal.ccc, arousal.pcc, arousal.rmse]
 }
 
 /// Text in aligned columns, the first to the left and the others to the right.
-pub(super) fn write_aligned(f: &mut fmt::Formatter<'_>, lines: &[Vec<String>]) -> fmt::Result {
+pub fn write_aligned(f: &mut fmt::Formatter<'_>, lines: &[Vec<String>]) -> fmt::Result {
     let width = |column: usize| {
         lines
             .iter()
@@ -131,7 +140,7 @@ pub(super) fn write_aligned(f: &mut fmt::Formatter<'_>, lines: &[Vec<String>]) -
 }
 
 /// A header and a line of text for each row of figures.
-pub(super) fn as_text<'a>(
+pub fn as_text<'a>(
     corner: &str,
     lines: impl Iterator<Item = (&'a str, [Option<f64>; 6])>,
 ) -> Vec<Vec<String>> {

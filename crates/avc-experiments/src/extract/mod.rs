@@ -1,9 +1,10 @@
-//! From recordings to a manifest dataset.
+//! Whole recordings to datasets and predictions. It knows nothing of runs or studies, nor they of it.
 
 mod assembly;
 mod cache;
 mod edits;
 mod inputs;
+mod predictions;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use avc_vision::{Extractor, FaceFinder};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::folder::JobFolder;
+use crate::jobs::{Job, JobFolder, Outputs};
 use crate::{Error, Observer, Shard};
 use cache::Cache;
 use inputs::Inputs;
@@ -77,16 +78,16 @@ impl Extraction {
     ) -> Result<Option<ExtractionSummary>, Error> {
         self.options.fps.map(|fps| avc_features::limits::check_rate(input, fps)).transpose()?;
         let inputs = Inputs::find(input, out, self, observer)?;
-        let folder = JobFolder::open(
-            out,
-            json!({"extractor": extractor.name()}),
-            &[[cache::FOLDER, "features"].as_slice(), &edits::EDITABLE].concat(),
-            self.shard,
-        )?;
+        let media = inputs.samples.iter().map(|sample| &sample.media);
+        let outputs = Outputs::beside(media.chain(&self.labels));
+        let folder = JobFolder::claim(out, Job::Extraction, &outputs, self.shard)?
+            .with_settings(&json!({"extractor": extractor.name()}))?;
         let cache = Cache::new(&folder, &inputs);
         if !cache.fill(self.shard, finder, extractor, observer)? {
             return Ok(None);
         }
+        // Two shards may finish together.
+        let _turn = folder.take_turn("assembly")?;
         assembly::write(out, &inputs, &cache, extractor, &self.options, observer).map(Some)
     }
 }

@@ -8,7 +8,7 @@ use avc_core::FileError;
 use avc_features::list_folder;
 use sha2::{Digest, Sha256};
 
-use crate::folder::{hex, read_json, write_json};
+use crate::jobs::{hex, read_json, write_json};
 use crate::{Error, Event, Observer};
 
 /// What people edit by hand: the manifest, its settings, and the folder of labels.

@@ -2,17 +2,17 @@
 
 use std::fmt::Write;
 
-pub(super) const WIDTH: f64 = 440.0;
+pub(crate) const WIDTH: f64 = 440.0;
 const HEIGHT: f64 = 320.0;
 const TOP: f64 = 30.0;
 const BOTTOM: f64 = 44.0;
 const ROW: f64 = 22.0;
 /// Okabe and Ito's colours, which the colour-blind can tell apart.
-pub(super) const COLOURS: [&str; 7] =
+pub(crate) const COLOURS: [&str; 7] =
     ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"];
 
 /// Text that stays text in HTML and SVG. XML has no way to write most control characters.
-pub(super) fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let printable = text.replace(
         |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
         " ",
@@ -30,10 +30,10 @@ fn shortened(text: &str, most: usize) -> String {
 
 /// An axis's title and range.
 #[derive(Clone, Copy)]
-pub(super) struct Axis<'a>(pub(super) &'a str, pub(super) f64, pub(super) f64);
+pub(crate) struct Axis<'a>(pub(crate) &'a str, pub(crate) f64, pub(crate) f64);
 
 impl<'a> Axis<'a> {
-    pub(super) fn around(title: &'a str, values: impl Iterator<Item = f64>) -> Self {
+    pub(crate) fn around(title: &'a str, values: impl Iterator<Item = f64>) -> Self {
         let (low, high) = values
             .fold((f64::NAN, f64::NAN), |(low, high), value| (low.min(value), high.max(value)));
         match high - low {
@@ -65,7 +65,7 @@ impl<'a> Axis<'a> {
     }
 }
 
-pub(super) struct Plot<'a> {
+pub(crate) struct Plot<'a> {
     x: Axis<'a>,
     y: Axis<'a>,
     left: f64,
@@ -77,7 +77,7 @@ pub(super) struct Plot<'a> {
 
 impl<'a> Plot<'a> {
     /// `has_keys` leaves room on the right for [`key`](Self::key).
-    pub(super) fn new(title: &str, x: Axis<'a>, y: Axis<'a>, has_keys: bool) -> Self {
+    pub(crate) fn new(title: &str, x: Axis<'a>, y: Axis<'a>, has_keys: bool) -> Self {
         let mut plot =
             Self::framed(title, x, y, (64.0, if has_keys { 88.0 } else { 16.0 }), HEIGHT);
         for (value, text) in y.ticks() {
@@ -94,7 +94,7 @@ impl<'a> Plot<'a> {
     }
 
     /// Named rows from the top down, the first at y = 0.
-    pub(super) fn with_rows(title: &str, x: Axis<'a>, names: &[&str]) -> Self {
+    pub(crate) fn with_rows(title: &str, x: Axis<'a>, names: &[&str]) -> Self {
         let rows = names.len() as f64;
         let mut plot = Self::framed(
             title,
@@ -152,7 +152,7 @@ impl<'a> Plot<'a> {
     }
 
     /// A NaN breaks the line.
-    pub(super) fn line(
+    pub(crate) fn line(
         &mut self,
         points: impl IntoIterator<Item = (f64, f64)>,
         colour: &str,
@@ -173,7 +173,7 @@ impl<'a> Plot<'a> {
         );
     }
 
-    pub(super) fn dots(
+    pub(crate) fn dots(
         &mut self,
         points: impl IntoIterator<Item = (f64, f64)>,
         colour: &str,
@@ -188,7 +188,7 @@ impl<'a> Plot<'a> {
         self.body += "</g>";
     }
 
-    pub(super) fn bar(&mut self, corner: (f64, f64), opposite: (f64, f64), colour: &str) {
+    pub(crate) fn bar(&mut self, corner: (f64, f64), opposite: (f64, f64), colour: &str) {
         let (a, b) = (self.at(corner), self.at(opposite));
         _ = write!(
             self.body,
@@ -201,7 +201,7 @@ impl<'a> Plot<'a> {
     }
 
     /// Adds a line to the legend.
-    pub(super) fn key(&mut self, name: &str, colour: &str) {
+    pub(crate) fn key(&mut self, name: &str, colour: &str) {
         let y = TOP + 8.0 + 16.0 * self.keys as f64;
         _ = write!(
             self.body,
@@ -212,7 +212,7 @@ impl<'a> Plot<'a> {
         self.keys += 1;
     }
 
-    pub(super) fn finish(self) -> String {
+    pub(crate) fn finish(self) -> String {
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{0}" viewBox="0 0 {WIDTH} {0}" font-family="sans-serif" font-size="12" role="img">{1}</svg>"#,
             self.height, self.body
@@ -221,7 +221,7 @@ impl<'a> Plot<'a> {
 }
 
 /// Two plots of the usual height as one file.
-pub(super) fn side_by_side([left, right]: [String; 2]) -> String {
+pub(crate) fn side_by_side([left, right]: [String; 2]) -> String {
     format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{HEIGHT}">{left}<g transform="translate({WIDTH})">{right}</g></svg>"#,
         2.0 * WIDTH

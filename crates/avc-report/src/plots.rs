@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use avc_augment::Balance;
-use avc_core::{Av, LabelScale, Origin};
-use avc_datasets::Dataset;
+use avc_core::{Av, LabelScale, Origin, Samples};
 
 use super::svg::{Axis, COLOURS, Plot, side_by_side};
 
@@ -23,16 +21,15 @@ fn on_scale(title: &str, scale: LabelScale) -> Axis<'_> {
 }
 
 /// Histograms, and box plots for each person.
-pub(crate) fn labels(data: &Dataset) -> Vec<String> {
-    let (scale, people): (_, BTreeSet<&str>) =
-        (data.schema().scale, data.samples().origins().map(Origin::subject).collect());
+pub fn labels(samples: &Samples, scale: LabelScale) -> Vec<String> {
+    let people: BTreeSet<&str> = samples.origins().map(Origin::subject).collect();
     let title = if people.len() > MOST_ROWS {
         format!("for the first {MOST_ROWS} people")
     } else {
         "by person".into()
     };
     let own = |subject: &str| {
-        data.samples()
+        samples
             .filter(|origin| origin.subject() == subject)
             .labels()
             .map(|label| label.map(f64::from))
@@ -43,8 +40,7 @@ pub(crate) fn labels(data: &Dataset) -> Vec<String> {
         .take(MOST_ROWS)
         .map(|subject| own(subject).map(|values| (subject, values)))
         .collect();
-    let histograms = data
-        .samples()
+    let histograms = samples
         .labels()
         .collect::<Av<Vec<f32>>>()
         .named()
@@ -76,7 +72,7 @@ fn histogram(name: &str, values: &[f32], scale: LabelScale) -> String {
 }
 
 /// Quartiles and median, with whiskers to the extremes.
-pub(crate) fn boxes(title: &str, axis: &str, mut rows: Vec<(&str, Vec<f64>)>) -> String {
+pub fn boxes(title: &str, axis: &str, mut rows: Vec<(&str, Vec<f64>)>) -> String {
     rows.retain(|(_, values)| !values.is_empty());
     let names: Vec<&str> = rows.iter().map(|(name, _)| *name).collect();
     let mut plot = Plot::with_rows(
@@ -96,7 +92,7 @@ pub(crate) fn boxes(title: &str, axis: &str, mut rows: Vec<(&str, Vec<f64>)>) ->
 }
 
 /// Predicted against true, for each dimension.
-pub(crate) fn agreement(pairs: &[(Av, Av)], scale: LabelScale) -> Vec<String> {
+pub fn agreement(pairs: &[(Av, Av)], scale: LabelScale) -> Vec<String> {
     let points: Av<Vec<(f64, f64)>> = thinned(pairs.iter())
         .map(|(truth, predicted)| truth.map(f64::from).zip(predicted.map(f64::from)))
         .collect();
@@ -111,7 +107,7 @@ pub(crate) fn agreement(pairs: &[(Av, Av)], scale: LabelScale) -> Vec<String> {
 }
 
 /// Named series over steps that count from `first`.
-pub(crate) fn curves(
+pub fn curves(
     title: &str,
     x: &str,
     y: &str,
@@ -137,7 +133,8 @@ pub(crate) fn curves(
     plot.finish()
 }
 
-pub(crate) fn attention(bag: &str, weights: &[f32]) -> String {
+/// A bag's attention over its frames.
+pub fn attention(bag: &str, weights: &[f32]) -> String {
     let most = weights.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
     let mut plot = Plot::new(
         bag,
@@ -161,7 +158,7 @@ pub(crate) fn attention(bag: &str, weights: &[f32]) -> String {
 }
 
 /// Each arm's estimate between the ends of its interval.
-pub(crate) fn differences(baseline: &str, arms: &[(&str, [f64; 3])]) -> String {
+pub fn differences(baseline: &str, arms: &[(&str, [f64; 3])]) -> String {
     let names: Vec<&str> = arms.iter().map(|(name, _)| *name).collect();
     let axis = Axis::around(
         "difference in mean CCC, with its 95% interval",
@@ -176,24 +173,32 @@ pub(crate) fn differences(baseline: &str, arms: &[(&str, [f64; 3])]) -> String {
     plot.finish()
 }
 
-/// The augmentation paper's Figure 3: the clips' mean labels, before and after.
-pub(crate) fn balance(balance: &Balance, scale: LabelScale) -> String {
-    let panel = |(title, entropy, blends): (&str, f64, &[Av])| {
-        let mut plot = Plot::new(
-            &format!("{title}: entropy {entropy:.3}"),
-            on_scale("valence", scale),
-            on_scale("arousal", scale),
-            true,
-        );
+/// The clips' mean labels at one stage of blending.
+#[derive(Clone, Copy, Debug)]
+pub struct BalancePanel<'a> {
+    /// The normalised entropy of all of them.
+    pub entropy: f64,
+    /// Those of the recordings.
+    pub clips: &'a [Av],
+    /// Those of the blends.
+    pub blends: &'a [Av],
+}
+
+/// The augmentation paper's Figure 3.
+pub fn balance(before: BalancePanel<'_>, after: BalancePanel<'_>, scale: LabelScale) -> String {
+    let draw = |title: &str, panel: BalancePanel<'_>| {
+        let title = format!("{title}: entropy {:.3}", panel.entropy);
+        let mut plot =
+            Plot::new(&title, on_scale("valence", scale), on_scale("arousal", scale), true);
         for (name, labels, colour) in
-            [("clips", balance.originals(), COLOURS[0]), ("blends", blends, COLOURS[1])]
-                .into_iter()
-                .filter(|(_, labels, _)| !labels.is_empty())
+            [("clips", panel.clips, COLOURS[0]), ("blends", panel.blends, COLOURS[1])]
         {
+            if labels.is_empty() {
+                continue;
+            }
+            let valid = thinned(labels.iter()).filter(|label| label.is_valid());
             plot.dots(
-                thinned(labels.iter())
-                    .filter(|label| label.is_valid())
-                    .map(|label| (label.valence.into(), label.arousal.into())),
+                valid.map(|label| (label.valence.into(), label.arousal.into())),
                 colour,
                 2.2,
                 0.6,
@@ -202,11 +207,5 @@ pub(crate) fn balance(balance: &Balance, scale: LabelScale) -> String {
         }
         plot.finish()
     };
-    side_by_side(
-        [
-            ("Before", balance.before().entropy(), &[][..]),
-            ("After", balance.after().entropy(), balance.blends()),
-        ]
-        .map(panel),
-    )
+    side_by_side([draw("Before", before), draw("After", after)])
 }

@@ -9,16 +9,19 @@ h2{font-size:1.15em;margin-top:1.8em}h2::first-letter{text-transform:uppercase}s
 div{overflow-x:auto}table{border-collapse:collapse;font-variant-numeric:tabular-nums}\
 td,th{padding:.2em .7em;text-align:right;border-bottom:1px solid #ddd;white-space:nowrap}td:first-child,th:first-child{text-align:left}";
 
-pub(crate) struct Page(String);
+/// A page that is being written.
+#[derive(Debug)]
+pub struct Page(String);
 
 impl Page {
-    pub(crate) fn new(title: &str) -> Self {
+    /// With this title and heading.
+    pub fn new(title: &str) -> Self {
         let head = r#"<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">"#;
         Self(format!("{head}<title>{0}</title><style>{STYLE}</style><h1>{0}</h1>\n", escape(title)))
     }
 
     /// The first line is the header.
-    pub(crate) fn table(&mut self, title: &str, lines: &[Vec<String>]) {
+    pub fn table(&mut self, title: &str, lines: &[Vec<String>]) {
         _ = write!(self.0, "<h2>{}</h2><div><table>", escape(title));
         for (row, line) in lines.iter().enumerate() {
             let tag = if row == 0 { "th" } else { "td" };
@@ -28,13 +31,15 @@ impl Page {
         self.0 += "</table></div>\n";
     }
 
-    pub(crate) fn figures(&mut self, title: &str, figures: Vec<String>) {
+    /// A section of SVG figures, unless there are none.
+    pub fn figures(&mut self, title: &str, figures: Vec<String>) {
         if !figures.is_empty() {
             _ = writeln!(self.0, "<h2>{}</h2>{}", escape(title), figures.join("\n"));
         }
     }
 
-    pub(crate) fn finish(self) -> String {
+    /// The whole HTML.
+    pub fn finish(self) -> String {
         self.0
             + "<p>These estimates describe facial expression, not what a person feels.</p></html>\n"
     }

@@ -9,11 +9,11 @@ use avc_vision::{Extractor, FaceFinder, Media, Recording};
 use sha2::{Digest, Sha256};
 
 use super::inputs::Inputs;
-use crate::folder::{JobFolder, hex, write_text};
-use crate::workers::side_by_side;
+use crate::jobs::side_by_side;
+use crate::jobs::{JobFolder, hex, write_text};
 use crate::{Error, Event, Observer, Shard};
 
-pub(super) const FOLDER: &str = "tracks";
+const FOLDER: &str = "tracks";
 
 /// A recording's features are in a `.npy` file; if it could not be read, the cause is in a `.failed` file.
 pub(super) struct Cache<'a> {

@@ -6,7 +6,7 @@ use avc_features::{Error as Problem, ErrorKind};
 use avc_models::Prediction;
 use avc_vision::{Extractor, FaceFinder, Media, Recording};
 
-use crate::{Error, Event, Observer, Predictor};
+use crate::{Error, Event, Observer, PredictionTable, Predictor};
 
 impl Predictor<'_> {
     /// Predicts a video, an image or a folder of images into a table at `out`, and gives the prediction.
@@ -19,12 +19,30 @@ impl Predictor<'_> {
         out: &Path,
         observer: Observer,
     ) -> Result<Prediction, Error> {
+        self.check_output(out, media_at(input)?.files())?;
+        let table = self.table_of_media(input, finder, extractor, observer)?;
+        table.write(out)?;
+        Ok(table.prediction)
+    }
+
+    /// Like [`media`](Self::media), but writes nothing.
+    pub fn table_of_media(
+        &self,
+        input: &Path,
+        finder: &FaceFinder,
+        extractor: &dyn Extractor,
+        observer: Observer,
+    ) -> Result<PredictionTable, Error> {
         extractor.check_suits(self.model.schema())?;
-        let media = Media::at(input)?.ok_or_else(|| {
-            Problem::new(ErrorKind::Format, input, "it is no video, and has no JPEG or PNG images")
-        })?;
+        let media = media_at(input)?;
+        if self.pose.is_some() {
+            observer(Event::Warning(
+                "video and images show their own pose, so the setting `pose` has no effect",
+            ));
+        }
         let on_bad_image = |error: &avc_vision::Error| observer(Event::Warning(&error.to_string()));
-        let track = Recording::extract(&media, finder, extractor, on_bad_image)?.track(input)?;
+        let mut track =
+            Recording::extract(&media, finder, extractor, on_bad_image)?.track(input)?;
         if track.invalid_frames() == track.frames() {
             return Err(Problem::new(ErrorKind::NoUsableFrames, input, "no face was found").into());
         }
@@ -32,6 +50,13 @@ impl Predictor<'_> {
             |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let images: Option<Vec<String>> =
             matches!(media, Media::Images(_)).then(|| media.files().iter().map(name).collect());
-        self.track(track, images.as_deref(), out)
+        self.declare_rate(&mut track, observer)?;
+        self.table(track, images)
     }
+}
+
+fn media_at(input: &Path) -> Result<Media, Error> {
+    let neither =
+        || Problem::new(ErrorKind::Format, input, "it is no video, and has no JPEG or PNG images");
+    Ok(Media::at(input)?.ok_or_else(neither)?)
 }

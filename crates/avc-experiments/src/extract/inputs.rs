@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use avc_core::{FileError, LabelScale, Origin};
-use avc_datasets::{Entry, Layout, Listing};
+use avc_core::{FileError, Origin};
+use avc_datasets::{Entry, Layout, Listing, Schema};
 use avc_features::{ErrorKind, list_folder};
 use avc_vision::Media;
 
@@ -24,7 +24,8 @@ pub(super) struct Sample {
 pub(super) struct Inputs {
     pub(super) root: PathBuf,
     pub(super) samples: Vec<Sample>,
-    pub(super) scale: LabelScale,
+    /// What the samples will have had once they are stored.
+    pub(super) schema: Schema,
     pub(super) left_out: Vec<String>,
 }
 
@@ -49,12 +50,11 @@ impl Inputs {
                 .filter(|listing| listing.layout() != Layout::Manifest),
             None => None,
         };
-        let mut inputs = Self {
-            root: root.to_owned(),
-            samples: Vec::new(),
-            scale: options.label_range.unwrap_or_default(),
-            left_out: Vec::new(),
-        };
+        let mut schema = Schema::new(0);
+        schema.scale = options.label_range.unwrap_or_default();
+        schema.preparation = options.preparation.clone();
+        let mut inputs =
+            Self { root: root.to_owned(), samples: Vec::new(), schema, left_out: Vec::new() };
         let Some(listing) = listing else {
             let unlabelled = |(id, media): (String, PathBuf)| Sample {
                 origin: Origin::new(&id, &id),
@@ -66,12 +66,12 @@ impl Inputs {
                 .map(unlabelled)
                 .collect();
             observer(Event::Warning(
-                "there are no labels: to train, pass --labels TABLE, or add the label files and subjects to the manifest",
+                "there are no labels: to train, set `labels` to a table, or add the label files and subjects to the manifest",
             ));
             return Ok(inputs);
         };
-        (inputs.scale, inputs.left_out) =
-            (listing.scale(), listing.problems().iter().map(ToString::to_string).collect());
+        inputs.schema = listing.media_schema(options);
+        inputs.left_out = listing.problems().iter().map(ToString::to_string).collect();
         for entry in listing.entries() {
             match entry.media() {
                 Some(media) => inputs.samples.push(Sample {

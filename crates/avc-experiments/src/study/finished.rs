@@ -4,11 +4,11 @@ use avc_features::safe_file_name;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::folder::{JobFolder, read_json, write_json};
-use crate::workers::side_by_side;
+use crate::jobs::side_by_side;
+use crate::jobs::{JobFolder, read_json, write_json};
 use crate::{Error, Observer, Shard};
 
-pub(super) const FINISHED: &str = "finished";
+const FINISHED: &str = "finished";
 
 /// Runs this shard's missing jobs. Gives all results, or `None` while other shards' are missing.
 pub(super) fn run_all<R: Serialize + DeserializeOwned>(

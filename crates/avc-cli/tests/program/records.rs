@@ -1,0 +1,144 @@
+//! Whatever changes features or labels is recorded, and applied once.
+
+use crate::{Desk, QUICK, number};
+
+const CLIP: &str = "SAH_C1_S001_P001_VC1_000001_000300";
+
+#[test]
+fn a_model_is_scored_with_the_delay_that_it_learned_with() {
+    let desk = Desk::with_sample();
+    let run = desk.json(&format!("train sewa {QUICK} --delay 1 --rating av --out run"));
+    let evaluate = "evaluate run/model.safetensors sewa --split test";
+    let scores = desk.json(evaluate);
+    // Each of the 5 clips loses its last second.
+    assert_eq!((&scores["n"], &scores["mean_ccc"]), (&1250.into(), &run["test"]["mean_ccc"]));
+    assert_eq!(desk.json(&format!("{evaluate} --delay 0"))["n"], 1500);
+    desk.warns(&format!("{evaluate} --delay 0"), "a delay of 0 s, not 1 s");
+
+    desk.run("train sewa --init run/model.safetensors --epochs 1 --delay 2 --out tuned");
+    assert_eq!(desk.json("evaluate tuned/model.safetensors sewa --split test")["n"], 1000);
+
+    std::fs::remove_file(desk.path(&format!("sewa/{CLIP}/{CLIP}_Arousal_AV_Aligned.csv"))).unwrap();
+    desk.fails(evaluate, "_Arousal_AV_Aligned.csv; --rating chooses");
+    desk.run(&format!("{evaluate} --rating v"));
+}
+
+#[test]
+fn stored_blends_train_as_blends_in_memory_do() {
+    let desk = Desk::with_sample();
+    let flags = "--delay 1 --clip-outliers --per-person";
+    desk.run(&format!("augment sewa {flags} --out blends"));
+    let stored = desk.json(&format!("train sewa blends {QUICK} {flags} --out stored"));
+    let in_memory = desk.json(&format!("train sewa --augment {QUICK} {flags} --out memory"));
+    assert_eq!(stored["test"], in_memory["test"]);
+
+    desk.fails("train sewa blends --delay 1 --out other", "standardised for each person");
+    desk.fails("train sewa blends --per-person --out other", "pass --delay 1");
+    desk.fails("inspect blends --delay 2", "stored with a delay of 1 s");
+    desk.fails("train blends --delay 0 --out other", "stored with a delay of 1 s");
+    assert!(!desk.path("other").exists());
+}
+
+#[test]
+fn a_stated_rate_is_resampled_and_not_relabelled() {
+    let desk = Desk::with_sample();
+    desk.run("augment sewa --sources 1 --targets 2 --out blends");
+    assert_eq!(desk.json("inspect blends")["frames"], 600);
+    // The last of 300 frames is at 5.98 s, which is nearest to frame 150 at 25 a second.
+    assert_eq!(desk.json("inspect blends --fps 25")["frames"], 302);
+}
+
+#[test]
+fn a_blending_flag_at_its_default_still_blends() {
+    let desk = Desk::with_sample();
+    desk.run(&format!("train sewa {QUICK} --selection paper --out flagged"));
+    desk.run(&format!("train sewa {QUICK} --augment --out augmented"));
+    assert!(desk.bytes("flagged/model.safetensors") == desk.bytes("augmented/model.safetensors"));
+}
+
+#[test]
+fn a_flag_that_cannot_take_effect_is_named() {
+    let desk = Desk::with_sample();
+    desk.run(&format!("train sewa {QUICK} --out run"));
+    for (index, (line, warning)) in [
+        ("train hri-avc --layers 3", "--layers has no effect"),
+        ("train hri-avc --delay 1", "--delay has no effect"),
+        ("train hri-avc --recipe recommended", "--recipe has no effect"),
+        ("train sewa --clip-frames 100", "--clip-frames has no effect unless you pass --augment"),
+        ("train sewa --max-angle 30", "no head pose, so --max-angle"),
+        ("train sewa --columns smile", "--columns has no effect"),
+        ("train sewa --keep-excluded", "--keep-excluded is for HRI-AVC"),
+        ("train sewa --init run/model.safetensors --standardise", "--standardise has no effect"),
+        ("train sewa --init run/model.safetensors --clip-outliers", "--clip-outliers is ignored"),
+        ("study universal hri-avc --seeds 2", "--seeds has no effect"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        desk.warns(&format!("{line} {QUICK} --out {index}"), warning);
+    }
+}
+
+#[test]
+fn a_label_range_that_is_left_out_gets_a_warning() {
+    let desk = Desk::with_sample();
+    desk.run(&format!("train sewa {QUICK} --label-range=-2..2 --out run"));
+    desk.warns("evaluate run/model.safetensors sewa", "in -1..1 and not in -2..2");
+}
+
+#[test]
+fn one_config_file_serves_all_commands_and_takes_aliases() {
+    let desk = Desk::with_sample();
+    desk.write("c.toml", "bag_frames = 50\nmodel = 'aggregator'\nsplit_by = 'subject'\nepochs = 1");
+    desk.run("train sewa --config c.toml --out run");
+    assert!(desk.read("run/settings.json").contains(r#""window": 50"#));
+    desk.run("study individual hri-avc --config c.toml --out study");
+    let live = desk.command("live a.mp4 --config c.toml").env("AVC_HOME", "nowhere").output();
+    crate::assert_failed(live.unwrap(), "the face model is missing");
+
+    desk.write("c.toml", "model = 'run/model.safetensors'\nepochs = 1\nhidden = 2");
+    desk.run("train sewa --config c.toml --out other");
+    desk.write("c.toml", "model = 'bigur'");
+    desk.fails("train sewa --config c.toml --out typo", "invalid value 'bigur'");
+}
+
+#[test]
+fn an_ablation_that_cannot_finish_does_not_start() {
+    let desk = Desk::with_sample();
+    desk.fails("study ablation sewa --selection balanced --out study", "the arm `frame-based`");
+    assert!(!desk.path("study").exists());
+}
+
+#[test]
+fn a_model_of_single_frames_is_scored_on_each() {
+    let desk = Desk::with_sample();
+    assert_eq!(desk.json("evaluate starter sewa --predictions all")["n"], 18_000);
+    desk.run(&format!("predict starter sewa/features/{CLIP}.npy --fps 50 --out one.csv"));
+    assert_eq!(desk.read("one.csv"), desk.read(&format!("all/{CLIP}.csv")));
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and ../shared"]
+fn the_angle_of_an_extraction_reaches_predict_and_live() {
+    let desk = Desk::new();
+    desk.ffmpeg(
+        "-i SHARED/faces/two-people-turning.gif -vf crop=240:270:0:0 -pix_fmt yuv420p a.mp4",
+    );
+    desk.write(
+        "r.csv",
+        "file,subject,split,time,arousal,valence\na,p,train,0,0,0\na,p,train,9,1,1",
+    );
+    let turned =
+        &desk.json("extract a.mp4 --labels r.csv --max-angle 40 --out data")["turned_away"];
+    assert!(number(turned) > 10.0);
+    desk.fails("train data --max-angle 30 --out run", "stored without the frames beyond 40°");
+    desk.run(&format!("train data {QUICK} --out run"));
+    assert_eq!(
+        desk.json("predict run/model.safetensors a.mp4 --out a.csv")["invalid_frames"],
+        *turned
+    );
+
+    let (lines, _) = desk.run("live a.mp4 --model run/model.safetensors --every-frame --json");
+    let estimated = lines.lines().filter(|line| line.contains(r#""held":false"#)).count();
+    assert_eq!(lines.lines().count() - estimated, number(turned) as usize);
+}

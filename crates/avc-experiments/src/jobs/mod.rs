@@ -1,0 +1,13 @@
+//! What every job needs: its outputs, its folder, its workers and its progress.
+
+mod files;
+mod folder;
+mod outputs;
+mod progress;
+mod workers;
+
+pub(crate) use files::{hex, read_json, write_json, write_text};
+pub(crate) use folder::JobFolder;
+pub(crate) use outputs::{Job, Outputs};
+pub use progress::{Event, Observer, Shard};
+pub(crate) use workers::side_by_side;

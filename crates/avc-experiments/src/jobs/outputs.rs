@@ -1,0 +1,181 @@
+//! The one owner of output paths: no job writes over what it reads, or over another job's files.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::read_json;
+use crate::Error;
+
+pub(super) const SETTINGS: &str = "settings.json";
+
+/// What a folder may belong to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Job {
+    Run,
+    Study,
+    Extraction,
+    Blends,
+    /// One that someone else wrote.
+    Dataset,
+}
+
+impl Job {
+    /// Every file and folder that it writes.
+    pub(super) fn names(self) -> &'static [&'static str] {
+        match self {
+            Self::Run => &[
+                SETTINGS,
+                "model.safetensors",
+                "checkpoint.safetensors",
+                "split.csv",
+                "history.csv",
+                "scores.json",
+                "report.html",
+            ],
+            Self::Study => {
+                &[SETTINGS, "finished", "report.txt", "report.csv", "report.json", "report.html"]
+            }
+            Self::Extraction => &[
+                "manifest.csv",
+                SETTINGS,
+                "dataset.toml",
+                "tracks",
+                "features",
+                "labels",
+                "estimates",
+            ],
+            Self::Blends => {
+                &["manifest.csv", "dataset.toml", "features", "labels", "plan.json", "balance.svg"]
+            }
+            Self::Dataset => &["manifest.csv", "dataset.toml", "features", "labels"],
+        }
+    }
+
+    /// Those that show that work was done.
+    pub(super) fn work(self) -> &'static [&'static str] {
+        match self {
+            Self::Run => &["model.safetensors", "checkpoint.safetensors"],
+            Self::Study => &["finished"],
+            Self::Extraction => &["tracks", "features", "manifest.csv", "dataset.toml", "labels"],
+            Self::Blends => &["plan.json"],
+            Self::Dataset => &["manifest.csv"],
+        }
+    }
+
+    fn title(self) -> &'static str {
+        match self {
+            Self::Run => "a training run",
+            Self::Study => "a study",
+            Self::Extraction => "an extraction",
+            Self::Blends => "a dataset of blends",
+            Self::Dataset => "a dataset",
+        }
+    }
+
+    /// The kind that wrote a folder's settings. `None` if they are not ours.
+    fn of_settings(folder: &Path) -> Option<Self> {
+        let stored: Value = read_json(&folder.join(SETTINGS)).ok()?;
+        let kinds = [
+            ("recipe", Self::Run),
+            ("study", Self::Study),
+            ("comparison", Self::Study),
+            ("extractor", Self::Extraction),
+        ];
+        kinds.into_iter().find(|(key, _)| stored["settings"].get(key).is_some()).map(|(_, job)| job)
+    }
+
+    /// Those that have done work in a folder. A run and a dataset share no names, so there may be two.
+    fn owners_of(folder: &Path) -> Vec<Self> {
+        let has_worked = |job: &Self| job.work().iter().any(|name| folder.join(name).exists());
+        let mut owners: Vec<Self> =
+            Self::of_settings(folder).filter(has_worked).into_iter().collect();
+        if !owners.contains(&Self::Extraction) {
+            owners.extend([Self::Blends, Self::Dataset].into_iter().find(has_worked));
+        }
+        owners
+    }
+
+    /// The job among whose files this resolved path is.
+    fn holding(path: &Path) -> Option<Self> {
+        path.ancestors().take(2).find_map(|entry| {
+            let name = entry.file_name()?.to_str()?;
+            Self::owners_of(entry.parent()?).into_iter().find(|job| job.names().contains(&name))
+        })
+    }
+}
+
+/// Says where a job may write, given what it reads.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outputs {
+    inputs: BTreeSet<PathBuf>,
+}
+
+impl Outputs {
+    pub(crate) fn beside(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        Self {
+            inputs: inputs
+                .into_iter()
+                .filter_map(|path| path.as_ref().canonicalize().ok())
+                .collect(),
+        }
+    }
+
+    /// A single file may replace any but an input or another job's.
+    pub(crate) fn check_file(&self, path: &Path) -> Result<(), Error> {
+        let Ok(existing) = path.canonicalize() else { return Ok(()) };
+        // Of a folder of arrays, the job reads the arrays.
+        let is_array = existing.extension().is_some_and(|extension| extension == "npy");
+        let depth = if is_array { usize::MAX } else { 1 };
+        if existing.ancestors().take(depth).any(|path| self.inputs.contains(path)) {
+            return Err(refusal(path, "it is the input, or one of them; name another file"));
+        }
+        match Job::holding(&existing) {
+            Some(owner) => {
+                Err(refusal(path, &format!("it belongs to {}; name another file", owner.title())))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// A folder of loose files may be any but one that another job fills.
+    pub(crate) fn check_loose_folder(&self, path: &Path) -> Result<(), Error> {
+        match path.canonicalize().ok().and_then(|existing| Job::holding(&existing)) {
+            Some(owner) => {
+                let cause = format!(
+                    "it belongs to {}, and may hold true labels or results; name another folder",
+                    owner.title()
+                );
+                Err(refusal(path, &cause))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// A job's folder may hold nothing of the same names from another kind of job, and no input under them.
+    pub(super) fn check_folder(&self, folder: &Path, job: Job) -> Result<(), Error> {
+        self.check_loose_folder(folder)?;
+        let others: Vec<Job> =
+            Job::owners_of(folder).into_iter().filter(|&owner| owner != job).collect();
+        for name in job.names() {
+            let Ok(existing) = folder.join(name).canonicalize() else { continue };
+            let cause =
+                if let Some(owner) = others.iter().find(|owner| owner.names().contains(name)) {
+                    format!("it has `{name}` of {}", owner.title())
+                } else if self.inputs.iter().any(|input| input.starts_with(&existing)) {
+                    format!("its `{name}` is or holds an input, and would be written over")
+                } else if *name == SETTINGS && Job::of_settings(folder).is_none() {
+                    format!("its `{name}` is damaged or another program's")
+                } else {
+                    continue;
+                };
+            return Err(refusal(folder, &format!("{cause}; name another folder")));
+        }
+        Ok(())
+    }
+}
+
+fn refusal(path: &Path, cause: &str) -> Error {
+    Error::Unsuitable(format!("{}: {cause}", path.display()))
+}

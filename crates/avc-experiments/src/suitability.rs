@@ -1,0 +1,49 @@
+//! Whether data suits a model, and how it is cut to suit it.
+
+use std::num::NonZeroUsize;
+
+use avc_datasets::Dataset;
+use avc_models::{Model, Network};
+
+use crate::Error;
+
+/// Frames in a bag that is cut from a clip, unless the network has a window.
+pub(crate) const BAG_FRAMES: NonZeroUsize = NonZeroUsize::new(300).unwrap();
+
+pub(crate) fn check_fits(model: &Model, data: &Dataset) -> Result<(), Error> {
+    let (needed, found) = (model.schema(), data.schema());
+    match needed.conflict(found).or_else(|| needed.preparation_conflict(found)) {
+        Some(conflict) => {
+            Err(Error::Unsuitable(format!("the data does not suit the model: it has {conflict}")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// The lesser ways in which the data is not what the model learned from.
+pub(crate) fn differences(model: &Model, data: &Dataset) -> Vec<String> {
+    let (learned, found) = (model.schema(), data.schema());
+    let mut differences = learned.preparation_differences(found);
+    if learned.delay != found.delay && data.samples().bags().is_empty() {
+        differences
+            .push(format!("labels with a delay of {} s, not {} s", found.delay, learned.delay));
+    }
+    let warning = |difference| {
+        format!("the data differs from what the model learned from: it has {difference}")
+    };
+    differences.into_iter().map(warning).collect()
+}
+
+/// A network that learns from bags gets clips as bags of its window.
+pub(crate) fn as_learned(network: &Network, data: Dataset) -> Dataset {
+    if network.architecture.learns_from_bags() {
+        data.into_bags(network.window.unwrap_or(BAG_FRAMES))
+    } else {
+        data
+    }
+}
+
+/// Likewise, unless it has a pair for each frame.
+pub(crate) fn as_scored(network: &Network, data: Dataset) -> Dataset {
+    if network.labels_frames() { data } else { as_learned(network, data) }
+}

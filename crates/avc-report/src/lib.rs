@@ -1,0 +1,31 @@
+//! Tables, plots and pages from plain results. Users' text stays text in all of them.
+//!
+//! ```
+//! use avc_report::{Av, Figures, ScoreTable, Scores};
+//!
+//! let scores = Figures::from(Scores::of(&[1.0, 2.0, 3.0, 4.0], &[2.0, 3.0, 4.0, 5.0])?);
+//! let table = ScoreTable::new([("P01".to_owned(), Av { arousal: scores, valence: scores })]);
+//! assert!(table.to_string().contains("0.714"));
+//! # Ok::<(), avc_report::ScoreError>(())
+//! ```
+
+mod page;
+mod plots;
+mod scorecard;
+mod svg;
+mod table;
+
+pub use avc_core::Av;
+pub use avc_metrics::{Error as ScoreError, Grouped, Interval, PairedDifference, Pooling, Scores};
+pub use scorecard::Scorecard;
+pub use table::{Figures, ScoreTable};
+
+/// What the other `avc` libraries build their reports from. It is not kept stable.
+#[doc(hidden)]
+pub mod parts {
+    pub use crate::page::Page;
+    pub use crate::plots::{
+        BalancePanel, agreement, attention, balance, boxes, curves, differences, labels,
+    };
+    pub use crate::table::{as_text, columns, deviation, figure, mean, write_aligned};
+}

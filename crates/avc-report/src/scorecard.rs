@@ -1,0 +1,172 @@
+use std::fmt;
+
+use avc_core::Av;
+use avc_metrics::{
+    Bootstrap, Error, Grouped, Interval, Metric, PairedDifference, Pooling, Scores, Verdict,
+};
+use serde::Serialize;
+
+use crate::table::figure;
+
+#[derive(Clone, Debug, Serialize)]
+struct Axis {
+    #[serde(flatten)]
+    scores: Scores,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ccc_interval: Option<Interval>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    against: Option<Rival>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Rival {
+    #[serde(flatten)]
+    scores: Scores,
+    ccc_difference: Option<f64>,
+    comparison: Option<PairedDifference>,
+}
+
+/// Scores for arousal and valence. Print it, or serialise it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Scorecard {
+    pooling: Pooling,
+    n: u64,
+    subjects: usize,
+    mean_ccc: Option<f64>,
+    /// Without negative labels, sign agreement says nothing, and is not printed.
+    #[serde(skip)]
+    has_signs: bool,
+    #[serde(flatten)]
+    axes: Av<Axis>,
+}
+
+impl Scorecard {
+    /// Pools the clips' sums. `has_signs` says whether any true label is negative.
+    pub fn new(clips: &Av<Grouped>, pooling: Pooling, has_signs: bool) -> Self {
+        let scores = clips.as_ref().map(|clips| clips.scores(pooling));
+        let cccs = scores.arousal.ccc().zip(scores.valence.ccc());
+        Self {
+            pooling,
+            n: scores.arousal.n(),
+            subjects: clips.arousal.subjects(),
+            mean_ccc: cccs.map(|(arousal, valence)| (arousal + valence) / 2.0),
+            has_signs,
+            axes: scores.map(|scores| Axis { scores, ccc_interval: None, against: None }),
+        }
+    }
+
+    /// Adds 95% intervals of the CCC, from a bootstrap over the subjects of the same `clips`, and compares
+    /// them with `against`.
+    ///
+    /// # Errors
+    /// If `against` holds other clips.
+    pub fn with_intervals(
+        mut self,
+        clips: &Av<Grouped>,
+        against: Option<&Av<Grouped>>,
+        seed: u64,
+    ) -> Result<Self, Error> {
+        let bootstrap = Bootstrap::new(seed).pooling(self.pooling);
+        let axes = [
+            (&mut self.axes.arousal, &clips.arousal, against.map(|other| &other.arousal)),
+            (&mut self.axes.valence, &clips.valence, against.map(|other| &other.valence)),
+        ];
+        for (axis, own, other) in axes {
+            axis.ccc_interval = bootstrap.interval(own, Metric::Ccc)?;
+            let Some(other) = other else { continue };
+            let scores = other.scores(self.pooling);
+            axis.against = Some(Rival {
+                scores,
+                ccc_difference: axis
+                    .scores
+                    .ccc()
+                    .zip(scores.ccc())
+                    .map(|(own, theirs)| own - theirs),
+                comparison: bootstrap.compare(own, other, Metric::Ccc)?,
+            });
+        }
+        Ok(self)
+    }
+
+    /// The number of people scored.
+    pub fn subjects(&self) -> usize {
+        self.subjects
+    }
+
+    /// The 95% intervals of the CCC, if they were asked for and there are several people.
+    pub fn ccc_intervals(&self) -> Av<Option<Interval>> {
+        self.axes.as_ref().map(|axis| axis.ccc_interval)
+    }
+
+    /// The scores of the predictions that these were compared with.
+    pub fn other_scores(&self) -> Av<Option<Scores>> {
+        self.axes.as_ref().map(|axis| Some(axis.against.as_ref()?.scores))
+    }
+
+    /// The difference in CCC from those, with its interval and verdict.
+    pub fn differences(&self) -> Av<Option<PairedDifference>> {
+        self.axes.as_ref().map(|axis| axis.against.as_ref()?.comparison)
+    }
+
+    /// The number of frames or bags scored.
+    pub fn n(&self) -> u64 {
+        self.n
+    }
+
+    /// The scores.
+    pub fn scores(&self) -> Av<Scores> {
+        self.axes.as_ref().map(|axis| axis.scores)
+    }
+
+    /// The mean of arousal's and valence's CCC, if both are defined.
+    pub fn mean_ccc(&self) -> Option<f64> {
+        self.mean_ccc
+    }
+}
+
+impl fmt::Display for Scorecard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = |scores: Scores| {
+            let [ccc, pcc, rmse] = [scores.ccc(), scores.pcc(), scores.rmse()].map(figure);
+            if self.has_signs {
+                scores.to_string()
+            } else {
+                format!("CCC {ccc}, PCC {pcc}, RMSE {rmse}")
+            }
+        };
+        for (name, axis) in self.axes.as_ref().named() {
+            write!(f, "{name}  {}", line(axis.scores))?;
+            axis.ccc_interval.iter().try_for_each(|interval| {
+                write!(f, " (95% interval of CCC {:.3} to {:.3})", interval.low, interval.high)
+            })?;
+            writeln!(f)?;
+            let Some(rival) = &axis.against else { continue };
+            write!(
+                f,
+                "  other  {}\n         CCC difference {}",
+                line(rival.scores),
+                figure(rival.ccc_difference)
+            )?;
+            rival.comparison.iter().try_for_each(|found| {
+                write!(f, " ({:.3} to {:.3})", found.difference.low, found.difference.high)
+            })?;
+            let verdict = match rival.comparison.map(|found| found.verdict) {
+                Some(Verdict::Better) => "the first predictions are better",
+                Some(Verdict::Worse) => "the other predictions are better",
+                Some(Verdict::Undecided) => "neither is clearly better",
+                _ => "a verdict needs at least 6 people or files",
+            };
+            writeln!(f, ": {verdict}")?;
+        }
+        let pooling = match self.pooling {
+            Pooling::Clip => "averaged over clips",
+            Pooling::Subject => "averaged over people",
+            _ => "joined",
+        };
+        write!(f, "mean CCC {} on {} labels, {pooling}", figure(self.mean_ccc), self.n)?;
+        match self.axes.arousal.scores.skipped() {
+            0 => Ok(()),
+            skipped => write!(f, "; {skipped} invalid ones left out"),
+        }
+    }
+}

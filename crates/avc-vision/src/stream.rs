@@ -1,0 +1,186 @@
+//! The one loop from pictures to tracked faces with their features.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use avc_core::Held;
+
+use crate::{Error, Extractor, Face, FaceFinder, Features, Image, Tracker};
+
+/// Another face takes over if it is this many times as large.
+const TAKEOVER: f32 = 1.5;
+
+/// Whose features a [`FaceStream`] extracts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Follow {
+    /// Those of everyone whose head is turned by at most these degrees.
+    Everyone {
+        /// The largest head angle.
+        max_angle: f32,
+    },
+    /// In a still image, the largest face's. In a video the largest at first, and then the same person's,
+    /// until they have been away for 5 s or another face is 1.5 times as large.
+    OnePerson,
+}
+
+/// One face in one picture.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TrackedFace {
+    /// The [`Tracker`]'s id. In a still image, its rank by size.
+    pub id: u64,
+    /// Its landmarks.
+    pub face: Face,
+    /// Degrees between its direction and the camera's axis.
+    pub head_angle: f32,
+    /// `None` if it is not followed.
+    pub features: Option<Features>,
+}
+
+/// The time that a [`FaceStream`] has spent on each stage.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StreamTimes {
+    /// Detection, landmarks and tracking.
+    pub detect: Duration,
+    /// The extractor's input.
+    pub crop: Duration,
+    /// The extractor.
+    pub features: Duration,
+}
+
+/// Not a [`Held`], whose shared form would make borrowers outlive the stream's drop.
+enum HeldExtractor<'a> {
+    Borrowed(&'a dyn Extractor),
+    Shared(Arc<dyn Extractor>),
+}
+
+/// Finds, follows and describes the faces in pictures from any source. It keeps no pixels.
+///
+/// ```no_run
+/// use avc_vision::{FaceFinder, FaceModel, FaceStream, Follow, Runtime, Source, Video};
+///
+/// let (finder, extractor) = (FaceFinder::load(Runtime::default())?, FaceModel::built_in());
+/// let mut stream = FaceStream::new(&finder, &extractor, Follow::Everyone { max_angle: 50.0 });
+/// for frame in Video::open(&Source::named("talk.mp4"))? {
+///     let frame = frame?;
+///     println!("{} faces", stream.push(Some(frame.time), &frame.image)?.len());
+/// }
+/// # Ok::<(), avc_vision::Error>(())
+/// ```
+pub struct FaceStream<'a> {
+    tracker: Tracker<'a>,
+    extractor: HeldExtractor<'a>,
+    follow: Follow,
+    /// The id and the latest size of the one person.
+    followed: Option<(u64, f32)>,
+    times: StreamTimes,
+}
+
+impl FaceStream<'static> {
+    /// Like [`new`](Self::new), but it keeps its networks alive, so it can live in a struct or a thread.
+    pub fn owning(
+        finder: impl Into<Arc<FaceFinder>>,
+        extractor: Arc<dyn Extractor>,
+        follow: Follow,
+    ) -> Self {
+        Self::holding(Held::Shared(finder.into()), HeldExtractor::Shared(extractor), follow)
+    }
+}
+
+impl<'a> FaceStream<'a> {
+    /// Nobody is known yet.
+    pub fn new(finder: &'a FaceFinder, extractor: &'a dyn Extractor, follow: Follow) -> Self {
+        Self::holding(Held::Borrowed(finder), HeldExtractor::Borrowed(extractor), follow)
+    }
+
+    fn holding(finder: Held<'a, FaceFinder>, extractor: HeldExtractor<'a>, follow: Follow) -> Self {
+        let tracker = Tracker::holding(finder);
+        Self { tracker, extractor, follow, followed: None, times: StreamTimes::default() }
+    }
+
+    /// The faces in the next picture, by rising id. `time` is in seconds; a still image has none, and
+    /// has nothing to do with the picture before.
+    ///
+    /// # Errors
+    /// If a network fails, or if the extractor gives another number of features than it states.
+    pub fn push(&mut self, time: Option<f64>, image: &Image) -> Result<Vec<TrackedFace>, Error> {
+        let start = Instant::now();
+        let faces = match time {
+            Some(time) => self.tracker.push(time, image)?,
+            None => (0..).zip(self.tracker.finder().find(image)?).collect(),
+        };
+        self.times.detect += start.elapsed();
+        let known = self.followed.filter(|(id, _)| time.is_some() && self.tracker.remembers(*id));
+        self.followed = choose(&faces, known);
+
+        let mut tracked = Vec::new();
+        for (id, face) in faces {
+            let head_angle = face.head_angle();
+            let is_followed = match self.follow {
+                Follow::Everyone { max_angle } => head_angle <= max_angle,
+                Follow::OnePerson => self.followed.is_some_and(|(own, _)| own == id),
+            };
+            let features = if is_followed { Some(self.extract(image, &face)?) } else { None };
+            tracked.push(TrackedFace { id, face, head_angle, features });
+        }
+        Ok(tracked)
+    }
+
+    /// Whether this id may still come back.
+    pub fn remembers(&self, id: u64) -> bool {
+        self.tracker.remembers(id)
+    }
+
+    /// What makes its features.
+    pub fn extractor(&self) -> &dyn Extractor {
+        match &self.extractor {
+            HeldExtractor::Borrowed(extractor) => *extractor,
+            HeldExtractor::Shared(extractor) => &**extractor,
+        }
+    }
+
+    /// The time spent so far.
+    pub fn times(&self) -> StreamTimes {
+        self.times
+    }
+
+    fn extract(&mut self, image: &Image, face: &Face) -> Result<Features, Error> {
+        let start = Instant::now();
+        let (features, cropping) = if self.follow == Follow::OnePerson {
+            // An extractor may do both stages its own way, and only a live group's are timed apart.
+            (self.extractor().extract(image, face)?, Duration::ZERO)
+        } else {
+            let crop = self.extractor().crop(image, face);
+            let cropping = start.elapsed();
+            (self.extractor().features(&crop)?, cropping)
+        };
+        self.times.crop += cropping;
+        self.times.features += start.elapsed() - cropping;
+        let (found, width) = (features.values.len(), self.extractor().width());
+        if found != width {
+            return Err(Error::Network(format!(
+                "it gave {found} features, and not its width of {width}"
+            )));
+        }
+        Ok(features)
+    }
+}
+
+impl std::fmt::Debug for FaceStream<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("FaceStream")
+            .field("extractor", &self.extractor().name())
+            .finish_non_exhaustive()
+    }
+}
+
+/// The id and the latest size of the face to follow.
+fn choose(faces: &[(u64, Face)], followed: Option<(u64, f32)>) -> Option<(u64, f32)> {
+    let sizes = || faces.iter().map(|(id, face)| (*id, face.bounds().size()));
+    let followed =
+        followed.map(|(id, size)| sizes().find(|(other, _)| *other == id).unwrap_or((id, size)));
+    let largest = sizes().max_by(|a, b| a.1.total_cmp(&b.1));
+    largest.filter(|(_, size)| followed.is_none_or(|(_, own)| *size > TAKEOVER * own)).or(followed)
+}
