@@ -1,7 +1,8 @@
 //! The libraries name their settings and calls. This gives the program's flags and commands in their place.
 
 /// Settings whose flag is not their own name with dashes.
-const RENAMED: [(&str, &str); 2] = [("architecture", "model"), ("source", "from")];
+const RENAMED: [(&str, &str); 3] =
+    [("roles", "role"), ("architecture", "model"), ("source", "from")];
 
 const COMMANDS: [(&str, &str); 5] = [
     ("an `Extraction`", "`avc extract`"),

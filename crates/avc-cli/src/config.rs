@@ -48,6 +48,15 @@ pub fn expand(mut args: Vec<OsString>, program: &Command) -> anyhow::Result<Vec<
                 Value::Array(ends) if ["label-range", "blend-weights"].contains(&flag) => {
                     Some(format!("--{flag}={}", joined(&ends, "..")))
                 }
+                Value::Table(pairs) => {
+                    let pair = |(name, value): (String, Value)| {
+                        Value::from(format!("{name}={}", joined(&[value], "")))
+                    };
+                    Some(format!(
+                        "--{flag}={}",
+                        joined(&pairs.into_iter().map(pair).collect::<Vec<_>>(), ",")
+                    ))
+                }
                 Value::Array(items) => Some(format!("--{flag}={}", joined(&items, ","))),
                 value => Some(format!("--{flag}={}", joined(&[value], ""))),
             });

@@ -8,6 +8,7 @@ mod atomic;
 mod av;
 mod bag;
 mod clip;
+mod dimension;
 mod error;
 mod held;
 mod origin;
@@ -22,6 +23,7 @@ pub use atomic::{remove_partial_files, write_atomically};
 pub use av::Av;
 pub use bag::Bag;
 pub use clip::Clip;
+pub use dimension::Dimension;
 pub use error::{Error, FileError};
 #[doc(hidden)]
 pub use held::Held;

@@ -27,6 +27,7 @@ pub struct Inspection {
     bags: usize,
     frames: usize,
     width: usize,
+    feature_names: Vec<String>,
     rates: Vec<f64>,
     extractor: Option<String>,
     /// Frames without a face or without a label.
@@ -83,6 +84,7 @@ impl Inspection {
             bags: samples.bags().len(),
             frames,
             width: schema.width,
+            feature_names: schema.names.clone(),
             rates: tally.rates,
             extractor: schema.extractor.clone(),
             invalid_frames: if samples.clips().is_empty() {
@@ -157,6 +159,9 @@ impl fmt::Display for Inspection {
             "rate       {}",
             if rates.is_empty() { "not stated".to_owned() } else { rates.join(", ") }
         )?;
+        if !self.feature_names.is_empty() {
+            writeln!(f, "features   {}", crate::layouts::some_of(&self.feature_names))?;
+        }
         self.extractor.iter().try_for_each(|extractor| writeln!(f, "extractor  {extractor}"))?;
         writeln!(
             f,
@@ -187,9 +192,21 @@ impl fmt::Display for Inspection {
                 )?;
             }
         }
-        writeln!(f)?;
-        self.warnings.iter().try_for_each(|warning| writeln!(f, "warning: {warning}"))?;
-        self.problems.iter().try_for_each(|problem| writeln!(f, "problem: {problem}"))?;
-        write!(f, "{} problems", self.problems.len())
+        write_findings(f, &self.warnings, &self.problems)
     }
+}
+
+pub(crate) fn write_findings(
+    f: &mut fmt::Formatter<'_>,
+    warnings: &[String],
+    problems: &[String],
+) -> fmt::Result {
+    writeln!(f)?;
+    for warning in warnings {
+        writeln!(f, "warning: {warning}")?;
+    }
+    for problem in problems {
+        writeln!(f, "problem: {problem}")?;
+    }
+    write!(f, "{} problems", problems.len())
 }

@@ -15,6 +15,7 @@ mod align;
 mod dataset;
 mod error;
 mod inspect;
+mod inspect_file;
 mod labels;
 mod layouts;
 mod load;
@@ -24,12 +25,19 @@ mod split;
 pub mod synthetic;
 mod write;
 
-pub use avc_core::{Av, Bag, Clip, FileError, LabelScale, Origin, Part, Samples, Split, ndarray};
-pub use avc_features::{Error as Problem, ErrorKind, Preparation, Schema, Track};
+pub use avc_core::{
+    Av, Bag, Clip, Dimension, FileError, LabelScale, Origin, Part, Samples, Split, ndarray,
+};
+pub use avc_features::{
+    Column, Error as Problem, ErrorKind, Preparation, Role, Roles, Schema, Track,
+};
 pub use dataset::Dataset;
 pub use error::Error;
 pub use inspect::Inspection;
+pub use inspect_file::FileInspection;
 pub use labels::Labels;
+#[doc(hidden)]
+pub use labels::dimension_of_path;
 pub use layouts::{Entry, Layout, Listing};
 #[doc(hidden)]
 pub use layouts::{SewaName, note_recorded_preparation, recorded_extractor};

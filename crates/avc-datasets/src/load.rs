@@ -1,10 +1,10 @@
 //! From a listing to clips or bags, collecting every problem on the way.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use avc_core::{AsClip, Av, Bag, Clip, Origin, Samples};
-use avc_features::{FrontEnd, Schema, Track, limits};
+use avc_features::{FeatureChoice, FrontEnd, Reason, Schema, Track, limits};
 
 use crate::layouts::Target;
 use crate::{Dataset, Entry, ErrorKind, Labels, Listing, Options, Problem};
@@ -39,6 +39,8 @@ struct Loader<'a> {
     options: Options,
     schema: Schema,
     first: Option<PathBuf>,
+    /// The names of the columns that were given a role.
+    with_roles: BTreeSet<String>,
     warnings: Vec<String>,
     problems: Vec<Problem>,
     tally: Tally,
@@ -51,9 +53,15 @@ pub(crate) fn load(path: &Path, listing: &Listing, options: &Options) -> Result<
     let reading = listing.reading(path, options)?;
     let mut loader = Loader {
         listing,
-        options: Options { delay: reading.delay, ..options.clone() },
+        options: Options {
+            delay: reading.delay,
+            hold_labels: reading.schema.hold_labels,
+            roles: reading.schema.roles.clone(),
+            ..options.clone()
+        },
         schema: reading.schema,
         first: None,
+        with_roles: BTreeSet::new(),
         warnings: [listing.warnings.clone(), reading.warnings].concat(),
         problems: listing.problems.clone(),
         tally: Tally::default(),
@@ -97,12 +105,18 @@ impl<'a> Loader<'a> {
 
     fn read(&mut self, entry: &'a Entry) -> Result<Sample<'a>, Problem> {
         let track = self.read_track(entry);
-        let labels = entry.read_labels(self.schema.scale, self.options.trim);
+        let labels = entry.read_labels_with(self.schema.scale, &self.options);
         if let (Err(problem), Err(_)) = (&track, &labels) {
             self.problems.push(problem.clone());
         }
         let labels = labels?;
         let mut track = track?;
+        let columns = track.columns().iter().chain(labels.iter().flat_map(Labels::columns));
+        self.with_roles.extend(
+            columns
+                .filter(|column| column.reason == Reason::Given)
+                .map(|column| column.name.clone()),
+        );
         if entry.bag_label().is_some_and(|(label, _)| !label.is_valid()) {
             let cause = format!("`{}` has no label", entry.origin.id());
             return Err(Problem::new(ErrorKind::NoUsableFrames, track.path(), cause));
@@ -130,18 +144,29 @@ impl<'a> Loader<'a> {
         let metadata = &self.listing.metadata;
         let applied = metadata.applied.clone().unwrap_or_default();
         let wanted = &self.options.columns;
-        let columns = if wanted.is_empty() { &metadata.feature_names } else { wanted };
-        let mut track = Track::read_columns(&entry.features.clone()?, columns)?;
+        let mut choice = FeatureChoice::default();
+        // The first file settles the columns, whatever the cells of a later one look like.
+        let names = [wanted.as_slice(), &metadata.feature_names, self.schema.columns()];
+        choice.names =
+            names.into_iter().find(|names| !names.is_empty()).unwrap_or_default().to_vec();
+        choice.roles = self.options.roles.clone();
+        choice.width = self
+            .options
+            .followed
+            .as_ref()
+            .map(|schema| schema.width)
+            .or(self.first.as_ref().map(|_| self.schema.width));
+        let mut track = Track::read_with(&entry.features.clone()?, &choice)?;
         track.set_names(&metadata.feature_names)?;
         track.set_applied(applied.features);
-        if !wanted.iter().any(|name| name.ends_with('*')) {
+        if track.columns().is_empty() && !wanted.iter().any(|name| name.ends_with('*')) {
             track.arrange(wanted)?;
         }
         if let Some(pose) = &entry.pose {
             track.read_pose(pose)?;
         }
-        let stated = entry.fps.or(track.fps()).or(metadata.fps);
-        if let Some(fps) = stated.or(self.options.fps).or(self.listing.usual_fps) {
+        track.settle_rate(entry.fps.or(metadata.fps).or(self.options.fps))?;
+        if let Some(fps) = entry.fps.or(track.fps()).or(self.listing.usual_fps) {
             track.set_fps(fps)?;
         }
         Ok(track)
@@ -154,7 +179,7 @@ impl<'a> Loader<'a> {
         track: &mut Track,
     ) -> Result<Vec<Av>, Problem> {
         // At SEWA's own rate, a difference in length is a mistake that aligning by time would hide.
-        if matches!(entry.target, Target::Apart(_)) && track.fps() == self.listing.usual_fps {
+        if matches!(entry.target, Target::Sewa(_)) && track.fps() == self.listing.usual_fps {
             labels.times = None;
         }
         // A model's delay is in seconds, and input that states no rate is taken to be at the model's.
@@ -191,6 +216,13 @@ impl<'a> Loader<'a> {
     fn warn_of_idle_settings(&mut self, path: &Path, samples: &[Sample]) {
         let path = path.display();
         let is_own = self.options.followed.is_none();
+        if is_own && !self.listing.has_bags() {
+            for name in self.options.roles.unmatched(self.with_roles.iter().map(String::as_str)) {
+                self.warnings.push(format!(
+                    "{path}: no file has a column `{name}`, so its role has no effect"
+                ));
+            }
+        }
         let without_pose =
             samples.iter().filter(|sample| sample.track.applied().max_angle.is_none()).count();
         // Bags have a limit by default, so their models have one whether or not they met a pose.

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use avc_core::LabelScale;
-use avc_features::{Preparation, Schema};
+use avc_core::{Dimension, LabelScale};
+use avc_features::{Preparation, Roles, Schema};
 use serde::{Deserialize, Serialize};
 
 use crate::Layout;
@@ -52,6 +52,12 @@ pub struct Options {
     pub keep_excluded: bool,
     /// HRI-AVC: leaves out the warm-up trial, T00.
     pub drop_warm_up: bool,
+    /// Roles for the columns of feature and label files, in place of those that they would get.
+    pub roles: Roles,
+    /// Each label holds until the next, as in a log that has a row only when a value changes.
+    pub hold_labels: bool,
+    /// What a label file holds whose column is named `value` or `rating`, if its path does not say.
+    pub dimension: Option<Dimension>,
     /// The model or dataset that these follow, which is no demand of the user's.
     pub(crate) followed: Option<Schema>,
 }
@@ -81,6 +87,7 @@ impl Options {
                 .find(|rating| rating.recorded() == schema.rating);
             self.rating = recorded.unwrap_or_default();
         }
+        self.roles = self.roles.over(&schema.roles);
         self.followed = Some(schema.clone());
         self
     }

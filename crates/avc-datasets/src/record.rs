@@ -36,6 +36,8 @@ impl Listing {
         } else {
             applied.rating.clone()
         };
+        schema.hold_labels = options.hold_labels || self.metadata.hold_labels;
+        schema.roles = options.roles.over(&self.metadata.roles);
         schema
     }
 

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use avc_core::{AsClip, Av, Origin, Part};
+use avc_core::{AsClip, Av, Dimension, Origin, Part};
 use avc_datasets::Dataset;
 use avc_metrics::{Accumulator, Grouped, Pooling};
 use avc_models::Model;
@@ -37,6 +37,9 @@ pub struct Evaluation {
     pub(crate) fps: Option<f64>,
     /// The fingerprint of the model that predicted, if it is known.
     pub(crate) model: Option<String>,
+    /// The dimension, if only one is scored.
+    pub(crate) only: Option<Dimension>,
+    pub(crate) is_on_one_scale: bool,
     /// The files that were read.
     pub(crate) sources: Vec<PathBuf>,
 }
@@ -90,7 +93,24 @@ impl Evaluation {
                 attention: prediction.attention,
             });
         }
-        Ok(Self { items, has_bags, fps: schema.fps, model: None, sources: Vec::new() })
+        Ok(Self { has_bags, fps: schema.fps, ..Self::of_samples(items) })
+    }
+
+    pub(crate) fn of_samples(items: Vec<ScoredSample>) -> Self {
+        Self {
+            items,
+            has_bags: false,
+            fps: None,
+            model: None,
+            only: None,
+            is_on_one_scale: true,
+            sources: Vec::new(),
+        }
+    }
+
+    /// A frame counts only if both its values do, so a lone dimension stands in for the other.
+    pub(crate) fn scored(&self, label: Av) -> Av {
+        self.only.map_or(label, |only| only.in_both(label))
     }
 
     /// Predicts one part, by the dataset's `split` column or else by the model's record, or all for
@@ -185,24 +205,38 @@ impl Evaluation {
         let Some(other) = against else {
             return Ok(self.pooled(pooling).with_intervals(&self.grouped(), None, seed)?);
         };
+        if other.only != self.only {
+            return Err(Error::Unsuitable(
+                "the two sets of predictions are not for the same dimensions".into(),
+            ));
+        }
+        let is_comparable = self.is_on_one_scale && other.is_on_one_scale;
         let own = self.where_valid(other);
         let other = other.where_valid(self).grouped();
-        Ok(own.pooled(pooling).with_intervals(&own.grouped(), Some(&other), seed)?)
+        let card = own.pooled(pooling).with_intervals(&own.grouped(), Some(&other), seed)?;
+        Ok(if is_comparable { card } else { card.without_verdict() })
     }
 
     pub(crate) fn pairs(&self) -> impl Iterator<Item = (Av, Av)> {
         self.items
             .iter()
             .flat_map(ScoredSample::pairs)
+            .map(|(truth, predicted)| (self.scored(truth), self.scored(predicted)))
             .filter(|(truth, predicted)| truth.is_valid() && predicted.is_valid())
     }
 
     fn grouped(&self) -> Av<Grouped> {
         let mut groups = Av { arousal: Grouped::new(), valence: Grouped::new() };
         for item in &self.items {
-            let sums = accumulate(item.pairs());
-            groups.arousal.push(item.origin.subject(), sums.arousal);
-            groups.valence.push(item.origin.subject(), sums.valence);
+            let sums = accumulate(
+                item.pairs().map(|(truth, predicted)| (self.scored(truth), self.scored(predicted))),
+            );
+            if self.only != Some(Dimension::Valence) {
+                groups.arousal.push(item.origin.subject(), sums.arousal);
+            }
+            if self.only != Some(Dimension::Arousal) {
+                groups.valence.push(item.origin.subject(), sums.valence);
+            }
         }
         groups
     }
@@ -213,7 +247,7 @@ impl Evaluation {
             item.predicted
                 .iter_mut()
                 .zip(&other.predicted)
-                .filter(|(_, other)| !other.is_valid())
+                .filter(|(_, other)| !self.scored(**other).is_valid())
                 .for_each(|(own, _)| *own = Av::NAN);
         }
         shared

@@ -3,15 +3,39 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use avc_core::{LabelScale, Origin};
-use avc_datasets::{Labels, SewaName};
+use avc_core::{Av, Dimension, LabelScale, Origin};
+use avc_datasets::{Labels, Options, SewaName, dimension_of_path};
 use avc_features::{Error as Problem, ErrorKind, list_folder};
 
-use crate::{Error, Evaluation, Event, Observer, ScoredSample};
+use crate::{Error, Evaluation, Event, Observer, ScoredSample, scales};
+
+/// One recording's label file, or its file for each dimension.
+#[derive(Clone, Debug)]
+enum Files {
+    One(PathBuf),
+    Apart(Av<PathBuf>),
+}
+
+impl Files {
+    fn paths(&self) -> Vec<PathBuf> {
+        match self {
+            Self::One(path) => vec![path.clone()],
+            Self::Apart(paths) => vec![paths.arousal.clone(), paths.valence.clone()],
+        }
+    }
+
+    fn read(&self, scale: Option<LabelScale>, options: &Options) -> Result<Labels, Problem> {
+        match self {
+            Self::One(path) => Labels::read_with(path, scale, options),
+            Self::Apart(paths) => {
+                Labels::read_apart(paths.as_ref().map(PathBuf::as_path), scale, options)
+            }
+        }
+    }
+}
 
 impl Evaluation {
-    /// Reads two label files, or two folders whose files are matched by name. True labels without
-    /// predictions are left out with a warning. Each file is a subject of its own, unless it has a SEWA name.
+    /// Like [`of_files_with`](Self::of_files_with), with only these two options.
     pub fn of_files(
         truth: &Path,
         predicted: &Path,
@@ -19,94 +43,212 @@ impl Evaluation {
         trim: bool,
         observer: Observer,
     ) -> Result<Self, Error> {
-        let pairs = match (truth.is_dir(), predicted.is_dir()) {
-            (true, true) => matched(truth, predicted, observer)?,
-            _ => vec![(String::new(), truth.to_owned(), predicted.to_owned())],
+        let mut options = Options::default();
+        options.label_range = scale;
+        options.trim = trim;
+        Self::of_files_with(truth, predicted, &options, observer)
+    }
+
+    /// Reads two label files, or two folders whose files are matched by name. A folder may have a file for
+    /// each dimension, in `arousal` and `valence` folders or with those words in their names. Files without a
+    /// partner are left out with a warning. Each is a subject of its own, unless it has a SEWA name.
+    ///
+    /// Of the options, it uses `label_range`, `trim`, `roles`, `hold_labels` and `dimension`.
+    pub fn of_files_with(
+        truth: &Path,
+        predicted: &Path,
+        options: &Options,
+        observer: Observer,
+    ) -> Result<Self, Error> {
+        let mut warnings = Vec::new();
+        let pairs = if truth.is_dir() && predicted.is_dir() {
+            matched(truth, predicted, &mut warnings)?
+        } else {
+            vec![(String::new(), Files::One(truth.to_owned()), Files::One(predicted.to_owned()))]
         };
-        let sources = pairs
-            .iter()
-            .flat_map(|(_, truth, predicted)| [truth.clone(), predicted.clone()])
-            .collect();
-        let mut items = Vec::new();
-        for (name, truth, predicted) in pairs {
-            let truth = Labels::read(&truth, scale)?;
-            let values = Labels::read(&predicted, None)?.matched_to(&truth, trim)?;
-            let subject = SewaName::parse(&name).map_or(name.clone(), |name| name.subject);
-            let item = ScoredSample {
-                origin: Origin::new(name, subject),
-                truth: truth.values().to_vec(),
-                predicted: values,
-                attention: Vec::new(),
-            };
-            if let missing @ 1.. = item
-                .pairs()
-                .filter(|(truth, predicted)| truth.is_valid() && !predicted.is_valid())
-                .count()
-            {
-                observer(Event::Warning(&format!(
-                    "{}: {missing} labelled frames have no prediction, and are left out",
-                    predicted.display()
-                )));
-            }
-            items.push(item);
+        let mut evaluation = Self::of_samples(Vec::new());
+        let mut columns = Vec::new();
+        for (name, of_truth, of_predicted) in pairs {
+            evaluation.sources.extend([of_truth.paths(), of_predicted.paths()].concat());
+            let (truth, predicted) = read_pair(&of_truth, &of_predicted, options)?;
+            warnings.extend(truth.notes().iter().chain(predicted.notes()).cloned());
+            columns.extend(
+                truth.columns().iter().chain(predicted.columns()).map(|column| column.name.clone()),
+            );
+            evaluation.add_pair(name, truth, &predicted, options, &mut warnings)?;
         }
-        let evaluation = Self { items, has_bags: false, fps: None, model: None, sources };
+        let unmatched = options.roles.unmatched(columns.iter().map(String::as_str));
+        warnings.extend(
+            unmatched
+                .iter()
+                .map(|name| format!("no file has a column `{name}`, so its role has no effect")),
+        );
+        warnings.extend(evaluation.only.map(|only| format!("only {only} is scored")));
+        if let Some(ranges) = scales::mismatch(&evaluation.pairs().collect::<Vec<_>>()) {
+            warnings.push(format!("{}: {ranges}. They seem to be on different scales, so only PCC means anything; put them on one", predicted.display()));
+            evaluation.is_on_one_scale = false;
+        }
+        warnings.iter().for_each(|warning| observer(Event::Warning(warning)));
         if evaluation.pairs().next().is_none() {
-            return Err(Problem::new(
-                ErrorKind::NoUsableFrames,
-                predicted,
-                format!(
-                    "no usable frames: none has both a prediction and a label in {}",
-                    truth.display()
-                ),
-            )
-            .into());
+            let cause = format!(
+                "no usable frames: none has both a prediction and a label in {}",
+                truth.display()
+            );
+            return Err(Problem::new(ErrorKind::NoUsableFrames, predicted, cause).into());
         }
         Ok(evaluation)
     }
+
+    fn add_pair(
+        &mut self,
+        name: String,
+        mut truth: Labels,
+        predicted: &Labels,
+        options: &Options,
+        warnings: &mut Vec<String>,
+    ) -> Result<(), Problem> {
+        let only = truth.only().or(predicted.only());
+        let refusal = |cause: &str| Err(Problem::new(ErrorKind::Mismatch, predicted.path(), cause));
+        if predicted.only().is_some_and(|own| Some(own) != only) {
+            return refusal(&format!(
+                "it holds the other dimension than {}",
+                truth.path().display()
+            ));
+        }
+        if !self.items.is_empty() && self.only != only {
+            return refusal(
+                "it shares other dimensions with its labels than the files before it; give all the same",
+            );
+        }
+        self.only = only;
+        match predicted.times() {
+            // A log's own rows would weigh each change alike, however long it held.
+            Some(times) if options.hold_labels => truth = truth.at_times(times.to_vec())?,
+            _ => warnings.extend(truth.uneven_rows()),
+        }
+        let subject = SewaName::parse(&name).map_or(name.clone(), |name| name.subject);
+        let item = ScoredSample {
+            origin: Origin::new(name, subject),
+            predicted: predicted.matched_with(&truth, options.trim, warnings)?,
+            truth: truth.values().to_vec(),
+            attention: Vec::new(),
+        };
+        let is_missing = |(truth, predicted): &(Av, Av)| {
+            self.scored(*truth).is_valid() && !self.scored(*predicted).is_valid()
+        };
+        if let missing @ 1.. = item.pairs().filter(is_missing).count() {
+            warnings.push(format!(
+                "{}: {missing} labelled frames have no prediction, and are left out",
+                predicted.path().display()
+            ));
+        }
+        self.items.push(item);
+        Ok(())
+    }
 }
 
-fn label_files(folder: &Path) -> Result<BTreeMap<String, PathBuf>, Problem> {
+/// Predictions whose column is `value` hold what the labels hold, if those have one dimension.
+fn read_pair(
+    truth: &Files,
+    predicted: &Files,
+    options: &Options,
+) -> Result<(Labels, Labels), Problem> {
+    let truth = truth.read(options.label_range, options)?;
+    let mut options = options.clone();
+    options.dimension = options.dimension.or(truth.only());
+    options.hold_labels = false;
+    Ok((truth, predicted.read(None, &options)?))
+}
+
+/// By the recording's name in lower case.
+fn label_files(folder: &Path) -> Result<BTreeMap<String, Files>, Problem> {
+    let mut entries = list_folder(folder)?;
+    for (name, path) in entries.clone() {
+        if path.is_dir() && Dimension::named_in(&name).is_some() {
+            entries.extend(list_folder(&path)?);
+        }
+    }
+    let mut by_recording: BTreeMap<String, Vec<(String, PathBuf)>> = BTreeMap::new();
+    for (name, path) in entries {
+        if let Some((stem, "csv" | "tsv" | "txt" | "xlsx" | "json")) =
+            name.to_lowercase().rsplit_once('.')
+        {
+            by_recording.entry(without_dimension(stem)).or_default().push((stem.to_owned(), path));
+        }
+    }
     let mut files = BTreeMap::new();
-    for (name, path) in list_folder(folder)? {
-        let name = name.to_lowercase();
-        let Some((stem, "csv" | "tsv" | "txt" | "xlsx" | "json")) = name.rsplit_once('.') else {
-            continue;
+    for (recording, found) in by_recording {
+        let of = |dimension| {
+            found
+                .iter()
+                .map(|(_, path)| path)
+                .find(|path| dimension_of_path(path) == Some(dimension))
         };
-        if let Some(other) = files.insert(stem.to_owned(), path.clone()) {
-            return Err(Problem::new(
-                ErrorKind::Mismatch,
-                &path,
-                format!("{} has the same name; keep one", other.display()),
-            ));
+        if let (2, Some(arousal), Some(valence)) =
+            (found.len(), of(Dimension::Arousal), of(Dimension::Valence))
+        {
+            files.insert(
+                recording,
+                Files::Apart(Av { arousal: arousal.clone(), valence: valence.clone() }),
+            );
+            continue;
+        }
+        let is_alone = found.len() == 1;
+        for (stem, path) in found {
+            let name = if is_alone { recording.clone() } else { stem };
+            if let Some(other) = files.insert(name, Files::One(path.clone())) {
+                let cause = format!("{} has the same name; keep one", other.paths()[0].display());
+                return Err(Problem::new(ErrorKind::Mismatch, &path, cause));
+            }
         }
     }
     Ok(files)
 }
 
+/// `p1` for `p1_arousal` and `valence-p1`.
+fn without_dimension(stem: &str) -> String {
+    let Some((before, after)) =
+        Dimension::named_in(stem).and_then(|dimension| stem.split_once(dimension.name()))
+    else {
+        return stem.to_owned();
+    };
+    let separators = ['_', '-', ' ', '.'];
+    match before.trim_end_matches(separators) {
+        "" => after.trim_start_matches(separators).to_owned(),
+        before => format!("{before}{after}"),
+    }
+}
+
 fn matched(
     truth: &Path,
     predicted: &Path,
-    observer: Observer,
-) -> Result<Vec<(String, PathBuf, PathBuf)>, Problem> {
-    let (mut labels, mut pairs) = (label_files(truth)?, Vec::new());
-    for (name, path) in label_files(predicted)? {
-        let found = labels.remove(&name).ok_or_else(|| {
-            Problem::new(
-                ErrorKind::Mismatch,
-                &path,
-                format!("{} has no label file of this name", truth.display()),
-            )
-        })?;
-        pairs.push((name, found, path));
+    warnings: &mut Vec<String>,
+) -> Result<Vec<(String, Files, Files)>, Problem> {
+    let mut labels = label_files(truth)?;
+    let mut pairs = Vec::new();
+    let mut extra = Vec::new();
+    for (name, files) in label_files(predicted)? {
+        match labels.remove(&name) {
+            Some(found) => pairs.push((name, found, files)),
+            None => extra.extend(files.paths()),
+        }
     }
-    if let Some(first) = labels.values().next() {
-        observer(Event::Warning(&format!(
-            "{} label files have no predictions in {}, and are left out; the first is {}",
-            labels.len(),
-            predicted.display(),
-            first.display()
-        )));
+    if pairs.is_empty() {
+        let cause = format!("{} has no label file of the same name as any here", truth.display());
+        return Err(Problem::new(ErrorKind::Mismatch, predicted, cause));
+    }
+    let unpredicted: Vec<PathBuf> = labels.values().flat_map(Files::paths).collect();
+    for (files, kind, partner, folder) in
+        [(extra, "prediction", "labels", truth), (unpredicted, "label", "predictions", predicted)]
+    {
+        if let Some(first) = files.first() {
+            warnings.push(format!(
+                "{} {kind} files have no {partner} in {}, and are left out; the first is {}",
+                files.len(),
+                folder.display(),
+                first.display()
+            ));
+        }
     }
     Ok(pairs)
 }

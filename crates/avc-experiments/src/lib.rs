@@ -28,12 +28,13 @@ mod recipe_changes;
 mod released;
 mod run;
 mod run_page;
+mod scales;
 mod study;
 mod suitability;
 
 pub use avc_augment::{Augmenter, AugmenterBuilder, Balance, Error as AugmentError};
-pub use avc_core::{Av, FileError, LabelScale, Origin, Part, Split};
-pub use avc_datasets::{Dataset, Error as DatasetError, Options, Problem, SplitBy};
+pub use avc_core::{Av, Dimension, FileError, LabelScale, Origin, Part, Split};
+pub use avc_datasets::{Dataset, Error as DatasetError, Options, Problem, Role, Roles, SplitBy};
 pub use avc_metrics::{Error as ScoreError, Pooling, Scores};
 pub use avc_models::{
     Aggregation, Architecture, Device, Error as ModelError, Model, Network, Optimizer, Output,

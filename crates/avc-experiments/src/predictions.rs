@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use avc_features::{Cell, Track, write_table};
+use avc_features::{Cell, FeatureChoice, Roles, Track, write_table};
 use avc_models::{Model, Prediction};
 
 use crate::jobs::Outputs;
@@ -18,6 +18,8 @@ pub struct Predictor<'a> {
     pub fps: Option<f64>,
     /// The head poses of a feature file, for a model that uses them.
     pub pose: Option<PathBuf>,
+    /// Roles for a table's columns, beside those that the model records.
+    pub roles: Roles,
     /// Further files that the caller has read, such as an extractor's weights. No table replaces them.
     pub also_read: Vec<PathBuf>,
 }
@@ -37,7 +39,7 @@ pub struct PredictionTable {
 impl<'a> Predictor<'a> {
     /// With nothing optional.
     pub fn new(model: &'a Model) -> Self {
-        Self { model, fps: None, pose: None, also_read: Vec::new() }
+        Self { model, fps: None, pose: None, roles: Roles::default(), also_read: Vec::new() }
     }
 
     /// Predicts a feature file or an EMOCA folder into a table at `out`, and gives the prediction.
@@ -72,6 +74,11 @@ impl<'a> Predictor<'a> {
         let mut track = self.read(input)?;
         track.notes().iter().for_each(|note| warn(note));
 
+        for name in self.roles.unmatched(track.columns().iter().map(|column| column.name.as_str()))
+        {
+            warn(&format!("it has no column `{name}`, so its role has no effect"));
+        }
+        found.names = track.names().to_vec();
         found.preparation = schema.preparation.after(track.applied());
         if let Some(conflict) = schema.preparation_conflict(&found) {
             return unsuitable(conflict);
@@ -94,7 +101,10 @@ impl<'a> Predictor<'a> {
     }
 
     fn read(&self, input: &Path) -> Result<Track, Error> {
-        let mut track = Track::read_columns(input, self.model.schema().columns())?;
+        let mut choice = FeatureChoice::of(self.model.schema());
+        choice.roles = self.roles.over(&choice.roles);
+        let mut track = Track::read_with(input, &choice)?;
+        track.settle_rate(self.fps)?;
         avc_datasets::note_recorded_preparation(&mut track)?;
         if let Some(pose) = &self.pose {
             track.read_pose(pose)?;

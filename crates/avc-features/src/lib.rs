@@ -1,7 +1,7 @@
 //! Reads and prepares tracks of facial expression features and head pose.
 //!
-//! [`Track::read`] takes EMOCA and INFERNO output folders, `.npy` and `.npz` arrays, OpenFace 2
-//! files and any table with named columns. A frame without a face keeps its place, as a row of NaN.
+//! [`Track::read`] takes EMOCA and INFERNO output folders, `.npy` and `.npz` arrays, and tables,
+//! whose [`Columns`] each get a role. A frame without a face keeps its place, as a row of NaN.
 //!
 //! ```
 //! # let folder = tempfile::tempdir()?;
@@ -24,12 +24,17 @@ mod labels;
 pub mod limits;
 mod npy;
 mod pose;
+mod rate;
 mod schema;
 mod table;
+mod table_track;
 mod time;
 mod track;
 
-pub use avc_core::{FileError, LabelScale, ndarray};
+pub use avc_core::{Dimension, FileError, LabelScale, ndarray};
+#[doc(hidden)]
+pub use columns::Counter;
+pub use columns::{AngleUnit, Column, Columns, Reason, Role, Roles, TimeUnit};
 pub use error::{Error, ErrorKind};
 #[doc(hidden)]
 pub use files::{list_folder, read_text, safe_file_name};
@@ -40,4 +45,4 @@ pub use schema::Schema;
 pub use table::{Cell, Table, write_table};
 #[doc(hidden)]
 pub use time::Timeline;
-pub use track::Track;
+pub use track::{FeatureChoice, Track};

@@ -1,7 +1,7 @@
 use avc_core::LabelScale;
 use serde::{Deserialize, Serialize};
 
-use crate::Preparation;
+use crate::{Preparation, Roles};
 
 /// What a dataset's numbers mean. A model records that of its training data.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +25,12 @@ pub struct Schema {
     /// Which of a corpus's sets of labels was read, if not the usual one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rating: Option<String>,
+    /// Whether each label held until the next.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hold_labels: bool,
+    /// The roles that columns were given.
+    #[serde(default, skip_serializing_if = "Roles::is_empty")]
+    pub roles: Roles,
 }
 
 fn is_zero(value: &f64) -> bool {
@@ -43,6 +49,8 @@ impl Schema {
             scale: LabelScale::SIGNED,
             delay: 0.0,
             rating: None,
+            hold_labels: false,
+            roles: Roles::default(),
         }
     }
 
@@ -86,8 +94,11 @@ impl Schema {
 
     /// The lesser ways in which `other`'s features were prepared otherwise than these.
     pub fn preparation_differences(&self, other: &Self) -> Vec<String> {
+        let by_position = other.names.first().filter(|_| self.names.is_empty()).map(|first| {
+            format!("named features, from `{first}` on, which are taken by position since the others have no names")
+        });
         let (own, other) = (&self.preparation, &other.preparation);
-        let mut differences = Vec::new();
+        let mut differences = Vec::from_iter(by_position);
         if own.clip_outliers != other.clip_outliers {
             let state = |is_clipped| if is_clipped { "clipped" } else { "left" };
             differences.push(format!(

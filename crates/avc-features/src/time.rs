@@ -1,66 +1,58 @@
 //! Frame numbers and times.
 
+use std::collections::HashSet;
+
 use crate::front_end::interpolation::usual_step;
-use crate::{Error, Table, limits};
+use crate::{Columns, Error, Role, Roles, Table, limits};
 
-pub(crate) const FRAME_NAMES: [&str; 5] =
-    ["frame", "frame_idx", "frame_index", "frame_number", "frame_id"];
-pub(crate) const TIME_NAMES: [&str; 5] = ["time", "timestamp", "frameTime", "time_s", "seconds"];
-pub(crate) const MILLISECOND_NAMES: [&str; 3] = ["timestamp_ms", "time_ms", "time (ms)"];
-
-/// Where a table's rows lie in time, by its `frame` and `time` columns.
+/// Where a table's rows lie in time, by its frame and time columns.
 #[derive(Clone, Debug)]
 pub struct Timeline {
     frame_of_rows: Vec<usize>,
     times: Option<Vec<f64>>,
+    notes: Vec<String>,
 }
 
 impl Timeline {
+    /// Like [`of_columns`](Self::of_columns), with the roles that the table has by itself.
+    pub fn of_table(table: &Table, base: Option<usize>) -> Result<Self, Error> {
+        Self::of_columns(&Columns::of(table.clone(), &Roles::default()), base)
+    }
+
     /// Frames count from `base` if that is given and fits; else from 1 if the first row says so; else
     /// from 0. Rows may repeat a frame or skip some, but not run backwards.
-    pub fn of_table(table: &Table, base: Option<usize>) -> Result<Self, Error> {
-        let rising = |column: usize, what: &str| {
-            let mut values: Vec<f64> = Vec::with_capacity(table.rows());
-            for row in 0..table.rows() {
-                match (table.number(row, column)?, values.last()) {
-                    (value, _) if !value.is_finite() => return Err(table.error(row, format!("the {what} is missing"))),
-                    (value, Some(before)) if value < *before => return Err(table.error(row, format!("the {what} runs backwards, from {before} to {value}; sort the rows, one recording a file"))),
-                    (value, _) => values.push(value),
-                }
-            }
-            Ok(values)
+    pub fn of_columns(columns: &Columns, base: Option<usize>) -> Result<Self, Error> {
+        Self::of_rows(columns, &(0..columns.table().rows()).collect::<Vec<_>>(), base)
+    }
+
+    /// Likewise, of only these rows in this order.
+    pub fn of_rows(columns: &Columns, rows: &[usize], base: Option<usize>) -> Result<Self, Error> {
+        let table = columns.table();
+        let times = match columns.times()? {
+            Some(times) => Some(rising(table, rows, "time", |row| Ok(times[row]))?),
+            None => None,
         };
-        let times = match (table.find(&TIME_NAMES)?, table.find(&MILLISECOND_NAMES)?) {
-            (Some(column), _) => Some(rising(column, "time")?),
-            (_, Some(column)) => {
-                Some(rising(column, "time")?.into_iter().map(|time| time / 1000.0).collect())
-            }
-            _ => None,
+        let frame_of_rows = match (columns.find(Role::Frame), &times) {
+            (Some(column), _) => numbered_frames(table, rows, column, base)?,
+            (None, Some(times)) => frames_by_time(times),
+            (None, None) if is_one_picture(columns)? => vec![0; rows.len()],
+            (None, None) => (0..rows.len()).collect(),
         };
-        let frame_of_rows: Vec<usize> = match (table.find(&FRAME_NAMES)?, &times) {
-            (Some(column), _) => {
-                let numbers = rising(column, "frame number")?;
-                if let Some(row) =
-                    numbers.iter().position(|number| number.fract() != 0.0 || *number < 0.0)
-                {
-                    return Err(table.error(row, format!("{} is no frame number", numbers[row])));
-                }
-                let first = numbers.first().map_or(0, |&first| first as usize);
-                let base = base.unwrap_or(usize::from(first == 1)).min(first);
-                numbers.into_iter().map(|number| number as usize - base).collect()
-            }
-            (None, Some(times)) => (0..times.len())
-                .scan(0, |frame, row| {
-                    *frame += usize::from(row > 0 && times[row] > times[row - 1]);
-                    Some(*frame)
-                })
-                .collect(),
-            (None, None) => (0..table.rows()).collect(),
-        };
-        let mut timeline = Self { frame_of_rows, times: None };
-        limits::check_spread(table.path(), table.rows(), timeline.frames(), 2)?;
+        let mut timeline = Self { frame_of_rows, times: None, notes: Vec::new() };
+        limits::check_spread(table.path(), rows.len(), timeline.frames(), 2)?;
         timeline.times = times.and_then(|times| timeline.times_of_frames(&times));
+        let is_coarse = |times: &mut Vec<f64>| {
+            2 * times.windows(2).filter(|pair| pair[0] == pair[1]).count() >= times.len()
+        };
+        if timeline.times.take_if(is_coarse).is_some() {
+            timeline.notes.push("most of its frames share their time with the one before, so the times are not used".into());
+        }
         Ok(timeline)
+    }
+
+    /// What was concluded that the table does not say.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// The number of frames, gaps included.
@@ -93,6 +85,62 @@ impl Timeline {
         });
         (last.1 > first.1).then(|| leading.chain(inner).chain([last.1]).collect())
     }
+}
+
+fn rising(
+    table: &Table,
+    rows: &[usize],
+    what: &str,
+    value_of: impl Fn(usize) -> Result<f64, Error>,
+) -> Result<Vec<f64>, Error> {
+    let mut values: Vec<f64> = Vec::with_capacity(rows.len());
+    for &row in rows {
+        let value = value_of(row)?;
+        if !value.is_finite() {
+            return Err(table.error(row, format!("the {what} is missing")));
+        }
+        if let Some(before) = values.last().filter(|&&before| value < before) {
+            let cause = format!(
+                "the {what} runs backwards, from {before} to {value}; sort the rows, one recording a file"
+            );
+            return Err(table.error(row, cause));
+        }
+        values.push(value);
+    }
+    Ok(values)
+}
+
+fn numbered_frames(
+    table: &Table,
+    rows: &[usize],
+    column: usize,
+    base: Option<usize>,
+) -> Result<Vec<usize>, Error> {
+    let numbers = rising(table, rows, "frame number", |row| table.number(row, column))?;
+    if let Some(place) = numbers.iter().position(|number| number.fract() != 0.0 || *number < 0.0) {
+        return Err(table.error(rows[place], format!("{} is no frame number", numbers[place])));
+    }
+    let first = numbers.first().map_or(0, |&first| first as usize);
+    let base = base.unwrap_or(usize::from(first == 1)).min(first);
+    Ok(numbers.into_iter().map(|number| number as usize - base).collect())
+}
+
+fn frames_by_time(times: &[f64]) -> Vec<usize> {
+    let same_times = times.chunk_by(|a, b| a == b).enumerate();
+    same_times.flat_map(|(frame, rows)| std::iter::repeat_n(frame, rows.len())).collect()
+}
+
+/// Rows that are each of another face, with nothing to place them in time.
+fn is_one_picture(columns: &Columns) -> Result<bool, Error> {
+    let Some(column) =
+        columns.find(Role::Face).filter(|_| columns.find(Role::Confidence).is_some())
+    else {
+        return Ok(false);
+    };
+    let rows = columns.table().rows();
+    let faces: HashSet<&str> =
+        (0..rows).map(|row| columns.table().text(row, column)).collect::<Result<_, _>>()?;
+    Ok(faces.len() == rows)
 }
 
 /// The usual rate, to the nearest whole number where rounded timestamps allow that.

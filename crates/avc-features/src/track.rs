@@ -7,8 +7,33 @@ use avc_core::usable_rows;
 use crate::files::has_extension;
 use crate::front_end::{JAW_NAMES, interpolation};
 use crate::{
-    Error, ErrorKind, Preparation, arrays, columns, emoca, head_angle_from_axis_angle, limits, time,
+    Column, Columns, Counter, Error, ErrorKind, Preparation, Roles, Schema, arrays, emoca,
+    head_angle_from_axis_angle, limits, table_track, time,
 };
+
+/// Which of a table's columns become features. Start from the default and set fields.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct FeatureChoice {
+    /// These, in this order, whatever their roles. A name that ends in `*` stands for all that start
+    /// with it. With none, they are the columns whose role is [`Feature`](crate::Role::Feature).
+    pub names: Vec<String>,
+    /// Roles in place of those that the columns would get.
+    pub roles: Roles,
+    /// How many a model takes. A table without a header gives all its numbers, if there are that many.
+    pub width: Option<usize>,
+}
+
+impl FeatureChoice {
+    /// What a model with this schema learned from.
+    pub fn of(schema: &Schema) -> Self {
+        Self {
+            names: schema.columns().to_vec(),
+            roles: schema.roles.clone(),
+            width: Some(schema.width),
+        }
+    }
+}
 
 /// One face's features over time, with its head pose where that is known.
 #[derive(Clone, Debug)]
@@ -23,11 +48,13 @@ pub struct Track {
     pub(crate) may_end_early: bool,
     pub(crate) notes: Vec<String>,
     pub(crate) applied: Preparation,
+    pub(crate) columns: Vec<Column>,
+    pub(crate) unknown_clock: Option<Counter>,
 }
 
 impl Track {
-    /// Reads an EMOCA or INFERNO folder, a `.npy` or `.npz` file, or a table. Of OpenFace's columns it
-    /// takes the action unit intensities; of other tables, all numbers but bookkeeping and labels.
+    /// Reads an EMOCA or INFERNO folder, a `.npy` or `.npz` file, or a table. A table's features
+    /// are those that [`Columns`] finds.
     pub fn read(path: &Path) -> Result<Self, Error> {
         Self::read_columns(path, &[])
     }
@@ -35,13 +62,22 @@ impl Track {
     /// Like [`read`](Self::read), but takes these columns of a table, in this order. A name that ends
     /// in `*` stands for all that start with it. Arrays have no names, and are read whole.
     pub fn read_columns(path: &Path, names: &[String]) -> Result<Self, Error> {
-        let track = match path {
-            _ if path.is_dir() => emoca::from_folder(path),
-            _ if has_extension(path, "npy") => arrays::from_npy(path),
-            _ if has_extension(path, "npz") => arrays::from_npz(path),
-            _ => columns::from_table(path, names),
-        }?;
-        track.check_usable().map(|()| track)
+        Self::read_with(path, &FeatureChoice { names: names.to_vec(), ..FeatureChoice::default() })
+    }
+
+    /// Like [`read`](Self::read), with a choice among a table's columns.
+    pub fn read_with(path: &Path, choice: &FeatureChoice) -> Result<Self, Error> {
+        let track = if path.is_dir() {
+            emoca::from_folder(path)?
+        } else if has_extension(path, "npy") {
+            arrays::from_npy(path)?
+        } else if has_extension(path, "npz") {
+            arrays::from_npz(path)?
+        } else {
+            table_track::from_columns(&Columns::read(path, &choice.roles)?, choice)?
+        };
+        track.check_usable()?;
+        Ok(track)
     }
 
     /// Frames x width from memory. Messages call it `source`.
@@ -64,6 +100,8 @@ impl Track {
             may_end_early: false,
             notes: Vec::new(),
             applied: Preparation::default(),
+            columns: Vec::new(),
+            unknown_clock: None,
         })
     }
 
@@ -176,6 +214,16 @@ impl Track {
     /// Whether its format leaves no trace of last frames without a face, as EMOCA's does.
     pub fn may_end_early(&self) -> bool {
         self.may_end_early
+    }
+
+    /// The columns of the table that it was read from, features or not.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    #[doc(hidden)]
+    pub fn unknown_clock(&self) -> Option<&Counter> {
+        self.unknown_clock.as_ref()
     }
 
     /// Choices that the reader made, such as which of several faces to use.

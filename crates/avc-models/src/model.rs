@@ -101,6 +101,8 @@ impl Model {
         own.preparation = own.preparation.after(&data.preparation);
         own.delay = data.delay;
         own.rating.clone_from(&data.rating);
+        own.hold_labels = data.hold_labels;
+        own.roles = data.roles.over(&own.roles);
     }
 
     /// Its form.

@@ -36,6 +36,8 @@ pub struct Scorecard {
     /// Without negative labels, sign agreement says nothing, and is not printed.
     #[serde(skip)]
     has_signs: bool,
+    #[serde(skip)]
+    is_comparable: bool,
     #[serde(flatten)]
     axes: Av<Axis>,
 }
@@ -47,10 +49,11 @@ impl Scorecard {
         let cccs = scores.arousal.ccc().zip(scores.valence.ccc());
         Self {
             pooling,
-            n: scores.arousal.n(),
-            subjects: clips.arousal.subjects(),
+            n: scores.arousal.n().max(scores.valence.n()),
+            subjects: clips.arousal.subjects().max(clips.valence.subjects()),
             mean_ccc: cccs.map(|(arousal, valence)| (arousal + valence) / 2.0),
             has_signs,
+            is_comparable: true,
             axes: scores.map(|scores| Axis { scores, ccc_interval: None, against: None }),
         }
     }
@@ -86,6 +89,17 @@ impl Scorecard {
             });
         }
         Ok(self)
+    }
+
+    /// Declares no winner, for predictions that are not on the scale of their labels.
+    #[must_use]
+    pub fn without_verdict(mut self) -> Self {
+        for rival in
+            [&mut self.axes.arousal.against, &mut self.axes.valence.against].into_iter().flatten()
+        {
+            rival.comparison = None;
+        }
+        Self { is_comparable: false, ..self }
     }
 
     /// The number of people scored.
@@ -135,6 +149,10 @@ impl fmt::Display for Scorecard {
             }
         };
         for (name, axis) in self.axes.as_ref().named() {
+            if axis.scores.n() < self.n {
+                writeln!(f, "{name}  not scored")?;
+                continue;
+            }
             write!(f, "{name}  {}", line(axis.scores))?;
             axis.ccc_interval.iter().try_for_each(|interval| {
                 write!(f, " (95% interval of CCC {:.3} to {:.3})", interval.low, interval.high)
@@ -154,6 +172,7 @@ impl fmt::Display for Scorecard {
                 Some(Verdict::Better) => "the first predictions are better",
                 Some(Verdict::Worse) => "the other predictions are better",
                 Some(Verdict::Undecided) => "neither is clearly better",
+                _ if !self.is_comparable => "on different scales, there is no verdict",
                 _ => "a verdict needs at least 6 people or files",
             };
             writeln!(f, ": {verdict}")?;
@@ -164,7 +183,7 @@ impl fmt::Display for Scorecard {
             _ => "joined",
         };
         write!(f, "mean CCC {} on {} labels, {pooling}", figure(self.mean_ccc), self.n)?;
-        match self.axes.arousal.scores.skipped() {
+        match self.axes.arousal.scores.skipped().max(self.axes.valence.scores.skipped()) {
             0 => Ok(()),
             skipped => write!(f, "; {skipped} invalid ones left out"),
         }

@@ -2,8 +2,27 @@ use std::path::{Path, PathBuf};
 
 use avc_datasets::{Dataset, LabelScale, Options, Rating, Schema};
 
-use super::{finite, one_of};
+use super::{RoleArgs, finite, one_of};
 use crate::console::Console;
+
+// Those that `score` takes too.
+#[derive(clap::Args)]
+pub struct LabelArgs {
+    /// Let each label hold until the next, for a log that has a row only when a value changes
+    #[arg(long)]
+    hold_labels: bool,
+    #[command(flatten)]
+    roles: RoleArgs,
+}
+
+impl LabelArgs {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.hold_labels = self.hold_labels;
+        options.roles = self.roles.roles();
+        options
+    }
+}
 
 // Those that `extract` takes too. A doc comment would become the commands' own help.
 #[derive(clap::Args)]
@@ -26,11 +45,13 @@ pub struct CorpusArgs {
     /// HRI-AVC: leave out the warm-up trial T00
     #[arg(long)]
     drop_warm_up: bool,
+    #[command(flatten)]
+    labels: LabelArgs,
 }
 
 impl CorpusArgs {
     pub fn options(&self) -> Options {
-        let mut options = Options::default();
+        let mut options = self.labels.options();
         options.label_range = self.label_range;
         options.trim = self.trim;
         options.rating = self.rating.unwrap_or_default();

@@ -1,6 +1,7 @@
 //! Flags that several commands share.
 
 mod augment;
+mod columns;
 mod data;
 mod recipe;
 mod vision;
@@ -11,7 +12,8 @@ use avc_experiments::Device;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 pub use augment::AugmentArgs;
-pub use data::{CorpusArgs, DataArgs};
+pub use columns::RoleArgs;
+pub use data::{CorpusArgs, DataArgs, LabelArgs};
 pub use recipe::{RecipeArgs, recipe_name};
 pub use vision::VisionArgs;
 

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use avc_datasets::{Inspection, Part, SplitBy, synthetic};
+use avc_datasets::{Dimension, FileInspection, Inspection, Part, SplitBy, synthetic};
 use avc_experiments::write_blends;
 use serde_json::json;
 
@@ -28,17 +28,29 @@ impl Sample {
 
 #[derive(clap::Args)]
 pub struct Inspect {
-    /// A manifest dataset, a SEWA folder or an HRI-AVC folder
+    /// A manifest dataset, a SEWA folder, an HRI-AVC folder, or one feature or label file
     data: PathBuf,
+    /// What a label file's `value` or `rating` column holds, if its path does not say
+    #[arg(long, value_parser = one_of::<Dimension>(&["arousal", "valence"]))]
+    dimension: Option<Dimension>,
     #[command(flatten)]
     reading: DataArgs,
 }
 
 impl Inspect {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let inspection = Inspection::of(&self.data, &self.reading.options())?;
-        console.print(&inspection)?;
-        ensure!(inspection.problems().is_empty(), "{}", inspection.problems()[0]);
+        let mut options = self.reading.options();
+        options.dimension = self.dimension;
+        let problems = if FileInspection::suits(&self.data) {
+            let inspection = FileInspection::of(&self.data, &options)?;
+            console.print(&inspection)?;
+            inspection.problems
+        } else {
+            let inspection = Inspection::of(&self.data, &options)?;
+            console.print(&inspection)?;
+            inspection.problems().to_vec()
+        };
+        ensure!(problems.is_empty(), "{}", problems[0]);
         Ok(())
     }
 }

@@ -19,7 +19,7 @@ use crate::console::Console;
 pub enum Command {
     /// Write synthetic data to DIR/sewa and DIR/hri-avc
     Sample(data::Sample),
-    /// Describe a dataset, and list all its problems
+    /// Describe a dataset or one file, and list all its problems
     Inspect(data::Inspect),
     /// Write blends of the training clips as a manifest dataset
     Augment(data::Augment),

@@ -5,7 +5,7 @@ use avc_vision::Media;
 use serde_json::json;
 
 use super::load_model;
-use crate::args::{Common, VisionArgs, finite};
+use crate::args::{Common, RoleArgs, VisionArgs, finite};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -24,6 +24,8 @@ pub struct Predict {
     #[arg(long, value_name = "FILE")]
     pose: Option<PathBuf>,
     #[command(flatten)]
+    roles: RoleArgs,
+    #[command(flatten)]
     vision: VisionArgs,
 }
 
@@ -33,6 +35,7 @@ impl Predict {
         let mut predictor = Predictor::new(&model);
         predictor.fps = self.fps;
         predictor.pose = self.pose;
+        predictor.roles = self.roles.roles();
         predictor.also_read = self.vision.weights.iter().chain(&common.config).cloned().collect();
         let prediction = if Media::at(&self.input)?.is_some() {
             let (finder, extractor) = self.vision.load(Some(model.schema()), console)?;

@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
-use avc_datasets::{LabelScale, Part};
+use avc_datasets::{Dimension, LabelScale, Part};
 use avc_experiments::Evaluation;
 use avc_metrics::Pooling;
 
 use super::load_model;
-use crate::args::{Common, DataArgs, one_of};
+use crate::args::{Common, DataArgs, LabelArgs, one_of};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -60,23 +60,26 @@ pub struct Score {
     /// Check that the true labels lie in this range
     #[arg(long, value_name = "LO..HI", allow_hyphen_values = true)]
     label_range: Option<LabelScale>,
+    /// What a `value` or `rating` column holds, if its file's path does not say
+    #[arg(long, value_parser = one_of::<Dimension>(&["arousal", "valence"]))]
+    dimension: Option<Dimension>,
+    #[command(flatten)]
+    labels: LabelArgs,
     #[command(flatten)]
     pooling: PoolingArg,
 }
 
 impl Score {
     pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
+        let mut options = self.labels.options();
+        options.label_range = self.label_range;
+        options.trim = self.trim;
+        options.dimension = self.dimension;
         let read = |predicted: &PathBuf| {
-            Evaluation::of_files(
-                &self.truth,
-                predicted,
-                self.label_range,
-                self.trim,
-                &console.observer(),
-            )
+            Evaluation::of_files_with(&self.truth, predicted, &options, &console.observer())
         };
-        let (evaluation, other) =
-            (read(&self.predicted)?, self.against.as_ref().map(read).transpose()?);
+        let evaluation = read(&self.predicted)?;
+        let other = self.against.as_ref().map(read).transpose()?;
         console.print(&evaluation.with_intervals(
             self.pooling.pooling,
             other.as_ref(),

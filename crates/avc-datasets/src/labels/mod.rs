@@ -1,15 +1,20 @@
 //! Label files: a pair for each frame.
 
+mod cells;
 mod json;
+mod keys;
 mod table;
 
 use std::path::{Path, PathBuf};
 
-use avc_core::{Av, LabelScale};
-use avc_features::{Cell, Track, write_table};
+use avc_core::{Av, Dimension, LabelScale};
+use avc_features::{Cell, Column, Counter, Track, write_table};
 
-use crate::{ErrorKind, Problem};
-pub(crate) use table::NAMES;
+use crate::{ErrorKind, Options, Problem};
+pub(crate) use cells::LabelCells;
+pub(crate) use keys::Key;
+
+pub(crate) const NAMES: Av<&str> = Av { arousal: "arousal", valence: "valence" };
 
 /// Arousal and valence over time. NaN marks a frame without a label.
 #[derive(Clone, Debug)]
@@ -20,48 +25,130 @@ pub struct Labels {
     /// Frames before the first row's number, which may be a gap or just where the numbers start.
     pub(crate) leading: usize,
     pub(crate) blank_rows: usize,
-    pub(crate) keys: Option<Vec<String>>,
+    pub(crate) keys: Vec<Key>,
+    pub(crate) unknown_clock: Option<Counter>,
+    /// Why its rows are no one recording in order, if they are not.
+    pub(crate) disorder: Option<Problem>,
+    /// Whether each label holds until the next.
+    pub(crate) holds: bool,
+    pub(crate) only: Option<Dimension>,
+    pub(crate) columns: Vec<Column>,
+    pub(crate) notes: Vec<String>,
+}
+
+/// The dimension that a file's name mentions, or else its folder's.
+pub fn dimension_of_path(path: &Path) -> Option<Dimension> {
+    let name = path.file_name()?.to_string_lossy().to_lowercase();
+    if name.contains(NAMES.arousal) || name.contains(NAMES.valence) {
+        return Dimension::named_in(&name);
+    }
+    Dimension::named_in(&path.parent()?.file_name()?.to_string_lossy())
 }
 
 impl Labels {
-    /// Reads a table with `arousal` and `valence` columns (Aff-Wild2 and AVEC 2019 among them), a
-    /// headerless AVEC 2018 file, or AFEW-VA's JSON. A label outside `scale` is an error, except
-    /// Aff-Wild2's -5, which marks a frame without one. With no scale, -5 does so if all other
-    /// values lie in -1..1.
+    /// Reads a table with arousal and valence (Aff-Wild2's and AVEC's among them), or AFEW-VA's JSON. A label
+    /// outside `scale` is an error, except marks such as Aff-Wild2's -5 for a frame without one. With no
+    /// scale, they are marks if all other values lie in -1..1.
     pub fn read(path: &Path, scale: Option<LabelScale>) -> Result<Self, Problem> {
+        Self::read_with(path, scale, &Options::default())?.with_both_dimensions()
+    }
+
+    /// Like [`read`](Self::read), with the `roles`, `hold_labels` and `dimension` of the options. The file
+    /// may have [`only`](Self::only) one dimension.
+    pub fn read_with(
+        path: &Path,
+        scale: Option<LabelScale>,
+        options: &Options,
+    ) -> Result<Self, Problem> {
         let is_json =
             path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        if is_json { json::read(path, scale) } else { table::read_pair(path, scale) }
+        if is_json { json::read(path, scale) } else { table::read(path, scale, options, None) }
+    }
+
+    /// Reads a file for each dimension. Valence is matched to arousal as predictions are to labels.
+    pub fn read_apart(
+        paths: Av<&Path>,
+        scale: Option<LabelScale>,
+        options: &Options,
+    ) -> Result<Self, Problem> {
+        Self::read_each(paths, scale, options, None)?.joined(options.trim)
+    }
+
+    /// SEWA's first row is the first frame, whatever its number, and its rows are its clock.
+    pub(crate) fn read_sewa(
+        paths: Av<&Path>,
+        scale: LabelScale,
+        options: &Options,
+        fps: f64,
+    ) -> Result<Self, Problem> {
+        let Apart(apart) = Self::read_each(paths, Some(scale), options, Some(usize::MAX))?;
+        let by_rows = Apart(apart.map(|labels| Self { times: None, keys: Vec::new(), ..labels }));
+        let mut labels = by_rows.joined(options.trim)?;
+        labels.times = Some((0..labels.values.len()).map(|frame| frame as f64 / fps).collect());
+        Ok(labels)
+    }
+
+    fn read_each(
+        paths: Av<&Path>,
+        scale: Option<LabelScale>,
+        options: &Options,
+        base: Option<usize>,
+    ) -> Result<Apart, Problem> {
+        let read = |(dimension, path): (Dimension, &Path)| {
+            let options = Options { dimension: Some(dimension), ..options.clone() };
+            let labels = table::read(path, scale, &options, base)?;
+            match labels.only {
+                Some(found) if found != dimension => Err(Problem::new(
+                    ErrorKind::Column,
+                    path,
+                    format!("it holds {found}, where {dimension} is needed"),
+                )),
+                _ => Ok(labels),
+            }
+        };
+        Dimension::BOTH.zip(paths).try_map(read).map(Apart)
+    }
+
+    pub(crate) fn with_both_dimensions(self) -> Result<Self, Problem> {
+        let Some(dimension) = self.only else { return Ok(self) };
+        let cause = format!(
+            "no column `{}`: it holds only {dimension}. In a manifest, name a file for each as `arousal_labels` and `valence_labels`",
+            dimension.other()
+        );
+        Err(Problem::new(ErrorKind::Column, &self.path, cause))
     }
 
     /// Labels from memory, with their times in seconds if known. Messages call them `source`.
     pub fn named(source: &Path, values: Vec<Av>, times: Option<Vec<f64>>) -> Self {
-        Self { path: source.to_owned(), values, times, leading: 0, blank_rows: 0, keys: None }
+        Self {
+            path: source.to_owned(),
+            values,
+            times,
+            leading: 0,
+            blank_rows: 0,
+            keys: Vec::new(),
+            unknown_clock: None,
+            disorder: None,
+            holds: false,
+            only: None,
+            columns: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
-    /// Reads SEWA's two files.
-    pub(crate) fn read_apart(
-        paths: Av<&Path>,
-        scale: LabelScale,
-        trim: bool,
-    ) -> Result<Self, Problem> {
-        let (arousal, valence) = (
-            table::read_one(paths.arousal, "arousal", scale)?,
-            table::read_one(paths.valence, "valence", scale)?,
-        );
-        if arousal.len() != valence.len() && !trim {
-            let cause = format!(
-                "{} rows, but {} has {}; set `trim` to use the first {}",
-                arousal.len(),
-                paths.valence.display(),
-                valence.len(),
-                arousal.len().min(valence.len())
-            );
-            return Err(Problem::new(ErrorKind::Mismatch, paths.arousal, cause));
-        }
-        let values =
-            arousal.into_iter().zip(valence).map(|(arousal, valence)| Av { arousal, valence });
-        Ok(Self::named(paths.arousal, values.collect(), None))
+    /// The dimension, if the file has only one. The other is NaN.
+    pub fn only(&self) -> Option<Dimension> {
+        self.only
+    }
+
+    /// The columns of the table that it was read from.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// What the reader concluded or left out, each with the file's name.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// The file.
@@ -79,13 +166,30 @@ impl Labels {
         self.times.as_deref()
     }
 
-    /// The labels at other times, interpolated; `None` if it has no times. Gaps are not bridged.
+    /// The labels at other times; `None` if it has no times. They are interpolated, and gaps are not
+    /// bridged, unless each holds until the next.
     pub fn sample_at(&self, times: &[f64]) -> Result<Option<Vec<Av>>, Problem> {
-        let mut track = Track::of_labels(&self.path, &self.values)?;
-        if let Some(own) = &self.times {
-            track.set_times(own.clone())?;
+        let Some(own) = &self.times else { return Ok(None) };
+        // A frame counts only if both its values do, so a lone dimension stands in for the other.
+        let whole = |&label: &Av| self.only.map_or(label, |only| only.in_both(label));
+        let mut track =
+            Track::of_labels(&self.path, &self.values.iter().map(whole).collect::<Vec<_>>())?;
+        track.set_times(own.clone())?;
+        if self.holds {
+            let held =
+                |time: &f64| own.partition_point(|known| *known <= time + 1e-9).checked_sub(1);
+            return Ok(Some(
+                times
+                    .iter()
+                    .map(|time| held(time).map_or(Av::NAN, |row| self.values[row]))
+                    .collect(),
+            ));
         }
-        Ok(track.labels_at(times))
+        let lone = |label: Av| {
+            Dimension::BOTH
+                .map(|own| if self.only == Some(own.other()) { f32::NAN } else { own.of(label) })
+        };
+        Ok(track.labels_at(times).map(|labels| labels.into_iter().map(lone).collect()))
     }
 
     /// Writes `frame`, `time` if known, `arousal` and `valence`.
@@ -104,6 +208,34 @@ impl Labels {
                 .collect()
         });
         Ok(write_table(path, &header, rows)?)
+    }
+}
+
+/// The labels of each dimension's own file.
+struct Apart(Av<Labels>);
+
+impl Apart {
+    fn joined(self, trim: bool) -> Result<Labels, Problem> {
+        let Av { mut arousal, mut valence } = self.0;
+        arousal.notes.append(&mut valence.notes);
+        arousal.columns.append(&mut valence.columns);
+        if let (true, Some(own), Some(other)) = (arousal.holds, arousal.times(), valence.times()) {
+            // Each log has rows only where its own value changed.
+            let mut times = [own, other].concat();
+            times.sort_by(f64::total_cmp);
+            times.dedup();
+            arousal = arousal.at_times(times)?;
+        }
+        let mut notes = Vec::new();
+        let matched = valence.matched_with(&arousal, trim, &mut notes)?;
+        arousal.notes.append(&mut notes);
+        for (label, other) in arousal.values.iter_mut().zip(matched) {
+            label.valence = other.valence;
+        }
+        if arousal.times.is_none() && arousal.keys.is_empty() {
+            arousal.values.truncate(valence.values.len());
+        }
+        Ok(Labels { only: None, ..arousal })
     }
 }
 

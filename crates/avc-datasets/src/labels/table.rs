@@ -1,104 +1,181 @@
+//! Labels from a table: a row for each frame or image, or for each of its raters.
+
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use avc_core::{Av, LabelScale};
-use avc_features::{Table, Timeline};
+use avc_features::{Columns, Role, Timeline};
 
-use super::{Labels, in_range};
-use crate::{ErrorKind, Problem};
+use super::cells::mean;
+use super::keys::Key;
+use super::{LabelCells, Labels};
+use crate::{ErrorKind, Options, Problem};
 
-pub(crate) const NAMES: Av<&str> = Av { arousal: "arousal", valence: "valence" };
-/// Aff-Wild2's mark for a frame to ignore.
-const UNLABELLED: f64 = -5.0;
-
-pub(super) fn read_pair(path: &Path, scale: Option<LabelScale>) -> Result<Labels, Problem> {
-    let table = Table::read(path, &[NAMES.arousal, NAMES.valence])?;
-    let is_avec_2018 =
-        table.names().is_empty() && (4..=5).contains(&table.width()) && table.number(0, 0).is_err();
-    let columns = if is_avec_2018 {
-        Av { arousal: 2, valence: 3 }
-    } else {
-        NAMES.try_map(|name| table.require(&[name]))?
-    };
-    let numbers = (0..table.rows())
-        .map(|row| columns.try_map(|column| table.number(row, column)))
-        .collect::<Result<Vec<_>, _>>()?;
-    let has_marks = match scale {
-        Some(scale) => !scale.contains(UNLABELLED as f32),
-        None => numbers
-            .iter()
-            .flat_map(|pair| [pair.arousal, pair.valence])
-            .all(|value| value == UNLABELLED || value.is_nan() || value.abs() <= 1.0),
-    };
-    let timeline = Timeline::of_table(&table, None)?;
-    let mut values = vec![Av::NAN; timeline.frames()];
-    for (row, (pair, &frame)) in
-        numbers.into_iter().zip(frames_once(&table, &timeline)?).enumerate()
-    {
-        if !(has_marks && [pair.arousal, pair.valence].contains(&UNLABELLED)) {
-            let label = NAMES.zip(pair).try_map(|(name, value)| in_range(name, value, scale));
-            values[frame] = label.map_err(|cause| table.error(row, cause))?;
-        }
-    }
-    let leading = timeline.frame_of_rows()[0];
-    let times = if is_avec_2018 { Some(rising_times(&table, 1)?) } else { timeline.into_times() };
-    let keys = row_keys(&table)?.filter(|keys| keys.len() == values.len());
-    Ok(Labels {
-        path: path.to_owned(),
-        values,
-        times,
-        leading,
-        blank_rows: table.blank_rows(),
-        keys,
-    })
-}
-
-/// The `image`, `file` or `id` of each row, if they all differ.
-fn row_keys(table: &Table) -> Result<Option<Vec<String>>, Problem> {
-    let Some(column) = table.find(&["image", "file", "id"])? else { return Ok(None) };
-    let keys = (0..table.rows())
-        .map(|row| table.text(row, column).map(str::to_owned))
-        .collect::<Result<Vec<_>, _>>()?;
-    let distinct = keys.iter().collect::<std::collections::HashSet<_>>().len() == keys.len();
-    Ok(distinct.then_some(keys))
-}
-
-/// One dimension. Its first row is the first frame, whatever its number.
-pub(super) fn read_one(path: &Path, name: &str, scale: LabelScale) -> Result<Vec<f32>, Problem> {
-    let table = Table::read(path, &[name])?;
-    let (column, timeline) =
-        (table.require(&[name])?, Timeline::of_table(&table, Some(usize::MAX))?);
-    let mut values = vec![f32::NAN; timeline.frames()];
-    for (row, &frame) in frames_once(&table, &timeline)?.iter().enumerate() {
-        values[frame] = in_range(name, table.number(row, column)?, Some(scale))
-            .map_err(|cause| table.error(row, cause))?;
-    }
-    Ok(values)
-}
-
-fn frames_once<'a>(table: &Table, timeline: &'a Timeline) -> Result<&'a [usize], Problem> {
-    let frames = timeline.frame_of_rows();
-    match frames.windows(2).position(|pair| pair[0] == pair[1]) {
-        Some(row) => Err(table
-            .error(row + 1, "a second label for the same frame or time; keep one row for each")),
-        None if frames.is_empty() => Err(Problem::new(
+/// It may have only one dimension. `base` is the number of its first frame, if that is known.
+pub(super) fn read(
+    path: &Path,
+    scale: Option<LabelScale>,
+    options: &Options,
+    base: Option<usize>,
+) -> Result<Labels, Problem> {
+    let columns = Columns::read(path, &options.roles)?;
+    let cells = LabelCells::find(&columns, scale, options.dimension)?;
+    if columns.table().rows() == 0 {
+        return Err(Problem::new(
             ErrorKind::NoUsableFrames,
-            table.path(),
+            path,
             "no usable frames: it has no rows",
+        ));
+    }
+    let mut labels = Labels::named(path, Vec::new(), None);
+    labels.only = cells.only();
+    labels.holds = options.hold_labels;
+    labels.blank_rows = columns.table().blank_rows();
+    labels.columns = columns.all().to_vec();
+    labels.notes = cells.notes().collect();
+
+    let groups = rows_by_place(&columns, &mut labels.notes)?;
+    let rows: Vec<usize> = groups.iter().map(|group| group[0]).collect();
+    for group in &groups {
+        let ratings: Av<Vec<f32>> =
+            group.iter().map(|&row| cells.label(row)).collect::<Result<_, _>>()?;
+        labels.values.push(ratings.map(mean));
+    }
+    labels.keys = Key::all_in(&columns, &cells, &rows)?;
+    labels.keys.extend(recording_and_frame(&columns, &rows, &labels.keys)?);
+    labels.unknown_clock = columns.unknown_clock();
+
+    let is_keyed = labels.keys.iter().any(|key| key.is_known && key.is_distinct) && rows.len() > 1;
+    match timeline(&columns, &rows, base, options.hold_labels) {
+        Ok(timeline) => labels.spread_over(timeline),
+        // Rows that have keys may come in any order, but then they are no one recording.
+        Err(disorder) if is_keyed => labels.disorder = Some(disorder),
+        Err(problem) => return Err(problem),
+    }
+    Ok(labels)
+}
+
+fn timeline(
+    columns: &Columns,
+    rows: &[usize],
+    base: Option<usize>,
+    holds: bool,
+) -> Result<Timeline, Problem> {
+    let timeline = Timeline::of_rows(columns, rows, base)?;
+    let repeated = timeline.frame_of_rows().windows(2).position(|pair| pair[0] == pair[1]);
+    match repeated.filter(|_| !holds) {
+        Some(place) => Err(columns.table().error(
+            rows[place + 1],
+            "a second label for the same frame or time; keep one row for each, or, if this is a log of changes, set `hold_labels`",
         )),
-        None => Ok(frames),
+        None => Ok(timeline),
     }
 }
 
-fn rising_times(table: &Table, column: usize) -> Result<Vec<f64>, Problem> {
-    let times =
-        (0..table.rows()).map(|row| table.number(row, column)).collect::<Result<Vec<_>, _>>()?;
-    match (0..times.len())
-        .find(|&row| !times[row].is_finite() || (row > 0 && times[row] <= times[row - 1]))
-    {
-        Some(row) => Err(table.error(
-            row,
-            "the time is missing or runs backwards; sort the rows, one recording a file",
-        )),
-        None => Ok(times),
+impl Labels {
+    /// From a value for each row to one for each frame. Of two rows for a frame, the later holds.
+    fn spread_over(&mut self, timeline: Timeline) {
+        fn spread<T: Clone>(of_rows: &mut Vec<T>, timeline: &Timeline, gap: T) {
+            let mut of_frames = vec![gap; timeline.frames()];
+            for (value, &frame) in of_rows.drain(..).zip(timeline.frame_of_rows()) {
+                of_frames[frame] = value;
+            }
+            *of_rows = of_frames;
+        }
+        spread(&mut self.values, &timeline, Av::NAN);
+        for key in &mut self.keys {
+            spread(&mut key.values, &timeline, String::new());
+        }
+        if self.holds {
+            for pair in timeline.frame_of_rows().windows(2).filter(|pair| pair[0] < pair[1]) {
+                let held = self.values[pair[0]];
+                self.values[pair[0]..pair[1]].fill(held);
+            }
+        }
+        self.leading = timeline.frame_of_rows()[0];
+        self.notes
+            .extend(timeline.notes().iter().map(|note| format!("{}: {note}", self.path.display())));
+        self.times = timeline.into_times();
     }
+}
+
+/// The rows of each frame or image: one, or one for each rater.
+fn rows_by_place(columns: &Columns, notes: &mut Vec<String>) -> Result<Vec<Vec<usize>>, Problem> {
+    let table = columns.table();
+    let alone = || Ok((0..table.rows()).map(|row| vec![row]).collect());
+    let Some(rater) = columns.find(Role::Rater) else { return alone() };
+    let raters: BTreeSet<&str> =
+        (0..table.rows()).map(|row| table.text(row, rater)).collect::<Result<_, _>>()?;
+    if raters.len() == 1 {
+        return alone();
+    }
+    let name = &columns.all()[rater].name;
+    let in_time = columns.find(Role::Frame).or(columns.clock().map(|(column, _)| column));
+    let mut placing = columns.with_role(Role::Key);
+    // A row's own number would keep the raters of one image apart.
+    if placing.len() > 1 || in_time.is_some() {
+        placing.retain(|&column| !columns.all()[column].name.eq_ignore_ascii_case("id"));
+    }
+    placing.extend(in_time);
+
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    let mut group_of: HashMap<Vec<&str>, usize> = HashMap::new();
+    for row in 0..table.rows() {
+        let place =
+            placing.iter().map(|&column| table.text(row, column)).collect::<Result<_, _>>()?;
+        let group = *group_of.entry(place).or_insert(groups.len());
+        if group == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[group].push(row);
+    }
+    let is_unplaced = placing.is_empty() || groups.iter().any(|group| group.len() > raters.len());
+    let is_unshared = in_time.is_some()
+        && groups.iter().any(|group| group.len() > 1)
+        && groups.iter().any(|group| group.len() < raters.len());
+    let takes_turns = in_time.is_some() && placing.len() == 1 && groups.len() == table.rows();
+    if is_unplaced || is_unshared || takes_turns {
+        let cause = format!(
+            "`{name}` has {} raters, whose rows do not pair up by a key, frame or time; average them first, or keep one rater's",
+            raters.len()
+        );
+        return Err(Problem::new(ErrorKind::Mismatch, table.path(), cause));
+    }
+    if groups.len() < table.rows() {
+        notes.push(format!(
+            "{}: its labels are the mean of the {} raters in `{name}`",
+            table.path().display(),
+            raters.len()
+        ));
+    }
+    Ok(groups)
+}
+
+/// In a table of several recordings, the key and the frame or time together name a row.
+fn recording_and_frame(
+    columns: &Columns,
+    rows: &[usize],
+    keys: &[Key],
+) -> Result<Option<Key>, Problem> {
+    let Some(recording) = keys.iter().find(|key| key.is_known && !key.is_distinct) else {
+        return Ok(None);
+    };
+    let (name, places): (_, Vec<f64>) = match (columns.find(Role::Frame), columns.times()?) {
+        (Some(column), _) => (
+            "frame",
+            rows.iter()
+                .map(|&row| columns.table().number(row, column))
+                .collect::<Result<_, _>>()?,
+        ),
+        (None, Some(times)) => {
+            ("time", rows.iter().map(|&row| (times[row] * 1000.0).round() / 1000.0).collect())
+        }
+        (None, None) => return Ok(None),
+    };
+    let values = recording
+        .values
+        .iter()
+        .zip(places)
+        .map(|(recording, place)| format!("{recording} at {name} {place}"));
+    Ok(Some(Key::new(format!("{} and {name}", recording.name), values.collect(), true)))
 }

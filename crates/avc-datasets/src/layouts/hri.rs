@@ -5,10 +5,10 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use avc_core::{LabelScale, Origin};
-use avc_features::Table;
+use avc_features::{Columns, Table};
 
-use super::{Entry, FeatureFolder, Layout, Listing, Metadata, Target, bag_label, some_of};
-use crate::labels::NAMES;
+use super::{Entry, FeatureFolder, Layout, Listing, Metadata, Target, some_of};
+use crate::labels::{LabelCells, NAMES};
 use crate::{ErrorKind, Options, Problem};
 
 /// The paper leaves these participants out.
@@ -55,8 +55,8 @@ pub(super) fn list(
         return Ok(None);
     }
     let (table, key_column) = reference_table(root, files)?;
-    let (columns, comfort) =
-        (NAMES.try_map(|name| table.require(&[name]))?, table.find(&["comfort"])?);
+    let columns = Columns::of(table, &options.roles);
+    let table = columns.table();
     let reported = options.label_range.or(LabelScale::new(0.0, 2.0).ok()).unwrap_or_default();
     let unit = |value| reported.convert(value, LabelScale::UNIT);
     let mut listing = Listing::new(
@@ -64,6 +64,8 @@ pub(super) fn list(
         Metadata { label_range: Some(LabelScale::UNIT), ..features.metadata.clone() },
     );
 
+    let cells = LabelCells::of_both(&columns, reported)?;
+    listing.warnings.extend(cells.notes());
     listing.files.push(table.path().to_owned());
 
     let mut labels = BTreeMap::new();
@@ -72,7 +74,7 @@ pub(super) fn list(
             let key = Key::parse(name).ok_or_else(|| {
                 table.error(row, format!("`{name}` is no folder name such as P01_T01_I01"))
             })?;
-            let (label, comfort) = bag_label(&table, row, columns, comfort, reported)?;
+            let (label, comfort) = (cells.label(row)?, cells.comfort(row)?);
             let earlier = labels
                 .insert(key, Target::Bag { label: label.map(unit), comfort: comfort.map(unit) });
             earlier.map_or(Ok(()), |_| Err(table.error(row, format!("a second label for {key}"))))

@@ -3,16 +3,62 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use avc_core::{Av, LabelScale, Origin};
-use avc_features::{Table, limits, list_folder};
+use avc_core::{Av, Origin};
+use avc_features::{Columns, Table, limits, list_folder};
 
-use super::{Entry, Layout, Listing, Metadata, Target, bag_label, metadata};
-use crate::labels::NAMES;
+use super::{Entry, Layout, Listing, Metadata, Target, metadata};
+use crate::labels::{LabelCells, NAMES};
 use crate::{Options, Problem};
 
 pub(crate) const MANIFEST: &str = "manifest.csv";
 /// Between the targets of a frame-based blend, and between their subjects.
 pub(crate) const PARENT_SEPARATOR: &str = " | ";
+
+const COLUMNS: [&str; 6] = ["id", "subject", "features", "labels", NAMES.arousal, NAMES.valence];
+const APART: Av<&str> = Av { arousal: "arousal_labels", valence: "valence_labels" };
+
+/// Where a manifest has its labels.
+enum LabelSource<'a> {
+    File,
+    /// A file for each dimension, in the columns of these names.
+    Apart(Av<&'static str>),
+    Bags(LabelCells<'a>),
+}
+
+impl<'a> LabelSource<'a> {
+    fn of(columns: &'a Columns, listing: &mut Listing) -> Result<Self, Problem> {
+        let table = columns.table();
+        if table.find(&["labels"])?.is_some() {
+            return Ok(Self::File);
+        }
+        if table.find(&[APART.arousal, APART.valence])?.is_some() {
+            APART.try_map(|name| table.require(&[name]))?;
+            return Ok(Self::Apart(APART));
+        }
+        let Some(column) = table.find(&[NAMES.arousal, NAMES.valence])? else {
+            return table.require(&["labels"]).map(|_| Self::File);
+        };
+        let extension =
+            Path::new(table.text(0, column)?).extension().and_then(|extension| extension.to_str());
+        if extension.is_some_and(|extension| {
+            extension.chars().all(char::is_alphabetic) && !extension.is_empty()
+        }) {
+            return Ok(Self::Apart(NAMES));
+        }
+        let cells = LabelCells::of_both(columns, listing.scale())?;
+        listing.warnings.extend(cells.notes());
+        Ok(Self::Bags(cells))
+    }
+}
+
+/// Whether a file lists a dataset, and is no one recording's features or labels.
+pub(crate) fn is_manifest(path: &Path) -> bool {
+    let is_named_so = path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("manifest"));
+    let has = |table: &Table, name| table.find(&[name]).is_ok_and(|found| found.is_some());
+    is_named_so
+        || Table::read(path, &COLUMNS)
+            .is_ok_and(|table| has(&table, "id") && has(&table, "features"))
+}
 
 pub(super) fn find(path: &Path) -> Result<Option<PathBuf>, Problem> {
     if path.is_file() {
@@ -46,10 +92,8 @@ pub(super) fn list(manifest: &Path, options: &Options) -> Result<Listing, Proble
             .map(|key| format!("dataset.toml: `{key}` is no known setting, and is ignored")),
     );
 
-    let table = Table::read(
-        manifest,
-        &["id", "subject", "features", "labels", NAMES.arousal, NAMES.valence],
-    )?;
+    let columns = Columns::of(Table::read(manifest, &COLUMNS)?, &options.roles);
+    let table = columns.table();
     if table.find(&["features"])?.is_none() && table.find(&["file"])?.is_some() {
         return Err(Problem::new(
             crate::ErrorKind::Column,
@@ -57,17 +101,13 @@ pub(super) fn list(manifest: &Path, options: &Options) -> Result<Listing, Proble
             "no column `features`; if this table labels videos, run an `Extraction` on them, and give it this table as the setting `labels`",
         ));
     }
-    let bag_columns = match (table.find(&["labels"])?, table.find(&[NAMES.arousal, NAMES.valence])?)
-    {
-        (None, Some(_)) => Some(NAMES.try_map(|name| table.require(&[name]))?),
-        _ => table.require(&["labels"]).map(|_| None)?,
-    };
+    let labels = LabelSource::of(&columns, &mut listing)?;
     ["id", "subject", "features"]
         .into_iter()
         .try_for_each(|name| table.require(&[name]).map(drop))?;
     let mut ids = HashSet::new();
     for row in 0..table.rows() {
-        match (Row { table: &table, row, folder }).entry(bag_columns, listing.scale(), options) {
+        match (Row { table, row, folder }).entry(&labels, options) {
             Ok(entry) if ids.insert(entry.origin.id().to_owned()) => listing.entries.push(entry),
             Ok(entry) => listing
                 .problems
@@ -98,19 +138,18 @@ impl Row<'_> {
         self.optional(name)?.ok_or_else(|| self.table.error(self.row, format!("`{name}` is empty")))
     }
 
-    fn entry(
-        &self,
-        bag_columns: Option<Av<usize>>,
-        scale: LabelScale,
-        options: &Options,
-    ) -> Result<Entry, Problem> {
+    fn entry(&self, labels: &LabelSource, options: &Options) -> Result<Entry, Problem> {
         let Self { table, row, folder } = *self;
         let within = |folder: &Path, path: &str| folder.join(path.replace('\\', "/"));
         let of_features = options.features.as_deref().unwrap_or(folder);
-        let target = match bag_columns {
-            Some(columns) => bag_label(table, row, columns, table.find(&["comfort"])?, scale)
-                .map(|(label, comfort)| Target::Bag { label, comfort })?,
-            None => Target::File(within(folder, self.required("labels")?)),
+        let target = match labels {
+            LabelSource::File => Target::File(within(folder, self.required("labels")?)),
+            LabelSource::Apart(names) => Target::Apart(
+                names.try_map(|name| self.required(name))?.map(|path| within(folder, path)),
+            ),
+            LabelSource::Bags(cells) => {
+                Target::Bag { label: cells.label(row)?, comfort: cells.comfort(row)? }
+            }
         };
         let fps = table
             .find(&["fps"])?

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use avc_core::{LabelScale, write_atomically};
-use avc_features::{Preparation, Track, limits, read_text};
+use avc_features::{Preparation, Roles, Track, limits, read_text};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{ErrorKind, Problem};
@@ -21,6 +21,10 @@ pub(crate) struct Metadata {
     pub(crate) extractor: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) feature_names: Vec<String>,
+    #[serde(skip_serializing)]
+    pub(crate) hold_labels: bool,
+    #[serde(skip_serializing)]
+    pub(crate) roles: Roles,
     /// `None` if the dataset does not say.
     pub(crate) applied: Option<Applied>,
     #[serde(flatten, skip_serializing)]

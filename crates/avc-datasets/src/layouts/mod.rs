@@ -13,12 +13,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use avc_core::{Av, LabelScale, Origin, Part};
-use avc_features::{Table, list_folder};
+use avc_features::list_folder;
 use serde::Serialize;
 
-use crate::labels::{NAMES, in_range};
 use crate::{ErrorKind, Labels, Options, Problem};
-pub(crate) use manifest::{MANIFEST, PARENT_SEPARATOR};
+pub(crate) use manifest::{MANIFEST, PARENT_SEPARATOR, is_manifest};
 pub(crate) use metadata::{Applied, Metadata};
 pub use metadata::{note_recorded_preparation, recorded_extractor};
 pub use sewa::SewaName;
@@ -47,9 +46,11 @@ impl fmt::Display for Layout {
 #[derive(Clone, Debug)]
 pub(crate) enum Target {
     File(PathBuf),
-    /// SEWA's two files.
+    /// A file for each dimension.
     Apart(Av<PathBuf>),
-    Series(Labels),
+    /// Likewise, at SEWA's rate.
+    Sewa(Av<PathBuf>),
+    Series(Box<Labels>),
     Bag {
         label: Av,
         comfort: Option<f32>,
@@ -97,16 +98,29 @@ impl Entry {
 
     /// Reads a clip's labels; `None` for a bag. SEWA's get the times of their 50 Hz.
     pub fn read_labels(&self, scale: LabelScale, trim: bool) -> Result<Option<Labels>, Problem> {
+        self.read_labels_with(scale, &Options { trim, ..Options::default() })
+    }
+
+    /// Like [`read_labels`](Self::read_labels), with the `trim`, `roles` and `hold_labels` of the options.
+    pub fn read_labels_with(
+        &self,
+        scale: LabelScale,
+        options: &Options,
+    ) -> Result<Option<Labels>, Problem> {
+        fn borrowed(paths: &Av<PathBuf>) -> Av<&Path> {
+            paths.as_ref().map(PathBuf::as_path)
+        }
         match &self.target {
-            Target::File(path) => Labels::read(path, Some(scale)).map(Some),
-            Target::Apart(paths) => {
-                let mut labels =
-                    Labels::read_apart(paths.as_ref().map(PathBuf::as_path), scale, trim)?;
-                labels.times =
-                    Some((0..labels.values.len()).map(|frame| frame as f64 / sewa::RATE).collect());
-                Ok(Some(labels))
+            Target::File(path) => {
+                Labels::read_with(path, Some(scale), options)?.with_both_dimensions().map(Some)
             }
-            Target::Series(labels) => Ok(Some(labels.clone())),
+            Target::Apart(paths) => {
+                Labels::read_apart(borrowed(paths), Some(scale), options).map(Some)
+            }
+            Target::Sewa(paths) => {
+                Labels::read_sewa(borrowed(paths), scale, options, sewa::RATE).map(Some)
+            }
+            Target::Series(labels) => Ok(Some(Labels::clone(labels))),
             Target::Bag { .. } => Ok(None),
         }
     }
@@ -203,7 +217,7 @@ impl Listing {
             sources.extend(entry.features.iter().chain(&entry.pose).chain(&entry.media).cloned());
             match &entry.target {
                 Target::File(path) => sources.push(path.clone()),
-                Target::Apart(paths) => {
+                Target::Apart(paths) | Target::Sewa(paths) => {
                     sources.extend([paths.arousal.clone(), paths.valence.clone()])
                 }
                 Target::Series(_) | Target::Bag { .. } => {}
@@ -287,24 +301,7 @@ impl<K: std::hash::Hash + Eq> FeatureFolder<K> {
     }
 }
 
-/// The label and comfort in a table's row.
-fn bag_label(
-    table: &Table,
-    row: usize,
-    columns: Av<usize>,
-    comfort: Option<usize>,
-    scale: LabelScale,
-) -> Result<(Av, Option<f32>), Problem> {
-    let label = NAMES.zip(columns).try_map(|(name, column)| {
-        in_range(name, table.number(row, column)?, Some(scale))
-            .map_err(|cause| table.error(row, cause))
-    })?;
-    let comfort =
-        comfort.map(|column| table.number(row, column)).transpose()?.map(|comfort| comfort as f32);
-    Ok((label, comfort.filter(|comfort| comfort.is_finite())))
-}
-
-fn some_of(names: &[String]) -> String {
+pub(crate) fn some_of(names: &[String]) -> String {
     let more =
         if names.len() > 8 { format!(" and {} more", names.len() - 8) } else { String::new() };
     names[..names.len().min(8)].join(", ") + &more

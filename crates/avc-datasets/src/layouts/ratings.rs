@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use avc_core::{Av, LabelScale, Origin};
-use avc_features::Table;
+use avc_core::{LabelScale, Origin};
+use avc_features::{Columns, Reason, Role, Table, TimeUnit};
 
 use super::file_names::Names;
-use super::{Entry, Layout, Listing, Metadata, Target, bag_label, some_of};
-use crate::labels::NAMES;
+use super::{Entry, Layout, Listing, Metadata, Target, some_of};
+use crate::labels::{LabelCells, NAMES};
 use crate::{ErrorKind, Labels, Options, Problem};
 
 const FILE_NAMES: [&str; 4] = ["file", "filename", "video", "image"];
@@ -28,7 +28,11 @@ pub(super) fn list(
         Metadata { label_range: options.label_range, ..Metadata::default() },
     );
     let table = Table::read(path, &[FILE_NAMES[0], "subject", NAMES.arousal, NAMES.valence])?;
-    let (sheet, names) = (Sheet::new(&table, listing.scale())?, Names::new(root, recordings));
+    let columns = Columns::of(table, &options.roles);
+    let table = columns.table();
+    let sheet = Sheet::new(&columns, listing.scale(), options.hold_labels)?;
+    let names = Names::new(root, recordings);
+    listing.warnings.extend(sheet.labels.notes());
     if sheet.subject.is_none() {
         listing.warnings.push(format!(
             "{}: it has no `subject` column, so each file counts as another person",
@@ -86,31 +90,35 @@ pub(super) fn list(
 /// The table and its columns.
 struct Sheet<'a> {
     table: &'a Table,
-    scale: LabelScale,
     file: usize,
     subject: Option<usize>,
-    labels: Av<usize>,
+    labels: LabelCells<'a>,
     stretch: Option<[usize; 2]>,
-    time: Option<usize>,
+    time: Option<(usize, TimeUnit)>,
+    holds: bool,
 }
 
 impl<'a> Sheet<'a> {
-    fn new(table: &'a Table, scale: LabelScale) -> Result<Self, Problem> {
+    fn new(columns: &'a Columns, scale: LabelScale, holds: bool) -> Result<Self, Problem> {
+        let table = columns.table();
         let (start, end) =
             (["start", "start_time", "onset"], ["end", "end_time", "offset", "stop"]);
         let stretch = match table.find(&start)?.or(table.find(&end)?) {
             Some(_) => Some([table.require(&start)?, table.require(&end)?]),
             None => None,
         };
-        let time = table.find(&["time", "timestamp", "time_s", "frameTime"])?;
+        let time = columns.clock();
         let is_timing = |name: &&String| {
             let name = name.to_lowercase();
             ["start", "begin", "onset"].iter().any(|word| name.contains(word))
                 || ["time", "frame"]
                     .contains(&name.split([' ', '_', '(']).next().unwrap_or_default())
         };
-        if let Some(name) =
-            table.names().iter().find(is_timing).filter(|_| stretch.is_none() && time.is_none())
+        let unexplained = columns.all().iter().filter(|column| column.reason != Reason::Given);
+        if let Some(name) = unexplained
+            .map(|column| &column.name)
+            .find(is_timing)
+            .filter(|_| stretch.is_none() && time.is_none())
         {
             return Err(Problem::new(
                 ErrorKind::Column,
@@ -127,14 +135,21 @@ impl<'a> Sheet<'a> {
                 "it has both `time` and `start`; keep `time` for continuous ratings, or `start` and `end` for stretches",
             ));
         }
+        let keys = columns.with_role(Role::Key);
+        let given =
+            keys.iter().copied().find(|&column| columns.all()[column].reason == Reason::Given);
+        let is_path = |&column: &usize| {
+            !["id", "name", "key"].contains(&columns.all()[column].name.to_lowercase().as_str())
+        };
+        let file = given.or(table.find(&FILE_NAMES)?).or(keys.into_iter().find(is_path));
         Ok(Self {
             table,
-            scale,
-            file: table.require(&FILE_NAMES)?,
+            file: file.map_or_else(|| table.require(&FILE_NAMES), Ok)?,
             subject: table.find(&["subject", "participant", "person"])?,
-            labels: NAMES.try_map(|name| table.require(&[name]))?,
+            labels: LabelCells::of_both(columns, scale)?,
             stretch,
             time,
+            holds,
         })
     }
 
@@ -144,9 +159,9 @@ impl<'a> Sheet<'a> {
         (id, path): &(String, PathBuf),
         rows: &[usize],
     ) -> Result<Vec<Entry>, Problem> {
-        if let Some(column) = self.time {
+        if let Some(clock) = self.time {
             let entry =
-                self.entry(id, path, rows[0], Target::Series(self.series(rows, column)?))?;
+                self.entry(id, path, rows[0], Target::Series(Box::new(self.series(rows, clock)?)))?;
             for name in ["subject", "split", "trial", "rater"] {
                 let Some(column) =
                     self.table.find(&[name])?.or(self.subject.filter(|_| name == "subject"))
@@ -164,13 +179,7 @@ impl<'a> Sheet<'a> {
         }
         let mut ids = HashSet::new();
         let bag = |&row: &usize| {
-            let (label, comfort) = bag_label(
-                self.table,
-                row,
-                self.labels,
-                self.table.find(&["comfort"])?,
-                self.scale,
-            )?;
+            let (label, comfort) = (self.labels.label(row)?, self.labels.comfort(row)?);
             let mut entry = self.entry(id, path, row, Target::Bag { label, comfort })?;
             entry.stretch = self.stretch(row)?;
             if let Some(Range { start, end }) = entry.stretch {
@@ -225,7 +234,7 @@ impl<'a> Sheet<'a> {
 
     /// Of the cells that a spreadsheet stored as times, if there are any.
     fn has_whole_minutes_only(&self) -> bool {
-        let columns = self.stretch.into_iter().flatten().chain(self.time);
+        let columns = self.stretch.into_iter().flatten().chain(self.time.map(|(column, _)| column));
         let cells = columns.flat_map(|column| {
             (0..self.table.rows()).filter_map(move |row| self.table.text(row, column).ok())
         });
@@ -236,7 +245,10 @@ impl<'a> Sheet<'a> {
     /// An empty `start` or `end` is that of the recording.
     fn stretch(&self, row: usize) -> Result<Option<Range<f64>>, Problem> {
         let Some([start, end]) = self.stretch else { return Ok(None) };
-        match (self.seconds(row, start)?, self.seconds(row, end)?) {
+        match (
+            self.seconds(row, (start, TimeUnit::Seconds))?,
+            self.seconds(row, (end, TimeUnit::Seconds))?,
+        ) {
             (None, None) => Ok(None),
             (start, end) => Some(start.unwrap_or(0.0)..end.unwrap_or(f64::INFINITY))
                 .filter(|stretch| !stretch.is_empty())
@@ -245,44 +257,33 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    fn series(&self, rows: &[usize], column: usize) -> Result<Labels, Problem> {
+    fn series(&self, rows: &[usize], clock: (usize, TimeUnit)) -> Result<Labels, Problem> {
         let rating = |&row: &usize| {
             let time = self
-                .seconds(row, column)?
+                .seconds(row, clock)?
                 .ok_or_else(|| self.table.error(row, "the time is missing"))?;
-            Ok((time, row, bag_label(self.table, row, self.labels, None, self.scale)?.0))
+            Ok((time, row, self.labels.label(row)?))
         };
         let mut ratings = rows.iter().map(rating).collect::<Result<Vec<_>, Problem>>()?;
         ratings.sort_by(|a, b| a.0.total_cmp(&b.0));
-        if let Some(pair) = ratings.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        if let Some(pair) = ratings.windows(2).find(|pair| pair[0].0 == pair[1].0 && !self.holds) {
             return Err(self.table.error(
                 pair[1].1,
                 "a second label for the same file and time; keep one row for each",
             ));
         }
         let (times, labels) = ratings.into_iter().map(|(time, _, label)| (time, label)).unzip();
-        Ok(Labels::named(self.table.path(), labels, Some(times)))
+        Ok(Labels { holds: self.holds, ..Labels::named(self.table.path(), labels, Some(times)) })
     }
 
-    /// Seconds, `m:ss` or `h:mm:ss`.
-    fn seconds(&self, row: usize, column: usize) -> Result<Option<f64>, Problem> {
+    /// From the start of the recording.
+    fn seconds(
+        &self,
+        row: usize,
+        (column, unit): (usize, TimeUnit),
+    ) -> Result<Option<f64>, Problem> {
         let text = self.table.text(row, column)?;
-        let seconds = if text.contains(':') {
-            let parts = text.split(':').map(|part| {
-                part.replace(',', ".").parse::<f64>().ok().filter(|part| part.is_sign_positive())
-            });
-            parts
-                .enumerate()
-                .try_fold(0.0, |sum, (place, part)| {
-                    Some(
-                        60.0 * sum
-                            + part.filter(|&part| place == 0 || (place < 3 && part < 60.0))?,
-                    )
-                })
-                .unwrap_or(-1.0)
-        } else {
-            self.table.number(row, column)?
-        };
+        let seconds = self.table.seconds(row, column, unit)?;
         match seconds {
             0.0..=1e9 => Ok(Some(seconds)),
             _ if seconds.is_nan() => Ok(None),

@@ -88,7 +88,7 @@ pub(super) fn list(
                 features: features.get(&key, segment),
                 pose: None,
                 fps: None,
-                target: Target::Apart(paths),
+                target: Target::Sewa(paths),
                 media: videos.get(&key).map(|&path| path.clone()),
                 stretch: None,
             })

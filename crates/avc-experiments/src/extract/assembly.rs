@@ -164,7 +164,7 @@ impl Assembly<'_> {
             track.resample(fps)?;
         }
         let Some(labels) = entry
-            .map(|entry| entry.read_labels(self.inputs.schema.scale, self.options.trim))
+            .map(|entry| entry.read_labels_with(self.inputs.schema.scale, self.options))
             .transpose()?
             .flatten()
         else {

@@ -3,8 +3,17 @@
 use avc_core::ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut1, ArrayViewMut2, Zip, s};
 use avc_core::usable_rows;
 
+use crate::Track;
+
 /// Gaps longer than this many seconds, and than 1.5 usual steps, are not bridged.
 const LONGEST_BRIDGE: f64 = 0.25;
+
+impl Track {
+    /// Whether two rows that are `gap` seconds apart are interpolated, among rows of this usual step.
+    pub fn bridges(gap: f64, usual_step: f64) -> bool {
+        gap <= LONGEST_BRIDGE.max(1.5 * usual_step)
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct TimedRow<'a> {
@@ -14,7 +23,7 @@ pub(super) struct TimedRow<'a> {
 }
 
 /// The median of the steps between rising times. It reorders them.
-pub(super) fn median_step(steps: &mut [f64]) -> Option<f64> {
+pub(crate) fn median_step(steps: &mut [f64]) -> Option<f64> {
     let middle = steps.len().checked_sub(1)? / 2;
     Some(*steps.select_nth_unstable_by(middle, f64::total_cmp).1)
 }
@@ -43,7 +52,7 @@ pub(super) fn value_at<'a>(
     };
     if let (Some(before), Some(after)) = (before, after) {
         let gap = after.time - before.time;
-        let is_bridged = before.usable && after.usable && gap <= LONGEST_BRIDGE.max(1.5 * step);
+        let is_bridged = before.usable && after.usable && Track::bridges(gap, step);
         if is_bridged && distance(nearest) > 1e-6 * step {
             let share = (distance(before) / gap) as f32;
             Zip::from(value).and(before.values).and(after.values).for_each(|value, &from, &to| {

@@ -1,12 +1,13 @@
 //! A table's text, cut into cells, and where its header is.
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use super::{TOP_ROWS, number, same_name};
+use super::{Expected, TOP_ROWS, number};
 use crate::{Error, ErrorKind, limits};
 
 /// Trimmed cells in one string. Empty rows are left out.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Cells {
     text: String,
     cell_ends: Vec<u32>,
@@ -17,7 +18,7 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    pub(super) fn parse(path: &Path, text: &str, expected: &[&str]) -> Result<Self, Error> {
+    pub(super) fn parse(path: &Path, text: &str, expected: Expected) -> Result<Self, Error> {
         let top = &text[..text.floor_char_boundary(1 << 22)];
         if top.contains('\0') {
             return Err(Error::new(
@@ -26,12 +27,15 @@ impl Cells {
                 "not a text table; save it as CSV in UTF-8, or as .xlsx",
             ));
         }
-        let fit = |separator: &u8| {
-            let top = Self::split(path, top, *separator, TOP_ROWS).unwrap_or_default();
-            (top.named_header(expected).map(|(_, names)| names), top.rows_of_usual_width())
-        };
+        let mut fits = Vec::new();
+        for separator in *b"|,;\t" {
+            let top = Self::split(path, top, separator, TOP_ROWS)?;
+            let names = top.named_header(expected).map(|(_, names)| names);
+            fits.push((separator, (names, top.rows_of_usual_width())));
+        }
         // The last wins a tie: where semicolons and commas both fit, the commas are decimal.
-        let separator = b"|,;\t".iter().copied().max_by_key(fit).unwrap_or(b',');
+        let separator =
+            fits.into_iter().max_by_key(|(_, fit)| *fit).map_or(b',', |(separator, _)| separator);
         Self::split(path, text, separator, usize::MAX)
     }
 
@@ -104,10 +108,10 @@ impl Cells {
     }
 
     /// The top row with the most expected names, and how many it has. Titles lose ties.
-    pub(super) fn named_header(&self, expected: &[&str]) -> Option<(usize, usize)> {
-        let names = |row| {
-            expected.iter().filter(|name| self.row(row).any(|cell| same_name(cell, name))).count()
-        };
+    pub(super) fn named_header(&self, expected: Expected) -> Option<(usize, usize)> {
+        let is_expected =
+            |cell: &&str| cell.len() < 100 && cell.parse::<f64>().is_err() && expected(cell);
+        let names = |row| self.row(row).filter(is_expected).collect::<HashSet<_>>().len();
         let rows = (0..self.rows().min(TOP_ROWS))
             .take_while(|&row| row == 0 || !self.is_full_numeric_row(row - 1));
         rows.map(|row| (row, names(row)))
@@ -144,6 +148,13 @@ impl Cells {
             .is_some_and(|cell| number::parse(cell).is_none());
         numbers > usize::from(starts_with_a_word)
             && self.row(row).len() >= self.row(self.rows().min(TOP_ROWS) - 1).len()
+    }
+
+    /// Such as DARMA's `%%%%%%` below its header.
+    pub(super) fn is_rule(&self, row: usize) -> bool {
+        let is_line =
+            |cell: &str| cell.len() >= 3 && cell.chars().all(|letter| "%-=_*".contains(letter));
+        row < self.rows() && self.row(row).all(|cell| cell.is_empty() || is_line(cell))
     }
 
     fn filled(&self, row: usize) -> usize {

@@ -17,11 +17,14 @@ pub use write::{Cell, write_table};
 /// The header is looked for in this many rows.
 const TOP_ROWS: usize = 50;
 
+/// Says whether a cell is a name that the header may have.
+type Expected<'a> = &'a dyn Fn(&str) -> bool;
+
 /// A table from a text file or, with the `xlsx` feature, from a spreadsheet.
 ///
 /// Commas, semicolons, tabs or bars may separate its cells. Padding, empty rows and titles above the
 /// header are dropped, letter case in the header does not matter, and numbers may have a decimal comma.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Table {
     path: PathBuf,
     cells: Cells,
@@ -34,6 +37,11 @@ impl Table {
     /// The header is the top row with the most of the `expected` names. If none has any, it is the
     /// row of words just above the first numbers; a table may also have no header.
     pub fn read(path: &Path, expected: &[&str]) -> Result<Self, Error> {
+        let expected: Vec<String> = expected.iter().map(|name| letters(name)).collect();
+        Self::read_by(path, &|cell| expected.contains(&comparable(cell)))
+    }
+
+    pub(crate) fn read_by(path: &Path, expected: Expected) -> Result<Self, Error> {
         let cells = match has_extension(path, "xlsx") {
             #[cfg(feature = "xlsx")]
             true => spreadsheet::read(path, expected)?,
@@ -57,8 +65,10 @@ impl Table {
             .flat_map(|row| cells.row(row))
             .map(|name| plain_name(name).to_owned())
             .collect();
-        let first_row =
-            header.map_or_else(|| cells.first_numeric_row().unwrap_or(0), |row| row + 1);
+        let first_row = header.map_or_else(
+            || cells.first_numeric_row().unwrap_or(0),
+            |row| row + 1 + usize::from(cells.is_rule(row + 1)),
+        );
         let has_decimal_points = (first_row..cells.rows().min(TOP_ROWS))
             .flat_map(|row| cells.row(row))
             .any(|cell| cell.contains('.') && cell.parse::<f64>().is_ok());
@@ -173,6 +183,17 @@ impl Table {
         })
     }
 
+    /// A cell's number, or `None` if it holds something else. A missing cell gives NaN.
+    #[doc(hidden)]
+    pub fn number_or_none(&self, row: usize, column: usize) -> Option<f64> {
+        number::parse(self.cell(row, column).unwrap_or(""))
+    }
+
+    /// A cell's list of numbers.
+    pub(crate) fn list(&self, row: usize, column: usize) -> Option<Vec<f64>> {
+        number::parse_list(self.cell(row, column)?)
+    }
+
     /// An error about a value in `row`, with its line in the file.
     pub fn error(&self, row: usize, cause: impl Display) -> Error {
         let error = Error::new(ErrorKind::Value, &self.path, cause);
@@ -194,15 +215,16 @@ fn plain_name(name: &str) -> &str {
 
 /// `Frame idx`, `frame-idx` and `frame_idx` are one name, and so are `Time (s)` and `time`.
 fn same_name(name: &str, expected: &str) -> bool {
-    let letters = |name: &str| {
-        name.chars()
-            .filter(|letter| !" _-".contains(*letter))
-            .flat_map(char::to_lowercase)
-            .collect::<String>()
-    };
+    comparable(name) == letters(expected)
+}
+
+fn comparable(name: &str) -> String {
     let name = plain_name(name);
     letters(["(s)", "[s]"].iter().find_map(|unit| name.strip_suffix(unit)).unwrap_or(name))
-        == letters(expected)
+}
+
+fn letters(name: &str) -> String {
+    name.chars().filter(|letter| !" _-".contains(*letter)).flat_map(char::to_lowercase).collect()
 }
 
 fn excerpt(text: &str) -> String {

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::io::BufReader;
 use std::path::Path;
 
@@ -7,7 +8,7 @@ use super::cells::Cells;
 use crate::{Error, ErrorKind, files, limits};
 
 /// The visible sheet whose header has the most expected names.
-pub(super) fn read(path: &Path, expected: &[&str]) -> Result<Cells, Error> {
+pub(super) fn read(path: &Path, expected: super::Expected) -> Result<Cells, Error> {
     let damaged = |cause: &dyn std::fmt::Display| {
         Error::new(ErrorKind::Format, path, format!("not a readable .xlsx file: {cause}"))
     };
@@ -30,7 +31,8 @@ pub(super) fn read(path: &Path, expected: &[&str]) -> Result<Cells, Error> {
             Err(calamine::XlsxError::NotAWorksheet(_)) => continue,
             reader => reader.map_err(|cause| damaged(&cause))?,
         };
-        let (mut found, mut width, mut bytes) = (Vec::new(), 0, 0);
+        let mut found = Vec::new();
+        let mut bytes = 0;
         while let Some(cell) = reader.next_cell().map_err(|cause| damaged(&cause))? {
             let text = text_of(cell.get_value().clone().into());
             bytes += text.len() as u64;
@@ -42,19 +44,10 @@ pub(super) fn read(path: &Path, expected: &[&str]) -> Result<Cells, Error> {
                 ));
             }
             if !text.is_empty() {
-                width = width.max(cell.get_position().1 as usize + 1);
                 found.push((cell.get_position(), text));
             }
         }
-        let rows = || found.chunk_by(|a, b| a.0.0 == b.0.0);
-        limits::check_shape(path, rows().count(), width)?;
-        let mut cells = Cells::default();
-        for row in rows() {
-            let mut texts = vec![""; width];
-            row.iter().for_each(|((_, column), text)| texts[*column as usize] = text);
-            cells.push(u64::from(row[0].0.0) + 1, texts.into_iter());
-        }
-        sheets.push((name, cells));
+        sheets.push((name, arranged(path, &found)?));
     }
     let fit =
         |cells: &Cells| (cells.named_header(expected).map(|(_, names)| names), cells.rows() > 0);
@@ -69,6 +62,33 @@ pub(super) fn read(path: &Path, expected: &[&str]) -> Result<Cells, Error> {
         )),
         _ => Ok(sheets.into_iter().next().unwrap_or_default().1),
     }
+}
+
+/// Filled cells, each with its row and column, as a table. Empty columns are left out, so that a note
+/// far to the side costs one column.
+fn arranged(path: &Path, found: &[((u32, u32), String)]) -> Result<Cells, Error> {
+    let used: BTreeSet<u32> = found.iter().map(|((_, column), _)| *column).collect();
+    let used = Vec::from_iter(used);
+    let rows = || found.chunk_by(|a, b| a.0.0 == b.0.0);
+    limits::check_shape(path, rows().count(), used.len())?;
+    if rows().count() * used.len() > 100 * found.len() + 1_000_000 {
+        let cause = format!(
+            "its {} cells are spread over {} rows and {} columns; keep only the table on its sheet",
+            found.len(),
+            rows().count(),
+            used.len()
+        );
+        return Err(Error::new(ErrorKind::TooLarge, path, cause));
+    }
+    let mut cells = Cells::default();
+    for row in rows() {
+        let mut texts = vec![""; used.len()];
+        for ((_, column), text) in row {
+            texts[used.partition_point(|earlier| earlier < column)] = text;
+        }
+        cells.push(u64::from(row[0].0.0) + 1, texts.into_iter());
+    }
+    Ok(cells)
 }
 
 /// A time is stored in days, which must not pass for seconds.

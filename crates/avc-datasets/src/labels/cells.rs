@@ -1,0 +1,240 @@
+//! The label in a row of any table.
+
+use std::path::Path;
+
+use avc_core::{Av, Dimension, LabelScale};
+use avc_features::{Columns, Reason, Role};
+
+use super::{dimension_of_path, in_range};
+use crate::{ErrorKind, Problem};
+
+/// What corpora write for a frame without a label: Aff-Wild2's, and those of statistics programs.
+const MARKS: [f64; 4] = [-5.0, -99.0, -999.0, -9999.0];
+/// AffectNet's, which stands in both columns.
+const PAIRED_MARK: f64 = -2.0;
+/// Words in the name of a column that describes a label, and is none.
+const SPREADS: [&str; 6] = ["std", "sd", "var", "conf", "err", "count"];
+
+/// Which columns of a table hold labels, and how to read them.
+pub(crate) struct LabelCells<'a> {
+    columns: &'a Columns,
+    /// One for each rater; none for a dimension that the table lacks.
+    places: Av<Vec<usize>>,
+    scale: Option<LabelScale>,
+    has_marks: bool,
+    notes: Vec<String>,
+}
+
+impl<'a> LabelCells<'a> {
+    /// Of a table that must have both dimensions.
+    pub(crate) fn of_both(columns: &'a Columns, scale: LabelScale) -> Result<Self, Problem> {
+        let cells = Self::find(columns, Some(scale), None)?;
+        match cells.only() {
+            Some(dimension) => Err(cells.lacks(dimension.other())),
+            None => Ok(cells),
+        }
+    }
+
+    /// `dimension` says what a column such as `value` holds, where the file's path does not.
+    pub(crate) fn find(
+        columns: &'a Columns,
+        scale: Option<LabelScale>,
+        dimension: Option<Dimension>,
+    ) -> Result<Self, Problem> {
+        let mut cells =
+            Self { columns, places: Av::default(), scale, has_marks: false, notes: Vec::new() };
+        cells.places = Dimension::BOTH.try_map(|dimension| cells.named(dimension))?;
+        if cells.places == Av::default() {
+            cells.places = cells.unnamed(dimension_of_path(cells.path()).or(dimension))?;
+        }
+        for (name, places) in cells.places.clone().named() {
+            if places.len() > 1 {
+                let note = format!(
+                    "its {name} is the mean of {} raters' columns: {}",
+                    places.len(),
+                    cells.names(&places)
+                );
+                cells.notes.push(note);
+            }
+        }
+        cells.has_marks = scale.is_some() || cells.is_signed_but_for_marks();
+        let marked = (0..columns.table().rows()).filter(|&row| cells.is_marked(row)).count();
+        if marked > 0 {
+            cells.notes.push(format!("{marked} rows have a mark such as -5 or -2 in place of a label, and count as unlabelled"));
+        }
+        Ok(cells)
+    }
+
+    /// The dimension, if it has only one.
+    pub(crate) fn only(&self) -> Option<Dimension> {
+        let lacks = |dimension: Dimension| dimension.of(self.places.as_ref()).is_empty();
+        [Dimension::Arousal, Dimension::Valence].into_iter().find(|own| lacks(own.other()))
+    }
+
+    /// What was concluded that the header does not say.
+    pub(crate) fn notes(&self) -> impl Iterator<Item = String> {
+        self.columns
+            .notes()
+            .iter()
+            .chain(&self.notes)
+            .map(|note| format!("{}: {note}", self.path().display()))
+    }
+
+    pub(crate) fn holds_labels(&self, column: usize) -> bool {
+        self.places.arousal.contains(&column) || self.places.valence.contains(&column)
+    }
+
+    /// The mean over the raters who gave one.
+    pub(crate) fn label(&self, row: usize) -> Result<Av, Problem> {
+        let table = self.columns.table();
+        if self.is_marked(row) && self.places.arousal.len() <= 1 && self.places.valence.len() <= 1 {
+            return Ok(Av::NAN);
+        }
+        Dimension::BOTH.zip(self.places.as_ref()).try_map(|(dimension, places)| {
+            let mut values = Vec::new();
+            for &column in places {
+                let value = table.number(row, column)?;
+                if !self.is_mark(value, &MARKS) {
+                    values.push(
+                        in_range(dimension.name(), value, self.scale)
+                            .map_err(|cause| table.error(row, cause))?,
+                    );
+                }
+            }
+            Ok(mean(values))
+        })
+    }
+
+    /// A bag's comfort, on the labels' scale.
+    pub(crate) fn comfort(&self, row: usize) -> Result<Option<f32>, Problem> {
+        let table = self.columns.table();
+        let Some(column) = table.find(&["comfort"])? else { return Ok(None) };
+        Ok(Some(table.number(row, column)? as f32).filter(|comfort| comfort.is_finite()))
+    }
+
+    pub(crate) fn lacks(&self, dimension: Dimension) -> Problem {
+        let found = match self.columns.table().names() {
+            [] => "the table has no header".to_owned(),
+            names => format!("the header has {:.120}", names.join(", ")),
+        };
+        self.refusal(format!(
+            "no column `{dimension}`; {found}. If it is there, name it with the setting `roles`"
+        ))
+    }
+
+    fn path(&self) -> &Path {
+        self.columns.table().path()
+    }
+
+    fn refusal(&self, cause: String) -> Problem {
+        Problem::new(ErrorKind::Column, self.path(), cause)
+    }
+
+    fn names(&self, places: &[usize]) -> String {
+        let names: Vec<String> =
+            places.iter().map(|&column| format!("`{}`", self.columns.all()[column].name)).collect();
+        crate::layouts::some_of(&names)
+    }
+
+    /// Those with its role, or else the one column that mentions it, such as `mean_arousal`.
+    fn named(&mut self, dimension: Dimension) -> Result<Vec<usize>, Problem> {
+        let all = self.columns.all();
+        let mut places = self.columns.with_role(Role::Label(dimension));
+        if places.iter().any(|&column| all[column].reason == Reason::Given) {
+            places.retain(|&column| all[column].reason == Reason::Given);
+        }
+        if !places.is_empty() {
+            return Ok(places);
+        }
+        let mentions = |&column: &usize| {
+            let name = all[column].name.to_lowercase();
+            let is_spread = name
+                .split(|letter: char| !letter.is_alphabetic())
+                .any(|word| SPREADS.iter().any(|spread| word.starts_with(spread)));
+            all[column].reason != Reason::Given
+                && Dimension::named_in(&name) == Some(dimension)
+                && !is_spread
+        };
+        let places: Vec<usize> = (0..all.len()).filter(mentions).collect();
+        match places.len() {
+            0 => {}
+            1 => self.notes.push(format!("{} is read as its {dimension}", self.names(&places))),
+            _ => {
+                let names = self.names(&places);
+                return Err(self.refusal(format!("{names} may each be its {dimension}; give one, or all that are raters, the role `{dimension}` with the setting `roles`")));
+            }
+        }
+        Ok(places)
+    }
+
+    /// Where no column names a dimension.
+    fn unnamed(&mut self, dimension: Option<Dimension>) -> Result<Av<Vec<usize>>, Problem> {
+        let table = self.columns.table();
+        let numbers = self.columns.with_role(Role::Feature);
+        let mut places = self.columns.with_role(Role::Rating);
+        if places.is_empty() && numbers.len() == 1 && dimension.is_some() {
+            places.clone_from(&numbers);
+        }
+        let is_like_avec = table.names().is_empty()
+            && self.columns.find(Role::Key) == Some(0)
+            && (4..=5).contains(&table.width());
+        match dimension {
+            Some(dimension) if !places.is_empty() => Ok(Dimension::BOTH.map(|own| if own == dimension { places.clone() } else { Vec::new() })),
+            Some(dimension) if numbers.len() > 1 && dimension_of_path(self.path()).is_some() => Err(self.refusal(format!(
+                "no header says which of the columns {} hold its {dimension}; add one, or give them that role with the setting `roles`",
+                self.names(&numbers)
+            ))),
+            None if !places.is_empty() => Err(self.refusal(format!(
+                "nothing says whether {} holds arousal or valence; set `dimension`, or put that word in the file's name",
+                self.names(&places)
+            ))),
+            _ if is_like_avec => {
+                self.notes.push("it has no header, and is read as AVEC 2018's: name, time, arousal, valence".into());
+                Ok(Av { arousal: vec![2], valence: vec![3] })
+            }
+            _ => Err(self.lacks(Dimension::Arousal)),
+        }
+    }
+
+    fn values(&self, row: usize) -> impl Iterator<Item = f64> {
+        let places = self.places.arousal.iter().chain(&self.places.valence);
+        places.map(move |&column| {
+            self.columns.table().number_or_none(row, column).unwrap_or(f64::NAN)
+        })
+    }
+
+    fn is_mark(&self, value: f64, marks: &[f64]) -> bool {
+        self.has_marks
+            && marks.contains(&value)
+            && self.scale.is_none_or(|scale| !scale.contains(value as f32))
+    }
+
+    fn is_marked(&self, row: usize) -> bool {
+        self.values(row).any(|value| self.is_mark(value, &MARKS))
+            || (self.only().is_none()
+                && self.values(row).all(|value| self.is_mark(value, &[PAIRED_MARK])))
+    }
+
+    /// With no declared scale, a mark stands out only among values in -1..1 that are not all whole.
+    fn is_signed_but_for_marks(&self) -> bool {
+        let rows = 0..self.columns.table().rows();
+        let unpaired = rows.filter(|&row| !self.values(row).all(|value| value == PAIRED_MARK));
+        let others: Vec<f64> = unpaired
+            .flat_map(|row| self.values(row))
+            .filter(|value| !value.is_nan() && !MARKS.contains(value))
+            .collect();
+        others.iter().all(|value| value.abs() <= 1.0)
+            && others.iter().any(|value| value.fract() != 0.0)
+    }
+}
+
+/// Of those that are not NaN.
+pub(super) fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
+    let given: Vec<f64> =
+        values.into_iter().filter(|value| !value.is_nan()).map(f64::from).collect();
+    if given.is_empty() {
+        f32::NAN
+    } else {
+        (given.iter().sum::<f64>() / given.len() as f64) as f32
+    }
+}

@@ -1,0 +1,114 @@
+//! Times as tools and people write them.
+
+use super::TimeUnit;
+use crate::{Error, Table};
+
+/// Seconds since 1970 are above this, and no recording is that long.
+pub(crate) const WALL_CLOCK: f64 = 1e9;
+/// A timecode counts one of these numbers of frames in a second.
+const TIMECODE_RATES: [f64; 8] = [24.0, 25.0, 30.0, 48.0, 50.0, 60.0, 100.0, 120.0];
+
+impl Table {
+    /// A cell's time in seconds, from a number of `unit`, `m:ss`, `h:mm:ss` or a date with its time of day.
+    /// An empty cell gives NaN.
+    ///
+    /// # Errors
+    /// If it holds anything else.
+    pub fn seconds(&self, row: usize, column: usize, unit: TimeUnit) -> Result<f64, Error> {
+        let text = self.text(row, column)?;
+        if !text.contains(':') {
+            return Ok(unit.to_seconds(self.number(row, column)?));
+        }
+        spelled_seconds(text).ok_or_else(|| {
+            self.error(
+                row,
+                format!("`{text:.60}` is no time; write seconds from the start, m:ss or h:mm:ss"),
+            )
+        })
+    }
+}
+
+/// Each row's time in seconds.
+pub(super) fn read(table: &Table, column: usize, unit: TimeUnit) -> Result<Vec<f64>, Error> {
+    if table.text(0, column).is_ok_and(|text| timecode(text).is_some()) {
+        return read_timecodes(table, column);
+    }
+    (0..table.rows()).map(|row| table.seconds(row, column, unit)).collect()
+}
+
+pub(super) fn spelled_seconds(text: &str) -> Option<f64> {
+    match text.split_once([' ', 'T']) {
+        Some((date, time)) => {
+            Some(86_400.0 * days_since_1970(date)? + sexagesimal(time.trim_end_matches('Z'))?)
+        }
+        None => sexagesimal(text),
+    }
+}
+
+fn sexagesimal(text: &str) -> Option<f64> {
+    let parts: Vec<&str> = text.split(':').collect();
+    if !(2..=3).contains(&parts.len()) {
+        return None;
+    }
+    let mut seconds = 0.0;
+    for (place, part) in parts.into_iter().enumerate() {
+        let part: f64 = part.replace(',', ".").parse().ok()?;
+        if !part.is_finite() || part.is_sign_negative() || (place > 0 && part >= 60.0) {
+            return None;
+        }
+        seconds = 60.0 * seconds + part;
+    }
+    Some(seconds)
+}
+
+/// Of `2025-03-04`. Other orders are ambiguous.
+fn days_since_1970(date: &str) -> Option<f64> {
+    let numbers: Vec<u16> = date.split('-').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    let &[year @ 1970..=9999, month @ 1..=12, day @ 1..=31] = numbers.as_slice() else {
+        return None;
+    };
+    // Years that start in March have their leap day at the end.
+    let year = i64::from(year) - i64::from(month <= 2);
+    let month = (i64::from(month) + 9) % 12;
+    let leap_days = year / 4 - year / 100 + year / 400;
+    Some((365 * year + leap_days + (153 * month + 2) / 5 + i64::from(day) - 719_469) as f64)
+}
+
+/// The whole seconds and the frame of `h:mm:ss:frame`.
+fn timecode(text: &str) -> Option<(f64, f64)> {
+    let (seconds, frame) =
+        text.rsplit_once([':', ';']).filter(|(seconds, _)| seconds.matches(':').count() == 2)?;
+    let frame =
+        frame.replace(',', ".").parse().ok().filter(|frame| (0.0..1000.0).contains(frame))?;
+    Some((sexagesimal(seconds)?, frame))
+}
+
+/// They are the time of day, so they count from the first row.
+fn read_timecodes(table: &Table, column: usize) -> Result<Vec<f64>, Error> {
+    let parse = |row| {
+        let text = table.text(row, column)?;
+        timecode(text).ok_or_else(|| {
+            table.error(row, format!("`{text:.60}` is no timecode, such as 10:15:20:36"))
+        })
+    };
+    let codes: Vec<(f64, f64)> = (0..table.rows()).map(parse).collect::<Result<_, _>>()?;
+    let (first_second, first_frame) = codes[0];
+    let highest = codes.iter().map(|(_, frame)| *frame).fold(0.0, f64::max);
+    let passes_a_second = codes.iter().any(|(second, _)| *second != first_second);
+    let Some(rate) =
+        TIMECODE_RATES.into_iter().find(|&rate| rate > highest).filter(|_| passes_a_second)
+    else {
+        let cause = "its timecodes do not show how many frames make a second; give that column the role `ignored` with the setting `roles`, and set `fps`";
+        return Err(table.error(0, cause));
+    };
+    let frames: Vec<f64> = codes
+        .iter()
+        .map(|(second, frame)| (second - first_second) * rate + frame - first_frame)
+        .collect();
+    // The fractions drift a little against the camera, which itself keeps time.
+    let is_even = frames.iter().all(|frame| (frame - frame.round()).abs() < 1.0 / 3.0);
+    Ok(frames
+        .into_iter()
+        .map(|frame| if is_even { frame.round() / rate } else { frame / rate })
+        .collect())
+}

@@ -1,0 +1,320 @@
+//! A track from the columns of a table.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use avc_core::ndarray::Array2;
+
+use crate::{
+    AngleUnit, Columns, Error, ErrorKind, FeatureChoice, Reason, Role, Timeline, Track,
+    head_angle_from_euler, limits,
+};
+
+/// What some tools write for a value that they lack.
+const MISSING: [f64; 3] = [-999.0, -9999.0, -99999.0];
+
+/// A column, or one item of the lists in it.
+#[derive(Clone, Copy)]
+struct Feature {
+    column: usize,
+    item: Option<usize>,
+}
+
+pub(crate) fn from_columns(columns: &Columns, choice: &FeatureChoice) -> Result<Track, Error> {
+    let table = columns.table();
+    let has_header = !table.names().is_empty();
+    let mut notes = columns.notes().to_vec();
+    let features = if has_header && !choice.names.is_empty() {
+        named_features(columns, &choice.names)?
+    } else {
+        default_features(columns, choice, &mut notes)?
+    };
+    let timeline = Timeline::of_columns(columns, columns.first_frame())?;
+    limits::check_spread(table.path(), table.rows(), timeline.frames(), features.len())?;
+    notes.extend_from_slice(timeline.notes());
+
+    let mut values = Array2::from_elem((timeline.frames(), features.len()), f32::NAN);
+    let mut angles = vec![f32::NAN; timeline.frames()];
+    let pose = pose_columns(columns);
+    for (frame, row) in one_face_a_frame(columns, &timeline, features[0], &mut notes)? {
+        values
+            .row_mut(frame)
+            .assign(&avc_core::ndarray::aview1(&read_row(columns, row, &features)?));
+        if let Some([pitch, yaw]) = pose {
+            angles[frame] =
+                head_angle_from_euler(radians(columns, row, pitch)?, radians(columns, row, yaw)?);
+        }
+    }
+    notes.extend(rows_of_zeros(columns, &values));
+
+    let mut track = Track::named(table.path(), values)?;
+    if has_header {
+        track.names = features.iter().map(|&feature| name_of(columns, feature)).collect();
+    }
+    track.head_angles = pose.map(|_| angles);
+    if let Some(times) = timeline.into_times() {
+        track.set_times(times)?;
+    }
+    track.columns = columns.all().to_vec();
+    track.unknown_clock = columns.unknown_clock();
+    track.notes = notes;
+    Ok(track)
+}
+
+fn name_of(columns: &Columns, feature: Feature) -> String {
+    let name = &columns.all()[feature.column].name;
+    match feature.item {
+        Some(item) => format!("{name}[{item}]"),
+        None => name.clone(),
+    }
+}
+
+fn features_in(
+    columns: &Columns,
+    places: impl IntoIterator<Item = usize>,
+) -> Result<Vec<Feature>, Error> {
+    let mut features = Vec::new();
+    for column in places {
+        match columns.list_length(column) {
+            Some(length) => {
+                features.extend((0..length).map(|item| Feature { column, item: Some(item) }))
+            }
+            None => features.push(Feature { column, item: None }),
+        }
+        limits::check_shape(columns.table().path(), 1, features.len())?;
+    }
+    Ok(features)
+}
+
+/// Whatever their roles. A name that ends in `*` stands for all that start with it.
+fn named_features(columns: &Columns, wanted: &[String]) -> Result<Vec<Feature>, Error> {
+    let table = columns.table();
+    let mut exact: HashMap<&str, Option<usize>> = HashMap::new();
+    for (column, name) in table.names().iter().enumerate() {
+        exact.entry(name).and_modify(|twice| *twice = None).or_insert(Some(column));
+    }
+    let find =
+        |name: &str| exact.get(name).copied().flatten().map_or_else(|| table.require(&[name]), Ok);
+    let mut features = Vec::new();
+    for name in wanted {
+        let starting: Vec<usize> = match name.strip_suffix('*') {
+            Some(prefix) => (0..table.width())
+                .filter(|&column| table.names()[column].starts_with(prefix))
+                .collect(),
+            None => Vec::new(),
+        };
+        let list_item = name
+            .strip_suffix(']')
+            .and_then(|name| name.rsplit_once('['))
+            .and_then(|(list, item)| Some((list, item.parse().ok()?)));
+        match list_item.filter(|_| !exact.contains_key(name.as_str())) {
+            _ if !starting.is_empty() => features.extend(features_in(columns, starting)?),
+            Some((list, item)) => features
+                .push(Feature { column: find(list).or_else(|_| find(name))?, item: Some(item) }),
+            None => features.extend(features_in(columns, [find(name)?])?),
+        }
+    }
+    Ok(features)
+}
+
+fn default_features(
+    columns: &Columns,
+    choice: &FeatureChoice,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Feature>, Error> {
+    let table = columns.table();
+    let all = columns.all();
+    let mut places = columns.with_role(Role::Feature);
+    let those = |keep: &dyn Fn(usize) -> bool| {
+        (0..all.len()).filter(|&column| keep(column)).collect::<Vec<_>>()
+    };
+    if places.is_empty() {
+        // With nothing else in it, these are what the table is for.
+        places = those(&|column| {
+            all[column].reason == Reason::CountsUp
+                || matches!(all[column].role, Role::Pitch(_) | Role::Yaw(_) | Role::Rating)
+        });
+    }
+    let numeric = those(&|column| table.number_or_none(0, column).is_some());
+    if table.names().is_empty()
+        && choice.width == Some(numeric.len())
+        && numeric.len() != places.len()
+    {
+        notes.push(
+            "the model takes all of its columns of numbers, also those that only count up".into(),
+        );
+        places = numeric;
+    }
+    for column in those(&|column| places.binary_search(&column).is_err()) {
+        let name = &all[column].name;
+        match (all[column].reason, all[column].role) {
+            (Reason::Text, _) => notes.push(format!("the column `{name}` holds text, and is no feature")),
+            (Reason::CountsUp, _) => notes.push(format!("the column `{name}` only counts up, and is no feature; if it is the time or a feature, say so with the setting `roles`")),
+            (Reason::Place, Role::Time(_)) => notes.push("it has no header; as in AVEC's files, its second column is read as seconds".into()),
+            _ => {}
+        }
+    }
+    let refusal = |cause: String| Err(Error::new(ErrorKind::Column, table.path(), cause));
+    let mut seen = HashSet::new();
+    if let Some(&twice) = places.iter().find(|&&column| !seen.insert(&all[column].name)) {
+        return refusal(format!("two columns are named `{}`; rename one", all[twice].name));
+    }
+    if places.is_empty() {
+        return refusal(
+            "no column holds features; an `Inspection` of the file lists their roles".into(),
+        );
+    }
+    features_in(columns, places)
+}
+
+fn read_row(columns: &Columns, row: usize, features: &[Feature]) -> Result<Vec<f32>, Error> {
+    let table = columns.table();
+    let mut values = Vec::with_capacity(features.len());
+    for of_column in
+        features.chunk_by(|a, b| a.column == b.column && a.item.is_some() && b.item.is_some())
+    {
+        let column = of_column[0].column;
+        if of_column[0].item.is_none() {
+            values.push(table.number(row, column)?);
+            continue;
+        }
+        let list = table.list(row, column).unwrap_or_default();
+        if list.is_empty()
+            && table.list(row, column).is_none()
+            && !table.number(row, column)?.is_nan()
+        {
+            return Err(table.error(
+                row,
+                format!(
+                    "`{}` holds a number, where other rows have a list",
+                    columns.all()[column].name
+                ),
+            ));
+        }
+        for &feature in of_column {
+            match feature.item.and_then(|item| list.get(item)) {
+                Some(&value) => values.push(value),
+                None if list.is_empty() => values.push(f64::NAN),
+                None => {
+                    return Err(table.error(
+                        row,
+                        format!("its list is too short for `{}`", name_of(columns, feature)),
+                    ));
+                }
+            }
+        }
+    }
+    Ok(values
+        .into_iter()
+        .map(|value| if MISSING.contains(&value) { f32::NAN } else { value as f32 })
+        .collect())
+}
+
+fn pose_columns(columns: &Columns) -> Option<[(usize, AngleUnit); 2]> {
+    let find = |role: fn(AngleUnit) -> Role| {
+        [AngleUnit::Degrees, AngleUnit::Radians]
+            .into_iter()
+            .find_map(|unit| Some((columns.find(role(unit))?, unit)))
+    };
+    Some([find(Role::Pitch)?, find(Role::Yaw)?])
+}
+
+fn radians(
+    columns: &Columns,
+    row: usize,
+    (column, unit): (usize, AngleUnit),
+) -> Result<f32, Error> {
+    let angle = columns.table().number(row, column)? as f32;
+    Ok(if unit == AngleUnit::Degrees { angle.to_radians() } else { angle })
+}
+
+/// Some tools write zeros for "no face", and nothing else says so.
+fn rows_of_zeros(columns: &Columns, values: &Array2<f32>) -> Option<String> {
+    let says_so = columns.find(Role::Validity).or(columns.find(Role::Confidence)).is_some();
+    let zeros =
+        values.rows().into_iter().filter(|row| row.iter().all(|&value| value == 0.0)).count();
+    (zeros > 0 && values.ncols() >= 5 && !says_so).then(|| {
+        format!("{zeros} rows are all zeros, and count as a face; if they mean that there was none, write NaN in them")
+    })
+}
+
+/// A row that has a face.
+struct Sighting<'a> {
+    frame: usize,
+    row: usize,
+    face: &'a str,
+    confidence: f64,
+}
+
+/// The row of each frame that has a face: of the face seen most, else the most confident, else the first.
+fn one_face_a_frame(
+    columns: &Columns,
+    timeline: &Timeline,
+    first: Feature,
+    notes: &mut Vec<String>,
+) -> Result<Vec<(usize, usize)>, Error> {
+    let mut sightings = sightings(columns, timeline, first)?;
+    let mut seen: BTreeMap<&str, (usize, f64)> = BTreeMap::new();
+    for sighting in &sightings {
+        let (rows, confidence) = seen.entry(sighting.face).or_default();
+        *rows += 1;
+        *confidence += sighting.confidence;
+    }
+    let most_seen =
+        seen.iter().rev().max_by(|(_, a), (_, b)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    if let Some((face, _)) = most_seen.filter(|_| seen.len() > 1) {
+        let before = sightings.len();
+        sightings.retain(|sighting| sighting.face == *face);
+        let others = before - sightings.len();
+        notes.push(format!("it has {} faces; face {face}, which is seen most or best, is used, and {others} rows are not", seen.len()));
+    }
+    let frames = || sightings.chunk_by(|a, b| a.frame == b.frame);
+    if let crowded @ 1.. = frames().filter(|faces| faces.len() > 1).count() {
+        let rule =
+            if columns.find(Role::Confidence).is_some() { "most confident" } else { "first" };
+        notes.push(format!("{crowded} frames have several faces; the {rule} is used"));
+    }
+    let best = frames().filter_map(|faces| {
+        faces.iter().rev().max_by(|a, b| a.confidence.total_cmp(&b.confidence))
+    });
+    Ok(best.map(|sighting| (sighting.frame, sighting.row)).collect())
+}
+
+fn sightings<'a>(
+    columns: &'a Columns,
+    timeline: &Timeline,
+    first: Feature,
+) -> Result<Vec<Sighting<'a>>, Error> {
+    let table = columns.table();
+    let [face, validity, confidence] =
+        [Role::Face, Role::Validity, Role::Confidence].map(|role| columns.find(role));
+    let mut sightings = Vec::new();
+    for (row, &frame) in timeline.frame_of_rows().iter().enumerate() {
+        if let Some(column) = validity
+            && !is_true(columns, row, column)?
+        {
+            continue;
+        }
+        let confidence = match confidence {
+            Some(column) => table.number(row, column)?,
+            None => f64::NAN,
+        };
+        let face = match face {
+            Some(column) => table.text(row, column)?,
+            None => "",
+        };
+        let is_blank =
+            face.is_empty() && table.number_or_none(row, first.column).is_some_and(f64::is_nan);
+        if confidence != 0.0 && !is_blank {
+            sightings.push(Sighting { frame, row, face, confidence: confidence.max(-1.0) });
+        }
+    }
+    Ok(sightings)
+}
+
+fn is_true(columns: &Columns, row: usize, column: usize) -> Result<bool, Error> {
+    match columns.table().text(row, column)?.to_lowercase().as_str() {
+        "true" | "yes" => Ok(true),
+        "false" | "no" => Ok(false),
+        _ => Ok(columns.table().number(row, column)? > 0.0),
+    }
+}
