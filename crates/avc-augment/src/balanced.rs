@@ -24,8 +24,7 @@ pub(crate) fn choose(
     let mut offers = vec![Vec::new(); bins.cells()];
     for &source in &survey.usable {
         let mut stream = Stream::new(settings.seed, "balanced", source as u64);
-        let similar =
-            survey.most_similar(source, survey.usable.iter().copied(), settings.neighbours);
+        let similar = survey.similarity.most_similar(source, settings.neighbours, &|_| true);
         for (rank, target) in similar.into_iter().enumerate() {
             let Some((own, other)) = survey.shared_means(source, target, settings.lengths) else {
                 continue;

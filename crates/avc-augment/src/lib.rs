@@ -12,6 +12,7 @@ mod released;
 mod render;
 mod selection;
 mod settings;
+mod similar;
 mod survey;
 
 pub use augmenter::Augmenter;

@@ -63,17 +63,18 @@ impl Clusters {
         settings: &AugmenterBuilder,
     ) -> Vec<usize> {
         let anywhere = matches!(settings.target, Target::Random | Target::Similar);
-        let candidates = survey.usable.iter().copied().filter(|&clip| {
+        let is_candidate = |clip: usize| {
             clip != source
                 && (anywhere || self.leaders[clip] == self.leaders[source])
                 && survey.overlap(source, clip, settings.lengths)
-        });
+        };
         match settings.target {
             Target::Similar | Target::SimilarInCluster => {
-                survey.most_similar(source, candidates, settings.targets)
+                survey.similarity.most_similar(source, settings.targets, &is_candidate)
             }
             Target::Random | Target::Near => {
-                let mut candidates: Vec<_> = candidates.collect();
+                let mut candidates: Vec<_> =
+                    survey.usable.iter().copied().filter(|&clip| is_candidate(clip)).collect();
                 Stream::new(settings.seed, "targets", source as u64).shuffle(&mut candidates);
                 candidates.truncate(settings.targets);
                 candidates

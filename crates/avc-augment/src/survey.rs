@@ -2,6 +2,7 @@
 
 use multiversion::multiversion;
 
+use crate::similar::SimilarityIndex;
 use crate::{AsClip, Av, ClipView, Error, Lengths};
 
 pub(crate) struct Survey {
@@ -11,8 +12,7 @@ pub(crate) struct Survey {
     /// The clips that have a valid frame.
     pub(crate) usable: Vec<usize>,
     pub(crate) means: Vec<Av>,
-    /// For each clip, the mean of each feature, then its variance.
-    moments: Vec<Vec<f32>>,
+    pub(crate) similarity: SimilarityIndex,
 }
 
 impl Survey {
@@ -33,26 +33,8 @@ impl Survey {
         if usable.len() < 2 {
             return Err(Error::TooFewClips(usable.len()));
         }
-        Ok(Self { width, labels, usable, means, moments })
-    }
-
-    /// Up to `count` of `candidates`, the most similar to `source` first; ties by lowest index.
-    pub(crate) fn most_similar(
-        &self,
-        source: usize,
-        candidates: impl Iterator<Item = usize>,
-        count: usize,
-    ) -> Vec<usize> {
-        let distance =
-            |clip: usize| (squared_distance(&self.moments[source], &self.moments[clip]), clip);
-        let mut ranked: Vec<_> = candidates.filter(|&clip| clip != source).map(distance).collect();
-        let order = |a: &(f32, usize), b: &(f32, usize)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
-        if count < ranked.len() {
-            ranked.select_nth_unstable_by(count, order);
-            ranked.truncate(count);
-        }
-        ranked.sort_unstable_by(order);
-        ranked.into_iter().map(|(_, clip)| clip).collect()
+        let similarity = SimilarityIndex::new(moments, &usable);
+        Ok(Self { width, labels, usable, means, similarity })
     }
 
     /// Whether a blend of the two has a valid frame.
@@ -136,14 +118,4 @@ fn column_sums(values: &[f32], width: usize, labels: &[Av]) -> Vec<f64> {
         }
     }
     both
-}
-
-fn squared_distance(a: &[f32], b: &[f32]) -> f32 {
-    let square = |(a, b): (&f32, &f32)| (a - b) * (a - b);
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let mut lanes = [0.0; 8];
-    for (a, b) in a.iter().zip(b) {
-        lanes.iter_mut().zip(a.iter().zip(b)).for_each(|(lane, pair)| *lane += square(pair));
-    }
-    lanes.into_iter().chain(a_rest.iter().zip(b_rest).map(square)).sum()
 }

@@ -2,6 +2,7 @@
 
 mod advice;
 mod args;
+mod backlog;
 mod commands;
 mod config;
 mod console;

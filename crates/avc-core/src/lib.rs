@@ -19,6 +19,8 @@ mod stream;
 mod view;
 mod windows;
 
+#[doc(hidden)]
+pub use atomic::remove_abandoned_files;
 pub use atomic::{remove_partial_files, write_atomically};
 pub use av::Av;
 pub use bag::Bag;

@@ -69,3 +69,22 @@ fn a_failed_write_keeps_the_old_file_and_leaves_nothing() {
     assert_eq!(std::fs::read(&path).unwrap(), b"old");
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }
+
+#[test]
+fn only_the_partial_files_of_dead_writers_are_removed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.csv");
+    let count = || std::fs::read_dir(folder.path()).unwrap().count();
+    // A name that another container's first write would take too, if names came from process ids.
+    let others = folder.path().join(format!(".avc-partial-{}-0", std::process::id()));
+    std::fs::write(&others, "half").unwrap();
+    avc_core::write_atomically(&path, |file| {
+        file.write_all(&[0; 100_000])?;
+        assert_eq!((count(), std::fs::read(&others)?), (2, b"half".to_vec()));
+        avc_core::remove_abandoned_files(&path).unwrap();
+        assert!(count() == 1 && !others.exists());
+        Ok(())
+    })
+    .unwrap();
+    assert_eq!(std::fs::metadata(&path).unwrap().len(), 100_000);
+}

@@ -14,7 +14,7 @@ use crate::{Error, Listing, Options};
 pub struct Dataset {
     pub(crate) samples: Samples,
     pub(crate) schema: Schema,
-    pub(crate) declared: BTreeMap<String, Part>,
+    pub(crate) declared: Arc<BTreeMap<String, Part>>,
     pub(crate) warnings: Vec<String>,
     pub(crate) sources: Arc<[PathBuf]>,
 }
@@ -45,7 +45,7 @@ impl Dataset {
         Self {
             samples: samples.into(),
             schema,
-            declared: BTreeMap::new(),
+            declared: Arc::default(),
             warnings: Vec::new(),
             sources: Arc::default(),
         }
@@ -79,7 +79,35 @@ impl Dataset {
     /// Only the samples whose origin passes the test.
     #[must_use]
     pub fn filter(&self, keep: impl Fn(&Origin) -> bool) -> Self {
-        Self { samples: self.samples.filter(keep), ..self.clone() }
+        Self { warnings: self.warnings.clone(), ..self.with_samples(self.samples.filter(keep)) }
+    }
+
+    /// Each person's samples, in one pass.
+    pub fn by_subject(&self) -> BTreeMap<&str, Self> {
+        fn grouped<T: Clone>(items: &[T], origin: fn(&T) -> &Origin) -> BTreeMap<&str, Vec<T>> {
+            let mut groups: BTreeMap<&str, Vec<T>> = BTreeMap::new();
+            for item in items {
+                groups.entry(origin(item).subject()).or_default().push(item.clone());
+            }
+            groups
+        }
+        let clips = grouped(self.samples.clips(), Clip::origin)
+            .into_iter()
+            .map(|(subject, own)| (subject, Samples::Clips(own)));
+        let bags = grouped(self.samples.bags(), Bag::origin)
+            .into_iter()
+            .map(|(subject, own)| (subject, Samples::Bags(own)));
+        clips.chain(bags).map(|(subject, samples)| (subject, self.with_samples(samples))).collect()
+    }
+
+    fn with_samples(&self, samples: Samples) -> Self {
+        Self {
+            samples,
+            schema: self.schema.clone(),
+            declared: self.declared.clone(),
+            warnings: Vec::new(),
+            sources: self.sources.clone(),
+        }
     }
 
     /// Cuts clips into bags of `frames` with their mean label. Bags stay as they are.
@@ -160,7 +188,7 @@ impl Dataset {
         }
         self.schema.fps = self.schema.fps.or(other.schema.fps);
         self.schema.extractor = self.schema.extractor.or(other.schema.extractor);
-        self.declared.extend(other.declared);
+        Arc::make_mut(&mut self.declared).extend(Arc::unwrap_or_clone(other.declared));
         self.warnings.extend(other.warnings);
         self.sources = [&self.sources[..], &other.sources[..]].concat().into();
         Ok(self)

@@ -281,7 +281,7 @@ impl<'a> Loader<'a> {
         let samples = if listing.has_bags() { Samples::Bags(bags) } else { Samples::Clips(clips) };
         let sources = listing.sources().into();
         Loaded {
-            dataset: Dataset { samples, schema, declared, warnings, sources },
+            dataset: Dataset { samples, schema, declared: declared.into(), warnings, sources },
             problems,
             tally,
         }

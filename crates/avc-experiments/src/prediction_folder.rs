@@ -59,6 +59,7 @@ impl Evaluation {
         ledger.model.take_if(|model| Some(&*model) != self.model.as_ref());
         ledger.files.extend(names);
         write_json(&folder.join(LEDGER), &ledger)?;
+        _ = avc_core::remove_abandoned_files(&folder.join(LEDGER));
         if self.has_bags {
             let header = ["id", "subject", "arousal", "valence", "true_arousal", "true_valence"];
             write_table(&folder.join(BAGS), &header, self.items.iter().map(bag_row))?;

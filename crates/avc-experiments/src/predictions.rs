@@ -157,6 +157,8 @@ impl PredictionTable {
             row.extend(attention.get(frame).map(|&weight| weight.into()));
             row
         });
+        // Tidying must not fail a prediction, as it would where the folder is still to be made.
+        _ = avc_core::remove_abandoned_files(out);
         Ok(write_table(out, &header, rows)?)
     }
 }

@@ -259,3 +259,19 @@ fn a_workbook_gives_its_one_fitting_visible_sheet_with_times_as_clock_text() {
     assert_eq!(read(&["file", "start"]).unwrap().text(0, 1).unwrap(), "0:01:05.500");
     assert!(read(&["file"]).unwrap_err().to_string().contains("the sheets `Final` and `Other`"));
 }
+
+#[cfg(feature = "xlsx")]
+#[test]
+fn a_note_in_a_workbooks_last_column_costs_one_column() {
+    assert_eq!(Table::read(&fixture("stray.xlsx"), &[]).unwrap().width(), 3);
+    assert_eq!(
+        Track::read(&fixture("stray.xlsx")).unwrap().features(),
+        array![[0.5, -1.25], [0.75, 2.0]]
+    );
+}
+
+#[test]
+fn dates_and_times_of_day_match_pythons_datetime() {
+    let track = read("a.csv", "time,x\n2024-02-29 23:59:59.5,1\n2024-03-01T00:00:00Z,2").unwrap();
+    assert_eq!(track.times().unwrap(), [1_709_251_199.5, 1_709_251_200.0]);
+}

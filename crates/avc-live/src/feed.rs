@@ -3,7 +3,7 @@
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use avc_vision::{Frame, Source, Stopper, Video};
+use avc_vision::{Capture, Frame, Source, Stopper, Video};
 
 use crate::Error;
 
@@ -21,6 +21,7 @@ pub enum Pace {
 struct Slot {
     frame: Option<Frame>,
     failure: Option<avc_vision::Error>,
+    warning: Option<avc_vision::Error>,
     closed: bool,
 }
 
@@ -52,14 +53,32 @@ pub struct Feed {
 impl Feed {
     /// Starts decoding.
     pub fn open(source: &Source, pace: Pace) -> Result<Self, Error> {
-        let (video, mailbox) = (Video::open(source)?, Arc::new(Mailbox::default()));
+        Self::open_with(source, pace, &Capture::default())
+    }
+
+    /// Likewise, with what a camera or a stream is asked for.
+    pub fn open_with(source: &Source, pace: Pace, capture: &Capture) -> Result<Self, Error> {
+        let mut video = Video::open_with(source, capture)?;
+        let mailbox = Arc::new(Mailbox::default());
         let feed = Self { mailbox: mailbox.clone(), stopper: video.stopper() };
         let plays = pace == Pace::Live && matches!(source, Source::File(_));
         std::thread::spawn(move || {
-            let failure = deliver(video, &mailbox, pace, plays).err();
-            mailbox.when(|_| true, |slot| (slot.failure, slot.closed) = (failure, true));
+            let failure = deliver(&mut video, &mailbox, pace, plays).err();
+            mailbox.when(
+                |_| true,
+                |slot| {
+                    slot.failure = failure;
+                    slot.warning = video.take_warning();
+                    slot.closed = true;
+                },
+            );
         });
         Ok(feed)
+    }
+
+    /// After the last frame: what was amiss with a source that could still be read to its end.
+    pub fn take_warning(&mut self) -> Option<Error> {
+        self.mailbox.when(|_| true, |slot| slot.warning.take().map(Error::from))
     }
 
     /// A handle that ends it from another thread.
@@ -69,16 +88,17 @@ impl Feed {
 }
 
 fn deliver(
-    video: Video,
+    video: &mut Video,
     mailbox: &Mailbox,
     pace: Pace,
     plays: bool,
 ) -> Result<(), avc_vision::Error> {
     let (stopper, mut start) = (video.stopper(), None);
     for frame in video {
-        let (frame, start) = (frame?, *start.get_or_insert_with(Instant::now));
+        let frame = frame?;
+        let (start, first_time) = *start.get_or_insert_with(|| (Instant::now(), frame.time));
         // In short naps, so that a stop is heard during a long pause between two frames.
-        while let Some(early) = Some(frame.time - start.elapsed().as_secs_f64())
+        while let Some(early) = Some(frame.time - first_time - start.elapsed().as_secs_f64())
             .filter(|&early| plays && early > 0.0 && !stopper.is_stopped())
         {
             std::thread::sleep(Duration::from_secs_f64(early.min(0.1)));

@@ -25,8 +25,8 @@ mod timing;
 pub use avc_core::{Av, LabelScale};
 pub use avc_models::{Error as ModelError, Model};
 pub use avc_vision::{
-    Bounds, Error as VisionError, Extractor, ExtractorChoice, ExtractorKind, FaceFinder, FaceModel,
-    Frame, Image, Runtime, Source, Stopper,
+    Bounds, Capture, Error as VisionError, Extractor, ExtractorChoice, ExtractorKind, FaceFinder,
+    FaceModel, Frame, Image, RtspTransport, Runtime, Source, Stopper,
 };
 pub use error::Error;
 pub use feed::{Feed, Pace};

@@ -8,7 +8,7 @@ use serde::Serialize;
 pub struct Reading {
     /// The frame's number in the source, from 0. Dropped frames leave gaps.
     pub frame: usize,
-    /// Seconds since the first frame.
+    /// The frame's time in seconds.
     pub time: f64,
     /// Everyone with a present or a held estimate, by rising id.
     pub people: Vec<Person>,

@@ -29,11 +29,11 @@ pub use avc_core::{Av, FileError, ndarray};
 pub use avc_features::{Error as TrackError, Schema, Track};
 pub use error::Error;
 pub use extractors::{
-    EmoNet, Emoca, Extractor, ExtractorChoice, ExtractorKind, FaceModel, Features, OnnxExtractor,
-    OnnxSettings,
+    Crop, EmoNet, Emoca, Extractor, ExtractorChoice, ExtractorKind, FaceModel, Features,
+    OnnxExtractor, OnnxSettings,
 };
 pub use faces::{BlazeFace, Bounds, Detection, DetectorRange, Face, FaceFinder, Tracker};
-pub use input::{Frame, Image, Media, Source, Stopper, Video};
+pub use input::{Capture, Frame, Image, Media, RtspTransport, Source, Stopper, Video};
 pub use network::Runtime;
 pub use recording::Recording;
 #[doc(hidden)]

@@ -24,8 +24,8 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// Decodes the media one frame at a time. One of several images that is damaged is given to
-    /// `on_bad_image`, and counts as a frame without a face.
+    /// Decodes the media one frame at a time. `on_bad_image` hears of damage that leaves the rest readable,
+    /// such as one of several images, which then counts as a frame without a face.
     pub fn extract(
         media: &Media,
         finder: &FaceFinder,
@@ -91,6 +91,20 @@ impl Recording {
     pub fn part(&self, frames: std::ops::Range<usize>) -> Self {
         let end = frames.end.min(self.frames());
         Self { rows: self.rows.slice(s![frames.start.min(end)..end, ..]).to_owned() }
+    }
+
+    /// With its rows at these frames, as [`Media::frame_numbers`] gives them, and no face in the others.
+    ///
+    /// # Errors
+    /// If they are spread so far that the gaps would fill the memory. Messages call it `source`.
+    pub fn at_frames(&self, source: &Path, frames: &[usize]) -> Result<Self, Error> {
+        let count = frames.iter().max().map_or(0, |last| last.saturating_add(1));
+        limits::check_spread(source, frames.len(), count, self.rows.ncols())?;
+        let mut rows = Array2::from_elem((count, self.rows.ncols()), f32::NAN);
+        for (&frame, row) in frames.iter().zip(self.rows.rows()) {
+            rows.row_mut(frame).assign(&row);
+        }
+        Ok(Self { rows })
     }
 
     /// The extractor's own estimate for each frame; NaN if it has none.

@@ -45,8 +45,9 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
     Ok(std::fs::read(path).map_err(FileError::at(path))?)
 }
 
-/// The file whose name passes the test, at most 5 folders down.
-pub(crate) fn find_in(folder: &Path, wanted: &dyn Fn(&Path) -> bool) -> Option<PathBuf> {
+/// The files whose names pass the test, at most 5 folders down, the nearest first.
+pub(crate) fn find_in(folder: &Path, wanted: &dyn Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let mut found = Vec::new();
     let mut level = vec![folder.to_owned()];
     for _ in 0..=5 {
         level = level
@@ -54,11 +55,9 @@ pub(crate) fn find_in(folder: &Path, wanted: &dyn Fn(&Path) -> bool) -> Option<P
             .flat_map(|folder| list_folder(folder).unwrap_or_default())
             .map(|(_, path)| path)
             .collect();
-        if let Some(found) = level.iter().find(|path| wanted(path)) {
-            return Some(found.clone());
-        }
+        found.extend(level.iter().filter(|path| wanted(path)).cloned());
     }
-    None
+    found
 }
 
 fn cache() -> Result<PathBuf, Error> {
@@ -102,15 +101,13 @@ impl OpenModel {
         let advice = format!("use the wheel of {PACKAGE}");
         let lacks = || Error::weights(source, format!("it has no {}; {advice}", self.name));
         if source.is_dir() {
-            if let Some(file) = find_in(source, &|path| path.ends_with(self.name)) {
-                return self.checked(&file, read(&file)?, &advice);
+            if let Some(file) = find_in(source, &|path| path.ends_with(self.name)).first() {
+                return self.checked(file, read(file)?, &advice);
             }
-            return self.taken_from(
-                &find_in(source, &|path| {
-                    path.is_file() && path.extension().is_some_and(|extension| extension == "whl")
-                })
-                .ok_or_else(lacks)?,
-            );
+            let is_wheel = |path: &Path| {
+                path.is_file() && path.extension().is_some_and(|extension| extension == "whl")
+            };
+            return self.taken_from(find_in(source, &is_wheel).first().ok_or_else(lacks)?);
         }
         let damaged = |cause: &dyn std::fmt::Display| {
             Error::weights(source, format!("not a whole wheel ({cause}); {advice}"))

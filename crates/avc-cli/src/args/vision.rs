@@ -1,7 +1,9 @@
 use std::path::PathBuf;
 
 use avc_datasets::Schema;
-use avc_vision::{Extractor, ExtractorChoice, ExtractorKind, FaceFinder, OnnxSettings, Runtime};
+use avc_vision::{
+    Crop, Extractor, ExtractorChoice, ExtractorKind, FaceFinder, OnnxSettings, Runtime,
+};
 
 use super::one_of;
 use crate::console::Console;
@@ -15,6 +17,9 @@ pub struct VisionArgs {
     /// The extractor's checkpoint or ONNX file
     #[arg(long, value_name = "FILE")]
     pub weights: Option<PathBuf>,
+    /// emoca, emonet: the landmarks that the crop is laid around [default: the model's, or else authors]
+    #[arg(long, value_parser = one_of::<Crop>(&["authors", "mesh"]))]
+    crop: Option<Crop>,
     /// What runs the networks; ort needs a build with that feature, and ORT_DYLIB_PATH
     #[arg(long, default_value = "rten", value_parser = one_of::<Runtime>(&["rten", "ort"]))]
     runtime: Runtime,
@@ -50,13 +55,42 @@ impl VisionArgs {
         model: Option<&Schema>,
         console: &Console,
     ) -> anyhow::Result<(FaceFinder, Box<dyn Extractor>)> {
+        self.load_as(self.choice(), model, console)
+    }
+
+    /// An extraction that is resumed keeps its crop and its checkpoint. The kind is still the flag's.
+    pub fn load_to_resume(
+        &self,
+        earlier: Option<&Schema>,
+        console: &Console,
+    ) -> anyhow::Result<(FaceFinder, Box<dyn Extractor>)> {
+        let mut choice = self.choice();
+        choice.extractor = Some(choice.kind(None)?);
+        self.load_as(choice, earlier, console)
+    }
+
+    fn choice(&self) -> ExtractorChoice {
         let mut choice = ExtractorChoice::default();
         choice.extractor = self.extractor;
         choice.weights = self.weights.clone();
+        choice.crop = self.crop;
         choice.onnx = self.onnx_settings();
         choice.runtime = self.runtime;
-        if choice.kind(model)? != ExtractorKind::Onnx {
+        choice
+    }
+
+    fn load_as(
+        &self,
+        choice: ExtractorChoice,
+        model: Option<&Schema>,
+        console: &Console,
+    ) -> anyhow::Result<(FaceFinder, Box<dyn Extractor>)> {
+        let kind = choice.kind(model)?;
+        if kind != ExtractorKind::Onnx {
             console.warn_of_idle(&self.onnx_flags(), "without --extractor onnx");
+        }
+        if !matches!(kind, ExtractorKind::Emoca | ExtractorKind::EmoNet) {
+            console.warn_of_idle(&[("--crop", self.crop.is_some())], "on this extractor");
         }
         let extractor = choice.load(model)?;
         Ok((FaceFinder::load(self.runtime)?, extractor))

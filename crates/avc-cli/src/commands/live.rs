@@ -2,10 +2,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use avc_live::{Feed, Pace, Page, Pipeline, Settings, Source};
+use avc_live::{Capture, Feed, Pace, Page, Pipeline, RtspTransport, Settings, Source};
 
 use super::load_model;
-use crate::args::{Common, VisionArgs, finite};
+use crate::args::{Common, VisionArgs, finite, one_of};
+use crate::backlog::reader_is_behind;
 use crate::console::{Console, complain};
 use crate::live_view::LiveView;
 
@@ -28,8 +29,24 @@ pub struct Live {
     /// How long an estimate is held
     #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().hold, value_parser = finite)]
     hold: f64,
+    /// The frames a second to ask a camera for [default: its own; 30 on macOS]
+    #[arg(long, value_name = "FPS", value_parser = finite)]
+    camera_fps: Option<f64>,
+    /// The size to ask a camera for
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size)]
+    camera_size: Option<(u32, u32)>,
+    /// How an RTSP stream's packets travel [default: udp, or else tcp]
+    #[arg(long, value_parser = one_of::<RtspTransport>(&["tcp", "udp"]))]
+    rtsp_transport: Option<RtspTransport>,
     #[command(flatten)]
     vision: VisionArgs,
+}
+
+fn size(text: &str) -> Result<(u32, u32), &'static str> {
+    let sides = text
+        .split_once('x')
+        .and_then(|(width, height)| Some((width.parse().ok()?, height.parse().ok()?)));
+    sides.ok_or("write WIDTHxHEIGHT, such as 1280x720")
 }
 
 impl Live {
@@ -49,10 +66,7 @@ impl Live {
         let page = self.serve.map(|port| Page::serve(port, model.schema().scale)).transpose()?;
         page.iter().for_each(|page| complain("page", &format!("http://{}", page.address())));
 
-        let feed = Feed::open(
-            &Source::named(self.source),
-            if self.every_frame { Pace::EveryFrame } else { Pace::Live },
-        )?;
+        let mut feed = self.feed(console)?;
         let stopper = feed.stopper();
         ctrlc::set_handler(move || {
             stopper.stop();
@@ -61,13 +75,24 @@ impl Live {
             std::process::exit(130);
         })?;
         let mut view = LiveView::new(model.schema().scale, !common.json);
-        for frame in feed {
+        let mut unprinted = 0;
+        for frame in &mut feed {
             let frame = frame?;
             let reading = pipeline.push(&frame)?;
-            console.print_either(&view.text(&reading), &reading)?;
+            if !self.every_frame && reader_is_behind() {
+                unprinted += 1;
+            } else {
+                console.print_either(&view.text(&reading), &reading)?;
+            }
             if let Some(page) = &page {
                 page.show(frame, reading);
             }
+        }
+        if let Some(warning) = feed.take_warning() {
+            console.warn(&warning.to_string());
+        }
+        if unprinted > 0 {
+            console.warn(&format!("{unprinted} lines were left out because their reader was behind; to keep all, write to a file"));
         }
         let times = pipeline.stage_times();
         complain(
@@ -75,5 +100,23 @@ impl Live {
             &if common.json { serde_json::to_string(&times)? } else { times.to_string() },
         );
         Ok(())
+    }
+
+    fn feed(&self, console: &Console) -> anyhow::Result<Feed> {
+        let source = Source::named(&self.source);
+        let mut capture = Capture::default();
+        capture.camera_fps = self.camera_fps;
+        capture.camera_size = self.camera_size;
+        capture.rtsp_transport = self.rtsp_transport;
+        let is_camera = matches!(source, Source::Camera(_));
+        let is_rtsp = matches!(&source, Source::Stream(url) if url.starts_with("rtsp"));
+        let idle = [
+            ("--camera-fps", self.camera_fps.is_some() && !is_camera),
+            ("--camera-size", self.camera_size.is_some() && !is_camera),
+            ("--rtsp-transport", self.rtsp_transport.is_some() && !is_rtsp),
+        ];
+        console.warn_of_idle(&idle, "on this source");
+        let pace = if self.every_frame { Pace::EveryFrame } else { Pace::Live };
+        Ok(Feed::open_with(&source, pace, &capture)?)
     }
 }

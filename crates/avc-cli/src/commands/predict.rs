@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 
-use avc_experiments::Predictor;
+use anyhow::anyhow;
+use avc_experiments::{Error, Predictor};
+use avc_features::ErrorKind;
 use avc_vision::Media;
 use serde_json::json;
 
@@ -42,7 +44,7 @@ impl Predict {
             predictor.media(&self.input, &finder, &*extractor, &self.out, &console.observer())?
         } else {
             self.vision.warn_if_given(console, "on a feature file");
-            predictor.features(&self.input, &self.out, &console.observer())?
+            predictor.features(&self.input, &self.out, &console.observer()).map_err(with_formats)?
         };
         let (frames, mean) = (prediction.frames.len(), prediction.overall());
         let invalid = prediction.frames.iter().filter(|label| !label.is_valid()).count();
@@ -53,5 +55,26 @@ impl Predict {
             self.out.display()
         );
         console.print_either(&text, &json!({"frames": frames, "invalid_frames": invalid, "arousal": mean.arousal, "valence": mean.valence}))
+    }
+}
+
+/// What is no feature file may be a recording in a format that we do not know.
+fn with_formats(error: Error) -> anyhow::Error {
+    match &error {
+        Error::Input(problem)
+            if Media::is_unknown(problem.path()) && problem.kind() == ErrorKind::Format =>
+        {
+            anyhow!(
+                "{}: it is in no format that is read. Those are tables, .npy arrays, {}",
+                problem.path().display(),
+                Media::FORMATS
+            )
+        }
+        Error::Input(problem)
+            if problem.path().is_dir() && problem.kind() == ErrorKind::NoUsableFrames =>
+        {
+            anyhow!("{error}. The recordings that are read are {}", Media::FORMATS)
+        }
+        _ => error.into(),
     }
 }

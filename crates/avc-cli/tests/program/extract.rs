@@ -241,3 +241,30 @@ fn missing_or_damaged_face_models_are_named() {
     fails("setup --from models", "its SHA-256 is wrong");
     assert!(!desk.path("home").exists());
 }
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs the face models, ffmpeg and ../shared"]
+fn an_interrupted_extraction_keeps_its_dataset_and_invents_no_edits() {
+    let desk = with_videos();
+    let rate = |valence: f32| {
+        let rows =
+            ["Ann", "bo"].map(|name| format!("{name},{name},0,0,0\n{name},{name},2,1,{valence}\n"));
+        desk.write("labels.csv", format!("file,subject,time,arousal,valence\n{}", rows.concat()));
+    };
+    let extract = "extract videos --labels labels.csv --out data";
+    rate(0.5);
+    desk.run(extract);
+    let before = desk.json("inspect data");
+    rate(1.0);
+    with_a_full_disk(&desk, 2, extract);
+    assert_eq!(desk.json("inspect data"), before);
+
+    let (_, track) = avc_features::list_folder(&desk.path("data/tracks")).unwrap().remove(0);
+    let whole = std::fs::read(&track).unwrap();
+    std::fs::write(&track, &whole[..300]).unwrap();
+    let (_, said) = desk.run(extract);
+    assert!(!said.contains("edited") && std::fs::read(&track).unwrap() == whole, "{said}");
+    assert_ne!(desk.json("inspect data"), before);
+    desk.fails("study universal data --folds 2 --bag-frames 5 --out data", "of an extraction");
+}

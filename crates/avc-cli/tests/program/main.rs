@@ -1,9 +1,11 @@
 //! The program, as a user runs it.
 
 mod browser;
+mod cases;
 mod extract;
 mod faults;
 mod live;
+mod media;
 mod outputs;
 mod pages;
 mod records;

@@ -6,11 +6,11 @@ use avc_core::ndarray::{Array2, Axis};
 use avc_core::{Av, Clip, usable_rows};
 use avc_datasets::{Entry, Labels, ManifestRow, ManifestWriter, Options, clip_at_rate};
 use avc_features::{ErrorKind, FrontEnd, Track, safe_file_name};
-use avc_vision::{Extractor, Recording};
+use avc_vision::{Extractor, Media, Recording};
 
 use super::ExtractionSummary;
 use super::cache::Cache;
-use super::edits::{self, EDITABLE};
+use super::draft::Draft;
 use super::inputs::{Inputs, Sample};
 use crate::{Error, Event, Observer};
 
@@ -37,13 +37,11 @@ pub(super) fn write(
         warnings: Vec::new(),
         times: None,
     };
-    let has_clips = inputs
-        .samples
-        .iter()
-        .any(|sample| sample.entry.as_ref().is_some_and(|entry| entry.bag_label().is_none()));
-    let (mut writer, replaced) = (None, &EDITABLE[..if has_clips { 3 } else { 2 }]);
+    let draft = Draft::new(out)?;
+    let mut writer = ManifestWriter::create(&draft.folder)?;
     for samples in inputs.samples.chunk_by(|a, b| a.media == b.media) {
         let recording = cache.get(&samples[0].media)?;
+        let recording = with_missing_frames(recording, &samples[0], options, observer);
         assembly.times = recording.as_ref().ok().and_then(|recording| {
             recording.times().or_else(|| {
                 options
@@ -58,15 +56,7 @@ pub(super) fn write(
             assembly.warnings.drain(..).for_each(|warning| observer(Event::Warning(&warning)));
             match made {
                 Ok((row, content)) => {
-                    // An earlier dataset stays whole until there is something to replace it with.
-                    let writer = match &mut writer {
-                        Some(writer) => writer,
-                        None => writer.insert(
-                            edits::make_room(out, replaced, observer)
-                                .and_then(|()| Ok(ManifestWriter::create(out)?))?,
-                        ),
-                    };
-                    add(writer, out, &row, content)?;
+                    add(&mut writer, &draft.folder, &row, content)?;
                     assembly.summary.samples += 1;
                 }
                 Err(cause) => {
@@ -79,10 +69,11 @@ pub(super) fn write(
             }
         }
     }
-    let first_cause =
-        assembly.summary.left_out.first().map_or("there are no labels", String::as_str);
-    let writer = writer
-        .ok_or_else(|| Error::Unsuitable(format!("nothing could be extracted: {first_cause}")))?;
+    if assembly.summary.samples == 0 {
+        let first_cause =
+            assembly.summary.left_out.first().map_or("there are no labels", String::as_str);
+        return Err(Error::Unsuitable(format!("nothing could be extracted: {first_cause}")));
+    }
     let mut schema = inputs.schema.clone();
     schema.width = extractor.width();
     schema.extractor = Some(extractor.name().into());
@@ -90,8 +81,32 @@ pub(super) fn write(
     // That step needs all of a person's recordings, so it waits until the dataset is read.
     schema.preparation.per_person = false;
     writer.finish(&schema)?;
-    edits::record(out, replaced)?;
+    draft.publish(observer)?;
     Ok(assembly.summary)
+}
+
+/// Where time matters, a numbered frame that has no image keeps its place.
+fn with_missing_frames(
+    recording: Result<Recording, String>,
+    sample: &Sample,
+    options: &Options,
+    observer: Observer,
+) -> Result<Recording, String> {
+    let is_whole_bag = sample
+        .entry
+        .as_ref()
+        .is_some_and(|entry| entry.bag_label().is_some() && entry.stretch().is_none());
+    let is_timed = !is_whole_bag && (sample.entry.is_some() || options.fps.is_some());
+    let Some(frames) = Media::at(&sample.media)
+        .ok()
+        .flatten()
+        .and_then(|media| media.frame_numbers())
+        .filter(|_| is_timed)
+    else {
+        return recording;
+    };
+    observer(Event::Warning(&super::missing_frames(&sample.media, &frames)));
+    recording?.at_frames(&sample.media, &frames).map_err(|error| error.to_string())
 }
 
 fn add(

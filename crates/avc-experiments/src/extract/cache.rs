@@ -46,15 +46,16 @@ impl<'a> Cache<'a> {
         side_by_side(
             &names,
             shard,
-            |index| files[index].1.exists(),
+            // A damaged file is extracted again.
+            |index| Recording::load(files[index].1).is_ok(),
             observer,
             |index| {
                 let (path, file) = files[index];
-                let on_bad_image = |error: &avc_vision::Error| {
-                    observer(Event::Warning(&format!(
-                        "{error}; it counts as a frame without a face"
-                    )))
-                };
+                if file.exists() {
+                    fs::remove_file(file).map_err(avc_core::FileError::at(file))?;
+                }
+                let on_bad_image =
+                    |error: &avc_vision::Error| observer(Event::Warning(&error.to_string()));
                 let extracted = Media::at(path).and_then(|media| {
                     media
                         .map(|media| Recording::extract(&media, finder, extractor, on_bad_image))
@@ -63,7 +64,7 @@ impl<'a> Cache<'a> {
                 let cause = match extracted {
                     Ok(Some(recording)) => return Ok(recording.save(file)?),
                     Ok(None) => {
-                        format!("{}: it has no video, and no JPEG or PNG images", path.display())
+                        format!("{}: it has no video or images", path.display())
                     }
                     // These would fail for every recording.
                     Err(error @ (avc_vision::Error::Ffmpeg(_) | avc_vision::Error::Network(_))) => {

@@ -105,6 +105,7 @@ fn recordings(
     observer: Observer,
 ) -> Result<Vec<(String, PathBuf)>, Error> {
     let (mut found, mut level, out) = (Vec::new(), vec![input.to_owned()], out.canonicalize().ok());
+    let mut others = Vec::new();
     for _ in 0..=DEPTH {
         for path in std::mem::take(&mut level) {
             let (is_folder, media) = match Media::at(&path) {
@@ -121,12 +122,18 @@ fn recordings(
                 || (media.is_some() && (is_folder || single_images || path == input))
             {
                 found.push(path);
+            } else if media.is_none() {
+                others.push(path);
             }
         }
     }
     if found.is_empty() {
-        let cause = "it has no videos, and no JPEG or PNG images";
+        let cause =
+            format!("it has no videos or images; the formats that are read are {}", Media::FORMATS);
         return Err(avc_features::Error::new(ErrorKind::Format, input, cause).into());
+    }
+    if let Some(warning) = super::unknown_formats(&others) {
+        observer(Event::Warning(&warning));
     }
     found.sort();
     let own_name = PathBuf::from(

@@ -2,19 +2,19 @@
 
 mod assembly;
 mod cache;
-mod edits;
+mod draft;
 mod inputs;
 mod predictions;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use avc_datasets::Options;
-use avc_vision::{Extractor, FaceFinder};
+use avc_datasets::{Options, Schema};
+use avc_vision::{Extractor, FaceFinder, Media};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::jobs::{Job, JobFolder, Outputs};
+use crate::jobs::{Job, JobFolder, Outputs, read_json};
 use crate::{Error, Observer, Shard};
 use cache::Cache;
 use inputs::Inputs;
@@ -65,6 +65,15 @@ impl fmt::Display for ExtractionSummary {
 }
 
 impl Extraction {
+    /// The features that an earlier extraction in `out` made, for [`ExtractorChoice::load`](avc_vision::ExtractorChoice::load)
+    /// to make the same.
+    pub fn features_in(out: &Path) -> Option<Schema> {
+        let stored: serde_json::Value = read_json(&out.join("settings.json")).ok()?;
+        let mut schema = Schema::new(0);
+        schema.extractor = Some(stored["settings"]["extractor"].as_str()?.to_owned());
+        Some(schema)
+    }
+
     /// Extracts a video, a folder of videos or images, a SEWA folder or an HRI-AVC folder into `out`, or
     /// resumes there. A bad recording is reported and left out. Gives `None` while other shards are
     /// unfinished. Run again with other labels or options, it decodes only recordings that changed.
@@ -90,4 +99,24 @@ impl Extraction {
         let _turn = folder.take_turn("assembly")?;
         assembly::write(out, &inputs, &cache, extractor, &self.options, observer).map(Some)
     }
+}
+
+/// The warning for a folder whose images are at these frames.
+fn missing_frames(folder: &Path, frames: &[usize]) -> String {
+    let missing = frames.last().map_or(0, |last| last + 1) - frames.len();
+    format!(
+        "{}: its images' numbers skip {missing} frames, which count as frames without a face",
+        folder.display()
+    )
+}
+
+/// The warning for those of these files that may be recordings in another format.
+fn unknown_formats<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> Option<String> {
+    let unknown: Vec<&PathBuf> = files.into_iter().filter(|path| Media::is_unknown(path)).collect();
+    let first = unknown.first()?.display();
+    Some(format!(
+        "{} files, such as {first}, are left out: the formats that are read are {}",
+        unknown.len(),
+        Media::FORMATS
+    ))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use avc_features::{Error as Problem, ErrorKind};
+use avc_features::{Error as Problem, ErrorKind, list_folder};
 use avc_models::Prediction;
 use avc_vision::{Extractor, FaceFinder, Media, Recording};
 
@@ -41,22 +41,44 @@ impl Predictor<'_> {
             ));
         }
         let on_bad_image = |error: &avc_vision::Error| observer(Event::Warning(&error.to_string()));
-        let mut track =
-            Recording::extract(&media, finder, extractor, on_bad_image)?.track(input)?;
+        let mut recording = Recording::extract(&media, finder, extractor, on_bad_image)?;
+        let name =
+            |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let mut images: Option<Vec<String>> =
+            matches!(media, Media::Images(_)).then(|| media.files().iter().map(name).collect());
+        // Without a rate they are separate images, whose numbers are no times.
+        if let (Some(frames), Some(names), Some(_)) = (media.frame_numbers(), &mut images, self.fps)
+        {
+            observer(Event::Warning(&super::missing_frames(input, &frames)));
+            recording = recording.at_frames(input, &frames)?;
+            let present = std::mem::replace(names, vec![String::new(); recording.frames()]);
+            for (frame, name) in frames.into_iter().zip(present) {
+                names[frame] = name;
+            }
+        }
+        let beside = if input.is_dir() { list_folder(input)? } else { Vec::new() };
+        if let Some(warning) = super::unknown_formats(beside.iter().map(|(_, path)| path)) {
+            observer(Event::Warning(&warning));
+        }
+        let mut track = recording.track(input)?;
         if track.invalid_frames() == track.frames() {
             return Err(Problem::new(ErrorKind::NoUsableFrames, input, "no face was found").into());
         }
-        let name =
-            |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let images: Option<Vec<String>> =
-            matches!(media, Media::Images(_)).then(|| media.files().iter().map(name).collect());
         self.declare_rate(&mut track, observer)?;
         self.table(track, images)
     }
 }
 
 fn media_at(input: &Path) -> Result<Media, Error> {
-    let neither =
-        || Problem::new(ErrorKind::Format, input, "it is no video, and has no JPEG or PNG images");
+    let neither = || {
+        Problem::new(
+            ErrorKind::Format,
+            input,
+            format!(
+                "it is no video, and has no images; the formats that are read are {}",
+                Media::FORMATS
+            ),
+        )
+    };
     Ok(Media::at(input)?.ok_or_else(neither)?)
 }

@@ -1,9 +1,9 @@
 //! The HRI-AVC paper's three studies.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use avc_core::{Av, LabelScale, Origin, Part, Split};
+use avc_core::{Av, Bag, LabelScale, Origin, Part, Split};
 use avc_datasets::{Dataset, Labels, SplitBy, folds, hold_out};
 use avc_features::safe_file_name;
 use avc_models::{Aggregation, Architecture, Trained, fingerprint};
@@ -79,6 +79,9 @@ pub(crate) struct Outcome {
     pub(crate) attention: Vec<f32>,
 }
 
+/// Each person's own data.
+type People<'a> = BTreeMap<&'a str, Dataset>;
+
 /// The data of one job, for all methods.
 struct Group {
     name: String,
@@ -134,7 +137,8 @@ impl Study {
             data.filter(|origin| origin.parents().is_empty()),
         );
         data.warnings()[known..].iter().for_each(|warning| observer(Event::Warning(warning)));
-        let groups = self.groups(&data, observer)?;
+        let people = data.by_subject();
+        let groups = self.groups(&data, &people, observer)?;
         let settings = json!({"study": self, "schema": data.schema(), "data_sha256": fingerprint(data.samples())});
         let folder =
             JobFolder::claim(folder, Job::Study, &Outputs::beside(data.sources()), self.shard)?
@@ -146,6 +150,7 @@ impl Study {
         let job = |index: usize| {
             self.job(
                 &data,
+                &people,
                 index / METHODS.len(),
                 &groups[index / METHODS.len()],
                 METHODS[index % METHODS.len()],
@@ -162,14 +167,22 @@ impl Study {
         report.write(&folder, &data).map(|()| Some(report))
     }
 
-    fn groups(&self, data: &Dataset, observer: Observer) -> Result<Vec<Group>, Error> {
+    fn groups(
+        &self,
+        data: &Dataset,
+        of_each: &People,
+        observer: Observer,
+    ) -> Result<Vec<Group>, Error> {
         let everyone: BTreeSet<String> =
             data.samples().origins().map(|origin| origin.subject().to_owned()).collect();
         let own_splits = |people: &BTreeSet<String>| {
             people
                 .iter()
                 .filter_map(|person| {
-                    Some((person.clone(), self.own_split(data, person, observer)?))
+                    Some((
+                        person.clone(),
+                        self.own_split(&of_each[person.as_str()], person, observer)?,
+                    ))
                 })
                 .collect::<Vec<_>>()
         };
@@ -213,9 +226,9 @@ impl Study {
     }
 
     /// The same two thirds in the individual and the fine-tuning study.
-    fn own_split(&self, data: &Dataset, person: &str, observer: Observer) -> Option<Split> {
-        let own = data.samples().filter(|origin| origin.subject() == person);
-        let thirds = |by| hold_out(&own, by, 1.0 / 3.0, Part::Test, self.recipe.training.seed).ok();
+    fn own_split(&self, own: &Dataset, person: &str, observer: Observer) -> Option<Split> {
+        let thirds =
+            |by| hold_out(own.samples(), by, 1.0 / 3.0, Part::Test, self.recipe.training.seed).ok();
         thirds(self.split_by).or_else(|| {
             let split = thirds(SplitBy::Sample);
             let outcome = if split.is_some() { "is split by sample" } else { "is left out" };
@@ -230,85 +243,94 @@ impl Study {
     fn job(
         &self,
         data: &Dataset,
+        of_each: &People,
         fold: usize,
         group: &Group,
         (method, aggregation): (&str, Option<Aggregation>),
     ) -> Result<Vec<Outcome>, Error> {
         let mut recipe = self.recipe.clone();
         recipe.network.aggregation = aggregation.unwrap_or(Aggregation::Attention);
-        let general = aggregation.map(|_| recipe.train(data, &group.split, &|_| ())).transpose()?;
-        let outcome = |method: String,
-                       person: &str,
-                       trained: Option<&Trained>,
-                       learned: &Split,
-                       tested: &Split| {
-            let tested = data.filter(|origin| {
-                origin.subject() == person && tested.part_of(origin) == Some(Part::Test)
-            });
-            let evaluation = trained
-                .map(|trained| Evaluation::in_memory(&trained.model, &tested))
-                .transpose()?
-                .map(|evaluation| evaluation.items)
-                .unwrap_or_default();
-            let mean =
-                Av::mean(data.samples().part(learned, Part::Train).labels()).unwrap_or_default();
-            let bags = tested
-                .samples()
-                .bags()
-                .iter()
-                .enumerate()
-                .map(|(index, bag)| {
-                    (
-                        bag.origin().id().to_owned(),
-                        bag.label(),
-                        evaluation.get(index).map_or(mean, |item| item.predicted[0]),
-                    )
-                })
-                .collect();
-            let losses = trained
-                .iter()
-                .flat_map(|trained| &trained.history)
-                .map(|epoch| epoch.loss)
-                .collect();
-            let attention =
-                evaluation.into_iter().next().map(|item| item.attention).unwrap_or_default();
-            Ok::<_, Error>(Outcome {
-                method,
-                person: person.to_owned(),
-                fold: fold + 1,
-                bags,
-                losses,
-                attention,
-            })
+        let is_trained = aggregation.is_some();
+        let data =
+            if self.kind == StudyKind::Individual { &of_each[group.name.as_str()] } else { data };
+        let general = Learned {
+            trained: is_trained.then(|| recipe.train(data, &group.split, &|_| ())).transpose()?,
+            mean: training_mean(data, &group.split),
         };
-        if self.kind != StudyKind::Finetune {
-            return group
-                .split
-                .subjects(Part::Test)
-                .iter()
-                .map(|person| {
-                    outcome(method.into(), person, general.as_ref(), &group.split, &group.split)
-                })
-                .collect();
-        }
-        (recipe.training.epochs, recipe.training.rate) = (self.finetune_epochs, self.finetune_rate);
         let mut outcomes = Vec::new();
+        if self.kind != StudyKind::Finetune {
+            for person in group.split.subjects(Part::Test) {
+                outcomes.push(general.outcome(
+                    method,
+                    person,
+                    fold,
+                    &of_each[person.as_str()],
+                    &group.split,
+                )?);
+            }
+            return Ok(outcomes);
+        }
+        recipe.training.epochs = self.finetune_epochs;
+        recipe.training.rate = self.finetune_rate;
         for (person, split) in &group.people {
-            let adapted = general
-                .as_ref()
-                .map(|general| recipe.fine_tune(&general.model, data, split, &|_| ()))
-                .transpose()?;
-            outcomes.push(outcome(method.into(), person, adapted.as_ref(), split, split)?);
-            outcomes.push(outcome(
-                format!("{method}, not adapted"),
+            let own = &of_each[person.as_str()];
+            let adapt = |general: &Trained| recipe.fine_tune(&general.model, own, split, &|_| ());
+            let adapted = Learned {
+                trained: general.trained.as_ref().map(adapt).transpose()?,
+                mean: training_mean(own, split),
+            };
+            outcomes.push(adapted.outcome(method, person, fold, own, split)?);
+            outcomes.push(general.outcome(
+                &format!("{method}, not adapted"),
                 person,
-                general.as_ref(),
-                &group.split,
+                fold,
+                own,
                 split,
             )?);
         }
         Ok(outcomes)
     }
+}
+
+/// A method's model, or for the baseline only the mean label.
+struct Learned {
+    trained: Option<Trained>,
+    mean: Av,
+}
+
+impl Learned {
+    /// On the test part of one person's data.
+    fn outcome(
+        &self,
+        method: &str,
+        person: &str,
+        fold: usize,
+        own: &Dataset,
+        split: &Split,
+    ) -> Result<Outcome, Error> {
+        let tested = own.filter(|origin| split.part_of(origin) == Some(Part::Test));
+        let scored = match &self.trained {
+            Some(trained) => Evaluation::in_memory(&trained.model, &tested)?.items,
+            None => Vec::new(),
+        };
+        let bag = |(index, bag): (usize, &Bag)| {
+            let predicted = scored.get(index).map_or(self.mean, |item| item.predicted[0]);
+            (bag.origin().id().to_owned(), bag.label(), predicted)
+        };
+        let history = self.trained.iter().flat_map(|trained| &trained.history);
+        Ok(Outcome {
+            method: method.to_owned(),
+            person: person.to_owned(),
+            fold: fold + 1,
+            bags: tested.samples().bags().iter().enumerate().map(bag).collect(),
+            losses: history.map(|epoch| epoch.loss).collect(),
+            attention: scored.first().map(|item| item.attention.clone()).unwrap_or_default(),
+        })
+    }
+}
+
+fn training_mean(data: &Dataset, split: &Split) -> Av {
+    Av::mean(data.samples().part(split, Part::Train).labels()).unwrap_or_default()
 }
 
 fn paper_fold(data: &Dataset) -> Result<Split, Error> {

@@ -5,6 +5,7 @@ mod server;
 use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use avc_core::{Av, LabelScale};
 use avc_vision::{Frame, Image};
@@ -24,6 +25,19 @@ struct Shown {
     trace: VecDeque<(f64, Option<Av>)>,
 }
 
+/// One answer serves all browsers for at least this long.
+const REFRESH: Duration = Duration::from_millis(50);
+/// Encoding rests this many times as long as it took, so that watching costs the estimates little.
+const REST: u32 = 6;
+
+/// The latest state, as it is sent.
+#[derive(Default)]
+struct Encoded {
+    bytes: Vec<u8>,
+    started: Option<Instant>,
+    took: Duration,
+}
+
 /// Serves the page on the loopback interface until it is dropped. Browsers ask for each picture, so
 /// a slow one delays nothing, and nothing is encoded while nobody watches.
 #[derive(Debug)]
@@ -37,12 +51,16 @@ impl Page {
     pub fn serve(port: u16, scale: LabelScale) -> Result<Self, Error> {
         let shown = Arc::new(Mutex::new(Shown::default()));
         let for_server = shown.clone();
+        let encoded = Mutex::new(Encoded::default());
         let route = move |path: &str| match path {
             "/" => Some(("text/html; charset=utf-8", include_bytes!("index.html").to_vec())),
             "/live.js" => {
                 Some(("text/javascript; charset=utf-8", include_bytes!("live.js").to_vec()))
             }
-            "/state" => Some(("application/octet-stream", state(&for_server, scale))),
+            "/state" => Some((
+                "application/octet-stream",
+                shared_state(&encoded, || state(&for_server, scale)),
+            )),
             _ => None,
         };
         Ok(Self {
@@ -67,6 +85,20 @@ impl Page {
     }
 }
 
+/// A state no older than the request. Requests that wait together share one.
+fn shared_state(encoded: &Mutex<Encoded>, encode: impl Fn() -> Vec<u8>) -> Vec<u8> {
+    let asked = Instant::now();
+    let mut encoded = encoded.lock().unwrap_or_else(PoisonError::into_inner);
+    if encoded.started.is_none_or(|started| started < asked) {
+        let pause = REFRESH.max(REST * encoded.took);
+        let rested = encoded.started.map_or(pause, |started| started.elapsed());
+        std::thread::sleep(pause.saturating_sub(rested));
+        let started = Instant::now();
+        *encoded = Encoded { bytes: encode(), started: Some(started), took: started.elapsed() };
+    }
+    encoded.bytes.clone()
+}
+
 /// A line of JSON and then a JPEG picture, so that the boxes always belong to the picture. Empty before the first frame.
 fn state(shown: &Mutex<Shown>, scale: LabelScale) -> Vec<u8> {
     let (latest, trace) = {
@@ -81,4 +113,29 @@ fn state(shown: &Mutex<Shown>, scale: LabelScale) -> Vec<u8> {
         .collect();
     let state = json!({"reading": reading, "features": features, "trace": trace, "seconds": TRACE_SECONDS, "scale": scale, "width": image.width()});
     [format!("{state}\n").into_bytes(), image.preview(PREVIEW_PIXELS)].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicU8, Ordering};
+
+    use super::*;
+
+    #[test]
+    fn many_pages_share_few_encodings() {
+        let encoded = Mutex::new(Encoded::default());
+        let encodings = AtomicU8::new(0);
+        let together = std::sync::Barrier::new(40);
+        std::thread::scope(|scope| {
+            for _ in 0..40 {
+                scope.spawn(|| {
+                    together.wait();
+                    shared_state(&encoded, || vec![encodings.fetch_add(1, Ordering::Relaxed)])
+                });
+            }
+        });
+        let count = encodings.load(Ordering::Relaxed);
+        assert!(count < 10, "{count}");
+        assert_eq!(shared_state(&encoded, || vec![99]), [99]);
+    }
 }

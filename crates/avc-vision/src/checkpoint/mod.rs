@@ -1,5 +1,6 @@
 //! PyTorch checkpoints, in the zip format and in that from before 1.6.
 
+mod folder;
 pub(crate) mod layers;
 mod pickle;
 
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use avc_core::ndarray::{ArrayViewD, IxDyn, ShapeBuilder};
 
 use crate::{Error, weights};
+pub(crate) use folder::files_in;
 use pickle::Pickle;
 
 /// The bytes of each storage, by its key.
@@ -25,14 +27,9 @@ pub(crate) struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// Reads a state dict, bare or under `state_dict`. A folder is searched for a `.ckpt` file, first in `detail`.
+    /// Reads a state dict, bare or under `state_dict`. Of a model's folder, it takes the best.
     pub(crate) fn open(path: &Path) -> Result<Self, Error> {
-        let search = |folder: &Path| {
-            weights::find_in(folder, &|path| {
-                path.extension().is_some_and(|extension| extension == "ckpt")
-            })
-        };
-        let path = search(&path.join("detail")).or_else(|| search(path)).unwrap_or(path.to_owned());
+        let path = folder::choose(path)?;
         Self::parse(&path, weights::read(&path)?)
     }
 

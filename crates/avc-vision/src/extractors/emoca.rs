@@ -1,7 +1,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::{Extractor, Features};
+use super::{Crop, Extractor, Features};
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::layers::Layers;
 use crate::network::Network;
@@ -18,10 +18,18 @@ const LAYOUTS: [(&str, &str, Range<usize>); 2] =
 pub struct Emoca {
     network: Network,
     name: String,
+    crop: Crop,
     expression: Range<usize>,
 }
 
 impl Emoca {
+    /// With this crop, which becomes part of its name. As loaded it has [`Crop::Mesh`], so new datasets
+    /// should ask for [`Crop::Authors`].
+    #[must_use]
+    pub fn with_crop(self, crop: Crop) -> Self {
+        Self { name: crop.in_name(&self.name), crop, ..self }
+    }
+
     /// Reads the user's checkpoint, or finds it in the model's folder. No code in it is run.
     pub fn load(path: &Path, runtime: Runtime) -> Result<Self, Error> {
         let checkpoint = Checkpoint::open(path)?;
@@ -39,7 +47,7 @@ impl Emoca {
             layers.linear(code, "layers.0", None).map(|hidden| layers.graph.relu(hidden))?;
         let output = layers.linear(hidden, "layers.2", None)?;
         let (network, name) = layers.finish(name, &[output], runtime)?;
-        let extractor = Self { network, name, expression };
+        let extractor = Self { network, name, crop: Crop::Mesh, expression };
         extractor
             .features(&vec![0.0; 3 * SIDE * SIDE])
             .map(|_| extractor)
@@ -93,7 +101,7 @@ impl Extractor for Emoca {
     }
 
     fn crop(&self, image: &Image, face: &Face) -> Vec<f32> {
-        face.bounds().square(1.25 * 1.1).crop(image, SIDE)
+        self.crop.bounds(face).square(1.25 * 1.1).crop(image, SIDE)
     }
 
     fn features(&self, crop: &[f32]) -> Result<Features, Error> {

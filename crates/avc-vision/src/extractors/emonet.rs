@@ -2,7 +2,7 @@ use std::path::Path;
 
 use avc_core::Av;
 
-use super::{Extractor, Features};
+use super::{Crop, Extractor, Features};
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::layers::Layers;
 use crate::network::Network;
@@ -17,9 +17,17 @@ const EMBEDDING: usize = 256;
 pub struct EmoNet {
     network: Network,
     name: String,
+    crop: Crop,
 }
 
 impl EmoNet {
+    /// With this crop, which becomes part of its name. As loaded it has [`Crop::Mesh`], so new datasets
+    /// should ask for [`Crop::Authors`].
+    #[must_use]
+    pub fn with_crop(self, crop: Crop) -> Self {
+        Self { name: crop.in_name(&self.name), crop, ..self }
+    }
+
     /// Reads the user's checkpoint, in either of PyTorch's formats. No code in it is run.
     pub fn load(path: &Path, runtime: Runtime) -> Result<Self, Error> {
         let checkpoint = Checkpoint::open(path)?;
@@ -35,7 +43,7 @@ impl EmoNet {
             .map(|hidden| layers.graph.relu(hidden))?;
         let output = layers.linear(hidden, "emo_fc_2.3", None)?;
         let (network, name) = layers.finish("emonet", &[embedding, output], runtime)?;
-        let extractor = Self { network, name };
+        let extractor = Self { network, name, crop: Crop::Mesh };
         extractor
             .features(&vec![0.0; 3 * SIDE * SIDE])
             .map(|_| extractor)
@@ -137,7 +145,7 @@ impl Extractor for EmoNet {
     }
 
     fn crop(&self, image: &Image, face: &Face) -> Vec<f32> {
-        face.bounds().square(2.0 * 200.0 / 220.0).crop(image, SIDE)
+        self.crop.bounds(face).square(2.0 * 200.0 / 220.0).crop(image, SIDE)
     }
 
     fn features(&self, crop: &[f32]) -> Result<Features, Error> {

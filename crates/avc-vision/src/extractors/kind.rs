@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use avc_features::Schema;
 use serde::Deserialize;
 
-use super::{EmoNet, Emoca, Extractor, FaceModel, OnnxExtractor, OnnxSettings};
-use crate::{Error, Runtime};
+use super::{Crop, EmoNet, Emoca, Extractor, FaceModel, OnnxExtractor, OnnxSettings};
+use crate::{Error, Runtime, checkpoint};
 
 /// One of the extractors that this crate has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -69,6 +69,8 @@ pub struct ExtractorChoice {
     pub extractor: Option<ExtractorKind>,
     /// Its checkpoint or network.
     pub weights: Option<PathBuf>,
+    /// EMOCA's or EmoNet's crop: by default the one that the model records, or else the authors'.
+    pub crop: Option<Crop>,
     /// How an ONNX network gets its input.
     pub onnx: OnnxSettings,
     /// What runs it.
@@ -95,6 +97,29 @@ impl ExtractorChoice {
     /// # Errors
     /// Those of [`kind`](Self::kind) and of [`ExtractorKind::load`].
     pub fn load(&self, model: Option<&Schema>) -> Result<Box<dyn Extractor>, Error> {
-        self.kind(model)?.load(self.weights.as_deref(), self.onnx.clone(), self.runtime)
+        let recorded = model.and_then(|schema| schema.extractor.as_deref());
+        let crop = self.crop.or(recorded.map(Crop::of_recorded)).unwrap_or(Crop::Authors);
+        let kind = self.kind(model)?;
+        let load = |weights: Option<&Path>| -> Result<Box<dyn Extractor>, Error> {
+            match (kind, weights) {
+                (ExtractorKind::Emoca, Some(path)) => {
+                    Ok(Box::new(Emoca::load(path, self.runtime)?.with_crop(crop)))
+                }
+                (ExtractorKind::EmoNet, Some(path)) => {
+                    Ok(Box::new(EmoNet::load(path, self.runtime)?.with_crop(crop)))
+                }
+                _ => kind.load(weights, self.onnx.clone(), self.runtime),
+            }
+        };
+        let preferred = load(self.weights.as_deref());
+        let is_recorded = |extractor: &dyn Extractor| Some(extractor.name()) == recorded;
+        let has_hash = recorded.is_some_and(|name| name.contains(':'));
+        if !has_hash || preferred.as_deref().is_ok_and(is_recorded) {
+            return preferred;
+        }
+        // The model may have learned from another of the folder's checkpoints.
+        let others = self.weights.iter().flat_map(|folder| checkpoint::files_in(folder));
+        let mut loaded = others.filter_map(|path| load(Some(&path)).ok());
+        loaded.find(|extractor| is_recorded(&**extractor)).map_or(preferred, Ok)
     }
 }

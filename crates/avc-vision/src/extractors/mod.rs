@@ -1,5 +1,6 @@
 //! From a face to its features.
 
+mod crop;
 mod emoca;
 mod emonet;
 mod face_model;
@@ -10,6 +11,7 @@ use avc_core::Av;
 use avc_features::Schema;
 
 use crate::{Error, Face, Image};
+pub use crop::Crop;
 pub use emoca::Emoca;
 pub use emonet::EmoNet;
 pub use face_model::FaceModel;

@@ -7,6 +7,17 @@ use crate::{Error, Image, Runtime};
 /// Boxes that overlap the best one by more than this are averaged into it.
 const SAME_FACE: f32 = 0.3;
 
+/// A score this high is no face yet, but worth a closer look.
+const HINT: f32 = 0.25;
+/// Among faces below this share of the square's side, the detector misses some.
+const SMALL: f32 = 1.0 / 14.0;
+
+pub(super) struct Scan {
+    pub(super) faces: Vec<Detection>,
+    /// Whether it saw small faces, or signs of them.
+    pub(super) may_hide_more: bool,
+}
+
 /// Which of Google's two detectors it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -62,18 +73,19 @@ impl BlazeFace {
 
     /// The faces, the most confident first.
     pub fn detect(&self, image: &Image) -> Result<Vec<Detection>, Error> {
-        let (width, height) = (image.width() as f32, image.height() as f32);
-        let whole =
-            Region { centre: [width / 2.0, height / 2.0], side: width.max(height), angle: 0.0 };
+        Ok(self.scan(image, Region::around(image))?.faces)
+    }
+
+    /// The faces in one square of the image.
+    pub(super) fn scan(&self, image: &Image, square: Region) -> Result<Scan, Error> {
         let [offsets, logits] =
-            self.network.run(whole.sample(image, self.size, Edge::Black, -1.0))?;
-        let place = whole.to_image(self.size);
+            self.network.run(square.sample(image, self.size, Edge::Black, -1.0))?;
+        let place = square.to_image(self.size);
         let candidates =
             offsets.as_chunks::<16>().0.iter().zip(logits).zip(&self.anchors).filter_map(
                 |((values, logit), [u, v])| {
-                    let score = Some(1.0 / (1.0 + (-logit).exp())).filter(|&score| {
-                        score >= self.threshold && values[2] > 0.0 && values[3] > 0.0
-                    })?;
+                    let score = Some(1.0 / (1.0 + (-logit).exp()))
+                        .filter(|&score| score >= HINT && values[2] > 0.0 && values[3] > 0.0)?;
                     let corner = |sign: f32| {
                         place(
                             u + values[0] + sign * values[2] / 2.0,
@@ -90,7 +102,14 @@ impl BlazeFace {
                     })
                 },
             );
-        Ok(merged(candidates.collect()))
+        let (sure, unsure): (Vec<_>, Vec<_>) =
+            candidates.partition(|face| face.score >= self.threshold);
+        let faces = merged(sure);
+        let is_small = |face: &Detection| face.bounds.size() < SMALL * square.side;
+        let is_apart =
+            |hint: &&Detection| faces.iter().all(|face| face.bounds.distance(hint.bounds) > 1.0);
+        let may_hide_more = faces.iter().chain(unsure.iter().filter(is_apart)).any(is_small);
+        Ok(Scan { faces, may_hide_more })
     }
 }
 

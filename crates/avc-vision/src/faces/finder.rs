@@ -68,7 +68,8 @@ impl FaceFinder {
 
     /// The faces in a still image, the largest first.
     pub fn find(&self, image: &Image) -> Result<Vec<Face>, Error> {
-        let mut faces = on_network_threads(|| self.newcomers(image, self.detect(image)?, &[]))?;
+        let mut faces =
+            on_network_threads(|| self.newcomers(image, self.detect(image, true)?, &[]))?;
         faces.sort_by(|a, b| b.bounds().size().total_cmp(&a.bounds().size()));
         Ok(faces)
     }
@@ -78,13 +79,21 @@ impl FaceFinder {
         self.look(image, detection.bounds.levelled([detection.points[0], detection.points[1]]))
     }
 
-    pub(super) fn detect(&self, image: &Image) -> Result<Vec<Detection>, Error> {
-        Ok(self
+    /// With `closely`, an image that seems to have small faces is also searched in tiles.
+    pub(super) fn detect(&self, image: &Image, closely: bool) -> Result<Vec<Detection>, Error> {
+        let whole = Region::around(image);
+        let mut scans: Vec<_> = self
             .detectors
             .par_iter()
-            .map(|detector| detector.detect(image))
-            .collect::<Result<Vec<_>, _>>()?
-            .concat())
+            .map(|detector| detector.scan(image, whole))
+            .collect::<Result<_, _>>()?;
+        if closely && scans[0].may_hide_more {
+            let full_range = &self.detectors[0];
+            let tiles =
+                Region::tiles(image).into_par_iter().map(|tile| full_range.scan(image, tile));
+            scans.extend(tiles.collect::<Result<Vec<_>, _>>()?);
+        }
+        Ok(scans.into_iter().flat_map(|scan| scan.faces).collect())
     }
 
     /// The detected faces that are not among `known`. A second pass crops each as tracking does, so

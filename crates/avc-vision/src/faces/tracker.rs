@@ -31,6 +31,8 @@ pub struct Tracker<'a> {
     people: Vec<Person>,
     next_id: u64,
     detected: f64,
+    /// When the detector last could look at tiles, which costs more.
+    searched: f64,
     previous: f64,
 }
 
@@ -57,6 +59,7 @@ impl<'a> Tracker<'a> {
             people: Vec::new(),
             next_id: 0,
             detected: f64::NEG_INFINITY,
+            searched: f64::NEG_INFINITY,
             previous: f64::NEG_INFINITY,
         }
     }
@@ -66,7 +69,8 @@ impl<'a> Tracker<'a> {
     pub fn push(&mut self, time: f64, image: &Image) -> Result<Vec<(u64, Face)>, Error> {
         self.people.retain(|person| person.visible || time - person.seen <= MEMORY);
         // Due, if waiting for one more frame would be too long.
-        let due = time - self.detected + (time - self.previous) > REST;
+        let is_due = |last: f64| time - last + (time - self.previous) > REST;
+        let (due, closely) = (is_due(self.detected), is_due(self.searched));
         let finder = self.finder.clone();
         self.previous = time;
         on_network_threads(|| {
@@ -77,7 +81,8 @@ impl<'a> Tracker<'a> {
                     .map(|person| finder.look(image, person.face.region()))
                     .collect::<Result<Vec<_>, _>>()
             };
-            let (detections, followed) = rayon::join(|| due.then(|| finder.detect(image)), follow);
+            let (detections, followed) =
+                rayon::join(|| due.then(|| finder.detect(image, closely)), follow);
             let (expected, mut taken) =
                 (self.people.iter().filter(|person| person.visible).count(), Vec::<Bounds>::new());
             for (person, face) in
@@ -94,10 +99,13 @@ impl<'a> Tracker<'a> {
                     None => person.visible = false,
                 }
             }
-            if let Some(detections) =
-                detections.or_else(|| (taken.len() < expected.max(1)).then(|| finder.detect(image)))
+            if let Some(detections) = detections
+                .or_else(|| (taken.len() < expected.max(1)).then(|| finder.detect(image, closely)))
             {
                 self.detected = time;
+                if closely {
+                    self.searched = time;
+                }
                 self.admit(time, finder.newcomers(image, detections?, &taken)?);
             }
             Ok(self

@@ -20,6 +20,26 @@ pub(crate) struct Region {
 }
 
 impl Region {
+    /// The smallest upright square that holds the whole image.
+    pub(crate) fn around(image: &Image) -> Self {
+        let (width, height) = (image.width() as f32, image.height() as f32);
+        Self { centre: [width / 2.0, height / 2.0], side: width.max(height), angle: 0.0 }
+    }
+
+    /// Squares of two fifths of that side, which cover the image and overlap by a quarter or more.
+    pub(crate) fn tiles(image: &Image) -> Vec<Self> {
+        let side = 0.4 * Self::around(image).side;
+        let centres = |length: u32| {
+            let room = (length as f32 - side).max(0.0);
+            let steps = (room / (0.75 * side) - 1e-3).ceil().max(0.0);
+            let first = (length as f32 - room) / 2.0;
+            (0..=steps as usize).map(move |step| first + room * step as f32 / steps.max(1.0))
+        };
+        let row =
+            |y| centres(image.width()).map(move |x| Self { centre: [x, y], side, angle: 0.0 });
+        centres(image.height()).flat_map(row).collect()
+    }
+
     /// From a crop of `size` pixels to the image, with no half-pixel offset, as in MediaPipe.
     pub(crate) fn to_image(self, size: usize) -> impl Fn(f32, f32) -> [f32; 2] {
         let (scale, half) = (self.side / size as f32, size as f32 / 2.0);

@@ -22,11 +22,10 @@ impl Image {
         RgbImage::from_raw(width, height, pixels).filter(|_| fits).map(Self)
     }
 
-    /// Reads a JPEG or PNG file of up to 2^27 pixels, and honours its rotation tag. What is transparent becomes black.
+    /// Reads a JPEG, PNG, BMP, WebP, TIFF or PNM file of up to 2^27 pixels, and honours its rotation tag. What is transparent becomes black.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let unreadable = |cause: image::ImageError| {
-            Error::media(path, format!("not a readable JPEG or PNG image: {cause}"))
-        };
+        let unreadable =
+            |cause: image::ImageError| Error::media(path, format!("not a readable image: {cause}"));
         let file = std::fs::metadata(path).map_err(FileError::at(path))?;
         if !file.is_file() || file.len() > 8 * MOST_PIXELS {
             return Err(Error::media(path, "not a plain file of at most 1 GiB"));

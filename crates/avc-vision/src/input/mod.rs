@@ -2,6 +2,7 @@
 
 mod crop;
 mod image;
+mod numbering;
 mod video;
 
 use std::path::{Path, PathBuf};
@@ -11,15 +12,59 @@ use avc_features::list_folder;
 use crate::Error;
 pub(crate) use crop::{Edge, Region, planes};
 pub use image::Image;
-pub use video::{Frame, Source, Stopper, Video};
+pub use video::{Capture, Frame, RtspTransport, Source, Stopper, Video};
 
-const VIDEOS: [&str; 16] = [
-    "3gp", "avi", "flv", "gif", "m2ts", "m4v", "mkv", "mov", "mp4", "mpeg", "mpg", "mts", "ogv",
-    "ts", "webm", "wmv",
+const VIDEOS: &[&str] = &[
+    "264", "265", "3g2", "3gp", "asf", "avi", "divx", "dv", "f4v", "flv", "gif", "h264", "h265",
+    "hevc", "m2ts", "m2v", "m4v", "mjpeg", "mjpg", "mkv", "mod", "mov", "mp4", "mpeg", "mpg",
+    "mts", "mxf", "nut", "ogv", "qt", "rm", "ts", "vob", "webm", "wmv", "y4m",
 ];
-const IMAGES: [&str; 3] = ["jpeg", "jpg", "png"];
+const IMAGES: &[&str] = &["bmp", "jfif", "jpeg", "jpg", "pgm", "png", "ppm", "tif", "tiff", "webp"];
+/// What lies beside recordings, and is none.
+const OTHER_FILES: &[&str] = &[
+    "aac",
+    "csv",
+    "doc",
+    "docx",
+    "eaf",
+    "flac",
+    "hog",
+    "htm",
+    "html",
+    "ini",
+    "json",
+    "log",
+    "m",
+    "m4a",
+    "mat",
+    "md",
+    "mp3",
+    "npy",
+    "npz",
+    "onnx",
+    "pdf",
+    "pkl",
+    "pts",
+    "py",
+    "r",
+    "safetensors",
+    "sh",
+    "srt",
+    "svg",
+    "toml",
+    "tsv",
+    "txt",
+    "vtt",
+    "wav",
+    "xls",
+    "xlsx",
+    "xml",
+    "yaml",
+    "yml",
+    "zip",
+];
 
-fn is_one_of(path: &Path, extensions: &[&str]) -> bool {
+pub(crate) fn is_one_of(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| {
         extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension))
     })
@@ -31,21 +76,39 @@ fn is_one_of(path: &Path, extensions: &[&str]) -> bool {
 pub enum Media {
     /// A video file.
     Video(PathBuf),
-    /// One JPEG or PNG image, or those of a folder, with numbers in their names sorted as numbers.
+    /// One image, or those of a folder, with numbers in their names sorted as numbers.
     Images(Vec<PathBuf>),
 }
 
 impl Media {
+    /// The formats that are read, for messages.
+    pub const FORMATS: &str = "JPEG, PNG, BMP, WebP, TIFF and PNM images, and videos such as MP4, MOV, MKV, WebM, AVI and MXF";
+
+    /// Whether a file may be a recording in a format that is not read, by its extension.
+    pub fn is_unknown(path: &Path) -> bool {
+        path.extension().is_some()
+            && path.is_file()
+            && ![VIDEOS, IMAGES, OTHER_FILES].iter().any(|known| is_one_of(path, known))
+    }
+
+    /// For images that are the numbered frames of one recording and skip some: each one's frame, from 0.
+    pub fn frame_numbers(&self) -> Option<Vec<usize>> {
+        match self {
+            Self::Images(paths) => numbering::frames_with_gaps(paths),
+            Self::Video(_) => None,
+        }
+    }
+
     /// What `path` is, by the extensions; `None` if it is neither a video, an image nor a folder with images.
     pub fn at(path: &Path) -> Result<Option<Self>, Error> {
         if !path.is_dir() {
-            let image = is_one_of(path, &IMAGES).then(|| Self::Images(vec![path.to_owned()]));
+            let image = is_one_of(path, IMAGES).then(|| Self::Images(vec![path.to_owned()]));
             return Ok(
-                image.or_else(|| is_one_of(path, &VIDEOS).then(|| Self::Video(path.to_owned())))
+                image.or_else(|| is_one_of(path, VIDEOS).then(|| Self::Video(path.to_owned())))
             );
         }
         let mut images: Vec<(String, PathBuf)> =
-            list_folder(path)?.into_iter().filter(|(_, path)| is_one_of(path, &IMAGES)).collect();
+            list_folder(path)?.into_iter().filter(|(_, path)| is_one_of(path, IMAGES)).collect();
         images.sort_by_cached_key(|(name, _)| {
             let runs = name
                 .as_bytes()
@@ -57,26 +120,31 @@ impl Media {
             .then(|| Self::Images(images.into_iter().map(|(_, path)| path).collect())))
     }
 
-    /// Decodes it, and gives `visit` each picture with its time, which a still image does not have. One of
-    /// several images that is damaged goes to `on_bad_image`, and is visited as no picture.
+    /// Decodes it, and gives `visit` each picture with its time, which a still image does not have. Damage
+    /// that leaves the rest readable goes to `on_damage`; such an image is visited as no picture.
     pub(crate) fn for_each_picture(
         &self,
-        on_bad_image: impl Fn(&Error),
+        on_damage: impl Fn(&Error),
         mut visit: impl FnMut(Option<f64>, Option<&Image>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         match self {
             Self::Video(path) => {
-                for frame in Video::open(&Source::File(path.clone()))? {
+                let mut video = Video::open(&Source::File(path.clone()))?;
+                for frame in &mut video {
                     let frame = frame?;
                     visit(Some(frame.time), Some(&frame.image))?;
                 }
+                video.take_warning().inspect(&on_damage);
             }
             Self::Images(paths) => {
                 for path in paths {
                     match Image::open(path) {
                         Ok(image) => visit(None, Some(&image))?,
-                        Err(error @ Error::Media { .. }) if paths.len() > 1 => {
-                            on_bad_image(&error);
+                        Err(Error::Media { path, cause }) if paths.len() > 1 => {
+                            on_damage(&Error::media(
+                                &path,
+                                format!("{cause}; it counts as a frame without a face"),
+                            ));
                             visit(None, None)?;
                         }
                         Err(error) => return Err(error),

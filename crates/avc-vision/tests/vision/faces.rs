@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use avc_vision::{BlazeFace, Bounds, Detection, DetectorRange, Image, Media, Tracker};
+use avc_vision::{BlazeFace, Bounds, Crop, Detection, DetectorRange, Image, Media, Tracker};
 
 use crate::{FaceFinder, finder, fixture, frames, largest_gap, runtimes, shared};
 
@@ -149,4 +149,15 @@ fn an_image_of_any_shape_without_a_face_has_none() {
             Image::from_rgb(width, height, vec![128; 3 * (width * height) as usize]).unwrap();
         assert_eq!(finder.find(&image).unwrap(), []);
     }
+}
+
+#[test]
+#[ignore = "needs the face models and ../shared"]
+fn the_authors_box_leaves_out_the_forehead() {
+    let image = Image::open(&shared("faces/astronaut.png")).unwrap();
+    let face = finder().find(&image).unwrap().remove(0);
+    let [authors, mesh] = [Crop::Authors, Crop::Mesh].map(|crop| crop.bounds(&face));
+    let chin = |bounds: Bounds| bounds.y + bounds.height;
+    assert!((authors.width - mesh.width).abs() < 2.0 && (chin(authors) - chin(mesh)).abs() < 2.0);
+    assert!((0.8..0.92).contains(&(authors.height / mesh.height)), "{authors:?} {mesh:?}");
 }

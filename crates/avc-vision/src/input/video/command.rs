@@ -1,0 +1,155 @@
+//! The command line of ffmpeg.
+
+use std::ffi::OsString;
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+
+use avc_core::FileError;
+
+use super::{Capture, RtspTransport, Source};
+use crate::Error;
+use crate::input::image::MOST_PIXELS;
+
+/// Containers whose clock ffmpeg would start at the first picture, unless their sound is read too.
+const BROADCAST: [&str; 6] = ["m2ts", "mpeg", "mpg", "mts", "ts", "vob"];
+
+/// If we are killed while ffmpeg waits for its source, it never notices. So a shell waits beside it for a
+/// line on our pipe, and ends it if the pipe closes without one.
+const WATCHED: &str = r#"exec 3<&0; (read -r _ <&3 || kill -9 $$) >/dev/null 2>&1 & exec ffmpeg "$@" </dev/null 3<&-"#;
+
+/// `marker` names the filter that logs each frame.
+pub(super) fn decoding(source: &Source, capture: &Capture, marker: &str) -> Result<Command, Error> {
+    let help = help()?;
+    let mut ffmpeg = if cfg!(unix) && !source.is_stored() {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", WATCHED, "ffmpeg"]).stdin(Stdio::piped());
+        shell
+    } else {
+        let mut ffmpeg = Command::new("ffmpeg");
+        ffmpeg.stdin(Stdio::null());
+        ffmpeg
+    };
+    ffmpeg.args(["-nostdin", "-hide_banner", "-nostats", "-loglevel", "repeat+level+info"]);
+    ffmpeg.args(["-max_pixels", &MOST_PIXELS.to_string()]);
+    ffmpeg.args(input(source, capture, std::env::consts::OS)?);
+
+    // Square RGB pixels, and each frame's time in microseconds to the log. `V` passes over cover art.
+    let filters =
+        format!("scale=trunc(iw*sar):ih,format=rgb24,settb=AVTB,showinfo@{marker}=checksum=0");
+    ffmpeg.args(["-map", "0:V:0", "-vf", &filters]);
+    // No frame is repeated or dropped. ffmpeg 5.1 renamed that flag.
+    ffmpeg.args([if help.contains("-fps_mode") { "-fps_mode" } else { "-vsync" }, "passthrough"]);
+    ffmpeg.args(keeps_sizes().then_some(["-autoscale", "0"]).iter().flatten());
+    ffmpeg.args(["-threads", "1", "-f", "rawvideo", "pipe:1"]);
+    if source.is_stored() && crate::input::is_one_of(source.name(), &BROADCAST) {
+        ffmpeg.args([
+            "-map",
+            "0:V:0",
+            "-map",
+            "0:a?",
+            "-ignore_unknown",
+            "-c",
+            "copy",
+            "-f",
+            "null",
+            "-",
+        ]);
+    }
+    ffmpeg.env("AV_LOG_FORCE_NOCOLOR", "1").stdout(Stdio::piped()).stderr(Stdio::piped());
+    Ok(ffmpeg)
+}
+
+/// Whether a frame of another size than the first comes as it is. Before 4.4, ffmpeg stretches it.
+pub(super) fn keeps_sizes() -> bool {
+    help().is_ok_and(|help| help.contains("-autoscale"))
+}
+
+fn help() -> Result<&'static str, Error> {
+    static HELP: OnceLock<String> = OnceLock::new();
+    if let Some(help) = HELP.get() {
+        return Ok(help);
+    }
+    let output = Command::new("ffmpeg")
+        .args(["-h", "long"])
+        .stdin(Stdio::null())
+        .output()
+        .map_err(Error::Ffmpeg)?;
+    Ok(HELP.get_or_init(|| String::from_utf8_lossy(&output.stdout).into_owned()))
+}
+
+fn input(source: &Source, capture: &Capture, system: &str) -> Result<Vec<OsString>, Error> {
+    let mut args: Vec<String> = Vec::new();
+    let mut add = |flag: &str, value: &str| args.extend([flag.to_owned(), value.to_owned()]);
+    match source {
+        Source::File(path) => {
+            std::fs::metadata(path).map_err(FileError::at(path))?;
+            // The prefix keeps a name with a colon from being read as a protocol.
+            return Ok(vec![
+                "-i".into(),
+                OsString::from_iter(["file:".as_ref(), path.as_os_str()]),
+            ]);
+        }
+        Source::Camera(name) if system == "windows" && !name.starts_with("video=") => {
+            let cause = "on Windows, name a camera as video=NAME; `ffmpeg -list_devices true -f dshow -i dummy` lists the names";
+            return Err(Error::media(source.name(), cause));
+        }
+        Source::Camera(name) => {
+            let (driver, usual_fps) = match system {
+                "macos" => ("avfoundation", Some(30.0)),
+                "windows" => ("dshow", None),
+                _ => ("v4l2", None),
+            };
+            add("-f", driver);
+            if let Some(fps) = capture.camera_fps.or(usual_fps) {
+                add("-framerate", &fps.to_string());
+            }
+            if let Some((width, height)) = capture.camera_size {
+                add("-video_size", &format!("{width}x{height}"));
+            }
+            add("-i", name);
+        }
+        Source::Stream(url) => {
+            if let Some(transport) = capture.rtsp_transport.filter(|_| url.starts_with("rtsp")) {
+                add("-rtsp_transport", if transport == RtspTransport::Tcp { "tcp" } else { "udp" });
+            }
+            // A thread for each frame would delay them, and `low_delay` puts B-frames out of order.
+            add("-thread_type", "slice");
+            add("-analyzeduration", "500000");
+            add("-i", url);
+        }
+    }
+    Ok(args.into_iter().map(OsString::from).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn line(source: &Source, capture: &Capture, system: &str) -> String {
+        match input(source, capture, system) {
+            Ok(args) => args.join(" ".as_ref()).into_string().unwrap(),
+            Err(error) => error.to_string(),
+        }
+    }
+
+    #[test]
+    fn cameras_and_streams_are_asked_for_what_the_user_set() {
+        let camera = Source::Camera("0".into());
+        let usual = Capture::default();
+        let own = Capture {
+            camera_fps: Some(15.0),
+            camera_size: Some((640, 480)),
+            rtsp_transport: Some(RtspTransport::Tcp),
+        };
+        assert_eq!(line(&camera, &usual, "macos"), "-f avfoundation -framerate 30 -i 0");
+        assert_eq!(
+            line(&camera, &own, "macos"),
+            "-f avfoundation -framerate 15 -video_size 640x480 -i 0"
+        );
+        assert!(line(&camera, &usual, "windows").contains("video=NAME"));
+        assert!(
+            line(&Source::named("rtsp://localhost/a"), &own, "linux")
+                .starts_with("-rtsp_transport tcp")
+        );
+    }
+}

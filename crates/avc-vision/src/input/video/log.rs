@@ -1,0 +1,162 @@
+//! What ffmpeg's log says: each frame's time and size, and what went wrong.
+//!
+//! The log also repeats the file's name and tags, which are the user's text. So a frame's line must start
+//! with a marker that no file can know, and a complaint with its level.
+
+use std::collections::HashSet;
+
+/// A complaint this near the end is about the end. Decoders hold fewer frames than this.
+const LAST_FRAMES: usize = 40;
+/// How the readers of containers say that the data stopped in the middle.
+const CUT_OFF: [&str; 6] = [
+    "partial file",
+    "ended prematurely",
+    "ends prematurely",
+    "Packet corrupt",
+    "corrupt input packet",
+    "Truncating packet",
+];
+/// They are about the output's timestamps, which nothing reads.
+const HARMLESS: [&str; 2] = ["non monotonically increasing dts", "Non-monotonic DTS"];
+
+/// What comes before a frame's pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Heading {
+    /// Seconds on the container's clock.
+    pub(super) time: Option<f64>,
+    pub(super) width: u32,
+    pub(super) height: u32,
+}
+
+/// Reads the log line by line.
+#[derive(Debug, Default)]
+pub(super) struct Log {
+    marker: String,
+    /// The source's name, cut where it has line breaks.
+    name: Vec<String>,
+    frames: usize,
+    /// Seconds, as the container states them.
+    pub(super) duration: Option<f64>,
+    pub(super) has_sound: bool,
+    pub(super) first_complaint: Option<String>,
+    /// The latest of a kind that was not heard before, with the frames up to it.
+    newest_complaint: Option<(usize, String)>,
+    cut_off: Option<(usize, String)>,
+    kinds: HashSet<String>,
+}
+
+impl Log {
+    pub(super) fn new(marker: &str, name: &str) -> Self {
+        let name =
+            name.split(['\n', '\r']).filter(|piece| !piece.is_empty()).map(str::to_owned).collect();
+        Self { marker: format!("[showinfo@{marker} @ "), name, ..Self::default() }
+    }
+
+    /// Gives the frame that the line announces, if any.
+    pub(super) fn read(&mut self, line: &str) -> Option<Heading> {
+        if let Some(heading) = line.strip_prefix(&self.marker).and_then(heading) {
+            self.frames += 1;
+            return Some(heading);
+        }
+        if self.name.iter().skip(1).any(|piece| line.starts_with(piece.as_str())) {
+            return None;
+        }
+        match level_and_text(line)? {
+            ("info", text) if self.frames == 0 => self.describe(text),
+            (level @ ("warning" | "error" | "fatal"), text) => self.complain(level, text),
+            _ => {}
+        }
+        None
+    }
+
+    /// The words with which it said that its input stopped in the middle, if it did so at the end.
+    pub(super) fn cut_off(&self) -> Option<&str> {
+        self.at_the_end(&self.cut_off)
+    }
+
+    /// A complaint that came only at the end.
+    pub(super) fn late_complaint(&self) -> Option<&str> {
+        self.at_the_end(&self.newest_complaint)
+    }
+
+    fn at_the_end<'a>(&self, said: &'a Option<(usize, String)>) -> Option<&'a str> {
+        let (frames, text) = said.as_ref()?;
+        (self.frames - frames <= LAST_FRAMES).then_some(text)
+    }
+
+    fn describe(&mut self, text: &str) {
+        if let Some(rest) = text.strip_prefix("  Duration: ") {
+            let parts = rest.split(',').next().unwrap_or_default().split(':');
+            self.duration = parts
+                .map(str::parse::<f64>)
+                .try_fold(0.0, |sum, part| Some(60.0 * sum + part.ok()?));
+        }
+        self.has_sound |= text.trim_start().starts_with("Stream #0:") && text.contains(": Audio: ");
+    }
+
+    fn complain(&mut self, level: &str, text: &str) {
+        let own_words = self
+            .name
+            .iter()
+            .fold(text.to_owned(), |text, piece| text.replace(&format!("{piece}:"), ""));
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| own_words.contains(phrase));
+        if says(&HARMLESS) || (level == "warning" && !says(&["corrupt"]) && !says(&CUT_OFF)) {
+            return;
+        }
+        let text = own_words.trim_start_matches("file:").trim().to_owned();
+        if says(&CUT_OFF) {
+            self.cut_off = Some((self.frames, text.clone()));
+        }
+        let kind = text.replace(|letter: char| letter.is_ascii_hexdigit(), "");
+        if self.kinds.len() < 1000 && self.kinds.insert(kind) {
+            self.newest_complaint = Some((self.frames, text.clone()));
+        }
+        self.first_complaint.get_or_insert(text);
+    }
+}
+
+fn heading(line: &str) -> Option<Heading> {
+    let field = |name: &str| line.split_once(name)?.1.split_whitespace().next();
+    let (width, height) = field(" s:")?.split_once('x')?;
+    let microseconds = field(" pts:").and_then(|time| time.parse::<i64>().ok());
+    Some(Heading {
+        time: microseconds.map(|time| time as f64 / 1e6),
+        width: width.parse().ok()?,
+        height: height.parse().ok()?,
+    })
+}
+
+/// Of `[h264 @ 0x55] [error] text`.
+fn level_and_text(mut line: &str) -> Option<(&str, &str)> {
+    loop {
+        let (tag, rest) = line.strip_prefix('[')?.split_once("] ")?;
+        if !tag.contains(" @ ") {
+            return Some((tag, rest));
+        }
+        line = rest;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_and_tags_are_neither_frames_nor_complaints() {
+        let mut log = Log::new("k3", "a\n[error] partial file.mp4");
+        for line in [
+            "[info] Input #0, mov, from 'file:a",
+            "[error] partial file.mp4':",
+            "[info]     title           : take 2 [error] robot",
+            "[showinfo@k4 @ 0x1] [info] n:0 pts:0 s:8x8",
+        ] {
+            assert_eq!(log.read(line), None);
+        }
+        assert_eq!(log.first_complaint, None);
+        let heading =
+            log.read("[showinfo@k3 @ 0x1] [info] n:   0 pts:  40000 pts_time:0.04 s:8x6 i:P");
+        assert_eq!(heading, Some(Heading { time: Some(0.04), width: 8, height: 6 }));
+        log.read("[mov,mp4 @ 0x1] [error] stream 0, offset 0x30: partial file");
+        assert_eq!(log.cut_off(), Some("stream 0, offset 0x30: partial file"));
+    }
+}

@@ -1,0 +1,77 @@
+//! Where video comes from.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+/// Where video comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Source {
+    /// A file.
+    File(PathBuf),
+    /// A camera, by its name for ffmpeg: `/dev/video0` on Linux, `0` on macOS, `video=NAME` on Windows.
+    Camera(String),
+    /// A URL that ffmpeg reads, such as `rtsp://...`.
+    Stream(String),
+}
+
+impl Source {
+    /// A number or a camera's name, a URL, or else a file.
+    pub fn named(name: impl Into<OsString>) -> Self {
+        let name = name.into();
+        match name.to_str().unwrap_or_default() {
+            url if url.contains("://") => Self::Stream(url.into()),
+            number if number.parse::<u8>().is_ok() => Self::Camera(if cfg!(target_os = "linux") {
+                format!("/dev/video{number}")
+            } else {
+                number.into()
+            }),
+            camera
+                if camera.starts_with("/dev/video")
+                    || camera.starts_with("/dev/v4l/")
+                    || camera.starts_with("video=") =>
+            {
+                Self::Camera(camera.into())
+            }
+            _ => Self::File(name.into()),
+        }
+    }
+
+    /// What messages call it.
+    pub(super) fn name(&self) -> &Path {
+        match self {
+            Self::File(path) => path,
+            Self::Camera(name) | Self::Stream(name) => Path::new(name),
+        }
+    }
+
+    /// Whether it is all there already, unlike a camera, a stream or a named pipe.
+    pub(super) fn is_stored(&self) -> bool {
+        matches!(self, Self::File(path) if path.is_file())
+    }
+}
+
+/// How an RTSP stream's packets travel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum RtspTransport {
+    /// None is lost, and firewalls let them pass.
+    Tcp,
+    /// With less delay.
+    Udp,
+}
+
+/// What a camera or a stream is asked for. Start from the default, which leaves it to them, and set fields.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Capture {
+    /// A camera's frames a second. On macOS, which needs one, the default is 30.
+    pub camera_fps: Option<f64>,
+    /// A camera's width and height.
+    pub camera_size: Option<(u32, u32)>,
+    /// For `rtsp://` streams.
+    pub rtsp_transport: Option<RtspTransport>,
+}
