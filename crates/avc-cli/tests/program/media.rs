@@ -53,10 +53,7 @@ fn a_video_that_ffmpeg_only_complains_of_is_read() {
 
     desk.write("chapters.txt", ";FFMETADATA1\n[CHAPTER]\nTIMEBASE=1/1\nSTART=0\nEND=1\n");
     desk.ffmpeg("-i one.mp4 -i chapters.txt -c copy chapters.mp4");
-    desk.write(
-        "stale.mp4",
-        replaced(&desk.bytes("chapters.mp4"), b"chap\0\0\0\x02", b"chap\0\0\0\x09"),
-    );
+    desk.write("stale.mp4", replaced(&desk.bytes("chapters.mp4"), b"chap\0\0", b"chap\0\x01"));
     assert_eq!(predicted(&desk, "stale.mp4").len(), 50);
 
     desk.ffmpeg("-i one.mp4 -x264-params open-gop=1:keyint=25:b-adapt=0 open.mp4");

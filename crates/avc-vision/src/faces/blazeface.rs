@@ -14,6 +14,8 @@ const SMALL: f32 = 1.0 / 14.0;
 
 pub(super) struct Scan {
     pub(super) faces: Vec<Detection>,
+    /// What may be faces too.
+    pub(super) hints: Vec<Detection>,
     /// Whether it saw small faces, or signs of them.
     pub(super) may_hide_more: bool,
 }
@@ -107,9 +109,10 @@ impl BlazeFace {
         let faces = merged(sure);
         let is_small = |face: &Detection| face.bounds.size() < SMALL * square.side;
         let is_apart =
-            |hint: &&Detection| faces.iter().all(|face| face.bounds.distance(hint.bounds) > 1.0);
-        let may_hide_more = faces.iter().chain(unsure.iter().filter(is_apart)).any(is_small);
-        Ok(Scan { faces, may_hide_more })
+            |hint: &Detection| faces.iter().all(|face| face.bounds.distance(hint.bounds) > 1.0);
+        let hints = merged(unsure.into_iter().filter(is_apart).collect());
+        let may_hide_more = faces.iter().chain(&hints).any(is_small);
+        Ok(Scan { faces, hints, may_hide_more })
     }
 }
 

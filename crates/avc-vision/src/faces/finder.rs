@@ -12,6 +12,9 @@ const EYE_CORNERS: [usize; 2] = [33, 263];
 /// Boxes whose centres are closer than this share of their size show one face.
 pub(super) const SAME_FACE: f32 = 0.4;
 
+/// This many faces in one tile are a crowd.
+const CROWD: usize = 3;
+
 /// A face with Face Mesh's 468 landmarks.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Face {
@@ -93,7 +96,14 @@ impl FaceFinder {
                 Region::tiles(image).into_par_iter().map(|tile| full_range.scan(image, tile));
             scans.extend(tiles.collect::<Result<Vec<_>, _>>()?);
         }
-        Ok(scans.into_iter().flat_map(|scan| scan.faces).collect())
+        let mut faces: Vec<Detection> =
+            scans.iter().flat_map(|scan| &scan.faces).copied().collect();
+        // In a crowd, a doubtful face is likely one too, and Face Mesh judges it.
+        let of_tiles = &scans[self.detectors.len()..];
+        if of_tiles.iter().any(|scan| scan.faces.len() >= CROWD) {
+            faces.extend(of_tiles.iter().flat_map(|scan| &scan.hints));
+        }
+        Ok(faces)
     }
 
     /// The detected faces that are not among `known`. A second pass crops each as tracking does, so

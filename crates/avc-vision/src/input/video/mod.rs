@@ -22,6 +22,8 @@ pub use source::{Capture, RtspTransport, Source};
 
 /// A camera, a stream or a pipe that sends no frame for this long has failed.
 const PATIENCE: Duration = Duration::from_secs(20);
+/// A first frame within these seconds of the start is late only by the delay of an encoder.
+const ENCODER_DELAY: f64 = 0.1;
 /// The frames may end this many seconds before the length that their container states.
 const SLACK: f64 = 1.0;
 
@@ -163,7 +165,8 @@ impl Video {
         }
         let mut pixels = vec![0; 3 * width as usize * height as usize];
         pipe.read_exact(&mut pixels).ok()?;
-        let start = if self.is_stored { 0.0 } else { first.time.unwrap_or(0.0) };
+        let first_time = first.time.unwrap_or(0.0);
+        let start = if self.is_stored && first_time > ENCODER_DELAY { 0.0 } else { first_time };
         self.latest_time = self.latest_time.max(heading.time.unwrap_or(start) - start);
         self.frames += 1;
         Some(Frame {
