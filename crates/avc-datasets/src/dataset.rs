@@ -34,10 +34,21 @@ impl Dataset {
     pub fn open_all(paths: &[impl AsRef<Path>], options: &Options) -> Result<Self, Error> {
         let (first, others) =
             paths.split_first().ok_or(Error::Unjoinable("none is named".into()))?;
-        let first = Self::open(first.as_ref(), options)?;
+        let mut all = Self::open(first.as_ref(), options)?;
         // The others' columns are matched to the first one's by name.
-        let options = options.clone().matching(&first.schema);
-        others.iter().try_fold(first, |all, path| all.join(Self::open(path.as_ref(), &options)?))
+        let following = Options { rating: options.rating, ..options.clone().matching(&all.schema) };
+        let stored_limit =
+            all.schema.preparation.max_angle.filter(|_| {
+                options.preparation.max_angle.is_none() && all.samples.bags().is_empty()
+            });
+        if let Some(limit) = stored_limit.filter(|_| !others.is_empty()) {
+            all.warnings.push(format!("the first dataset was stored without the frames beyond {limit}°, so the later ones lose them too"));
+        }
+        for path in others.iter().map(AsRef::as_ref) {
+            Listing::require(path, options)?.check_settings(path, options)?;
+            all = all.join(Self::open(path, &following)?)?;
+        }
+        Ok(all)
     }
 
     /// Clips or bags from memory.
@@ -168,7 +179,10 @@ impl Dataset {
                 other.schema.delay, self.schema.delay
             )));
         }
-        for difference in self.schema.preparation_differences(&other.schema) {
+        let differences = self.schema.preparation_differences(&other.schema);
+        for difference in
+            differences.into_iter().chain(self.schema.rating_difference(&other.schema))
+        {
             self.warnings
                 .push(format!("a later dataset differs from the first: it has {difference}"));
         }

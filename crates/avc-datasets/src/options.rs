@@ -4,7 +4,7 @@ use avc_core::{Dimension, LabelScale};
 use avc_features::{Preparation, Roles, Schema};
 use serde::{Deserialize, Serialize};
 
-use crate::Layout;
+use crate::{Layout, Listing};
 
 /// Which of SEWA's three sets of labels is read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,8 +116,12 @@ impl Options {
     }
 
     /// Warnings of the settings that are for another corpus.
-    pub(crate) fn unused_by(&self, layout: Layout) -> Vec<String> {
-        let has_rating = self.rating != Rating::default() && self.followed.is_none();
+    pub(crate) fn unused_by(&self, listing: &Listing) -> Vec<String> {
+        let layout = listing.layout;
+        let stored = listing.metadata.applied.as_ref().and_then(|applied| applied.rating.clone());
+        let has_rating = self.rating != Rating::default()
+            && self.rating.recorded() != stored
+            && self.followed.is_none();
         let settings = [
             ("rating", has_rating, Layout::Sewa),
             ("keep_excluded", self.keep_excluded, Layout::HriAvc),

@@ -47,12 +47,15 @@ impl Listing {
 
     pub(crate) fn reading(&self, source: &Path, options: &Options) -> Result<Reading, Problem> {
         let applied = self.metadata.applied.clone().unwrap_or_default();
-        if let Some(cause) = self.contradiction(options) {
-            return Err(Problem::new(ErrorKind::Mismatch, source, cause));
-        }
+        self.check_settings(source, options)?;
         let schema = self.schema_after(&applied, options);
         let delay = schema.delay - applied.delay;
         Ok(Reading { schema, delay, warnings: self.doubts(source, options) })
+    }
+
+    pub(crate) fn check_settings(&self, source: &Path, options: &Options) -> Result<(), Problem> {
+        self.contradiction(options)
+            .map_or(Ok(()), |cause| Err(Problem::new(ErrorKind::Mismatch, source, cause)))
     }
 
     /// A setting of the user's own that the stored values cannot meet any more.
@@ -90,6 +93,12 @@ impl Listing {
             doubts.push(
                 "a bag has one label in all, so the setting `delay` has no effect".to_owned(),
             );
+        }
+        if let Some(stored) = self.metadata.applied.as_ref().map(|applied| &applied.features)
+            && let Some(limit) = stored.max_angle
+            && options.preparation.fill_gaps > stored.fill_gaps
+        {
+            doubts.push(format!("its frames beyond {limit}° were stored as gaps, so the setting `fill_gaps` fills those too, which it does not in a video"));
         }
         let has_blends = self.entries.iter().any(|entry| !entry.origin.parents().is_empty());
         if has_blends && self.metadata.applied.is_none() && options.delay != 0.0 {

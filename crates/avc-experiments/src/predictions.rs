@@ -84,7 +84,10 @@ impl<'a> Predictor<'a> {
             return unsuitable(conflict);
         }
         // A model of bags has a limit by default, whether or not it ever met a pose.
-        if track.head_angles().is_none() && !self.model.network().architecture.learns_from_bags() {
+        let has_default_limit = self.model.network().architecture.learns_from_bags()
+            && schema.preparation.max_angle
+                == avc_datasets::Options::default().for_bags().max_angle;
+        if track.head_angles().is_none() && !has_default_limit {
             found.preparation.max_angle = track.applied().max_angle;
         }
         for difference in schema.preparation_differences(&found) {

@@ -1,22 +1,33 @@
 //! Whether true and predicted labels are plainly on different scales.
 
-use avc_core::{Av, LabelScale};
+use avc_core::{Av, Dimension, LabelScale};
 use avc_metrics::Scores;
 
 /// Both ranges in words, if they are. Predictions that overshoot a little, or keep near the mean, are not.
 pub(crate) fn mismatch(pairs: &[(Av, Av)]) -> Option<String> {
-    let values = |pick: fn(&(Av, Av)) -> Av| -> Vec<f32> {
-        pairs.iter().map(pick).flat_map(|label| [label.arousal, label.valence]).collect()
+    let values = |dimensions: &[Dimension], pick: fn(&(Av, Av)) -> Av| -> Vec<f32> {
+        dimensions
+            .iter()
+            .flat_map(|dimension| pairs.iter().map(move |pair| dimension.of(pick(pair))))
+            .collect()
     };
-    let (truth, predicted) = (values(|pair| pair.0), values(|pair| pair.1));
-    let (true_range, predicted_range) = (range(&truth)?, range(&predicted)?);
+    let of = |dimensions: &[Dimension]| {
+        of_values(&values(dimensions, |pair| pair.0), &values(dimensions, |pair| pair.1))
+    };
+    let both = [Dimension::Arousal, Dimension::Valence];
+    of(&both)
+        .or_else(|| both.into_iter().find_map(|one| Some(format!("for {one}, {}", of(&[one])?))))
+}
+
+fn of_values(truth: &[f32], predicted: &[f32]) -> Option<String> {
+    let (true_range, predicted_range) = (range(truth)?, range(predicted)?);
     // No scale in use is narrower than 0..1, whatever part of it some labels take up.
     let reach = |(low, high): (f32, f32)| high.max(-low).max(1.0);
     let far_out = predicted.iter().filter(|value| value.abs() > 1.25 * reach(true_range)).count();
     let is_larger =
         reach(predicted_range) > 1.75 * reach(true_range) && 10 * far_out > predicted.len();
     let is_smaller = reach(true_range) >= 2.5 * reach(predicted_range);
-    (is_larger || is_smaller || fits_once_converted(&truth, &predicted)).then(|| {
+    (is_larger || is_smaller || fits_once_converted(truth, predicted)).then(|| {
         format!(
             "the predictions lie in {}..{}, and the true labels in {}..{}",
             predicted_range.0, predicted_range.1, true_range.0, true_range.1

@@ -25,8 +25,15 @@ pub(crate) fn differences(model: &Model, data: &Dataset) -> Vec<String> {
     let (learned, found) = (model.schema(), data.schema());
     let mut differences = learned.preparation_differences(found);
     if learned.delay != found.delay && data.samples().bags().is_empty() {
-        differences
-            .push(format!("labels with a delay of {} s, not {} s", found.delay, learned.delay));
+        differences.push(if learned.delay == 0.0 {
+            format!("labels with a delay of {} s, and the model records none; that is right only for an early model that was trained with this delay", found.delay)
+        } else {
+            format!("labels with a delay of {} s, not {} s", found.delay, learned.delay)
+        });
+    }
+    differences.extend(learned.rating_difference(found));
+    if learned.hold_labels && !found.hold_labels {
+        differences.push("labels that do not hold until the next; if its files are logs of changes too, set `hold_labels`".into());
     }
     let warning = |difference| {
         format!("the data differs from what the model learned from: it has {difference}")

@@ -54,10 +54,10 @@ impl Track {
                 self.set_fps(fps)
             }
             None if own > FASTEST => refusal(format!(
-                "`{name}` gives an implausible {own} fps; set `fps` to the true rate"
+                "`{name}` gives an implausible {own} fps; give the true rate with the setting `fps`"
             )),
             None if is_wall_clock && has_frames => {
-                self.notes.push(format!("`{name}` is the time of day, and gives {own} fps; if it is when the frames were processed, set `fps` to the video's rate"));
+                self.notes.push(format!("`{name}` is the time of day, and gives {own} fps; if it is when the frames were processed, give the video's rate with the setting `fps`"));
                 Ok(())
             }
             _ => Ok(()),

@@ -121,6 +121,21 @@ impl Schema {
         differences
     }
 
+    /// In words, if the labels of `found` are another of SEWA's ratings than these.
+    pub fn rating_difference(&self, found: &Self) -> Option<String> {
+        match (&self.rating, &found.rating) {
+            (own, other) if own == other => None,
+            (own, Some(other)) => Some(format!(
+                "labels of the rating `{other}`, not `{}`; see the setting `rating`",
+                own.as_deref().unwrap_or("v")
+            )),
+            (own, None) => Some(format!(
+                "labels that are not of the rating `{}`; see the setting `rating`",
+                own.as_ref()?
+            )),
+        }
+    }
+
     /// The columns to read from a table: the names, without those that the preparation appends.
     pub fn columns(&self) -> &[String] {
         &self.names[..self.names.len().saturating_sub(if self.preparation.jaw { 3 } else { 0 })]

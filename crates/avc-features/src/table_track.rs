@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use avc_core::ndarray::Array2;
 
 use crate::{
-    AngleUnit, Columns, Error, ErrorKind, FeatureChoice, Reason, Role, Timeline, Track,
+    AngleUnit, Column, Columns, Error, ErrorKind, FeatureChoice, Reason, Role, Timeline, Track,
     head_angle_from_euler, limits,
 };
 
@@ -51,6 +51,7 @@ pub(crate) fn from_columns(columns: &Columns, choice: &FeatureChoice) -> Result<
         track.names = features.iter().map(|&feature| name_of(columns, feature)).collect();
     }
     track.head_angles = pose.map(|_| angles);
+    track.numbering = timeline.numbering();
     if let Some(times) = timeline.into_times() {
         track.set_times(times)?;
     }
@@ -149,10 +150,12 @@ fn default_features(
         match (all[column].reason, all[column].role) {
             (Reason::Text, _) => notes.push(format!("the column `{name}` holds text, and is no feature")),
             (Reason::CountsUp, _) => notes.push(format!("the column `{name}` only counts up, and is no feature; if it is the time or a feature, say so with the setting `roles`")),
+            (Reason::Empty, _) => notes.push(format!("the column `{name}` is empty, and is no feature")),
             (Reason::Place, Role::Time(_)) => notes.push("it has no header; as in AVEC's files, its second column is read as seconds".into()),
             _ => {}
         }
     }
+    notes.extend(left_out_by_name(columns, &places));
     let refusal = |cause: String| Err(Error::new(ErrorKind::Column, table.path(), cause));
     let mut seen = HashSet::new();
     if let Some(&twice) = places.iter().find(|&&column| !seen.insert(&all[column].name)) {
@@ -164,6 +167,36 @@ fn default_features(
         );
     }
     features_in(columns, places)
+}
+
+/// In a table of no known tool, a measurement may happen to have a name such as `width`.
+fn left_out_by_name(columns: &Columns, features: &[usize]) -> Option<String> {
+    let table = columns.table();
+    let measures = |column: usize| {
+        let mut values = (0..table.rows()).filter_map(|row| table.number_or_none(row, column));
+        values.any(|value| value.is_finite() && value.fract() != 0.0)
+    };
+    let is_left_out = |&(index, column): &(usize, &Column)| {
+        column.reason == Reason::Name
+            && matches!(column.role, Role::Ignored | Role::Rating)
+            && features.binary_search(&index).is_err()
+            && columns.tool().is_none()
+            && measures(index)
+    };
+    let names: Vec<&str> = columns
+        .all()
+        .iter()
+        .enumerate()
+        .filter(is_left_out)
+        .map(|(_, column)| column.name.as_str())
+        .collect();
+    (!names.is_empty()).then(|| {
+        format!(
+            "by their names, {} columns are no features: {:.120}; the setting `roles` changes that",
+            names.len(),
+            names.join(", ")
+        )
+    })
 }
 
 fn read_row(columns: &Columns, row: usize, features: &[Feature]) -> Result<Vec<f32>, Error> {
@@ -227,13 +260,16 @@ fn radians(
     Ok(if unit == AngleUnit::Degrees { angle.to_radians() } else { angle })
 }
 
-/// Some tools write zeros for "no face", and nothing else says so.
+/// Some tools write zeros or -1 for "no face", and nothing else says so.
 fn rows_of_zeros(columns: &Columns, values: &Array2<f32>) -> Option<String> {
     let says_so = columns.find(Role::Validity).or(columns.find(Role::Confidence)).is_some();
-    let zeros =
-        values.rows().into_iter().filter(|row| row.iter().all(|&value| value == 0.0)).count();
+    let zeros = values
+        .rows()
+        .into_iter()
+        .filter(|row| [0.0, -1.0].iter().any(|mark| row.iter().all(|value| value == mark)))
+        .count();
     (zeros > 0 && values.ncols() >= 5 && !says_so).then(|| {
-        format!("{zeros} rows are all zeros, and count as a face; if they mean that there was none, write NaN in them")
+        format!("{zeros} rows are all zeros or all -1, and count as a face; if they mean that there was none, write NaN in them")
     })
 }
 
@@ -285,15 +321,12 @@ fn sightings<'a>(
     first: Feature,
 ) -> Result<Vec<Sighting<'a>>, Error> {
     let table = columns.table();
-    let [face, validity, confidence] =
-        [Role::Face, Role::Validity, Role::Confidence].map(|role| columns.find(role));
+    let [face, confidence] = [Role::Face, Role::Confidence].map(|role| columns.find(role));
+    let has_face = columns.rows_with_a_face()?;
     let mut sightings = Vec::new();
-    for (row, &frame) in timeline.frame_of_rows().iter().enumerate() {
-        if let Some(column) = validity
-            && !is_true(columns, row, column)?
-        {
-            continue;
-        }
+    for (row, &frame) in
+        timeline.frame_of_rows().iter().enumerate().filter(|(row, _)| has_face[*row])
+    {
         let confidence = match confidence {
             Some(column) => table.number(row, column)?,
             None => f64::NAN,
@@ -304,17 +337,9 @@ fn sightings<'a>(
         };
         let is_blank =
             face.is_empty() && table.number_or_none(row, first.column).is_some_and(f64::is_nan);
-        if confidence != 0.0 && !is_blank {
+        if !is_blank {
             sightings.push(Sighting { frame, row, face, confidence: confidence.max(-1.0) });
         }
     }
     Ok(sightings)
-}
-
-fn is_true(columns: &Columns, row: usize, column: usize) -> Result<bool, Error> {
-    match columns.table().text(row, column)?.to_lowercase().as_str() {
-        "true" | "yes" => Ok(true),
-        "false" | "no" => Ok(false),
-        _ => Ok(columns.table().number(row, column)? > 0.0),
-    }
 }

@@ -10,7 +10,20 @@ use crate::{Columns, Error, Role, Roles, Table, limits};
 pub struct Timeline {
     frame_of_rows: Vec<usize>,
     times: Option<Vec<f64>>,
+    numbering: Option<Numbering>,
     notes: Vec<String>,
+}
+
+/// How a table numbers its frames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub struct Numbering {
+    /// The number that is taken for the recording's first frame.
+    pub base: usize,
+    /// The number in the first row.
+    pub first: usize,
+    /// Whether it skips most frames.
+    pub is_sparse: bool,
 }
 
 impl Timeline {
@@ -38,7 +51,13 @@ impl Timeline {
             (None, None) if is_one_picture(columns)? => vec![0; rows.len()],
             (None, None) => (0..rows.len()).collect(),
         };
-        let mut timeline = Self { frame_of_rows, times: None, notes: Vec::new() };
+        let mut timeline = Self { frame_of_rows, times: None, numbering: None, notes: Vec::new() };
+        if let Some((column, &row)) = columns.find(Role::Frame).zip(rows.first()) {
+            let (first, leading) = (table.number(row, column)? as usize, timeline.frame_of_rows[0]);
+            let is_sparse =
+                (timeline.frames() - leading).saturating_add(1) / 2 >= rows.len().max(2);
+            timeline.numbering = Some(Numbering { base: first - leading, first, is_sparse });
+        }
         limits::check_spread(table.path(), rows.len(), timeline.frames(), 2)?;
         timeline.times = times.and_then(|times| timeline.times_of_frames(&times));
         let is_coarse = |times: &mut Vec<f64>| {
@@ -53,6 +72,11 @@ impl Timeline {
     /// What was concluded that the table does not say.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    #[doc(hidden)]
+    pub fn numbering(&self) -> Option<Numbering> {
+        self.numbering
     }
 
     /// The number of frames, gaps included.

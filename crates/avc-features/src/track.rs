@@ -50,6 +50,7 @@ pub struct Track {
     pub(crate) applied: Preparation,
     pub(crate) columns: Vec<Column>,
     pub(crate) unknown_clock: Option<Counter>,
+    pub(crate) numbering: Option<crate::Numbering>,
 }
 
 impl Track {
@@ -102,6 +103,7 @@ impl Track {
             applied: Preparation::default(),
             columns: Vec::new(),
             unknown_clock: None,
+            numbering: None,
         })
     }
 
@@ -224,6 +226,11 @@ impl Track {
     #[doc(hidden)]
     pub fn unknown_clock(&self) -> Option<&Counter> {
         self.unknown_clock.as_ref()
+    }
+
+    #[doc(hidden)]
+    pub fn numbering(&self) -> Option<crate::Numbering> {
+        self.numbering
     }
 
     /// Choices that the reader made, such as which of several faces to use.

@@ -142,3 +142,23 @@ fn the_angle_of_an_extraction_reaches_predict_and_live() {
     let estimated = lines.lines().filter(|line| line.contains(r#""held":false"#)).count();
     assert_eq!(lines.lines().count() - estimated, number(turned) as usize);
 }
+
+#[test]
+fn another_rating_or_labels_that_do_not_hold_get_a_warning() {
+    let desk = Desk::with_sample();
+    desk.run("augment sewa --rating av --sources 2 --out blends");
+    let joined = format!("train blends sewa {QUICK} --hold-labels --out run");
+    desk.warns(&joined, "labels that are not of the rating `av`");
+    desk.warns("evaluate run/model.safetensors sewa --rating v", "not of the rating `av`");
+    desk.warns("evaluate run/model.safetensors sewa", "pass --hold-labels");
+}
+
+#[test]
+fn a_corpus_is_not_written_over() {
+    let desk = Desk::with_sample();
+    desk.run(&format!("train sewa {QUICK} --out run"));
+    desk.run("augment sewa --sources 2 --out blends");
+    desk.fails("augment blends --out hri-avc", "it holds the corpus HRI-AVC");
+    let predict = format!("predict run/model.safetensors sewa/features/{CLIP}.npy --out");
+    desk.fails(&format!("{predict} sewa/{CLIP}/{CLIP}_Arousal_V_Aligned.csv"), "true labels");
+}

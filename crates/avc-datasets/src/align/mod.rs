@@ -1,24 +1,15 @@
 //! The one rule that matches labels to frames or to other labels: by key, else by time, else in order.
 
+mod by_key;
+mod row_order;
+
 use std::path::Path;
 
 use avc_core::Av;
-use avc_features::{Counter, Track};
+use avc_features::{Numbering, Track};
 
-use crate::labels::Key;
 use crate::{ErrorKind, Labels, Options, Problem};
-
-/// What one of two files has to place its rows by.
-struct Side<'a> {
-    path: &'a Path,
-    rows: usize,
-    /// `rows` or `frames`.
-    noun: &'a str,
-    times: Option<&'a [f64]>,
-    unknown_clock: Option<&'a Counter>,
-    keys: &'a [Key],
-    blank_rows: usize,
-}
+use row_order::{Side, check_row_order};
 
 impl Labels {
     /// A label for each frame of `track`: by time where both have times or a rate, else row by row.
@@ -35,6 +26,7 @@ impl Labels {
         warnings.append(&mut self.notes);
         let by_time = self.times.is_some() && track.times().is_some();
         if !by_time {
+            self.order_by_key(track, options, warnings)?;
             self.match_rows(track, options.trim, warnings)?;
             if options.delay == 0.0 {
                 return Ok(self.values);
@@ -98,8 +90,13 @@ impl Labels {
         if let Some(values) = self.by_key(truth, false, trim, warnings)? {
             return Ok(values);
         }
-        check_row_order(&self.side(), &truth.side(), trim, warnings)?;
-        Ok(first_rows(&self.values))
+        let mut own = self.clone();
+        own.number_like(truth.numbering, truth.values.len(), &truth.path, warnings);
+        if own.numbering.is_some() && truth.numbering.is_some_and(|frames| frames.is_sparse) {
+            own.values.truncate(truth.values.len());
+        }
+        check_row_order(&own.side(), &truth.side(), trim, warnings)?;
+        Ok(first_rows(&own.values))
     }
 
     /// The same labels with a row at each of these times, as a log of changes needs before it is scored.
@@ -107,7 +104,7 @@ impl Labels {
     pub fn at_times(self, times: Vec<f64>) -> Result<Self, Problem> {
         Ok(match self.sample_at(&times)? {
             Some(values) => {
-                Self { values, times: Some(times), keys: Vec::new(), leading: 0, ..self }
+                Self { values, times: Some(times), keys: Vec::new(), numbering: None, ..self }
             }
             None => self,
         })
@@ -140,76 +137,6 @@ impl Labels {
             keys: &self.keys,
             blank_rows: self.blank_rows,
         }
-    }
-
-    /// By the pair of columns that has the most in common. Columns that only look like keys must share most of theirs.
-    fn by_key(
-        &self,
-        truth: &Labels,
-        known: bool,
-        trim: bool,
-        warnings: &mut Vec<String>,
-    ) -> Result<Option<Vec<Av>>, Problem> {
-        let count = |places: &[Option<usize>]| places.iter().flatten().count();
-        let mut pairs = Vec::new();
-        for own in self.keys.iter().filter(|key| key.is_distinct) {
-            for wanted in truth.keys.iter().filter(|key| key.is_distinct) {
-                let are_alike =
-                    (own.is_text && wanted.is_text) || own.name.eq_ignore_ascii_case(&wanted.name);
-                if (own.is_known && wanted.is_known) != known || !(known || are_alike) {
-                    continue;
-                }
-                let places = own.places_of(wanted);
-                if known || 2 * count(&places) > places.len().min(own.values.len()) {
-                    pairs.push((own, wanted, places));
-                }
-            }
-        }
-        // Numbers in order say no more than the rows do, so names go first.
-        let best = pairs
-            .into_iter()
-            .rev()
-            .max_by_key(|(own, _, places)| (count(places) > 0, own.is_text, count(places)));
-        let Some((own, wanted, places)) = best else { return Ok(None) };
-
-        let mismatch = |cause: String| Err(Problem::new(ErrorKind::Mismatch, &self.path, cause));
-        let truth_path = truth.path.display();
-        let missing: Vec<&String> = wanted
-            .values
-            .iter()
-            .zip(&places)
-            .filter(|(key, place)| place.is_none() && !key.is_empty())
-            .map(|(key, _)| key)
-            .collect();
-        if count(&places) == 0 {
-            return mismatch(format!(
-                "its `{}`, such as `{}`, has nothing in common with `{}` of {truth_path}, such as `{}`; spell them alike, or give one the role `ignored` with the setting `roles`",
-                own.name,
-                own.values[own.values.len() - 1],
-                wanted.name,
-                wanted.values[wanted.values.len() - 1]
-            ));
-        }
-        if let Some(first) = missing.first().filter(|_| !trim) {
-            return mismatch(format!(
-                "no row for `{first}` of {truth_path}, or for {} in all; set `trim` to score the others",
-                missing.len()
-            ));
-        }
-        if let extra @ 1.. =
-            own.values.iter().filter(|key| !key.is_empty()).count() - count(&places)
-        {
-            warnings.push(format!(
-                "{}: {extra} of its rows are not in {truth_path}, and are left out",
-                self.path.display()
-            ));
-        }
-        Ok(Some(
-            places
-                .into_iter()
-                .map(|place| place.map_or(Av::NAN, |place| self.values[place]))
-                .collect(),
-        ))
     }
 
     /// Refuses two clocks that cannot be the same.
@@ -260,18 +187,56 @@ impl Labels {
         })
     }
 
+    fn drop_first(&mut self, frames: usize) {
+        self.values.drain(..frames);
+        if let Some(times) = &mut self.times {
+            times.drain(..frames);
+        }
+    }
+
+    /// Gives each frame the place that its number has in another file. Two whole files of one length
+    /// stay as they are, since one tool counts from 0 and another from 1.
+    fn number_like(
+        &mut self,
+        other: Option<Numbering>,
+        frames: usize,
+        other_path: &Path,
+        warnings: &mut Vec<String>,
+    ) {
+        let Some((own, other)) = self.numbering.zip(other) else { return };
+        let are_whole = own.first == own.base && other.first == other.base;
+        if own.base != other.base && !(are_whole && self.values.len() == frames) {
+            if are_whole {
+                warnings.push(format!("{}: its frames start at {}, and those of {} at {}; equal numbers are taken for the same frame", self.path.display(), own.first, other_path.display(), other.first));
+            }
+            self.keys.clear();
+            if own.base < other.base {
+                self.drop_first(1);
+            } else {
+                self.values.insert(0, Av::NAN);
+                if let Some(times) = &mut self.times {
+                    times.insert(0, 2.0 * times[0] - times[1]);
+                }
+            }
+        }
+        if own.is_sparse && self.times.is_none() && self.values.len() < frames {
+            let last = self.values.last().copied().filter(|_| self.holds);
+            self.values.resize(frames, last.unwrap_or(Av::NAN));
+        }
+    }
+
     fn match_rows(
         &mut self,
         track: &mut Track,
         trim: bool,
         warnings: &mut Vec<String>,
     ) -> Result<(), Problem> {
-        if self.values.len() - self.leading == track.frames() {
-            self.values.drain(..self.leading);
-            if let Some(times) = &mut self.times {
-                times.drain(..self.leading);
-            }
+        // The frames before the first row's number may be a gap, or just where the numbers start.
+        let leading = self.numbering.map_or(0, |frames| frames.first - frames.base);
+        if track.numbering().is_none() && self.values.len() - leading == track.frames() {
+            self.drop_first(leading);
         }
+        self.number_like(track.numbering(), track.frames(), track.path(), warnings);
         let (rows, frames) = (self.values.len(), track.frames());
         if !trim && track.may_end_early() && rows > frames && rows - frames <= rows / 10 {
             let missing = rows - frames;
@@ -301,111 +266,4 @@ impl Labels {
         }
         Ok(())
     }
-}
-
-/// Row order is the last resort. It is refused where both files say that it may be wrong.
-fn check_row_order(
-    own: &Side,
-    other: &Side,
-    trim: bool,
-    warnings: &mut Vec<String>,
-) -> Result<(), Problem> {
-    let refusal = |cause: String| Err(Problem::new(ErrorKind::Mismatch, own.path, cause));
-    let other_path = other.path.display();
-    if let Some((name, other_name)) =
-        unmatched_clocks(own, other).or_else(|| unmatched_keys(own, other))
-    {
-        return refusal(format!(
-            "its {name} and {other_name} of {other_path} both seem to place their rows, but do not match; say what they are with the setting `roles`, such as `time-s`, `key` or `ignored`"
-        ));
-    }
-    if own.rows == other.rows {
-        return Ok(());
-    }
-    let shared = own.rows.min(other.rows);
-    let counts = format!("{} rows, but {other_path} has {} {}", own.rows, other.rows, other.noun);
-    match (trim, other_cause(own, other)) {
-        (false, Some(cause)) => return refusal(format!("{counts}; {cause}")),
-        (false, None) => return refusal(format!("{counts}; set `trim` to use the first {shared}")),
-        (true, Some(cause)) => warnings.push(format!(
-            "{}: {counts}; the first {shared} are used, but {cause}",
-            own.path.display()
-        )),
-        (true, None) => {
-            warnings.push(format!("{}: {counts}; the first {shared} are used", own.path.display()))
-        }
-    }
-    Ok(())
-}
-
-/// Two clocks agree with row order if one is a multiple of the other.
-fn unmatched_clocks(own: &Side, other: &Side) -> Option<(String, String)> {
-    fn clock<'a>(side: &Side<'a>) -> Option<(String, &'a [f64])> {
-        let unknown = || {
-            side.unknown_clock
-                .map(|counter| (format!("`{}`", counter.name), counter.values.as_slice()))
-        };
-        side.times.map(|times| ("times".to_owned(), times)).or_else(unknown)
-    }
-    let ((name, values), (other_name, other_values)) = clock(own).zip(clock(other))?;
-    let last = values.len().min(other_values.len()).checked_sub(1)?;
-    let factor = other_values[last] / values[last];
-    let half_a_step = (other_values[last] - other_values[0]) / (2 * last.max(1)) as f64;
-    let are_proportional = values
-        .iter()
-        .zip(other_values)
-        .all(|(value, other)| (value * factor - other).abs() <= half_a_step);
-    // Clocks of two rates are proportional too, but then their lengths differ or their ends do.
-    let is_change_of_unit = (factor.log10() - factor.log10().round()).abs() < 0.005;
-    let agree = are_proportional
-        && (is_change_of_unit
-            || values.len() == other_values.len() && factor.max(1.0 / factor) > 9.0);
-    (!agree).then_some((name, other_name))
-}
-
-fn unmatched_keys(own: &Side, other: &Side) -> Option<(String, String)> {
-    fn keys<'a>(side: &Side<'a>) -> impl Iterator<Item = &'a Key> {
-        side.keys.iter().filter(|key| key.is_known || key.is_text)
-    }
-    let agree = |a: &Key, b: &Key| a.values.iter().zip(&b.values).all(|(a, b)| a == b);
-    if keys(own).any(|a| keys(other).any(|b| agree(a, b))) {
-        return None;
-    }
-    Some((format!("`{}`", keys(own).next()?.name), format!("`{}`", keys(other).next()?.name)))
-}
-
-/// Why two lengths differ, if it is not that one file ends a little early.
-fn other_cause(own: &Side, other: &Side) -> Option<String> {
-    let (shorter, longer) = if own.rows < other.rows { (own, other) } else { (other, own) };
-    let difference = longer.rows - shorter.rows;
-    if shorter.blank_rows > 0 && shorter.blank_rows <= difference {
-        return Some(format!(
-            "if the {} empty rows of {} are frames, write NaN in them",
-            shorter.blank_rows,
-            shorter.path.display()
-        ));
-    }
-    if difference <= (shorter.rows / 10).max(2) {
-        return None;
-    }
-    if let Some(counter) = own.unknown_clock.or(other.unknown_clock) {
-        return Some(format!(
-            "if `{}` is a time, say so with the setting `roles`, and give both files times",
-            counter.name
-        ));
-    }
-    if let Some(key) = longer.keys.iter().find(|key| !key.is_distinct) {
-        return Some(format!(
-            "`{}` repeats its values in {}; keep one row for each, or add a `rater` column",
-            key.name,
-            longer.path.display()
-        ));
-    }
-    if own.times.is_some() && other.noun == "frames" {
-        return Some("to align them by time, set `fps`".into());
-    }
-    let ratio = longer.rows as f64 / shorter.rows.max(1) as f64;
-    let is_multiple = ratio > 1.5 && (ratio / ratio.round() - 1.0).abs() < 0.05;
-    (is_multiple || own.times.is_some() != other.times.is_some())
-        .then(|| "they may be at different rates, so give both a `time` column".into())
 }

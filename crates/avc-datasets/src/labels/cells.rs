@@ -10,7 +10,7 @@ use crate::{ErrorKind, Problem};
 
 /// What corpora write for a frame without a label: Aff-Wild2's, and those of statistics programs.
 const MARKS: [f64; 4] = [-5.0, -99.0, -999.0, -9999.0];
-/// AffectNet's, which stands in both columns.
+/// AffectNet's, which stands in all of a row's label columns.
 const PAIRED_MARK: f64 = -2.0;
 /// Words in the name of a column that describes a label, and is none.
 const SPREADS: [&str; 6] = ["std", "sd", "var", "conf", "err", "count"];
@@ -45,7 +45,13 @@ impl<'a> LabelCells<'a> {
             Self { columns, places: Av::default(), scale, has_marks: false, notes: Vec::new() };
         cells.places = Dimension::BOTH.try_map(|dimension| cells.named(dimension))?;
         if cells.places == Av::default() {
-            cells.places = cells.unnamed(dimension_of_path(cells.path()).or(dimension))?;
+            let of_path = dimension_of_path(cells.path());
+            if let Some((named, wanted)) =
+                of_path.zip(dimension).filter(|(named, wanted)| named != wanted)
+            {
+                return Err(cells.refusal(format!("by its path it holds {named}, where {wanted} is needed; name the dimension in its header")));
+            }
+            cells.places = cells.unnamed(of_path.or(dimension))?;
         }
         for (name, places) in cells.places.clone().named() {
             if places.len() > 1 {
@@ -143,8 +149,16 @@ impl<'a> LabelCells<'a> {
         if places.iter().any(|&column| all[column].reason == Reason::Given) {
             places.retain(|&column| all[column].reason == Reason::Given);
         }
-        if !places.is_empty() {
-            return Ok(places);
+        // Beside a plain `arousal`, only its repeats are raters. pandas writes those as `arousal.1`.
+        let is_plain = |&column: &usize| {
+            all[column]
+                .name
+                .split('.')
+                .next()
+                .is_some_and(|name| name.eq_ignore_ascii_case(dimension.name()))
+        };
+        if places.iter().any(|column| is_plain(column) && all[*column].reason != Reason::Given) {
+            places.retain(is_plain);
         }
         let mentions = |&column: &usize| {
             let name = all[column].name.to_lowercase();
@@ -155,7 +169,19 @@ impl<'a> LabelCells<'a> {
                 && Dimension::named_in(&name) == Some(dimension)
                 && !is_spread
         };
-        let places: Vec<usize> = (0..all.len()).filter(mentions).collect();
+        let others: Vec<usize> =
+            (0..all.len()).filter(|column| mentions(column) && !places.contains(column)).collect();
+        if let Some(&column) = places.first() {
+            if !others.is_empty() && all[column].reason != Reason::Given {
+                self.notes.push(format!(
+                    "{} is read as its {dimension}, and not {}; the setting `roles` changes that",
+                    self.names(&places),
+                    self.names(&others)
+                ));
+            }
+            return Ok(places);
+        }
+        let places = others;
         match places.len() {
             0 => {}
             1 => self.notes.push(format!("{} is read as its {dimension}", self.names(&places))),
@@ -211,8 +237,7 @@ impl<'a> LabelCells<'a> {
 
     fn is_marked(&self, row: usize) -> bool {
         self.values(row).any(|value| self.is_mark(value, &MARKS))
-            || (self.only().is_none()
-                && self.values(row).all(|value| self.is_mark(value, &[PAIRED_MARK])))
+            || self.values(row).all(|value| self.is_mark(value, &[PAIRED_MARK]))
     }
 
     /// With no declared scale, a mark stands out only among values in -1..1 that are not all whole.

@@ -47,5 +47,6 @@ pub(super) fn read(path: &Path, scale: Option<LabelScale>) -> Result<Labels, Pro
     avc_features::limits::check_spread(path, frames.len(), last + 1, 2)?;
     let values =
         (base..=last).map(|frame| frames.get(&frame).copied().unwrap_or(Av::NAN)).collect();
-    Ok(Labels { leading: first - base, ..Labels::named(path, values, None) })
+    let numbering = Some(avc_features::Numbering { base, first, is_sparse: false });
+    Ok(Labels { numbering, ..Labels::named(path, values, None) })
 }

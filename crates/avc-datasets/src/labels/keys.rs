@@ -4,8 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use avc_features::{Columns, Reason, Role};
 
-use super::LabelCells;
 use crate::Problem;
+
+/// Each is compared with each of the other file's, and keys come early in a table.
+const MOST_CANDIDATES: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Key {
@@ -25,27 +27,24 @@ impl Key {
         Self { name, values, is_known, is_distinct, is_text }
     }
 
-    /// Each key column that has several values, and each other that differs in every row, in text or whole numbers.
-    pub(super) fn all_in(
+    /// Each column of text or whole numbers that has several values.
+    pub(crate) fn all_in(
         columns: &Columns,
-        cells: &LabelCells,
         rows: &[usize],
+        holds_labels: impl Fn(usize) -> bool,
     ) -> Result<Vec<Self>, Problem> {
         let table = columns.table();
         let mut keys = Vec::new();
         for (index, column) in columns.all().iter().enumerate() {
             let is_known = column.role == Role::Key;
-            let is_whole =
-                |row: &usize| table.text(*row, index).is_ok_and(|text| text.parse::<u64>().is_ok());
             let is_free = matches!(column.role, Role::Feature | Role::Ignored)
                 && column.reason != Reason::Given
-                && !cells.holds_labels(index);
-            let is_unnamed = column.name.is_empty()
-                || column.name.to_lowercase().starts_with("unnamed")
-                || column.name == "index";
-            let is_candidate = is_free
-                && !is_unnamed
-                && (column.reason == Reason::Text || rows.iter().all(is_whole));
+                && !holds_labels(index);
+            let is_whole =
+                |row: &usize| table.text(*row, index).is_ok_and(|text| text.parse::<u64>().is_ok());
+            let is_text = || table.number_or_none(rows[0], index).is_none();
+            let is_candidate =
+                is_free && keys.len() < MOST_CANDIDATES && (is_text() || rows.iter().all(is_whole));
             if !is_known && !is_candidate {
                 continue;
             }
@@ -54,20 +53,81 @@ impl Key {
                 .map(|&row| table.text(row, index).map(str::to_owned))
                 .collect::<Result<Vec<_>, _>>();
             let values = if is_known { values? } else { values.unwrap_or_default() };
-            let key = Self::new(column.name.clone(), values, is_known);
-            let has_several = key.values.windows(2).any(|pair| pair[0] != pair[1]);
-            if (is_known && (has_several || rows.len() == 1)) || (has_several && key.is_distinct) {
-                keys.push(key);
+            if values.windows(2).any(|pair| pair[0] != pair[1]) || (is_known && rows.len() == 1) {
+                keys.push(Self::new(column.name.clone(), values, is_known));
             }
         }
         Ok(keys)
     }
 
+    /// The columns that both files have, joined, as far as it takes to name each row: `subject` and `trial`.
+    pub(crate) fn joined(own: &[Self], other: &[Self]) -> Option<(Self, Self)> {
+        let mut shared = own
+            .iter()
+            .filter(|key| !key.is_distinct)
+            .filter_map(|key| Some((key, other.iter().find(|other| other.is_named_like(key))?)));
+        let (first, other_first) = shared.next()?;
+        let mut pair = (first.clone(), other_first.clone());
+        for (next, other_next) in shared {
+            pair = (pair.0.and(next), pair.1.and(other_next));
+            if pair.0.is_distinct && pair.1.is_distinct {
+                return Some(pair);
+            }
+        }
+        None
+    }
+
+    fn and(&self, next: &Self) -> Self {
+        let values =
+            self.values.iter().zip(&next.values).map(|(own, next)| format!("{own} {next}"));
+        Self::new(
+            format!("{}` and `{}", self.name, next.name),
+            values.collect(),
+            self.is_known && next.is_known,
+        )
+    }
+
+    /// An index as pandas writes it has no name that would say that two files mean the same by it.
+    pub(crate) fn is_unnamed(&self) -> bool {
+        let name = self.name.to_lowercase();
+        name.is_empty() || name.starts_with("unnamed") || name == "index"
+    }
+
+    pub(crate) fn is_named_like(&self, other: &Self) -> bool {
+        !self.is_unnamed() && self.name.eq_ignore_ascii_case(&other.name)
+    }
+
+    /// Then it says no more than the order of the rows.
+    pub(crate) fn numbers_the_rows(&self) -> bool {
+        [0, 1].into_iter().any(|first| {
+            (first..).zip(&self.values).all(|(number, value)| value.parse::<usize>() == Ok(number))
+        })
+    }
+
+    /// Whether the two share their values, but on other rows.
+    pub(crate) fn is_reordering_of(&self, other: &Self) -> bool {
+        if self.values.iter().zip(&other.values).all(|(own, other)| own == other) {
+            return false;
+        }
+        if self.is_distinct && other.is_distinct && !self.is_unnamed() && !other.is_unnamed() {
+            let shared = self.places_of(other).iter().flatten().count();
+            return 2 * shared > other.values.len()
+                && !(self.numbers_the_rows() && other.numbers_the_rows());
+        }
+        let sorted = |key: &Self| {
+            let mut values = key.values.clone();
+            values.sort_unstable();
+            values
+        };
+        (self.is_distinct || self.is_named_like(other)) && sorted(self) == sorted(other)
+    }
+
     /// For each of `wanted`'s values, the place of the same among these. If none is spelled
     /// the same, letter case, the extension and the folder are left out, as far as that makes no two alike.
     pub(crate) fn places_of(&self, wanted: &Self) -> Vec<Option<usize>> {
-        let spellings: [fn(&str) -> String; 5] = [
+        let spellings: [fn(&str) -> String; 6] = [
             str::to_owned,
+            plain_number,
             loose,
             |value| bare(&loose(value)),
             file_name,
@@ -94,6 +154,12 @@ impl Key {
         }
         best
     }
+}
+
+/// A spreadsheet makes 39 of `039`, and pandas `39.0`.
+fn plain_number(value: &str) -> String {
+    let number = value.strip_suffix(".0").unwrap_or(value).parse::<u64>();
+    number.map_or_else(|_| value.to_owned(), |number| number.to_string())
 }
 
 fn loose(value: &str) -> String {

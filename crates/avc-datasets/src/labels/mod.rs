@@ -8,7 +8,7 @@ mod table;
 use std::path::{Path, PathBuf};
 
 use avc_core::{Av, Dimension, LabelScale};
-use avc_features::{Cell, Column, Counter, Track, write_table};
+use avc_features::{Cell, Column, Counter, Numbering, Track, write_table};
 
 use crate::{ErrorKind, Options, Problem};
 pub(crate) use cells::LabelCells;
@@ -22,8 +22,7 @@ pub struct Labels {
     pub(crate) path: PathBuf,
     pub(crate) values: Vec<Av>,
     pub(crate) times: Option<Vec<f64>>,
-    /// Frames before the first row's number, which may be a gap or just where the numbers start.
-    pub(crate) leading: usize,
+    pub(crate) numbering: Option<Numbering>,
     pub(crate) blank_rows: usize,
     pub(crate) keys: Vec<Key>,
     pub(crate) unknown_clock: Option<Counter>,
@@ -82,7 +81,12 @@ impl Labels {
         fps: f64,
     ) -> Result<Self, Problem> {
         let Apart(apart) = Self::read_each(paths, Some(scale), options, Some(usize::MAX))?;
-        let by_rows = Apart(apart.map(|labels| Self { times: None, keys: Vec::new(), ..labels }));
+        let by_rows = Apart(apart.map(|labels| Self {
+            times: None,
+            numbering: None,
+            keys: Vec::new(),
+            ..labels
+        }));
         let mut labels = by_rows.joined(options.trim)?;
         labels.times = Some((0..labels.values.len()).map(|frame| frame as f64 / fps).collect());
         Ok(labels)
@@ -124,7 +128,7 @@ impl Labels {
             path: source.to_owned(),
             values,
             times,
-            leading: 0,
+            numbering: None,
             blank_rows: 0,
             keys: Vec::new(),
             unknown_clock: None,
@@ -232,7 +236,10 @@ impl Apart {
         for (label, other) in arousal.values.iter_mut().zip(matched) {
             label.valence = other.valence;
         }
-        if arousal.times.is_none() && arousal.keys.is_empty() {
+        if arousal.times.is_none()
+            && arousal.numbering.is_none()
+            && !arousal.keys.iter().any(|key| key.is_distinct)
+        {
             arousal.values.truncate(valence.values.len());
         }
         Ok(Labels { only: None, ..arousal })

@@ -36,12 +36,19 @@ pub(super) fn read(
 
     let groups = rows_by_place(&columns, &mut labels.notes)?;
     let rows: Vec<usize> = groups.iter().map(|group| group[0]).collect();
+    let has_face = columns.rows_with_a_face()?;
+    let label = |&row: &usize| if has_face[row] { cells.label(row) } else { Ok(Av::NAN) };
     for group in &groups {
-        let ratings: Av<Vec<f32>> =
-            group.iter().map(|&row| cells.label(row)).collect::<Result<_, _>>()?;
+        let ratings: Av<Vec<f32>> = group.iter().map(label).collect::<Result<_, _>>()?;
         labels.values.push(ratings.map(mean));
     }
-    labels.keys = Key::all_in(&columns, &cells, &rows)?;
+    if let invalid @ 1.. = has_face.iter().filter(|has_face| !**has_face).count() {
+        labels.notes.push(format!("{}: {invalid} rows have no face by their validity or confidence, and count as unlabelled", path.display()));
+    }
+    if labels.holds {
+        hold_the_unchanged(&mut labels.values);
+    }
+    labels.keys = Key::all_in(&columns, &rows, |column| cells.holds_labels(column))?;
     labels.keys.extend(recording_and_frame(&columns, &rows, &labels.keys)?);
     labels.unknown_clock = columns.unknown_clock();
 
@@ -53,6 +60,17 @@ pub(super) fn read(
         Err(problem) => return Err(problem),
     }
     Ok(labels)
+}
+
+/// A log may write only the dimension that changed.
+fn hold_the_unchanged(values: &mut [Av]) {
+    let mut before = Av::NAN;
+    for label in values {
+        if label.arousal.is_nan() != label.valence.is_nan() {
+            *label = label.zip(before).map(|(now, before)| if now.is_nan() { before } else { now });
+        }
+        before = *label;
+    }
 }
 
 fn timeline(
@@ -92,7 +110,7 @@ impl Labels {
                 self.values[pair[0]..pair[1]].fill(held);
             }
         }
-        self.leading = timeline.frame_of_rows()[0];
+        self.numbering = timeline.numbering();
         self.notes
             .extend(timeline.notes().iter().map(|note| format!("{}: {note}", self.path.display())));
         self.times = timeline.into_times();
@@ -117,6 +135,10 @@ fn rows_by_place(columns: &Columns, notes: &mut Vec<String>) -> Result<Vec<Vec<u
         placing.retain(|&column| !columns.all()[column].name.eq_ignore_ascii_case("id"));
     }
     placing.extend(in_time);
+    if placing.is_empty() {
+        notes.push(format!("{}: `{name}` has {} raters, and nothing pairs their rows, so each row is a label of its own", table.path().display(), raters.len()));
+        return alone();
+    }
 
     let mut groups: Vec<Vec<usize>> = Vec::new();
     let mut group_of: HashMap<Vec<&str>, usize> = HashMap::new();
@@ -129,7 +151,7 @@ fn rows_by_place(columns: &Columns, notes: &mut Vec<String>) -> Result<Vec<Vec<u
         }
         groups[group].push(row);
     }
-    let is_unplaced = placing.is_empty() || groups.iter().any(|group| group.len() > raters.len());
+    let is_unplaced = groups.iter().any(|group| group.len() > raters.len());
     let is_unshared = in_time.is_some()
         && groups.iter().any(|group| group.len() > 1)
         && groups.iter().any(|group| group.len() < raters.len());
@@ -157,7 +179,10 @@ fn recording_and_frame(
     rows: &[usize],
     keys: &[Key],
 ) -> Result<Option<Key>, Problem> {
-    let Some(recording) = keys.iter().find(|key| key.is_known && !key.is_distinct) else {
+    let restarts = Timeline::of_rows(columns, rows, None).is_err();
+    let mut repeating = keys.iter().filter(|key| !key.is_distinct);
+    let known = repeating.clone().find(|key| key.is_known);
+    let Some(recording) = known.or_else(|| repeating.next().filter(|_| restarts)) else {
         return Ok(None);
     };
     let (name, places): (_, Vec<f64>) = match (columns.find(Role::Frame), columns.times()?) {

@@ -149,7 +149,8 @@ impl Listing {
             None => Self::find_corpus(path, options)?,
         };
         if let Some(listing) = &mut listing {
-            listing.warnings.extend(options.unused_by(listing.layout));
+            let unused = options.unused_by(listing);
+            listing.warnings.extend(unused);
         }
         Ok(listing)
     }
@@ -173,7 +174,7 @@ impl Listing {
     ) -> Result<Self, Problem> {
         let mut listing = ratings::list(table, root, recordings, options)?;
         listing.files.push(table.to_owned());
-        listing.warnings.extend(options.unused_by(listing.layout));
+        listing.warnings.extend(options.unused_by(&listing));
         Ok(listing)
     }
 

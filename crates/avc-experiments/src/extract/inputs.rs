@@ -66,7 +66,7 @@ impl Inputs {
                 .map(unlabelled)
                 .collect();
             observer(Event::Warning(
-                "there are no labels: to train, set `labels` to a table, or add the label files and subjects to the manifest",
+                "there are no labels: to train, name a table with the setting `labels`, or add the label files and subjects to the manifest",
             ));
             return Ok(inputs);
         };

@@ -11,8 +11,6 @@ use super::{Job, Outputs, read_json, write_json};
 use crate::{Error, Shard};
 
 const VERSION: u64 = 1;
-/// Not every folder records these, and the hash of its data covers them.
-const IN_THE_DATA: [&str; 2] = ["delay", "rating"];
 
 #[derive(Debug)]
 pub(crate) struct JobFolder {
@@ -96,13 +94,16 @@ fn open_lock(path: &Path) -> std::io::Result<File> {
     File::options().create(true).append(true).read(true).open(path)
 }
 
+/// Not every folder records these, and the hash of its data covers them.
+fn is_in_the_data(section: &str, field: &str) -> bool {
+    matches!((section, field), (_, "delay" | "rating") | ("preparation", "max_angle"))
+}
+
 fn first_difference(name: &str, earlier: &Value, now: &Value) -> Option<String> {
     match (earlier, now) {
         (Value::Object(before), Value::Object(fields)) => {
-            let mut names = fields
-                .keys()
-                .chain(before.keys())
-                .filter(|name| !IN_THE_DATA.contains(&name.as_str()));
+            let mut names =
+                fields.keys().chain(before.keys()).filter(|field| !is_in_the_data(name, field));
             names.find_map(|name| first_difference(name, &earlier[name], &now[name]))
         }
         _ if earlier == now => None,

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use avc_datasets::{Layout, Listing, Options};
 use serde_json::Value;
 
 use super::read_json;
@@ -131,9 +132,14 @@ impl Outputs {
         if existing.ancestors().take(depth).any(|path| self.inputs.contains(path)) {
             return Err(refusal(path, "it is the input, or one of them; name another file"));
         }
-        match Job::holding(&existing) {
+        // An extraction's estimates are predictions too, and it makes them anew.
+        let is_estimate = existing.parent().is_some_and(|folder| folder.ends_with("estimates"));
+        match Job::holding(&existing).filter(|_| !is_estimate) {
             Some(owner) => {
                 Err(refusal(path, &format!("it belongs to {}; name another file", owner.title())))
+            }
+            None if is_array || holds_data(&existing) => {
+                Err(refusal(path, "it holds features or true labels; name another file"))
             }
             None => Ok(()),
         }
@@ -172,8 +178,34 @@ impl Outputs {
                 };
             return Err(refusal(folder, &format!("{cause}; name another folder")));
         }
+        // A manifest would hide the corpus.
+        if job == Job::Blends
+            && let Ok(Some(corpus)) = Listing::find(folder, &Options::default())
+            && corpus.layout() != Layout::Manifest
+        {
+            return Err(refusal(
+                folder,
+                &format!("it holds the corpus {}; name another folder", corpus.layout()),
+            ));
+        }
         Ok(())
     }
+}
+
+/// Whether this resolved path is a label file of SEWA's, or a file that a manifest above it names.
+fn holds_data(path: &Path) -> bool {
+    let lists_it = |folder: &Path| {
+        let listing = Listing::find(folder, &Options::default()).ok().flatten();
+        listing.is_some_and(|listing| {
+            listing
+                .sources()
+                .iter()
+                .any(|source| source.canonicalize().is_ok_and(|source| source == path))
+        })
+    };
+    let mut datasets =
+        path.ancestors().skip(1).filter(|folder| folder.join("manifest.csv").exists());
+    path.to_string_lossy().ends_with("_Aligned.csv") || datasets.any(lists_it)
 }
 
 fn refusal(path: &Path, cause: &str) -> Error {

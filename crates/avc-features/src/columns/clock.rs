@@ -37,12 +37,18 @@ pub(super) fn read(table: &Table, column: usize, unit: TimeUnit) -> Result<Vec<f
 }
 
 pub(super) fn spelled_seconds(text: &str) -> Option<f64> {
-    match text.split_once([' ', 'T']) {
-        Some((date, time)) => {
-            Some(86_400.0 * days_since_1970(date)? + sexagesimal(time.trim_end_matches('Z'))?)
-        }
-        None => sexagesimal(text),
+    // As pandas writes a duration.
+    if let Some((days, time)) = text.split_once(" days ") {
+        return Some(86_400.0 * f64::from(days.parse::<u16>().ok()?) + sexagesimal(time)?);
     }
+    let Some((date, time)) = text.split_once([' ', 'T']) else { return sexagesimal(text) };
+    let (time, zone) = time.split_at(time.find(['Z', '+', '-']).unwrap_or(time.len()));
+    let minutes_ahead = match zone.split_at_checked(1) {
+        Some(("+", offset)) => sexagesimal(offset)?,
+        Some(("-", offset)) => -sexagesimal(offset)?,
+        _ => 0.0,
+    };
+    Some(86_400.0 * days_since_1970(date)? + sexagesimal(time)? - 60.0 * minutes_ahead)
 }
 
 fn sexagesimal(text: &str) -> Option<f64> {
@@ -83,7 +89,7 @@ fn timecode(text: &str) -> Option<(f64, f64)> {
     Some((sexagesimal(seconds)?, frame))
 }
 
-/// They are the time of day, so they count from the first row.
+/// From the first hour on they are the time of day, and count from the first row.
 fn read_timecodes(table: &Table, column: usize) -> Result<Vec<f64>, Error> {
     let parse = |row| {
         let text = table.text(row, column)?;
@@ -101,6 +107,7 @@ fn read_timecodes(table: &Table, column: usize) -> Result<Vec<f64>, Error> {
         let cause = "its timecodes do not show how many frames make a second; give that column the role `ignored` with the setting `roles`, and set `fps`";
         return Err(table.error(0, cause));
     };
+    let start = if first_second < 3600.0 { first_second + first_frame / rate } else { 0.0 };
     let frames: Vec<f64> = codes
         .iter()
         .map(|(second, frame)| (second - first_second) * rate + frame - first_frame)
@@ -109,6 +116,6 @@ fn read_timecodes(table: &Table, column: usize) -> Result<Vec<f64>, Error> {
     let is_even = frames.iter().all(|frame| (frame - frame.round()).abs() < 1.0 / 3.0);
     Ok(frames
         .into_iter()
-        .map(|frame| if is_even { frame.round() / rate } else { frame / rate })
+        .map(|frame| start + if is_even { frame.round() / rate } else { frame / rate })
         .collect())
 }

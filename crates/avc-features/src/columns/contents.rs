@@ -35,7 +35,7 @@ pub(super) fn of(table: &Table, column: usize) -> Contents {
 }
 
 /// A smile may grow for a while too, but not evenly, and not for long.
-fn counts_up(table: &Table, column: usize) -> bool {
+pub(super) fn counts_up(table: &Table, column: usize) -> bool {
     let Some(values) = rising_values(table, column).filter(|values| values.len() >= FEWEST_ROWS)
     else {
         return false;
@@ -47,7 +47,7 @@ fn counts_up(table: &Table, column: usize) -> bool {
     let is_even = steps.len() + 1 >= FEWEST_ROWS && 10 * even >= 8 * steps.len();
     let is_numbering =
         steps.len() >= 2 && values[0].fract() == 0.0 && steps.iter().all(|&step| step == 1.0);
-    is_even || is_numbering || steps.len() >= 100
+    is_even || is_numbering || steps.len() >= 30
 }
 
 /// Each row's number or time, if it has one and they never fall.

@@ -111,7 +111,10 @@ impl Columns {
         let mut ranks = Vec::new();
         for index in 0..table.width() {
             let name = table.names().get(index).cloned().unwrap_or_else(|| (index + 1).to_string());
-            let named = names.get(index).and_then(|name| by_name(name, tool, listed));
+            let named = names
+                .get(index)
+                .filter(|name| !belies(&table, index, name))
+                .and_then(|name| by_name(name, tool, listed));
             let (role, reason, rank) = match (given.of(&name), named) {
                 (Some(role), _) => (role, Reason::Given, 0),
                 (None, Some(named)) => named,
@@ -179,14 +182,46 @@ impl Columns {
     /// The first column that counts up in another way than the rows do.
     #[doc(hidden)]
     pub fn unknown_clock(&self) -> Option<Counter> {
-        let counters =
-            self.columns.iter().enumerate().filter(|(_, column)| column.reason == Reason::CountsUp);
-        counters.into_iter().find_map(|(index, column)| {
+        let counts_up = |(index, column): &(usize, &Column)| {
+            let is_another_time = (column.role, column.reason) == (Role::Ignored, Reason::Name)
+                && column.name.to_lowercase().contains("time");
+            column.reason == Reason::CountsUp
+                || (is_another_time && contents::counts_up(&self.table, *index))
+        };
+        self.columns.iter().enumerate().filter(counts_up).find_map(|(index, column)| {
             let values = contents::rising_values(&self.table, index)?;
             let is_numbering =
                 values.windows(2).all(|pair| [0.0, 1.0].contains(&(pair[1] - pair[0])));
             (!is_numbering).then(|| Counter { name: column.name.clone(), values })
         })
+    }
+
+    /// For each row, whether the validity and confidence columns allow that it has a face.
+    ///
+    /// # Errors
+    /// If one of their cells is neither a number nor a word such as `true`.
+    pub fn rows_with_a_face(&self) -> Result<Vec<bool>, Error> {
+        let table = &self.table;
+        let is_valid = |row, column| match table.text(row, column)?.to_lowercase().as_str() {
+            "true" | "yes" | "y" | "t" => Ok(true),
+            "false" | "no" | "n" | "f" => Ok(false),
+            _ => table.number(row, column).map(|number| number > 0.0),
+        };
+        let is_filled = |&column: &usize| {
+            !matches!(contents::of(table, column), Contents::Empty | Contents::Text)
+        };
+        let (validity, confidence) =
+            (self.find(Role::Validity), self.find(Role::Confidence).filter(is_filled));
+        let has_face = |row| {
+            if let Some(column) = validity
+                && !is_valid(row, column)?
+            {
+                return Ok(false);
+            }
+            let confidence = confidence.map_or(Ok(1.0), |column| table.number(row, column))?;
+            Ok(!(confidence.is_nan() || [0.0, -1.0].contains(&confidence)))
+        };
+        (0..table.rows()).map(has_face).collect()
     }
 
     /// The number of the first frame, if the tool or its `success` column tells.
@@ -241,6 +276,22 @@ impl Columns {
         };
         column.role = Role::Time(unit);
         clock::read(&self.table, index, unit).map(Some)
+    }
+}
+
+/// Whether the cells show that a short name means something else: a `t` that falls, or a `face` of file names.
+fn belies(table: &Table, column: usize, name: &str) -> bool {
+    match name {
+        "t" | "ts" => {
+            let values: Vec<f64> =
+                (0..table.rows()).filter_map(|row| table.number_or_none(row, column)).collect();
+            4 * values.windows(2).filter(|pair| pair[1] < pair[0]).count() > values.len()
+        }
+        "face" => {
+            table.number_or_none(0, column).is_none()
+                && table.text(0, column).is_ok_and(|text| text.contains('.'))
+        }
+        _ => false,
     }
 }
 

@@ -67,6 +67,11 @@ const NAMES: [(Role, &[&str]); 12] = [
             "numberoffaces",
             "nfaces",
             "facecount",
+            "isface",
+            "facevisible",
+            "found",
+            "tracking",
+            "*success",
         ],
     ),
     (
@@ -86,7 +91,7 @@ const NAMES: [(Role, &[&str]); 12] = [
     (Role::Yaw(AngleUnit::Radians), &["posery", "yawrad*", "headyawrad*"]),
     (Role::Pitch(AngleUnit::Degrees), &["pitchdeg*", "headpitchdeg*"]),
     (Role::Yaw(AngleUnit::Degrees), &["yawdeg*", "headyawdeg*"]),
-    (Role::Rating, &["value", "rating"]),
+    (Role::Rating, &["value", "rating", "rater#", "annotator#", "coder#"]),
 ];
 
 /// Who the person is, where their face is, and how the recording was made. None of it is expression.
@@ -95,7 +100,12 @@ const BOOKKEEPING: &[&str] = &[
     "index",
     "unnamed#",
     "row",
+    "idx",
+    "status",
+    "eventsource",
     "identity*",
+    "arcface*",
+    "facenet*",
     "faceid#",
     "faceidentity*",
     "idembedding*",

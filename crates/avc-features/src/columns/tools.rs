@@ -31,7 +31,7 @@ const POSE_IN_DEGREES: &[(&str, Role)] =
     &[("pitch", Role::Pitch(Degrees)), ("yaw", Role::Yaw(Degrees))];
 const IMOTIONS: Tool = Tool {
     name: "iMotions",
-    roles: &[("timestamp", Role::Time(TimeUnit::Milliseconds))],
+    roles: &[("timestamp", Role::Time(TimeUnit::Milliseconds)), ("duration", Role::Ignored)],
     features: &["au#evidence"],
     ..PLAIN
 };
@@ -134,6 +134,23 @@ static TOOLS: &[Tool] = &[
         ..PLAIN
     },
     Tool { name: "DARMA", signature: &["second", "b"], roles: &[("b", Role::Ignored)], ..PLAIN },
+    Tool {
+        name: "PAGAN",
+        signature: &["timestamp", "videotime", "value"],
+        roles: &[("videotime", Role::Time(TimeUnit::Milliseconds))],
+        ..PLAIN
+    },
+    Tool {
+        name: "a face box",
+        signature: &["x", "y", "w", "h"],
+        roles: &[
+            ("x", Role::Ignored),
+            ("y", Role::Ignored),
+            ("w", Role::Ignored),
+            ("h", Role::Ignored),
+        ],
+        ..PLAIN
+    },
     Tool { name: "CARMA", signature: &["second", "rating"], ..PLAIN },
 ];
 

@@ -154,7 +154,9 @@ impl Cells {
     pub(super) fn is_rule(&self, row: usize) -> bool {
         let is_line =
             |cell: &str| cell.len() >= 3 && cell.chars().all(|letter| "%-=_*".contains(letter));
-        row < self.rows() && self.row(row).all(|cell| cell.is_empty() || is_line(cell))
+        row < self.rows()
+            && 2 * self.row(row).filter(|cell| is_line(cell)).count() > self.filled(row)
+            && !self.row(row).any(|cell| cell.parse::<f64>().is_ok())
     }
 
     fn filled(&self, row: usize) -> usize {
