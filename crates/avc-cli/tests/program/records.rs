@@ -162,3 +162,18 @@ fn a_corpus_is_not_written_over() {
     let predict = format!("predict run/model.safetensors sewa/features/{CLIP}.npy --out");
     desk.fails(&format!("{predict} sewa/{CLIP}/{CLIP}_Arousal_V_Aligned.csv"), "true labels");
 }
+
+#[test]
+fn stored_records_of_version_1_are_read() {
+    let desk = Desk::with_sample();
+    desk.run(&format!("train sewa {QUICK} --out run"));
+    desk.run("augment sewa --sources 1 --out blends");
+    let applied = "[applied]\ndelay = 1.5\n\n[applied.features]\nmax_angle = 40.0\n";
+    desk.write("blends/dataset.toml", format!("version = 1\nfps = 50.0\n\n{applied}"));
+    desk.fails("inspect blends --delay 2", "stored with a delay of 1.5 s");
+    desk.fails("inspect blends --max-angle 30", "beyond 40°");
+
+    desk.write("out/.predictions", r#"{"version": 1, "model": "other", "files": ["old.csv"]}"#);
+    desk.write("out/old.csv", "frame,arousal,valence\n0,0,0\n");
+    desk.fails("evaluate run/model.safetensors sewa --predictions out", "another model's");
+}

@@ -23,7 +23,7 @@ pub(crate) struct Key {
 impl Key {
     pub(super) fn new(name: String, values: Vec<String>, is_known: bool) -> Self {
         let is_distinct = values.iter().collect::<HashSet<_>>().len() == values.len();
-        let is_text = values.iter().any(|value| value.parse::<u64>().is_err());
+        let is_text = values.iter().any(|value| whole_number(value).is_none());
         Self { name, values, is_known, is_distinct, is_text }
     }
 
@@ -40,8 +40,9 @@ impl Key {
             let is_free = matches!(column.role, Role::Feature | Role::Ignored)
                 && column.reason != Reason::Given
                 && !holds_labels(index);
-            let is_whole =
-                |row: &usize| table.text(*row, index).is_ok_and(|text| text.parse::<u64>().is_ok());
+            let is_whole = |row: &usize| {
+                table.text(*row, index).is_ok_and(|text| whole_number(text).is_some())
+            };
             let is_text = || table.number_or_none(rows[0], index).is_none();
             let is_candidate =
                 is_free && keys.len() < MOST_CANDIDATES && (is_text() || rows.iter().all(is_whole));
@@ -78,8 +79,11 @@ impl Key {
     }
 
     fn and(&self, next: &Self) -> Self {
-        let values =
-            self.values.iter().zip(&next.values).map(|(own, next)| format!("{own} {next}"));
+        let values = self
+            .values
+            .iter()
+            .zip(&next.values)
+            .map(|(own, next)| format!("{} {}", plain_number(own), plain_number(next)));
         Self::new(
             format!("{}` and `{}", self.name, next.name),
             values.collect(),
@@ -100,7 +104,7 @@ impl Key {
     /// Then it says no more than the order of the rows.
     pub(crate) fn numbers_the_rows(&self) -> bool {
         [0, 1].into_iter().any(|first| {
-            (first..).zip(&self.values).all(|(number, value)| value.parse::<usize>() == Ok(number))
+            (first..).zip(&self.values).all(|(number, value)| whole_number(value) == Some(number))
         })
     }
 
@@ -157,9 +161,12 @@ impl Key {
 }
 
 /// A spreadsheet makes 39 of `039`, and pandas `39.0`.
+fn whole_number(value: &str) -> Option<u64> {
+    value.strip_suffix(".0").unwrap_or(value).parse().ok()
+}
+
 fn plain_number(value: &str) -> String {
-    let number = value.strip_suffix(".0").unwrap_or(value).parse::<u64>();
-    number.map_or_else(|_| value.to_owned(), |number| number.to_string())
+    whole_number(value).map_or_else(|| value.to_owned(), |number| number.to_string())
 }
 
 fn loose(value: &str) -> String {

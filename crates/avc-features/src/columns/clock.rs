@@ -33,7 +33,29 @@ pub(super) fn read(table: &Table, column: usize, unit: TimeUnit) -> Result<Vec<f
     if table.text(0, column).is_ok_and(|text| timecode(text).is_some()) {
         return read_timecodes(table, column);
     }
+    if unit == TimeUnit::Milliseconds {
+        check_thousands(table, column)?;
+    }
     (0..table.rows()).map(|row| table.seconds(row, column, unit)).collect()
+}
+
+/// `1.000` after `500` is a thousand, as German spreadsheets write it.
+fn check_thousands(table: &Table, column: usize) -> Result<(), Error> {
+    for row in 1..table.rows() {
+        let (before, text) = (table.text(row - 1, column)?, table.text(row, column)?);
+        let has_three_decimals = text.split_once('.').is_some_and(|(_, rest)| rest.len() == 3);
+        let falls = before.parse::<u16>().is_ok_and(|before| {
+            before < 1000
+                && text.parse().is_ok_and(|now: f64| (1.0..f64::from(before)).contains(&now))
+        });
+        if has_three_decimals && falls {
+            return Err(table.error(
+                row,
+                format!("`{text}` seems to have a thousands separator; write the times without it"),
+            ));
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn spelled_seconds(text: &str) -> Option<f64> {
