@@ -39,7 +39,7 @@ pub(super) fn decoding(source: &Source, capture: &Capture, marker: &str) -> Resu
     ffmpeg.args(["-map", "0:V:0", "-vf", &filters]);
     // No frame is repeated or dropped. ffmpeg 5.1 renamed that flag.
     ffmpeg.args([if help.contains("-fps_mode") { "-fps_mode" } else { "-vsync" }, "passthrough"]);
-    ffmpeg.args(keeps_sizes().then_some(["-autoscale", "0"]).iter().flatten());
+    ffmpeg.args(keeps_sizes().then_some("-noautoscale"));
     ffmpeg.args(["-threads", "1", "-f", "rawvideo", "pipe:1"]);
     if source.is_stored() && crate::input::is_one_of(source.name(), &BROADCAST) {
         ffmpeg.args([
