@@ -7,7 +7,7 @@ use avc_datasets::Labels;
 use avc_features::{Cell, list_folder, read_text, safe_file_name, write_table};
 use serde::{Deserialize, Serialize};
 
-use crate::jobs::{Outputs, read_json, write_json};
+use crate::jobs::{DatasetFiles, Outputs, read_json, write_json};
 use crate::{Error, Evaluation, ScoredSample};
 
 const LEDGER: &str = ".predictions";
@@ -84,6 +84,7 @@ impl Evaluation {
     ) -> Result<(), Error> {
         let outputs = Outputs::beside(&self.sources);
         outputs.check_loose_folder(folder)?;
+        let mut datasets = DatasetFiles::default();
         for name in names {
             let file = folder.join(name);
             if file.exists() && !ledger.files.contains(name) {
@@ -92,7 +93,7 @@ impl Evaluation {
                     file.display()
                 )));
             }
-            outputs.check_file(&file)?;
+            outputs.check_one_of_many(&file, &mut datasets)?;
         }
         let is_same_model = self.model.is_some() && ledger.model == self.model;
         let stale =

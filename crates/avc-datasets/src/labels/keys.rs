@@ -137,7 +137,6 @@ impl Key {
             file_name,
             |value| bare(&file_name(value)),
         ];
-        let mut best = vec![None; wanted.values.len()];
         for spell in spellings {
             let filled = |key: &Self| key.values.iter().filter(|value| !value.is_empty()).count();
             let places = |key: &Self| -> HashMap<String, usize> {
@@ -152,11 +151,10 @@ impl Key {
                 wanted.values.iter().map(|value| own.get(&spell(value)).copied()).collect();
             // Once any match, the rest are missing, and a looser spelling could pair two different files.
             if found.iter().any(Option::is_some) {
-                best = found;
-                break;
+                return found;
             }
         }
-        best
+        vec![None; wanted.values.len()]
     }
 }
 

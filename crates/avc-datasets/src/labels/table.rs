@@ -179,10 +179,10 @@ fn recording_and_frame(
     rows: &[usize],
     keys: &[Key],
 ) -> Result<Option<Key>, Problem> {
-    let restarts = Timeline::of_rows(columns, rows, None).is_err();
+    let restarts = || Timeline::of_rows(columns, rows, None).is_err();
     let mut repeating = keys.iter().filter(|key| !key.is_distinct);
     let known = repeating.clone().find(|key| key.is_known);
-    let Some(recording) = known.or_else(|| repeating.next().filter(|_| restarts)) else {
+    let Some(recording) = known.or_else(|| repeating.next().filter(|_| restarts())) else {
         return Ok(None);
     };
     let (name, places): (_, Vec<f64>) = match (columns.find(Role::Frame), columns.times()?) {

@@ -1,6 +1,6 @@
 //! The one owner of output paths: no job writes over what it reads, or over another job's files.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use avc_datasets::{Layout, Listing, Options};
@@ -125,6 +125,15 @@ impl Outputs {
 
     /// A single file may replace any but an input or another job's.
     pub(crate) fn check_file(&self, path: &Path) -> Result<(), Error> {
+        self.check_one_of_many(path, &mut DatasetFiles::default())
+    }
+
+    /// Likewise, with each manifest read once for all the files.
+    pub(crate) fn check_one_of_many(
+        &self,
+        path: &Path,
+        datasets: &mut DatasetFiles,
+    ) -> Result<(), Error> {
         let Ok(existing) = path.canonicalize() else { return Ok(()) };
         // Of a folder of arrays, the job reads the arrays.
         let is_array = existing.extension().is_some_and(|extension| extension == "npy");
@@ -138,7 +147,7 @@ impl Outputs {
             Some(owner) => {
                 Err(refusal(path, &format!("it belongs to {}; name another file", owner.title())))
             }
-            None if is_array || holds_data(&existing) => {
+            None if is_array || datasets.include(&existing) => {
                 Err(refusal(path, "it holds features or true labels; name another file"))
             }
             None => Ok(()),
@@ -192,20 +201,29 @@ impl Outputs {
     }
 }
 
-/// Whether this resolved path is a label file of SEWA's, or a file that a manifest above it names.
-fn holds_data(path: &Path) -> bool {
-    let lists_it = |folder: &Path| {
-        let listing = Listing::find(folder, &Options::default()).ok().flatten();
-        listing.is_some_and(|listing| {
-            listing
-                .sources()
-                .iter()
-                .any(|source| source.canonicalize().is_ok_and(|source| source == path))
-        })
-    };
-    let mut datasets =
-        path.ancestors().skip(1).filter(|folder| folder.join("manifest.csv").exists());
-    path.to_string_lossy().ends_with("_Aligned.csv") || datasets.any(lists_it)
+/// The resolved paths that the manifest in each folder names, once they were asked for.
+#[derive(Default)]
+pub(crate) struct DatasetFiles(BTreeMap<PathBuf, BTreeSet<PathBuf>>);
+
+impl DatasetFiles {
+    /// Whether this resolved path is a label file of SEWA's, or a file that a manifest above it names.
+    fn include(&mut self, path: &Path) -> bool {
+        let lists_it = |folder: &Path| {
+            self.0.entry(folder.to_owned()).or_insert_with(|| listed_in(folder)).contains(path)
+        };
+        let mut datasets =
+            path.ancestors().skip(1).filter(|folder| folder.join("manifest.csv").exists());
+        path.to_string_lossy().ends_with("_Aligned.csv") || datasets.any(lists_it)
+    }
+}
+
+fn listed_in(folder: &Path) -> BTreeSet<PathBuf> {
+    let listing = Listing::find(folder, &Options::default()).ok().flatten();
+    listing
+        .iter()
+        .flat_map(Listing::sources)
+        .filter_map(|source| source.canonicalize().ok())
+        .collect()
 }
 
 fn refusal(path: &Path, cause: &str) -> Error {
