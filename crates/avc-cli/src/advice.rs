@@ -4,12 +4,13 @@
 const RENAMED: [(&str, &str); 3] =
     [("roles", "role"), ("architecture", "model"), ("source", "from")];
 
-const COMMANDS: [(&str, &str); 5] = [
+const COMMANDS: [(&str, &str); 6] = [
     ("an `Extraction`", "`avc extract`"),
     ("an `Inspection`", "`avc inspect`"),
     ("a `Predictor`", "`avc predict`"),
     ("a `RecipeComparison`", "`avc study folds`"),
     ("`avc_vision::setup`", "`avc setup`"),
+    ("`avc_vision::setup_all`", "`avc setup --all`"),
 ];
 
 /// "set `x` to `y`" becomes "pass --x y", and "the setting `x`" becomes "--x".

@@ -83,7 +83,8 @@ fn is_for_another_command(value: &Value, own: &Arg, meanings: &[&Arg]) -> bool {
         return false;
     }
     let has_list = !own.get_possible_values().is_empty();
-    let names_a_model = value == "starter" || Path::new(value).extension().is_some();
+    let names_a_model =
+        ["general", "starter"].contains(&value) || Path::new(value).extension().is_some();
     meanings.iter().any(|other| lists(other))
         || (own.get_long() == Some("model") && has_list && names_a_model)
 }

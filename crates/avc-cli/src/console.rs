@@ -4,7 +4,8 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 
 use avc_experiments::Event;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use avc_vision::DownloadProgress;
+use indicatif::{DecimalBytes, ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use crate::advice::with_flags;
@@ -57,6 +58,22 @@ impl Console {
             }
             _ => {}
         }
+    }
+
+    pub fn show_download(&self, DownloadProgress { name, done, total, .. }: DownloadProgress) {
+        if self.bar.message() != name {
+            let style = ProgressStyle::with_template(
+                "{bar:24} {decimal_bytes}/{decimal_total_bytes}, {eta} left  {wide_msg}",
+            );
+            self.bar.set_style(style.expect("the template is valid"));
+            self.bar.set_length(total);
+            self.bar.set_message(name);
+            self.bar.reset();
+            if self.bar.is_hidden() {
+                complain("downloading", &format!("{name}, {}", DecimalBytes(total)));
+            }
+        }
+        self.bar.set_position(done);
     }
 
     pub fn warn(&self, warning: &str) {

@@ -22,6 +22,7 @@ impl LiveView {
         let people = reading.people.iter().map(|person| {
             self.row(&format!("person {}", person.id), person.estimate)
                 + if person.held { " held" } else { "" }
+                + if person.calibrating { " calibrating" } else { "" }
         });
         let group =
             reading.group.map_or_else(|| "nobody in view".into(), |mean| self.row("group", mean));

@@ -37,8 +37,8 @@ pub use avc_core::{Av, Dimension, FileError, LabelScale, Origin, Part, Split};
 pub use avc_datasets::{Dataset, Error as DatasetError, Options, Problem, Role, Roles, SplitBy};
 pub use avc_metrics::{Error as ScoreError, Pooling, Scores};
 pub use avc_models::{
-    Aggregation, Architecture, Device, Error as ModelError, Model, Network, Optimizer, Output,
-    Prediction, Trained, Training,
+    Aggregation, Architecture, Device, Error as ModelError, Model, Network, Neutral, Optimizer,
+    Output, Prediction, Trained, Training,
 };
 pub use avc_report::{Figures, ScoreTable, Scorecard};
 #[cfg(feature = "vision")]

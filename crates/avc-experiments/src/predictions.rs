@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use avc_features::{Cell, FeatureChoice, Roles, Track, write_table};
-use avc_models::{Model, Prediction};
+use avc_models::{Model, Neutral, Prediction};
 
 use crate::jobs::Outputs;
 use crate::{Error, Event, Observer};
@@ -22,6 +22,8 @@ pub struct Predictor<'a> {
     pub roles: Roles,
     /// Further files that the caller has read, such as an extractor's weights. No table replaces them.
     pub also_read: Vec<PathBuf>,
+    /// Makes the estimates relative to the person's resting face.
+    pub neutral: Option<Neutral>,
 }
 
 /// The rows that a [`Predictor`] writes.
@@ -34,12 +36,23 @@ pub struct PredictionTable {
     pub times: Option<Vec<f64>>,
     /// Each frame's file name, if the input is images.
     pub images: Option<Vec<String>>,
+    /// How surely each frame's face was detected, in 0..1, if the input is a video or images.
+    pub detection_scores: Option<Vec<f32>>,
+    /// The mean side of each frame's face in pixels, if the input is a video or images.
+    pub face_sizes: Option<Vec<f32>>,
 }
 
 impl<'a> Predictor<'a> {
     /// With nothing optional.
     pub fn new(model: &'a Model) -> Self {
-        Self { model, fps: None, pose: None, roles: Roles::default(), also_read: Vec::new() }
+        Self {
+            model,
+            fps: None,
+            pose: None,
+            roles: Roles::default(),
+            also_read: Vec::new(),
+            neutral: None,
+        }
     }
 
     /// Predicts a feature file or an EMOCA folder into a table at `out`, and gives the prediction.
@@ -138,13 +151,20 @@ impl<'a> Predictor<'a> {
         images: Option<Vec<String>>,
     ) -> Result<PredictionTable, Error> {
         let times = track.times();
-        Ok(PredictionTable { prediction: self.model.predict_track(track)?, times, images })
+        let source = track.path().to_owned();
+        let mut prediction = self.model.predict_track(track)?;
+        if let Some(neutral) = self.neutral {
+            self.model
+                .make_relative(&mut prediction, times.as_deref(), neutral)
+                .map_err(|cause| Error::Unsuitable(format!("{}: {cause}", source.display())))?;
+        }
+        Ok(PredictionTable { prediction, times, images, detection_scores: None, face_sizes: None })
     }
 }
 
 impl PredictionTable {
-    /// Writes the columns `frame`, `time` and `image` if it has them, `arousal`, `valence`, and `attention`
-    /// if the model has it.
+    /// Writes the columns `frame`, `time` and `image` if it has them, `arousal`, `valence`, `attention`
+    /// if the model has it, and `detection_score` and `face_size` if it has them.
     pub(crate) fn write(&self, out: &Path) -> Result<(), Error> {
         let Prediction { frames, attention, .. } = &self.prediction;
         let mut header = vec!["frame"];
@@ -152,12 +172,16 @@ impl PredictionTable {
         header.extend(self.images.is_some().then_some("image"));
         header.extend(["arousal", "valence"]);
         header.extend((!attention.is_empty()).then_some("attention"));
+        header.extend(self.detection_scores.is_some().then_some("detection_score"));
+        header.extend(self.face_sizes.is_some().then_some("face_size"));
         let rows = frames.iter().enumerate().map(|(frame, label)| {
             let mut row = vec![Cell::from(frame)];
             row.extend(self.times.as_ref().map(|times| times[frame].into()));
             row.extend(self.images.as_ref().map(|images| images[frame].as_str().into()));
             row.extend([label.arousal, label.valence].map(Cell::from));
             row.extend(attention.get(frame).map(|&weight| weight.into()));
+            row.extend(self.detection_scores.as_ref().map(|scores| scores[frame].into()));
+            row.extend(self.face_sizes.as_ref().map(|sizes| sizes[frame].into()));
             row
         });
         // Tidying must not fail a prediction, as it would where the folder is still to be made.

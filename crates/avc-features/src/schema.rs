@@ -14,6 +14,7 @@ pub struct Schema {
     /// Frames a second, if known.
     pub fps: Option<f64>,
     /// What made the features, if known: a name, and perhaps a colon and a hash of its weights.
+    /// Joined extractors have `+` between them.
     pub extractor: Option<String>,
     /// What was done to them after reading.
     pub preparation: Preparation,
@@ -142,8 +143,14 @@ impl Schema {
     }
 }
 
-/// A bare name stands for any weights.
+/// Joined extractors have `+` between their names.
 fn same_extractor(a: &str, b: &str) -> bool {
+    let has_as_many_parts = a.split('+').count() == b.split('+').count();
+    has_as_many_parts && a.split('+').zip(b.split('+')).all(|(a, b)| same_part(a, b))
+}
+
+/// A bare name stands for any weights.
+fn same_part(a: &str, b: &str) -> bool {
     let is_bare_name_of = |name: &str, other: &str| {
         other.split(':').next().is_some_and(|own| own.eq_ignore_ascii_case(name))
     };

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use avc_core::Held;
-use avc_models::{Model, Streaming};
+use avc_models::{Model, Neutral, RestingFace, Streaming};
 use avc_vision::Bounds;
 
 use crate::{Error, Person};
 
-/// When an estimate is held. Start from the default and set fields.
+/// When an estimate is held, and what it is relative to. Start from the default and set fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -18,11 +18,13 @@ pub struct Settings {
     pub max_angle: f32,
     /// Seconds for which the last estimate stands in for an unusable face. The default is 2.
     pub hold: f64,
+    /// Makes each person's estimates relative to their mean over this many seconds from when they appear.
+    pub neutral_seconds: Option<f64>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { max_angle: 50.0, hold: 2.0 }
+        Self { max_angle: 50.0, hold: 2.0, neutral_seconds: None }
     }
 }
 
@@ -50,12 +52,15 @@ pub(crate) struct Sighting {
     pub(crate) id: u64,
     pub(crate) bounds: Bounds,
     pub(crate) head_angle: f32,
+    pub(crate) detection_score: f32,
+    pub(crate) face_size: f32,
     /// `None` if the face is turned away.
     pub(crate) features: Option<Vec<f32>>,
 }
 
 struct Member<'a> {
     streaming: Streaming<'a>,
+    resting: Option<RestingFace>,
     /// The latest estimate and its time.
     latest: Option<(Person, f64)>,
 }
@@ -63,13 +68,17 @@ struct Member<'a> {
 pub(crate) struct Group<'a> {
     model: Held<'a, Model>,
     hold: f64,
+    /// What each newcomer starts with.
+    resting: Option<RestingFace>,
     members: BTreeMap<u64, Member<'a>>,
 }
 
 impl<'a> Group<'a> {
-    pub(crate) fn new(model: Held<'a, Model>, hold: f64) -> Result<Self, Error> {
+    pub(crate) fn new(model: Held<'a, Model>, settings: Settings) -> Result<Self, Error> {
         Streaming::new(&model)?;
-        Ok(Self { model, hold, members: BTreeMap::new() })
+        let neutral = settings.neutral_seconds.map(Neutral::FirstSeconds);
+        let resting = neutral.map(|neutral| RestingFace::new(&model, neutral)).transpose()?;
+        Ok(Self { model, hold: settings.hold, resting, members: BTreeMap::new() })
     }
 
     pub(crate) fn update(
@@ -93,12 +102,13 @@ impl<'a> Group<'a> {
                 member.streaming.push(time, &no_face)?;
             }
         }
-        for Sighting { id, bounds, head_angle, features } in sightings {
+        for Sighting { id, bounds, head_angle, detection_score, face_size, features } in sightings {
             let member = match self.members.entry(id) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(_) if features.is_none() => continue,
                 Entry::Vacant(new) => new.insert(Member {
                     streaming: Streaming::holding(self.model.clone())?,
+                    resting: self.resting.clone(),
                     latest: None,
                 }),
             };
@@ -106,12 +116,29 @@ impl<'a> Group<'a> {
                 Some(features) => member.streaming.push(time, features)?,
                 None => member.streaming.push_at_angle(time, &no_face, Some(head_angle))?,
             };
-            if let Some((estimate, features)) = estimate.zip(features) {
-                let person = Person { id, estimate, held: false, bounds, head_angle, features };
+            if let Some((mut estimate, features)) = estimate.zip(features) {
+                let mut calibrating = false;
+                if let Some(resting) = &mut member.resting {
+                    calibrating = resting.observe(time, estimate);
+                    estimate = resting.relative(estimate);
+                }
+                let person = Person {
+                    id,
+                    estimate,
+                    held: false,
+                    bounds,
+                    head_angle,
+                    detection_score,
+                    face_size,
+                    calibrating,
+                    features,
+                };
                 member.latest = Some((person, time));
             } else if let Some((person, _)) = &mut member.latest {
                 person.bounds = bounds;
                 person.head_angle = head_angle;
+                person.detection_score = detection_score;
+                person.face_size = face_size;
             }
         }
         let present = self.members.values().filter_map(|member| member.latest.as_ref());
@@ -128,6 +155,8 @@ mod tests {
             id,
             bounds: Bounds { x: 0.0, y: 0.0, width: 9.0, height: 9.0 },
             head_angle: if features.is_some() { 0.0 } else { 70.0 },
+            detection_score: 0.9,
+            face_size: 9.0,
             features: features.map(|value| vec![value; 50]),
         }
     }
@@ -135,7 +164,7 @@ mod tests {
     #[test]
     fn an_unusable_face_is_held_and_marked_and_then_left_out() {
         let model = Model::starter();
-        let mut group = Group::new(Held::Borrowed(&model), 2.0).unwrap();
+        let mut group = Group::new(Held::Borrowed(&model), Settings::default()).unwrap();
         let mut update = |time, sightings| group.update(time, sightings, |_| true).unwrap();
         let seen = update(0.0, vec![sighting(0, Some(0.5)), sighting(1, None)]);
         assert_eq!(
@@ -158,7 +187,7 @@ mod tests {
             value(frame).unwrap_or(f32::NAN)
         });
         let offline = model.predict(rows.view()).unwrap().frames;
-        let mut group = Group::new(Held::Borrowed(&model), 2.0).unwrap();
+        let mut group = Group::new(Held::Borrowed(&model), Settings::default()).unwrap();
         for frame in 0..30 {
             let sightings =
                 value(frame).map(|value| sighting(0, Some(value))).into_iter().collect();
@@ -173,9 +202,29 @@ mod tests {
     }
 
     #[test]
+    fn each_person_is_relative_to_their_own_first_seconds() {
+        let model = Model::starter();
+        let settings = Settings { neutral_seconds: Some(1.0), ..Settings::default() };
+        let mut group = Group::new(Held::Borrowed(&model), settings).unwrap();
+        let mut people = Vec::new();
+        for frame in 0..75 {
+            let mut sightings = vec![sighting(0, Some(if frame < 60 { 0.5 } else { -0.5 }))];
+            sightings.extend((frame >= 60).then(|| sighting(1, Some(1.0))));
+            people = group.update(frame as f64 / 30.0, sightings, |_| true).unwrap();
+            assert_eq!(people[0].calibrating, frame < 30);
+        }
+        let plain = |value: f32| {
+            let row = avc_core::ndarray::Array2::from_elem((1, 50), value);
+            model.predict(row.view()).unwrap().overall().valence
+        };
+        assert!((people[0].estimate.valence - (plain(-0.5) - plain(0.5))).abs() < 1e-5);
+        assert!(people[1].calibrating && people[1].estimate.valence.abs() < 1e-5);
+    }
+
+    #[test]
     fn people_who_have_gone_are_forgotten() {
         let model = Model::starter();
-        let mut group = Group::new(Held::Borrowed(&model), 2.0).unwrap();
+        let mut group = Group::new(Held::Borrowed(&model), Settings::default()).unwrap();
         for frame in 0..100_000 {
             let id = frame / 100;
             group

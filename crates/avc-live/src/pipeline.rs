@@ -10,6 +10,7 @@ use crate::timing::Totals;
 use crate::{Error, Reading, Settings, StageTimes};
 
 /// Detection, tracking, features and prediction, one frame at a time. It keeps no pixels.
+/// The slow parts of a joined extractor [rest](FaceStream::rest_slow_parts) between frames.
 pub struct Pipeline<'a> {
     faces: FaceStream<'a>,
     group: Group<'a>,
@@ -54,7 +55,7 @@ impl<'a> Pipeline<'a> {
     }
 
     fn of_parts(
-        faces: FaceStream<'a>,
+        mut faces: FaceStream<'a>,
         model: Held<'a, Model>,
         settings: Settings,
     ) -> Result<Self, Error> {
@@ -64,7 +65,8 @@ impl<'a> Pipeline<'a> {
             ));
         }
         faces.extractor().check_suits(model.schema())?;
-        Ok(Self { faces, group: Group::new(model, settings.hold)?, totals: Totals::default() })
+        faces.rest_slow_parts();
+        Ok(Self { faces, group: Group::new(model, settings)?, totals: Totals::default() })
     }
 
     /// Reads the next frame. Its time must not be before the previous one's.
@@ -76,6 +78,8 @@ impl<'a> Pipeline<'a> {
             id: tracked.id,
             bounds: tracked.face.bounds(),
             head_angle: tracked.head_angle,
+            detection_score: tracked.face.detection_score(),
+            face_size: tracked.face.size(),
             features: tracked.features.map(|features| features.values),
         };
         let sightings = faces.into_iter().map(sighting).collect();

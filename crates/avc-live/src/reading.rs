@@ -31,6 +31,13 @@ pub struct Person {
     pub bounds: Bounds,
     /// Degrees between the face's direction and the camera's axis, when it was last seen.
     pub head_angle: f32,
+    /// How surely the face was detected when it was last seen, in 0..1.
+    pub detection_score: f32,
+    /// The mean side of `bounds`, in pixels.
+    pub face_size: f32,
+    /// Whether their resting face is still being measured, so that the estimate is relative to the mean so far.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub calibrating: bool,
     /// The features of the estimate's frame.
     #[serde(skip)]
     pub features: Vec<f32>,

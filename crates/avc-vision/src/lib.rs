@@ -1,6 +1,7 @@
 //! From images and video to face features.
 //!
-//! [`setup`] gets Google's open face models once. Video needs the `ffmpeg` program.
+//! [`setup`] gets Google's open face models once, and `setup_all`, of the `download` feature, also those of
+//! [`Blendshapes`] and [`Dinov2`]. Video needs the `ffmpeg` program.
 //!
 //! ```no_run
 //! use avc_vision::{Extractor, FaceFinder, FaceModel, Image, Runtime};
@@ -29,14 +30,16 @@ pub use avc_core::{Av, FileError, ndarray};
 pub use avc_features::{Error as TrackError, Schema, Track};
 pub use error::Error;
 pub use extractors::{
-    Crop, EmoNet, Emoca, Extractor, ExtractorChoice, ExtractorKind, FaceModel, Features,
-    OnnxExtractor, OnnxSettings,
+    Blendshapes, Crop, Dinov2, EmoNet, Emoca, Extractor, ExtractorChoice, ExtractorKind, FaceModel,
+    Features, Joined, OnnxExtractor, OnnxSettings,
 };
 pub use faces::{BlazeFace, Bounds, Detection, DetectorRange, Face, FaceFinder, Tracker};
 pub use input::{Capture, Frame, Image, Media, RtspTransport, Source, Stopper, Video};
 pub use network::Runtime;
-pub use recording::Recording;
+pub use recording::{FaceQuality, Recording};
 #[doc(hidden)]
 pub use released::*;
 pub use stream::{FaceStream, Follow, StreamTimes, TrackedFace};
 pub use weights::setup;
+#[cfg(feature = "download")]
+pub use weights::{DownloadProgress, setup_all};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use avc_core::Av;
-use avc_core::ndarray::{Array2, s};
+use avc_core::ndarray::{Array2, Axis, concatenate, s};
 use avc_features::{Track, limits, write_npy};
 
 use crate::{Error, Extractor, FaceFinder, FaceStream, Follow, Media, TrackedFace};
@@ -14,7 +14,24 @@ const FRACTION: usize = 1;
 const HEAD_ANGLE: usize = 2;
 const OWN_AROUSAL: usize = 3;
 const OWN_VALENCE: usize = 4;
-const LEADING: usize = 5;
+const DETECTION_SCORE: usize = 5;
+const FACE_SIZE: usize = 6;
+const LEADING: usize = 7;
+
+/// A file's first row holds this mark, which no time equals, and then the version. Version 1 has no
+/// such row, and lacks the detection score and the size.
+const MARK: f32 = f32::NEG_INFINITY;
+const VERSION: f32 = 2.0;
+
+/// How well a face was seen in one frame. Both are NaN where there was none.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FaceQuality {
+    /// See [`Face::detection_score`](crate::Face::detection_score).
+    pub detection_score: f32,
+    /// See [`Face::size`](crate::Face::size).
+    pub face_size: f32,
+}
 
 /// The features of one face in each frame, with NaN where it is not seen. It is the face of
 /// [`Follow::OnePerson`].
@@ -52,15 +69,37 @@ impl Recording {
 
     /// Writes it as a `.npy` file, to be [`load`](Self::load)ed instead of extracted again.
     pub fn save(&self, path: &Path) -> Result<(), Error> {
-        Ok(write_npy(path, self.rows.view())?)
+        let mut stored = Array2::zeros((1 + self.frames(), self.rows.ncols()));
+        stored[[0, 0]] = MARK;
+        stored[[0, 1]] = VERSION;
+        stored.slice_mut(s![1.., ..]).assign(&self.rows);
+        Ok(write_npy(path, stored.view())?)
     }
 
     /// Reads what [`save`](Self::save) wrote.
     pub fn load(path: &Path) -> Result<Self, Error> {
-        let rows: Option<Array2<f32>> = avc_features::read_npy(path)?.into_dimensionality().ok();
-        rows.filter(|rows| rows.ncols() > LEADING)
-            .map(|rows| Self { rows })
-            .ok_or_else(|| Error::media(path, "it holds no extracted features; delete it"))
+        let no_features = || Error::media(path, "it holds no extracted features; delete it");
+        let stored: Array2<f32> =
+            avc_features::read_npy(path)?.into_dimensionality().map_err(|_| no_features())?;
+        if stored.ncols() <= DETECTION_SCORE {
+            return Err(no_features());
+        }
+        let rows = if stored.first() != Some(&MARK) {
+            let (before, features) = stored.view().split_at(Axis(1), DETECTION_SCORE);
+            let unknown = Array2::from_elem((stored.nrows(), LEADING - DETECTION_SCORE), f32::NAN);
+            concatenate![Axis(1), before, unknown, features].as_standard_layout().into_owned()
+        } else if stored[[0, 1]] == VERSION {
+            stored.slice_move(s![1.., ..])
+        } else {
+            return Err(Error::media(
+                path,
+                format!("it is of version {}, which needs a newer avc", stored[[0, 1]]),
+            ));
+        };
+        if rows.ncols() <= LEADING {
+            return Err(no_features());
+        }
+        Ok(Self { rows })
     }
 
     /// The features with their head angles and, from a video, their times. Messages call it `source`.
@@ -107,6 +146,16 @@ impl Recording {
         Ok(Self { rows })
     }
 
+    /// How well the face was seen in each frame.
+    pub fn qualities(&self) -> Vec<FaceQuality> {
+        let rows = self.rows.rows().into_iter();
+        rows.map(|row| FaceQuality {
+            detection_score: row[DETECTION_SCORE],
+            face_size: row[FACE_SIZE],
+        })
+        .collect()
+    }
+
     /// The extractor's own estimate for each frame; NaN if it has none.
     pub fn estimates(&self) -> Vec<Av> {
         self.rows
@@ -127,6 +176,8 @@ fn row(time: f64, faces: &[TrackedFace], width: usize) -> Vec<f32> {
         row[HEAD_ANGLE] = face.head_angle;
         row[OWN_AROUSAL] = estimate.arousal;
         row[OWN_VALENCE] = estimate.valence;
+        row[DETECTION_SCORE] = face.face.detection_score();
+        row[FACE_SIZE] = face.face.size();
         row[LEADING..].copy_from_slice(&features.values);
     }
     row

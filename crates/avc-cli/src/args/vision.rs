@@ -11,10 +11,11 @@ use crate::console::Console;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Features from video and images")]
 pub struct VisionArgs {
-    /// What makes the features; all but mesh need --weights [default: the model's, or else mesh]
-    #[arg(long, value_parser = one_of::<ExtractorKind>(&["mesh", "emoca", "emonet", "onnx"]))]
-    extractor: Option<ExtractorKind>,
-    /// The extractor's checkpoint or ONNX file
+    /// What makes the features: mesh, blendshapes, dinov2, or with --weights emoca, emonet or onnx. Join several with +
+    /// [default: the model's, or else mesh]
+    #[arg(long, value_parser = extractors)]
+    extractor: Option<Extractors>,
+    /// The extractor's checkpoint, folder or ONNX file
     #[arg(long, value_name = "FILE")]
     pub weights: Option<PathBuf>,
     /// emoca, emonet: the landmarks that the crop is laid around [default: the model's, or else authors]
@@ -38,6 +39,15 @@ pub struct VisionArgs {
     /// onnx: its input is (1, size, size, 3)
     #[arg(long)]
     channels_last: bool,
+}
+
+/// One or more, in the order of their features.
+#[derive(Clone)]
+struct Extractors(Vec<ExtractorKind>);
+
+fn extractors(text: &str) -> Result<Extractors, &'static str> {
+    let kinds = ExtractorKind::all_named(text).filter(|_| !text.contains(':'));
+    kinds.map(Extractors).ok_or("write mesh, blendshapes, dinov2, emoca, emonet or onnx, or several, as in blendshapes+dinov2")
 }
 
 fn colours(text: &str) -> Result<[f32; 3], &'static str> {
@@ -71,7 +81,10 @@ impl VisionArgs {
 
     fn choice(&self) -> ExtractorChoice {
         let mut choice = ExtractorChoice::default();
-        choice.extractor = self.extractor;
+        if let Some(Extractors(kinds)) = &self.extractor {
+            choice.extractor = Some(kinds[0]);
+            choice.joined_with = kinds[1..].to_vec();
+        }
         choice.weights = self.weights.clone();
         choice.crop = self.crop;
         choice.onnx = self.onnx_settings();
@@ -85,11 +98,11 @@ impl VisionArgs {
         model: Option<&Schema>,
         console: &Console,
     ) -> anyhow::Result<(FaceFinder, Box<dyn Extractor>)> {
-        let kind = choice.kind(model)?;
-        if kind != ExtractorKind::Onnx {
+        let kinds = choice.kinds(model)?;
+        if !kinds.contains(&ExtractorKind::Onnx) {
             console.warn_of_idle(&self.onnx_flags(), "without --extractor onnx");
         }
-        if !matches!(kind, ExtractorKind::Emoca | ExtractorKind::EmoNet) {
+        if !kinds.contains(&ExtractorKind::Emoca) && !kinds.contains(&ExtractorKind::EmoNet) {
             console.warn_of_idle(&[("--crop", self.crop.is_some())], "on this extractor");
         }
         let extractor = choice.load(model)?;

@@ -7,21 +7,6 @@ use crate::args::{CorpusArgs, VisionArgs, finite};
 use crate::console::Console;
 
 #[derive(clap::Args)]
-pub struct Setup {
-    /// Google's mediapipe 0.10.21 wheel, or a folder with its models [default: pip downloads it]
-    #[arg(long, value_name = "PATH")]
-    from: Option<PathBuf>,
-}
-
-impl Setup {
-    pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let folder = avc_vision::setup(self.from.as_deref())?.display().to_string();
-        console
-            .print_either(&format!("The face models are in {folder}"), &json!({"folder": folder}))
-    }
-}
-
-#[derive(clap::Args)]
 pub struct Extract {
     /// A video, a folder of videos or images, a SEWA folder or an HRI-AVC folder
     input: PathBuf,

@@ -14,7 +14,7 @@ use crate::live_view::LiveView;
 pub struct Live {
     /// A camera (0, /dev/video0), a video file, or a stream's URL
     source: OsString,
-    /// A model file, or `starter`
+    /// A model file, `general` or `starter`
     #[arg(long, default_value = "starter")]
     model: PathBuf,
     /// Show a page at http://127.0.0.1:PORT
@@ -29,6 +29,9 @@ pub struct Live {
     /// How long an estimate is held
     #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().hold, value_parser = finite)]
     hold: f64,
+    /// Make each person's estimates relative to their first seconds in view, in which their face rests
+    #[arg(long, value_name = "SECONDS", value_parser = finite)]
+    neutral_seconds: Option<f64>,
     /// The frames a second to ask a camera for [default: its own; 30 on macOS]
     #[arg(long, value_name = "FPS", value_parser = finite)]
     camera_fps: Option<f64>,
@@ -56,6 +59,7 @@ impl Live {
         let mut settings = Settings::for_model(&model);
         settings.max_angle = self.max_angle.unwrap_or(settings.max_angle);
         settings.hold = self.hold;
+        settings.neutral_seconds = self.neutral_seconds;
         if let Some((given, learned)) = self.max_angle.zip(model.schema().preparation.max_angle)
             && given > learned
         {
@@ -64,7 +68,10 @@ impl Live {
         }
         let mut pipeline = Pipeline::new(&finder, &*extractor, &model, settings)?;
         let page = self.serve.map(|port| Page::serve(port, model.schema().scale)).transpose()?;
-        page.iter().for_each(|page| complain("page", &format!("http://{}", page.address())));
+        if let Some(page) = &page {
+            page.name_features(&extractor.feature_names());
+            complain("page", &format!("http://{}", page.address()));
+        }
 
         let mut feed = self.feed(console)?;
         let stopper = feed.stopper();

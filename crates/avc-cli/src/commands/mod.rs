@@ -5,6 +5,7 @@ mod extract;
 mod live;
 mod predict;
 mod score;
+mod setup;
 mod study;
 mod train;
 
@@ -34,7 +35,7 @@ pub enum Command {
     /// Run many trainings and summarise them; run again, it resumes
     Study(study::Study),
     /// Get the open face models, which video and images need
-    Setup(extract::Setup),
+    Setup(setup::Setup),
     /// Turn videos or images into a dataset; run again, it resumes
     Extract(extract::Extract),
     /// Follow everyone in a camera's view, a video or a stream

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::anyhow;
-use avc_experiments::{Error, Predictor};
+use avc_experiments::{Error, Neutral, Predictor};
 use avc_features::ErrorKind;
 use avc_vision::Media;
 use serde_json::json;
@@ -12,7 +12,7 @@ use crate::console::Console;
 
 #[derive(clap::Args)]
 pub struct Predict {
-    /// A model file, or `starter`
+    /// A model file, `general` or `starter`
     model: PathBuf,
     /// A video, an image, a folder of images, a feature file or an EMOCA folder
     input: PathBuf,
@@ -25,6 +25,12 @@ pub struct Predict {
     /// The head poses, for a model that uses the jaw or the head angle
     #[arg(long, value_name = "FILE")]
     pose: Option<PathBuf>,
+    /// Make the estimates relative to this photo, video or feature file of the same person's resting face
+    #[arg(long, value_name = "PHOTO_OR_VIDEO")]
+    neutral: Option<PathBuf>,
+    /// Make them relative to the person's first seconds in view, in which their face rests
+    #[arg(long, value_name = "SECONDS", value_parser = finite, conflicts_with = "neutral")]
+    neutral_seconds: Option<f64>,
     #[command(flatten)]
     roles: RoleArgs,
     #[command(flatten)]
@@ -35,16 +41,39 @@ impl Predict {
     pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
         let model = load_model(&self.model, common)?;
         let mut predictor = Predictor::new(&model);
-        predictor.fps = self.fps;
-        predictor.pose = self.pose;
         predictor.roles = self.roles.roles();
         predictor.also_read = self.vision.weights.iter().chain(&common.config).cloned().collect();
-        let prediction = if Media::at(&self.input)?.is_some() {
-            let (finder, extractor) = self.vision.load(Some(model.schema()), console)?;
-            predictor.media(&self.input, &finder, &*extractor, &self.out, &console.observer())?
+        let observer = console.observer();
+        let media = Media::at(&self.input)?;
+        let neutral_media = self.neutral.as_deref().map(Media::at).transpose()?.flatten();
+        let networks = if media.is_some() || neutral_media.is_some() {
+            Some(self.vision.load(Some(model.schema()), console)?)
         } else {
             self.vision.warn_if_given(console, "on a feature file");
-            predictor.features(&self.input, &self.out, &console.observer()).map_err(with_formats)?
+            None
+        };
+
+        if let Some(path) = &self.neutral {
+            let resting = match neutral_media.zip(networks.as_ref()) {
+                Some((media, (finder, extractor))) => {
+                    predictor.also_read.extend_from_slice(media.files());
+                    predictor.table_of_media(path, finder, &**extractor, &observer)?
+                }
+                None => predictor.table_of_features(path, &observer).map_err(with_formats)?,
+            };
+            predictor.also_read.push(path.clone());
+            predictor.neutral = Some(Neutral::Estimate(resting.prediction.overall()));
+        } else {
+            predictor.neutral = self.neutral_seconds.map(Neutral::FirstSeconds);
+        }
+
+        predictor.fps = self.fps;
+        predictor.pose = self.pose;
+        let prediction = match media.and(networks) {
+            Some((finder, extractor)) => {
+                predictor.media(&self.input, &finder, &*extractor, &self.out, &observer)?
+            }
+            None => predictor.features(&self.input, &self.out, &observer).map_err(with_formats)?,
         };
         let (frames, mean) = (prediction.frames.len(), prediction.overall());
         let invalid = prediction.frames.iter().filter(|label| !label.is_valid()).count();

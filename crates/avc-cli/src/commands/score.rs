@@ -17,7 +17,7 @@ struct PoolingArg {
 
 #[derive(clap::Args)]
 pub struct Evaluate {
-    /// A model file, or `starter`
+    /// A model file, `general` or `starter`
     model: PathBuf,
     /// A manifest dataset, a SEWA folder or an HRI-AVC folder
     data: PathBuf,

@@ -5,8 +5,8 @@ use std::path::Path;
 use avc_core::ndarray::{Array2, Axis};
 use avc_core::{Av, Clip, usable_rows};
 use avc_datasets::{Entry, Labels, ManifestRow, ManifestWriter, Options, clip_at_rate};
-use avc_features::{ErrorKind, FrontEnd, Track, safe_file_name};
-use avc_vision::{Extractor, Media, Recording};
+use avc_features::{Cell, ErrorKind, FrontEnd, Track, safe_file_name, write_table};
+use avc_vision::{Extractor, FaceQuality, Media, Recording};
 
 use super::ExtractionSummary;
 use super::cache::Cache;
@@ -20,6 +20,13 @@ enum Content {
     Bag { features: Array2<f32>, label: Av, estimates: Vec<Av> },
     Clip(Clip),
     Unlabelled(Array2<f32>),
+}
+
+struct Assembled {
+    row: ManifestRow,
+    content: Content,
+    /// How well the face was seen, for each row of the features.
+    faces: Vec<FaceQuality>,
 }
 
 pub(super) fn write(
@@ -55,8 +62,9 @@ pub(super) fn write(
             });
             assembly.warnings.drain(..).for_each(|warning| observer(Event::Warning(&warning)));
             match made {
-                Ok((row, content)) => {
+                Ok(Assembled { row, content, faces }) => {
                     add(&mut writer, &draft.folder, &row, content)?;
+                    write_faces(&draft.folder, &row, &faces)?;
                     assembly.summary.samples += 1;
                 }
                 Err(cause) => {
@@ -77,6 +85,7 @@ pub(super) fn write(
     let mut schema = inputs.schema.clone();
     schema.width = extractor.width();
     schema.extractor = Some(extractor.name().into());
+    schema.names = extractor.feature_names();
     schema.fps = options.fps;
     // That step needs all of a person's recordings, so it waits until the dataset is read.
     schema.preparation.per_person = false;
@@ -129,6 +138,23 @@ fn add(
     Ok(())
 }
 
+fn write_faces(out: &Path, row: &ManifestRow, faces: &[FaceQuality]) -> Result<(), Error> {
+    let path = out.join("faces").join(safe_file_name(row.origin.id()) + ".csv");
+    let rows = faces.iter().enumerate().map(|(frame, face)| {
+        vec![Cell::from(frame), face.detection_score.into(), face.face_size.into()]
+    });
+    Ok(write_table(&path, &["frame", "detection_score", "face_size"], rows)?)
+}
+
+/// For each of a track's rows, what belongs to the recording's frame that is nearest in time.
+fn nearest(faces: &[FaceQuality], recorded: Option<Vec<f64>>, track: &Track) -> Vec<FaceQuality> {
+    let Some((recorded, wanted)) = recorded.zip(track.times()) else {
+        return faces.iter().copied().take(track.frames()).collect();
+    };
+    let borders: Vec<f64> = recorded.windows(2).map(|pair| pair[0].midpoint(pair[1])).collect();
+    wanted.iter().map(|time| faces[borders.partition_point(|border| border < time)]).collect()
+}
+
 struct Assembly<'a> {
     inputs: &'a Inputs,
     options: &'a Options,
@@ -139,15 +165,12 @@ struct Assembly<'a> {
 }
 
 impl Assembly<'_> {
-    fn sample(
-        &mut self,
-        sample: &Sample,
-        recording: &Recording,
-    ) -> Result<(ManifestRow, Content), Error> {
+    fn sample(&mut self, sample: &Sample, recording: &Recording) -> Result<Assembled, Error> {
         let (entry, bag) =
             (sample.entry.as_ref(), sample.entry.as_ref().and_then(Entry::bag_label));
         let recording = self.stretch(sample, recording)?;
         let mut track = self.prepared(recording.track(&sample.media)?)?;
+        let (qualities, recorded_times) = (recording.qualities(), track.times());
         let mut row = ManifestRow::new(sample.origin.clone());
         row.part = entry.and_then(Entry::part);
         if let Some((label, comfort)) = bag {
@@ -165,14 +188,15 @@ impl Assembly<'_> {
                 .collect();
             let estimates = recording.estimates();
             (row.comfort, row.fps) = (comfort, track.fps());
-            return Ok((
+            return Ok(Assembled {
                 row,
-                Content::Bag {
+                faces: kept.iter().map(|&frame| qualities[frame]).collect(),
+                content: Content::Bag {
                     features: track.features().select(Axis(0), &kept),
                     label,
                     estimates: kept.iter().map(|&frame| estimates[frame]).collect(),
                 },
-            ));
+            });
         }
         row.fps = self.options.fps.or(track.fps());
         if let Some(fps) = row.fps {
@@ -183,11 +207,17 @@ impl Assembly<'_> {
             .transpose()?
             .flatten()
         else {
-            return Ok((row, Content::Unlabelled(track.into_features())));
+            let faces = nearest(&qualities, recorded_times, &track);
+            return Ok(Assembled {
+                row,
+                content: Content::Unlabelled(track.into_features()),
+                faces,
+            });
         };
         let labels = labels.align(&mut track, self.options, &mut self.warnings)?;
+        let faces = nearest(&qualities, recorded_times, &track);
         let clip = clip_at_rate(sample.origin.clone(), track, labels, None)?;
-        Ok((row, Content::Clip(clip)))
+        Ok(Assembled { row, content: Content::Clip(clip), faces })
     }
 
     /// The frames from a bag's `start` up to its `end`.

@@ -15,7 +15,7 @@ const MANIFEST: &str = "manifest.csv";
 /// What people edit by hand. The manifest comes last, since it makes a folder a dataset.
 const EDITABLE: [&str; 3] = ["labels", "dataset.toml", MANIFEST];
 /// Folders whose files are replaced one by one.
-const GENERATED: [&str; 2] = ["features", "estimates"];
+const GENERATED: [&str; 3] = ["features", "estimates", "faces"];
 /// The hashes of the editable ones, as they were last written.
 const LEDGER: &str = ".written.json";
 

@@ -65,7 +65,11 @@ impl Predictor<'_> {
             return Err(Problem::new(ErrorKind::NoUsableFrames, input, "no face was found").into());
         }
         self.declare_rate(&mut track, observer)?;
-        self.table(track, images)
+        let mut table = self.table(track, images)?;
+        let qualities = recording.qualities();
+        table.detection_scores = Some(qualities.iter().map(|face| face.detection_score).collect());
+        table.face_sizes = Some(qualities.iter().map(|face| face.face_size).collect());
+        Ok(table)
     }
 }
 

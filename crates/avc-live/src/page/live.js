@@ -65,16 +65,37 @@ function drawTrace({ reading, trace, scale, seconds }) {
   );
 }
 
-function drawPeople({ reading, features }) {
+function featureBars(person, features) {
+  const bars = shape("svg", { viewBox: "0 0 400 36" });
+  const step = 400 / features.length;
+  const strokes = features.map((value, place) => `M${(place + 0.5) * step} 18v${-4.5 * value}`);
+  bars.append(shape("path", { d: "M0 18h400", class: "grid" }), shape("path", { d: strokes.join(""), stroke: colourOf(person), "stroke-width": 0.7 * step }));
+  return bars;
+}
+
+function movementBars(person, movements) {
+  const perColumn = 4;
+  const bars = shape("svg", { viewBox: `0 0 450 ${16 * perColumn + 4}`, class: "movements" });
+  movements.forEach(([name, value], place) => {
+    const x = 150 * Math.floor(place / perColumn) + 96;
+    const y = 16 * (place % perColumn) + 5;
+    bars.append(
+      label(x - 5, y + 10, name, "end"),
+      shape("rect", { x, y, width: 52, height: 10, class: "grid" }),
+      shape("rect", { x, y, width: 52 * value, height: 10, fill: colourOf(person) }),
+    );
+  });
+  return bars;
+}
+
+function drawPeople({ reading, features, movements }) {
   const rows = reading.people.map((person, index) => {
     const row = document.createElement("div");
     row.className = person.held ? "person held" : "person";
     row.style.color = colourOf(person);
-    const bars = shape("svg", { viewBox: "0 0 400 36" });
-    const step = 400 / features[index].length;
-    const strokes = features[index].map((value, place) => `M${(place + 0.5) * step} 18v${-4.5 * value}`);
-    bars.append(shape("path", { d: "M0 18h400", class: "grid" }), shape("path", { d: strokes.join(""), stroke: colourOf(person), "stroke-width": 0.7 * step }));
-    row.append(`Person ${person.id}: arousal ${person.arousal.toFixed(2)}, valence ${person.valence.toFixed(2)}`, bars);
+    const values = `arousal ${person.arousal.toFixed(2)}, valence ${person.valence.toFixed(2)}`;
+    const bars = movements[index].length ? movementBars(person, movements[index]) : featureBars(person, features[index]);
+    row.append(`Person ${person.id}: ${person.calibrating ? "measuring the resting face" : values}`, bars);
     return row;
   });
   byId("people").replaceChildren(...(rows.length ? rows : ["Nobody is in view"]));

@@ -1,5 +1,6 @@
 //! A page that shows the video, the people and the group's trace.
 
+mod movements;
 mod server;
 
 use std::collections::VecDeque;
@@ -12,6 +13,7 @@ use avc_vision::{Frame, Image};
 use serde_json::json;
 
 use crate::{Error, Reading};
+use movements::Movements;
 use server::Server;
 
 const TRACE_SECONDS: f64 = 30.0;
@@ -23,6 +25,7 @@ const SHOWN_FEATURES: usize = 50;
 struct Shown {
     latest: Option<Arc<(Reading, Image)>>,
     trace: VecDeque<(f64, Option<Av>)>,
+    movements: Movements,
 }
 
 /// One answer serves all browsers for at least this long.
@@ -74,6 +77,13 @@ impl Page {
         self.server.address()
     }
 
+    /// Takes the extractor's names of the features. If they include blendshapes, the page shows bars such
+    /// as "smile" and "brow down" in place of the first 50 features.
+    pub fn name_features(&self, names: &[String]) {
+        self.shown.lock().unwrap_or_else(PoisonError::into_inner).movements =
+            Movements::among(names);
+    }
+
     /// Makes this the frame that browsers get.
     pub fn show(&self, frame: Frame, reading: Reading) {
         let mut shown = self.shown.lock().unwrap_or_else(PoisonError::into_inner);
@@ -101,9 +111,9 @@ fn shared_state(encoded: &Mutex<Encoded>, encode: impl Fn() -> Vec<u8>) -> Vec<u
 
 /// A line of JSON and then a JPEG picture, so that the boxes always belong to the picture. Empty before the first frame.
 fn state(shown: &Mutex<Shown>, scale: LabelScale) -> Vec<u8> {
-    let (latest, trace) = {
+    let (latest, trace, movements) = {
         let shown = shown.lock().unwrap_or_else(PoisonError::into_inner);
-        (shown.latest.clone(), shown.trace.clone())
+        (shown.latest.clone(), shown.trace.clone(), shown.movements.clone())
     };
     let Some((reading, image)) = latest.as_deref() else { return Vec::new() };
     let features: Vec<&[f32]> = reading
@@ -111,7 +121,9 @@ fn state(shown: &Mutex<Shown>, scale: LabelScale) -> Vec<u8> {
         .iter()
         .map(|person| &person.features[..person.features.len().min(SHOWN_FEATURES)])
         .collect();
-    let state = json!({"reading": reading, "features": features, "trace": trace, "seconds": TRACE_SECONDS, "scale": scale, "width": image.width()});
+    let movements: Vec<_> =
+        reading.people.iter().map(|person| movements.of(&person.features)).collect();
+    let state = json!({"reading": reading, "features": features, "movements": movements, "trace": trace, "seconds": TRACE_SECONDS, "scale": scale, "width": image.width()});
     [format!("{state}\n").into_bytes(), image.preview(PREVIEW_PIXELS)].concat()
 }
 

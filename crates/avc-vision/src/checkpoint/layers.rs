@@ -27,7 +27,7 @@ impl<'a> Layers<'a> {
         self.checkpoint.has(&format!("{}{layer}.weight", self.prefix))
     }
 
-    fn tensor<const RANK: usize>(
+    pub(crate) fn tensor<const RANK: usize>(
         &mut self,
         layer: &str,
         name: &str,
@@ -113,6 +113,34 @@ impl<'a> Layers<'a> {
         let [gains, shifts, means, variances] =
             self.statistics(norm, None)?.map(|values| self.graph.floats(&[values.len()], &values));
         Ok(self.graph.op("BatchNormalization", &[input, gains, shifts, means, variances], &[]))
+    }
+
+    /// A linear layer on each token, perhaps with a gain for each output folded in.
+    pub(crate) fn dense(
+        &mut self,
+        input: Value,
+        layer: &str,
+        gains: Option<&[f32]>,
+    ) -> Result<Value, Error> {
+        let ([outputs, inputs], mut weights) =
+            self.tensor(layer, "weight", gains.map(<[f32]>::len))?;
+        let (_, mut bias) = self.tensor::<1>(layer, "bias", Some(outputs))?;
+        for (output, gain) in gains.into_iter().flatten().enumerate() {
+            weights[output * inputs..][..inputs].iter_mut().for_each(|weight| *weight *= gain);
+            bias[output] *= gain;
+        }
+        Ok(self.graph.dense(input, &weights, &bias))
+    }
+
+    pub(crate) fn layer_norm(
+        &mut self,
+        input: Value,
+        norm: &str,
+        epsilon: f32,
+    ) -> Result<Value, Error> {
+        let ([width], gains) = self.tensor(norm, "weight", None)?;
+        let (_, shifts) = self.tensor::<1>(norm, "bias", Some(width))?;
+        Ok(self.graph.layer_norm(input, &gains, &shifts, epsilon))
     }
 
     /// The mean of each channel, as a row.

@@ -100,6 +100,10 @@ impl Extractor for Emoca {
         self.expression.len()
     }
 
+    fn is_slow(&self) -> bool {
+        true
+    }
+
     fn crop(&self, image: &Image, face: &Face) -> Vec<f32> {
         self.crop.bounds(face).square(1.25 * 1.1).crop(image, SIDE)
     }

@@ -144,6 +144,10 @@ impl Extractor for EmoNet {
         EMBEDDING
     }
 
+    fn is_slow(&self) -> bool {
+        true
+    }
+
     fn crop(&self, image: &Image, face: &Face) -> Vec<f32> {
         self.crop.bounds(face).square(2.0 * 200.0 / 220.0).crop(image, SIDE)
     }

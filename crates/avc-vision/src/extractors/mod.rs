@@ -1,9 +1,13 @@
 //! From a face to its features.
 
+mod blendshapes;
+mod choice;
 mod crop;
+mod dinov2;
 mod emoca;
 mod emonet;
 mod face_model;
+mod joined;
 mod kind;
 mod onnx;
 
@@ -11,11 +15,15 @@ use avc_core::Av;
 use avc_features::Schema;
 
 use crate::{Error, Face, Image};
+pub use blendshapes::Blendshapes;
+pub use choice::ExtractorChoice;
 pub use crop::Crop;
+pub use dinov2::Dinov2;
 pub use emoca::Emoca;
 pub use emonet::EmoNet;
 pub use face_model::FaceModel;
-pub use kind::{ExtractorChoice, ExtractorKind};
+pub use joined::Joined;
+pub use kind::ExtractorKind;
 pub use onnx::{OnnxExtractor, OnnxSettings};
 
 /// What an extractor makes of one face.
@@ -34,6 +42,22 @@ impl From<Vec<f32>> for Features {
     }
 }
 
+impl Features {
+    /// One after another, with the first estimate among them.
+    pub(crate) fn joined(parts: Vec<Self>) -> Self {
+        let estimate = parts.iter().find_map(|part| part.estimate);
+        Self { values: parts.into_iter().flat_map(|part| part.values).collect(), estimate }
+    }
+}
+
+/// Refuses an input that is not what an extractor's first stage gives.
+fn check_length(crop: &[f32], length: usize) -> Result<(), Error> {
+    if crop.len() != length {
+        return Err(Error::Network(format!("it takes {length} values, not {}", crop.len())));
+    }
+    Ok(())
+}
+
 /// Turns a face into features, in two stages.
 pub trait Extractor: Send + Sync {
     /// What datasets and models record of it: a name, and perhaps a colon and a hash of its weights.
@@ -41,6 +65,21 @@ pub trait Extractor: Send + Sync {
 
     /// The number of features.
     fn width(&self) -> usize;
+
+    /// The name of each feature; none if they have no names.
+    fn feature_names(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The extractors whose features it gives one after another, if it is [`Joined`].
+    fn joined_parts(&self) -> &[Box<dyn Extractor>] {
+        &[]
+    }
+
+    /// Whether it takes tens of milliseconds. See [`FaceStream::rest_slow_parts`](crate::FaceStream::rest_slow_parts).
+    fn is_slow(&self) -> bool {
+        false
+    }
 
     /// The input for a face: for an image network, the crop as three planes of RGB in 0..1.
     fn crop(&self, image: &Image, face: &Face) -> Vec<f32>;

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use super::{Extractor, Features};
+use super::{Extractor, Features, check_length};
 use crate::network::Network;
 use crate::{Error, Face, Image, Runtime, weights};
 
@@ -95,13 +95,7 @@ impl Extractor for OnnxExtractor {
     fn features(&self, crop: &[f32]) -> Result<Features, Error> {
         let OnnxSettings { size, mean, deviation, channels_last, .. } = self.settings;
         let plane = size * size;
-        if crop.len() != 3 * plane {
-            return Err(Error::Network(format!(
-                "it takes {} values, not {}",
-                3 * plane,
-                crop.len()
-            )));
-        }
+        check_length(crop, 3 * plane)?;
         let places = (0..3 * plane).map(|index| {
             if channels_last { (index % 3, index / 3) } else { (index / plane, index % plane) }
         });

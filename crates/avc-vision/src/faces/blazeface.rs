@@ -42,6 +42,13 @@ pub struct Detection {
     pub score: f32,
 }
 
+impl Detection {
+    /// Where a mesh network looks for its landmarks.
+    pub(super) fn region(&self) -> Region {
+        self.bounds.levelled([self.points[0], self.points[1]])
+    }
+}
+
 /// Google's face detector.
 #[derive(Debug)]
 pub struct BlazeFace {
@@ -66,7 +73,7 @@ impl BlazeFace {
             })
         });
         Ok(Self {
-            network: FaceNet::load(model, runtime)?,
+            network: FaceNet::load(&model.cached()?, runtime)?,
             size,
             threshold,
             anchors: anchors.collect(),

@@ -1,53 +1,41 @@
 use rayon::prelude::*;
 
-use super::{BlazeFace, Bounds, Detection, DetectorRange};
+use super::{BlazeFace, Bounds, Detection, DetectorRange, Face};
 use crate::input::{Edge, Region};
 use crate::network::{FaceNet, on_network_threads};
 use crate::weights::MESH;
-use crate::{Error, FaceModel, Image, Runtime};
+use crate::{Error, Image, Runtime};
 
 const SIZE: usize = 192;
-/// The outer corners of the right and the left eye.
-const EYE_CORNERS: [usize; 2] = [33, 263];
 /// Boxes whose centres are closer than this share of their size show one face.
 pub(super) const SAME_FACE: f32 = 0.4;
 
 /// This many faces in one tile are a crowd.
 const CROWD: usize = 3;
 
-/// A face with Face Mesh's 468 landmarks.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Face {
-    landmarks: Vec<[f32; 3]>,
+/// What the detectors saw in one image.
+pub(super) struct Findings {
+    faces: Vec<Detection>,
+    /// Those of the faces that the short-range detector saw.
+    close_ups: Vec<Detection>,
+    /// What scored too low to count as a face.
+    hints: Vec<Detection>,
 }
 
-impl Face {
-    /// Each landmark's x, y and depth, in pixels.
-    pub fn landmarks(&self) -> &[[f32; 3]] {
-        &self.landmarks
+impl Findings {
+    /// The best score of what was seen at this face, or 0.
+    pub(super) fn score_of(&self, face: &Face) -> f32 {
+        let seen = at_face(&self.faces, face).chain(at_face(&self.hints, face));
+        seen.map(|detection| detection.score).fold(0.0, f32::max)
     }
+}
 
-    /// The box around the landmarks.
-    pub fn bounds(&self) -> Bounds {
-        Bounds::around(self.landmarks.iter().map(|&[x, y, _]| [x, y]))
-    }
-
-    /// The head's rotation from frontal, with x to the right, y down and z away from the camera.
-    pub fn rotation(&self) -> [[f32; 3]; 3] {
-        FaceModel::shared().rotation(self)
-    }
-
-    /// Degrees between the face's forward direction and the camera's axis.
-    pub fn head_angle(&self) -> f32 {
-        self.rotation()[2][2].clamp(-1.0, 1.0).acos().to_degrees()
-    }
-
-    /// Where to look for it next.
-    pub(super) fn region(&self) -> Region {
-        self.bounds().levelled(
-            EYE_CORNERS.map(|corner| [self.landmarks[corner][0], self.landmarks[corner][1]]),
-        )
-    }
+fn at_face<'a>(
+    detections: &'a [Detection],
+    face: &Face,
+) -> impl Iterator<Item = &'a Detection> + use<'a> {
+    let bounds = face.bounds();
+    detections.iter().filter(move |detection| detection.bounds.distance(bounds) <= SAME_FACE)
 }
 
 /// Both ranges of BlazeFace, since each alone fails somewhere, and Face Mesh.
@@ -65,25 +53,28 @@ impl FaceFinder {
                 BlazeFace::load(DetectorRange::Full, runtime)?,
                 BlazeFace::load(DetectorRange::Short, runtime)?,
             ],
-            mesh: FaceNet::load(MESH, runtime)?,
+            mesh: FaceNet::load(&MESH.cached()?, runtime)?,
         })
     }
 
     /// The faces in a still image, the largest first.
     pub fn find(&self, image: &Image) -> Result<Vec<Face>, Error> {
-        let mut faces =
-            on_network_threads(|| self.newcomers(image, self.detect(image, true)?, &[]))?;
+        let findings = on_network_threads(|| self.detect(image, true))?;
+        let mut faces = on_network_threads(|| self.newcomers(image, &findings, &[]))?;
+        for face in &mut faces {
+            face.close_up = at_face(&findings.close_ups, face).next().map(Detection::region);
+        }
         faces.sort_by(|a, b| b.bounds().size().total_cmp(&a.bounds().size()));
         Ok(faces)
     }
 
     /// One pass of Face Mesh on a detection; `None` if it sees no face there.
     pub fn landmarks(&self, image: &Image, detection: &Detection) -> Result<Option<Face>, Error> {
-        self.look(image, detection.bounds.levelled([detection.points[0], detection.points[1]]))
+        self.look(image, detection.region(), detection.score)
     }
 
     /// With `closely`, an image that seems to have small faces is also searched in tiles.
-    pub(super) fn detect(&self, image: &Image, closely: bool) -> Result<Vec<Detection>, Error> {
+    pub(super) fn detect(&self, image: &Image, closely: bool) -> Result<Findings, Error> {
         let whole = Region::around(image);
         let mut scans: Vec<_> = self
             .detectors
@@ -103,7 +94,8 @@ impl FaceFinder {
         if of_tiles.iter().any(|scan| scan.faces.len() >= CROWD) {
             faces.extend(of_tiles.iter().flat_map(|scan| &scan.hints));
         }
-        Ok(faces)
+        let hints = scans.iter().flat_map(|scan| &scan.hints).copied().collect();
+        Ok(Findings { faces, close_ups: scans[1].faces.clone(), hints })
     }
 
     /// The detected faces that are not among `known`. A second pass crops each as tracking does, so
@@ -111,19 +103,19 @@ impl FaceFinder {
     pub(super) fn newcomers(
         &self,
         image: &Image,
-        detections: Vec<Detection>,
+        findings: &Findings,
         known: &[Bounds],
     ) -> Result<Vec<Face>, Error> {
         let (mut faces, mut taken) = (Vec::new(), known.to_vec());
-        for detection in detections {
+        for detection in &findings.faces {
             let is_new =
                 |bounds: Bounds| taken.iter().all(|other| other.distance(bounds) > SAME_FACE);
             let rough =
-                if is_new(detection.bounds) { self.landmarks(image, &detection)? } else { None };
-            let face = rough
-                .map(|rough| self.look(image, rough.region()).map(|fine| fine.unwrap_or(rough)))
-                .transpose()?;
-            if let Some(face) = face.filter(|face| is_new(face.bounds())) {
+                if is_new(detection.bounds) { self.landmarks(image, detection)? } else { None };
+            let Some(rough) = rough else { continue };
+            let mut face = self.follow(image, &rough)?.unwrap_or(rough);
+            if is_new(face.bounds()) {
+                face.detector_score = detection.score.max(findings.score_of(&face));
                 taken.push(face.bounds());
                 faces.push(face);
             }
@@ -131,14 +123,28 @@ impl FaceFinder {
         Ok(faces)
     }
 
-    pub(super) fn look(&self, image: &Image, region: Region) -> Result<Option<Face>, Error> {
+    /// The face where this one was.
+    pub(super) fn follow(&self, image: &Image, earlier: &Face) -> Result<Option<Face>, Error> {
+        self.look(image, earlier.region(), earlier.detector_score)
+    }
+
+    fn look(
+        &self,
+        image: &Image,
+        region: Region,
+        detector_score: f32,
+    ) -> Result<Option<Face>, Error> {
         let [points, presence] = self.mesh.run(region.sample(image, SIZE, Edge::Repeat, 0.0))?;
         let place = region.to_image(SIZE);
         let landmark = |&[u, v, depth]: &[f32; 3]| {
             let [x, y] = place(u, v);
             [x, y, depth * region.side / SIZE as f32]
         };
-        Ok((presence[0] > 0.0)
-            .then(|| Face { landmarks: points.as_chunks().0.iter().map(landmark).collect() }))
+        Ok((presence[0] > 0.0).then(|| Face {
+            landmarks: points.as_chunks().0.iter().map(landmark).collect(),
+            presence: 1.0 / (1.0 + (-presence[0]).exp()),
+            detector_score,
+            close_up: None,
+        }))
     }
 }

@@ -2,11 +2,14 @@
 
 mod blazeface;
 mod bounds;
+mod face;
 mod finder;
 pub(crate) mod pose;
 mod tracker;
 
 pub use blazeface::{BlazeFace, Detection, DetectorRange};
 pub use bounds::Bounds;
-pub use finder::{Face, FaceFinder};
+pub(crate) use face::EYE_CORNERS;
+pub use face::Face;
+pub use finder::FaceFinder;
 pub use tracker::Tracker;

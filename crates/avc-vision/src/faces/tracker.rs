@@ -78,7 +78,7 @@ impl<'a> Tracker<'a> {
                 self.people
                     .par_iter()
                     .filter(|person| person.visible)
-                    .map(|person| finder.look(image, person.face.region()))
+                    .map(|person| finder.follow(image, &person.face))
                     .collect::<Result<Vec<_>, _>>()
             };
             let (detections, followed) =
@@ -102,11 +102,15 @@ impl<'a> Tracker<'a> {
             if let Some(detections) = detections
                 .or_else(|| (taken.len() < expected.max(1)).then(|| finder.detect(image, closely)))
             {
+                let findings = detections?;
                 self.detected = time;
                 if closely {
                     self.searched = time;
+                    for person in self.people.iter_mut().filter(|person| person.visible) {
+                        person.face.detector_score = findings.score_of(&person.face);
+                    }
                 }
-                self.admit(time, finder.newcomers(image, detections?, &taken)?);
+                self.admit(time, finder.newcomers(image, &findings, &taken)?);
             }
             Ok(self
                 .people

@@ -12,7 +12,7 @@ pub(crate) enum Edge {
 }
 
 /// A square in pixels, turned clockwise by `angle` radians.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Region {
     pub(crate) centre: [f32; 2],
     pub(crate) side: f32,
@@ -55,6 +55,24 @@ impl Region {
     /// Three planes of `size` x `size` in 0..1, black outside the image.
     pub(crate) fn crop(self, image: &Image, size: usize) -> Vec<f32> {
         planes(&self.sample(image, size, Edge::Black, 0.0))
+    }
+
+    /// `size` x `size` grey values in 0..1, with the edges repeated. Each is the mean over its area, so
+    /// that fine detail and noise in a large face do not alias.
+    pub(crate) fn grey(self, image: &Image, size: usize) -> Vec<f32> {
+        let factor = ((self.side / size as f32).ceil() as usize).clamp(1, 8);
+        let fine = self.sample(image, factor * size, Edge::Repeat, 0.0);
+        let mut grey = vec![0.0; size * size];
+        for (index, row) in fine.chunks_exact(factor * size).enumerate() {
+            for (mean, pixels) in
+                grey[index / factor * size..].iter_mut().zip(row.chunks_exact(factor))
+            {
+                let luma =
+                    |[red, green, blue]: &[f32; 3]| 0.299 * red + 0.587 * green + 0.114 * blue;
+                *mean += pixels.iter().map(luma).sum::<f32>() / (factor * factor) as f32;
+            }
+        }
+        grey
     }
 
     /// `size` x `size` pixels, sampled bilinearly, with black at `low` and white at 1.

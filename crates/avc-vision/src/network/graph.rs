@@ -2,7 +2,8 @@
 
 const FLOAT: u64 = 1;
 const INT64: u64 = 7;
-const OPSET: u64 = 13;
+const OPSET: u64 = 20;
+const FILE_VERSION: u64 = 9;
 
 #[derive(Default)]
 struct Message(Vec<u8>);
@@ -21,6 +22,12 @@ impl Message {
         self.varint(field << 3).varint(value)
     }
 
+    fn float(self, field: u64, value: f32) -> Self {
+        let mut message = self.varint(field << 3 | 5);
+        message.0.extend(value.to_le_bytes());
+        message
+    }
+
     fn bytes(self, field: u64, bytes: impl AsRef<[u8]>) -> Self {
         let mut message = self.varint(field << 3 | 2).varint(bytes.as_ref().len() as u64);
         message.0.extend_from_slice(bytes.as_ref());
@@ -36,6 +43,7 @@ impl AsRef<[u8]> for Message {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Attribute<'a> {
+    Float(f32),
     Int(usize),
     Ints(&'a [usize]),
     Text(&'a str),
@@ -53,9 +61,9 @@ impl Value {
         if self.0 == 0 { String::new() } else { format!("t{}", self.0) }
     }
 
-    fn described(self, shape: Option<[usize; 4]>) -> Message {
+    fn described(self, shape: Option<&[usize]>) -> Message {
         let dimensions = shape.map(|shape| {
-            shape.into_iter().fold(Message::default(), |all, size| {
+            shape.iter().fold(Message::default(), |all, &size| {
                 all.bytes(1, Message::default().number(1, size as u64))
             })
         });
@@ -76,15 +84,14 @@ pub(crate) struct Graph {
 impl Graph {
     /// With its input: one image as three planes of `side` x `side`.
     pub(crate) fn new(side: usize) -> (Self, Value) {
-        (
-            Self {
-                body: Message::default()
-                    .bytes(2, "avc")
-                    .bytes(11, Value(1).described(Some([1, 3, side, side]))),
-                values: 1,
-            },
-            Value(1),
-        )
+        Self::taking(&[1, 3, side, side])
+    }
+
+    /// With an input of any shape.
+    pub(crate) fn taking(shape: &[usize]) -> (Self, Value) {
+        let input = Value(1);
+        let body = Message::default().bytes(2, "avc").bytes(11, input.described(Some(shape)));
+        (Self { body, values: 1 }, input)
     }
 
     fn add(&mut self, field: u64, make: impl FnOnce(String) -> Message) -> Value {
@@ -133,6 +140,7 @@ impl Graph {
         let encoded = attributes.iter().map(|(name, attribute)| {
             let named = Message::default().bytes(1, name);
             match *attribute {
+                Attribute::Float(value) => named.float(2, value).number(20, 1),
                 Attribute::Int(value) => named.number(3, value as u64).number(20, 2),
                 Attribute::Text(text) => named.bytes(4, text).number(20, 3),
                 Attribute::Ints(values) => values
@@ -173,6 +181,46 @@ impl Graph {
         self.op("Relu", &[input], &[])
     }
 
+    pub(crate) fn transpose(&mut self, input: Value, order: &[usize]) -> Value {
+        self.op("Transpose", &[input], &[("perm", Attribute::Ints(order))])
+    }
+
+    pub(crate) fn reshape(&mut self, input: Value, shape: &[usize]) -> Value {
+        let shape = self.integers(shape);
+        self.op("Reshape", &[input, shape], &[])
+    }
+
+    /// A linear layer along the last axis. `weights` has a row for each output, as in PyTorch.
+    pub(crate) fn dense(&mut self, input: Value, weights: &[f32], bias: &[f32]) -> Value {
+        let (outputs, inputs) = (bias.len(), weights.len() / bias.len());
+        // Runtimes pack a plain product's constant once, and a transposed one in each run.
+        let columns: Vec<f32> = (0..inputs)
+            .flat_map(|input| weights[input..].iter().step_by(inputs))
+            .copied()
+            .collect();
+        let columns = self.floats(&[inputs, outputs], &columns);
+        let product = self.op("MatMul", &[input, columns], &[]);
+        let bias = self.floats(&[outputs], bias);
+        self.op("Add", &[product, bias], &[])
+    }
+
+    /// Standardises along the last axis, then scales and shifts.
+    pub(crate) fn layer_norm(
+        &mut self,
+        input: Value,
+        gains: &[f32],
+        shifts: &[f32],
+        epsilon: f32,
+    ) -> Value {
+        let gains = self.floats(&[gains.len()], gains);
+        let shifts = self.floats(&[shifts.len()], shifts);
+        self.op(
+            "LayerNormalization",
+            &[input, gains, shifts],
+            &[("epsilon", Attribute::Float(epsilon))],
+        )
+    }
+
     /// Enlarges by `factor`, with half-pixel centres. `mode` is `nearest` or `linear`.
     pub(crate) fn enlarge(&mut self, input: Value, factor: f32, mode: &str) -> Value {
         let scales = self.floats(&[4], &[1.0, 1.0, factor, factor]);
@@ -183,7 +231,7 @@ impl Graph {
         let graph =
             outputs.iter().fold(self.body, |graph, output| graph.bytes(12, output.described(None)));
         Message::default()
-            .number(1, 7)
+            .number(1, FILE_VERSION)
             .bytes(8, Message::default().bytes(1, "").number(2, OPSET))
             .bytes(7, graph)
             .0

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use rten::{RunOptions, ThreadPool, ValueView};
 
 use crate::Error;
-pub(crate) use face_nets::FaceNet;
+pub(crate) use face_nets::{FaceNet, Mixer};
 
 /// What runs the frozen networks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
@@ -44,7 +44,7 @@ fn failed(cause: impl ToString) -> Error {
     Error::Network(cause.to_string())
 }
 
-/// A network that takes one square image as three planes.
+/// A network with one input: mostly a square image, as three planes.
 pub(crate) enum Network {
     Rten(Box<rten::Model>),
     #[cfg(feature = "ort")]
@@ -61,7 +61,10 @@ impl Network {
     pub(crate) fn load(onnx: Vec<u8>, runtime: Runtime) -> Result<Self, Error> {
         LazyLock::force(&POOL);
         match runtime {
-            Runtime::Rten => rten::Model::load(onnx).map(Box::new).map(Self::Rten).map_err(failed),
+            Runtime::Rten => {
+                let model = rten::ModelOptions::with_all_ops().prepack_weights(true).load(onnx);
+                Ok(Self::Rten(Box::new(model.map_err(failed)?)))
+            }
             #[cfg(feature = "ort")]
             Runtime::Ort => {
                 let builder = ort::session::Session::builder(ORT.as_ref().map_err(failed)?)
@@ -86,9 +89,9 @@ impl Network {
         self.run_shaped([1, 3, side, side], planes)
     }
 
-    pub(crate) fn run_shaped<const N: usize>(
+    pub(crate) fn run_shaped<const N: usize, const RANK: usize>(
         &self,
-        shape: [usize; 4],
+        shape: [usize; RANK],
         values: &[f32],
     ) -> Result<[Vec<f32>; N], Error> {
         let outputs: Result<Vec<Vec<f32>>, Error> = match self {

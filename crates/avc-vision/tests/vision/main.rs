@@ -1,8 +1,11 @@
 //! Pixels to features, against MediaPipe and PyTorch.
 
+mod expression;
 mod faces;
 mod input;
+mod joined;
 mod networks;
+mod recordings;
 
 use std::path::{Path, PathBuf};
 

@@ -6,13 +6,14 @@
 mod convolution;
 mod direct;
 mod flatbuffer;
+mod mixer;
 mod onnx;
 mod tflite;
 
 use super::{Network, Runtime};
 use crate::Error;
 use crate::input::planes;
-use crate::weights::OpenModel;
+pub(crate) use mixer::Mixer;
 
 /// A square window, and the padding at the top and the left.
 #[derive(Clone, Copy, Debug)]
@@ -71,13 +72,15 @@ pub(crate) enum FaceNet {
     Onnx(Network),
 }
 
+fn unconvertible() -> Error {
+    Error::Network("the face model has a layer that cannot be converted".into())
+}
+
 impl FaceNet {
-    pub(crate) fn load(model: OpenModel, runtime: Runtime) -> Result<Self, Error> {
+    pub(crate) fn load(tflite: &[u8], runtime: Runtime) -> Result<Self, Error> {
         // Not at its first use, which may be inside a worker's small pool.
         std::sync::LazyLock::force(&super::POOL);
-        let plan = tflite::read(&model.cached()?).ok_or_else(|| {
-            Error::Network("the face model has a layer that cannot be converted".into())
-        })?;
+        let plan = tflite::read(tflite).ok_or_else(unconvertible)?;
         match runtime {
             Runtime::Rten => Ok(Self::Direct(direct::Direct::new(plan))),
             _ => Network::load(onnx::write(&plan), runtime).map(Self::Onnx),

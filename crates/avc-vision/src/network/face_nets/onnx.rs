@@ -59,11 +59,8 @@ fn add(
             graph.op("Pad", &inputs, &[])
         }
         Operation::Reshape => {
-            let inputs = [
-                graph.op("Transpose", &inputs, &[("perm", Attribute::Ints(&[0, 2, 3, 1]))]),
-                graph.integers(to),
-            ];
-            graph.op("Reshape", &inputs, &[])
+            let channels_last = graph.transpose(inputs[0], &[0, 2, 3, 1]);
+            graph.reshape(channels_last, to)
         }
         &Operation::Concatenate { axis } => {
             graph.op("Concat", &inputs, &[("axis", Attribute::Int(axis))])

@@ -11,12 +11,15 @@ const CONV_2D: usize = 3;
 const DEPTHWISE_CONV_2D: usize = 4;
 const DEPTH_TO_SPACE: usize = 5;
 const DEQUANTIZE: usize = 6;
+const LOGISTIC: usize = 14;
 const MAX_POOL_2D: usize = 17;
+const MUL: usize = 18;
 const RELU: usize = 19;
 const RESHAPE: usize = 22;
 const RESIZE_BILINEAR: usize = 23;
 const PAD: usize = 34;
 const PRELU: usize = 54;
+const RSQRT: usize = 76;
 const DENSIFY: usize = 124;
 /// Far more than any tensor of these models has.
 const MOST_VALUES: usize = 1 << 22;
@@ -28,27 +31,78 @@ struct Reader<'a> {
     stored: HashMap<usize, usize>,
 }
 
-pub(super) fn read(file: &[u8]) -> Option<Plan> {
+struct Operator<'a> {
+    code: usize,
+    inputs: Vec<usize>,
+    output: usize,
+    options: Option<Table<'a>>,
+}
+
+/// The main graph, a reader of its tensors, and its operators without those that only decode weights.
+fn open(file: &[u8]) -> Option<(Table<'_>, Reader<'_>, Vec<Operator<'_>>)> {
     let model = Table::root(file)?;
     let codes: Vec<usize> =
         model.tables(1)?.into_iter().map(|code| code.number(3).max(code.byte(0).into())).collect();
     let main = *model.tables(2)?.first()?;
     let mut reader =
         Reader { tensors: main.tables(0)?, buffers: model.tables(4)?, stored: HashMap::new() };
+    let mut operators = Vec::new();
+    for table in main.tables(3)? {
+        let operator = Operator {
+            code: *codes.get(table.number(0))?,
+            inputs: table.numbers(1, 4)?,
+            output: *table.numbers(2, 4)?.first()?,
+            options: table.table(4),
+        };
+        if [DEQUANTIZE, DENSIFY].contains(&operator.code) {
+            reader.stored.insert(operator.output, reader.source(*operator.inputs.first()?));
+        } else {
+            operators.push(operator);
+        }
+    }
+    Some((main, reader, operators))
+}
+
+/// The weights of an MLP-Mixer, each kind in the order of its use.
+#[derive(Default)]
+pub(super) struct MixerWeights {
+    /// Each linear layer's weights and bias.
+    pub(super) dense: Vec<[Vec<f32>; 2]>,
+    /// Each layer norm's gains.
+    pub(super) gains: Vec<Vec<f32>>,
+    /// The learned token that gathers the result.
+    pub(super) token: Vec<f32>,
+}
+
+pub(super) fn read_mixer(file: &[u8]) -> Option<MixerWeights> {
+    let (_, reader, operators) = open(file)?;
+    let mut weights = MixerWeights::default();
+    let mut inverse_deviation = None;
+    for Operator { code, inputs, output, .. } in operators {
+        let constant = |place: usize| reader.floats(*inputs.get(place)?);
+        match code {
+            CONV_2D => weights.dense.push([constant(1)?, constant(2)?]),
+            CONCATENATION => weights.token = constant(0)?,
+            RSQRT => inverse_deviation = Some(output),
+            MUL if inputs.first() == inverse_deviation.as_ref() => weights.gains.push(constant(1)?),
+            _ => {}
+        }
+    }
+    Some(weights)
+}
+
+/// A convolutional network, up to its first two outputs.
+pub(super) fn read(file: &[u8]) -> Option<Plan> {
+    let (main, reader, operators) = open(file)?;
     let image = *main.numbers(1, 4)?.first()?;
     let (mut layers, mut shapes, mut values) =
         (Vec::new(), vec![reader.shape(image)?], HashMap::from([(image, 0)]));
-    for operator in main.tables(3)? {
-        let (code, inputs, output) = (
-            *codes.get(operator.number(0))?,
-            operator.numbers(1, 4)?,
-            *operator.numbers(2, 4)?.first()?,
-        );
-        if [DEQUANTIZE, DENSIFY].contains(&code) {
-            reader.stored.insert(output, reader.source(*inputs.first()?));
+    for Operator { code, inputs, output, options } in operators {
+        // The mesh with irises has a third output, which starts with a sigmoid and is not used.
+        if code == LOGISTIC || !inputs.iter().any(|input| values.contains_key(input)) {
             continue;
         }
-        let (operation, activation) = reader.operation(code, &inputs, output, operator.table(4))?;
+        let (operation, activation) = reader.operation(code, &inputs, output, options)?;
         layers.push(Layer {
             operation,
             inputs: inputs.iter().filter_map(|input| values.get(input).copied()).collect(),
@@ -62,7 +116,7 @@ pub(super) fn read(file: &[u8]) -> Option<Plan> {
         values.insert(output, layers.len());
     }
     let outputs: Option<Vec<usize>> =
-        main.numbers(2, 4)?.iter().map(|output| values.get(output).copied()).collect();
+        main.numbers(2, 4)?.iter().take(2).map(|output| values.get(output).copied()).collect();
     Some(Plan { layers, shapes, outputs: outputs?.try_into().ok()? })
 }
 

@@ -1,11 +1,17 @@
 //! The one loop from pictures to tracked faces with their features.
 
+mod resting;
+
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use avc_core::Held;
+use rayon::prelude::*;
 
+use crate::network::on_network_threads;
 use crate::{Error, Extractor, Face, FaceFinder, Features, Image, Tracker};
+use resting::{Extracted, Recent};
 
 /// Another face takes over if it is this many times as large.
 const TAKEOVER: f32 = 1.5;
@@ -75,6 +81,9 @@ pub struct FaceStream<'a> {
     follow: Follow,
     /// The id and the latest size of the one person.
     followed: Option<(u64, f32)>,
+    rests_slow_parts: bool,
+    /// By id, for those who had features in the picture before.
+    recent: HashMap<u64, Recent>,
     times: StreamTimes,
 }
 
@@ -97,7 +106,22 @@ impl<'a> FaceStream<'a> {
 
     fn holding(finder: Held<'a, FaceFinder>, extractor: HeldExtractor<'a>, follow: Follow) -> Self {
         let tracker = Tracker::holding(finder);
-        Self { tracker, extractor, follow, followed: None, times: StreamTimes::default() }
+        Self {
+            tracker,
+            extractor,
+            follow,
+            followed: None,
+            rests_slow_parts: false,
+            recent: HashMap::new(),
+            times: StreamTimes::default(),
+        }
+    }
+
+    /// From now on, in a video, the slow parts of a [`Joined`](crate::Joined) extractor run for each person
+    /// in every sixth frame, and at least every half second. In between, their latest features stand
+    /// beside the new ones of the fast parts. It changes nothing for other extractors.
+    pub fn rest_slow_parts(&mut self) {
+        self.rests_slow_parts = resting::can_rest(self.extractor());
     }
 
     /// The faces in the next picture, by rising id. `time` is in seconds; a still image has none, and
@@ -115,16 +139,15 @@ impl<'a> FaceStream<'a> {
         let known = self.followed.filter(|(id, _)| time.is_some() && self.tracker.remembers(*id));
         self.followed = choose(&faces, known);
 
-        let mut tracked = Vec::new();
-        for (id, face) in faces {
-            let head_angle = face.head_angle();
-            let is_followed = match self.follow {
-                Follow::Everyone { max_angle } => head_angle <= max_angle,
-                Follow::OnePerson => self.followed.is_some_and(|(own, _)| own == id),
-            };
-            let features = if is_followed { Some(self.extract(image, &face)?) } else { None };
-            tracked.push(TrackedFace { id, face, head_angle, features });
-        }
+        let unextracted = |(id, face): (u64, Face)| TrackedFace {
+            id,
+            head_angle: face.head_angle(),
+            face,
+            features: None,
+        };
+        let mut tracked: Vec<TrackedFace> = faces.into_iter().map(unextracted).collect();
+        let followed = tracked.iter_mut().filter(|tracked| self.is_followed(tracked)).collect();
+        self.extract_all(time, image, followed)?;
         Ok(tracked)
     }
 
@@ -146,25 +169,66 @@ impl<'a> FaceStream<'a> {
         self.times
     }
 
-    fn extract(&mut self, image: &Image, face: &Face) -> Result<Features, Error> {
-        let start = Instant::now();
-        let (features, cropping) = if self.follow == Follow::OnePerson {
-            // An extractor may do both stages its own way, and only a live group's are timed apart.
-            (self.extractor().extract(image, face)?, Duration::ZERO)
-        } else {
-            let crop = self.extractor().crop(image, face);
-            let cropping = start.elapsed();
-            (self.extractor().features(&crop)?, cropping)
-        };
-        self.times.crop += cropping;
-        self.times.features += start.elapsed() - cropping;
-        let (found, width) = (features.values.len(), self.extractor().width());
-        if found != width {
-            return Err(Error::Network(format!(
-                "it gave {found} features, and not its width of {width}"
-            )));
+    fn is_followed(&self, tracked: &TrackedFace) -> bool {
+        match self.follow {
+            Follow::Everyone { max_angle } => tracked.head_angle <= max_angle,
+            Follow::OnePerson => self.followed.is_some_and(|(id, _)| id == tracked.id),
         }
-        Ok(features)
+    }
+
+    fn extract_all(
+        &mut self,
+        time: Option<f64>,
+        image: &Image,
+        faces: Vec<&mut TrackedFace>,
+    ) -> Result<(), Error> {
+        let start = Instant::now();
+        let extract = |tracked: &&mut TrackedFace| self.extract(time, image, tracked);
+        let extracted: Result<Vec<Extracted>, Error> = if self.rests_slow_parts {
+            on_network_threads(|| faces.par_iter().map(extract).collect())
+        } else {
+            faces.iter().map(extract).collect()
+        };
+        self.recent.clear();
+        let mut cropping = Duration::ZERO;
+        for (tracked, extracted) in faces.into_iter().zip(extracted?) {
+            let (found, width) = (extracted.features.values.len(), self.extractor().width());
+            if found != width {
+                return Err(Error::Network(format!(
+                    "it gave {found} features, and not its width of {width}"
+                )));
+            }
+            cropping += extracted.cropping;
+            tracked.features = Some(extracted.features);
+            self.recent.extend(extracted.recent.map(|recent| (tracked.id, recent)));
+        }
+        self.times.crop += cropping;
+        self.times.features += start.elapsed().saturating_sub(cropping);
+        Ok(())
+    }
+
+    fn extract(
+        &self,
+        time: Option<f64>,
+        image: &Image,
+        tracked: &TrackedFace,
+    ) -> Result<Extracted, Error> {
+        let TrackedFace { id, face, .. } = tracked;
+        if let Some(time) = time.filter(|_| self.rests_slow_parts) {
+            return resting::with_rests(
+                self.extractor(),
+                image,
+                (*id, face),
+                time,
+                self.recent.get(id),
+            );
+        }
+        if self.follow == Follow::OnePerson {
+            // An extractor may do both stages its own way, and only a live group's are timed apart.
+            let features = self.extractor().extract(image, face)?;
+            return Ok(Extracted { features, cropping: Duration::ZERO, recent: None });
+        }
+        resting::in_stages(self.extractor(), image, face)
     }
 }
 

@@ -1,0 +1,120 @@
+use std::path::{Path, PathBuf};
+
+use avc_features::Schema;
+
+use super::{Crop, EmoNet, Emoca, Extractor, ExtractorKind, Joined, OnnxSettings};
+use crate::{Error, Runtime, checkpoint};
+
+/// Which extractor to load, and how. Start from the default and set fields.
+///
+/// ```no_run
+/// use avc_vision::{ExtractorChoice, ExtractorKind};
+///
+/// let mut choice = ExtractorChoice::default();
+/// choice.extractor = Some(ExtractorKind::Blendshapes);
+/// choice.joined_with = vec![ExtractorKind::Dinov2];
+/// let extractor = choice.load(None)?;
+/// # Ok::<(), avc_vision::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ExtractorChoice {
+    /// By default what the model records, or without a model `Mesh`.
+    pub extractor: Option<ExtractorKind>,
+    /// Further ones, whose features follow those of `extractor`.
+    pub joined_with: Vec<ExtractorKind>,
+    /// Its checkpoint or network. Of joined extractors, it is for the one that cannot do without, or else for DINOv2.
+    pub weights: Option<PathBuf>,
+    /// EMOCA's or EmoNet's crop: by default the one that the model records, or else the authors'.
+    pub crop: Option<Crop>,
+    /// How an ONNX network gets its input.
+    pub onnx: OnnxSettings,
+    /// What runs it.
+    pub runtime: Runtime,
+}
+
+impl ExtractorChoice {
+    /// The first of its [`kinds`](Self::kinds).
+    ///
+    /// # Errors
+    /// If none is chosen, and the model records none of ours.
+    pub fn kind(&self, model: Option<&Schema>) -> Result<ExtractorKind, Error> {
+        Ok(self.kinds(model)?[0])
+    }
+
+    /// The one or more kinds that it comes to, for the features of this model or for a new dataset.
+    ///
+    /// # Errors
+    /// If none is chosen, and the model records none of ours.
+    pub fn kinds(&self, model: Option<&Schema>) -> Result<Vec<ExtractorKind>, Error> {
+        let mut kinds = match (self.extractor, model) {
+            (Some(kind), _) => vec![kind],
+            (None, None) => vec![ExtractorKind::default()],
+            (None, Some(schema)) => schema.extractor.as_deref().and_then(ExtractorKind::all_named).ok_or_else(|| {
+                Error::Setup("the model does not record which of our extractors made its features; name it with the setting `extractor`".into())
+            })?,
+        };
+        kinds.extend(&self.joined_with);
+        Ok(kinds)
+    }
+
+    /// Loads those kinds, as one extractor.
+    ///
+    /// # Errors
+    /// Those of [`kinds`](Self::kinds), of [`ExtractorKind::load`] and of [`Joined::new`].
+    pub fn load(&self, model: Option<&Schema>) -> Result<Box<dyn Extractor>, Error> {
+        let kinds = self.kinds(model)?;
+        let recorded = model.and_then(|schema| schema.extractor.as_deref());
+        if let [kind] = kinds[..] {
+            return self.load_part(kind, self.weights.as_deref(), recorded);
+        }
+        if kinds.iter().filter(|kind| kind.needs_weights()).count() > 1 {
+            return Err(Error::Setup(
+                "only one of emoca, emonet and onnx can be joined, since the setting `weights` names one file".into(),
+            ));
+        }
+        let weighted = kinds.iter().max_by_key(|&&kind| {
+            (
+                kind.needs_weights(),
+                kind == ExtractorKind::Dinov2,
+                kind == ExtractorKind::Blendshapes,
+            )
+        });
+        let mut recorded_parts = recorded.into_iter().flat_map(|name| name.split('+'));
+        let parts = kinds.iter().map(|kind| {
+            let weights = self.weights.as_deref().filter(|_| Some(kind) == weighted);
+            self.load_part(*kind, weights, recorded_parts.next())
+        });
+        Ok(Box::new(Joined::new(parts.collect::<Result<_, _>>()?)?))
+    }
+
+    fn load_part(
+        &self,
+        kind: ExtractorKind,
+        weights: Option<&Path>,
+        recorded: Option<&str>,
+    ) -> Result<Box<dyn Extractor>, Error> {
+        let crop = self.crop.or(recorded.map(Crop::of_recorded)).unwrap_or(Crop::Authors);
+        let load = |weights: Option<&Path>| -> Result<Box<dyn Extractor>, Error> {
+            match (kind, weights) {
+                (ExtractorKind::Emoca, Some(path)) => {
+                    Ok(Box::new(Emoca::load(path, self.runtime)?.with_crop(crop)))
+                }
+                (ExtractorKind::EmoNet, Some(path)) => {
+                    Ok(Box::new(EmoNet::load(path, self.runtime)?.with_crop(crop)))
+                }
+                _ => kind.load(weights, self.onnx.clone(), self.runtime),
+            }
+        };
+        let preferred = load(weights);
+        let is_recorded = |extractor: &dyn Extractor| Some(extractor.name()) == recorded;
+        let has_hash = recorded.is_some_and(|name| name.contains(':'));
+        if !has_hash || preferred.as_deref().is_ok_and(is_recorded) {
+            return preferred;
+        }
+        // The model may have learned from another of the folder's checkpoints.
+        let others = weights.into_iter().flat_map(checkpoint::files_in);
+        let mut loaded = others.filter_map(|path| load(Some(&path)).ok());
+        loaded.find(|extractor| is_recorded(&**extractor)).map_or(preferred, Ok)
+    }
+}

@@ -1,0 +1,142 @@
+//! The open models: what they are, and where they are kept.
+
+#[cfg(feature = "download")]
+mod download;
+mod wheel;
+
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use avc_core::{FileError, write_atomically};
+use avc_features::list_folder;
+use sha2::{Digest, Sha256};
+
+use crate::Error;
+#[cfg(feature = "download")]
+pub use download::{DownloadProgress, setup_all};
+pub use wheel::setup;
+
+const MOST_BYTES: u64 = 4 << 30;
+const SETUP: &str = "`avc_vision::setup`";
+const SETUP_ALL: &str = "`avc_vision::setup_all`";
+
+#[derive(Clone, Copy)]
+pub(crate) struct OpenModel {
+    pub(crate) name: &'static str,
+    sha256: &'static str,
+    /// The call that puts it in the cache.
+    getter: &'static str,
+}
+
+pub(crate) const SHORT_RANGE: OpenModel = OpenModel {
+    name: "face_detection_short_range.tflite",
+    sha256: "bbff11cebd1eb27a1e004cae0b0e63ec8c551cbf34a4451148b4908b8db3eca8",
+    getter: SETUP,
+};
+pub(crate) const FULL_RANGE: OpenModel = OpenModel {
+    name: "face_detection_full_range_sparse.tflite",
+    sha256: "2c3728e6da56f21e21a320433396fb06d40d9088f2247c05e5635a688d45dfe1",
+    getter: SETUP,
+};
+pub(crate) const MESH: OpenModel = OpenModel {
+    name: "face_landmark.tflite",
+    sha256: "1055cb9d4a9ca8b8c688902a3a5194311138ba256bcc94e336d8373a5f30c814",
+    getter: SETUP,
+};
+pub(crate) const LANDMARKER: OpenModel = OpenModel {
+    name: "face_landmarker.task",
+    sha256: "64184e229b263107bc2b804c6625db1341ff2bb731874b0bcc2fe6544e0bc9ff",
+    getter: SETUP_ALL,
+};
+pub(crate) const DINOV2: OpenModel = OpenModel {
+    name: "dinov2-small.safetensors",
+    sha256: "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+    getter: SETUP_ALL,
+};
+/// What the weights are called in a Hugging Face repository.
+pub(crate) const HUB_FILE: &str = "model.safetensors";
+
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    let metadata = std::fs::metadata(path).map_err(FileError::at(path))?;
+    if !metadata.is_file() || metadata.len() > MOST_BYTES {
+        return Err(Error::weights(path, "weights must be a plain file of at most 4 GiB"));
+    }
+    Ok(std::fs::read(path).map_err(FileError::at(path))?)
+}
+
+/// The files whose names pass the test, at most 5 folders down, the nearest first.
+pub(crate) fn find_in(folder: &Path, wanted: &dyn Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    let mut level = vec![folder.to_owned()];
+    for _ in 0..=5 {
+        level = level
+            .iter()
+            .flat_map(|folder| list_folder(folder).unwrap_or_default())
+            .map(|(_, path)| path)
+            .collect();
+        found.extend(level.iter().filter(|path| wanted(path)).cloned());
+    }
+    found
+}
+
+fn cache() -> Result<PathBuf, Error> {
+    let folder = std::env::var_os("AVC_HOME")
+        .map(PathBuf::from)
+        .or_else(|| Some(dirs::cache_dir()?.join("avc")));
+    folder.ok_or_else(|| {
+        Error::Setup(
+            "there is no cache folder; name one in the environment variable AVC_HOME".into(),
+        )
+    })
+}
+
+impl OpenModel {
+    pub(crate) fn cached(self) -> Result<Vec<u8>, Error> {
+        let path = cache()?.join(self.name);
+        if !path.exists() {
+            return Err(Error::Setup(format!(
+                "{}: the face model is missing; run {}",
+                path.display(),
+                self.getter
+            )));
+        }
+        self.checked(&path, read(&path)?, &format!("run {} again", self.getter))
+    }
+
+    pub(crate) fn checked(
+        self,
+        path: &Path,
+        bytes: Vec<u8>,
+        advice: &str,
+    ) -> Result<Vec<u8>, Error> {
+        if sha256(&bytes) == self.sha256 {
+            Ok(bytes)
+        } else {
+            Err(Error::weights(
+                path,
+                format!(
+                    "{} is damaged or of another version: its SHA-256 is wrong; {advice}",
+                    self.name
+                ),
+            ))
+        }
+    }
+
+    fn store(self, bytes: &[u8]) -> Result<(), Error> {
+        Ok(write_atomically(&cache()?.join(self.name), |file| file.write_all(bytes))?)
+    }
+}
+
+/// The small file of this name, in any folder of a zip archive.
+pub(crate) fn unzipped(archive: &[u8], name: &str) -> zip::result::ZipResult<Option<Vec<u8>>> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(archive))?;
+    let path = archive.file_names().flatten().find(|path| path.rsplit('/').next() == Some(name));
+    let Some(path) = path.map(|path| path.into_owned()) else { return Ok(None) };
+    let mut bytes = Vec::new();
+    archive.by_name(&path)?.take(1 << 24).read_to_end(&mut bytes)?;
+    Ok(Some(bytes))
+}
