@@ -9,7 +9,7 @@ use avc_experiments::Evaluation;
 use avc_features::Track;
 use avc_metrics::Pooling;
 use avc_models::Model;
-use avc_vision::{EmoNet, Emoca, Runtime};
+use avc_vision::{Dinov2, EmoNet, Emoca, Runtime};
 
 #[allow(dead_code)]
 #[path = "../../crates/avc-vision/src/input/video/log.rs"]
@@ -81,6 +81,7 @@ fn run(bytes: &[u8]) {
         "checkpoint" => {
             let path = file("weights.pth", bytes);
             _ = Emoca::load(&path, Runtime::Rten);
+            _ = Dinov2::load(&path, Runtime::Rten);
             _ = EmoNet::load(&path, Runtime::Rten);
         }
         "log" => {

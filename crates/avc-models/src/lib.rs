@@ -25,7 +25,7 @@ mod streaming;
 mod train;
 
 pub use avc_core::{Av, Bag, Clip, FileError, LabelScale, Origin, Part, Samples, Split, ndarray};
-pub use avc_features::{Error as TrackError, FrontEnd, Preparation, Schema, Track};
+pub use avc_features::{Error as TrackError, FrontEnd, Preparation, Scaling, Schema, Track};
 pub use avc_metrics::Scores;
 pub use engine::Device;
 pub use error::Error;

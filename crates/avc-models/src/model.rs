@@ -89,6 +89,16 @@ impl Model {
         FrontEnd::new(self.schema()).scaled_by(self.record.scaling.as_ref())
     }
 
+    /// Makes this what its features go through, for a model that was trained on features that had been.
+    ///
+    /// # Errors
+    /// If it is for another number of features.
+    pub fn set_scaling(&mut self, scaling: Scaling) -> Result<(), Error> {
+        self.check_width(scaling.means().len())?;
+        self.record.scaling = Some(scaling);
+        Ok(())
+    }
+
     /// Records what the data that it was fine-tuned on says: how its labels were read, and whatever the
     /// model did not know of its features.
     pub fn note_training_data(&mut self, data: &Schema) {

@@ -223,8 +223,8 @@ fn a_damaged_or_newer_file_is_refused() {
         assert!(read(&altered).map_or(true, |model| model.fingerprint() == whole), "byte {place}");
     }
     let mut newer = bytes.clone();
-    newer[bytes.windows(11).position(|text| text == br#"version\":1"#).unwrap() + 10] = b'2';
-    assert!(matches!(read(&newer), Err(Error::Newer { found: 2, .. })));
+    newer[bytes.windows(11).position(|text| text == br#"version\":1"#).unwrap() + 10] = b'3';
+    assert!(matches!(read(&newer), Err(Error::Newer { found: 3, .. })));
 }
 
 #[test]

@@ -35,10 +35,14 @@ struct Running {
 
 impl Running {
     fn start(desk: &Desk) -> Self {
+        Self::with_flags(desk, "--serve 0")
+    }
+
+    fn with_flags(desk: &Desk, flags: &str) -> Self {
         desk.ffmpeg("-i SHARED/faces/three-people.gif -pix_fmt yuv420p short.mp4");
         desk.ffmpeg("-stream_loop 20 -i short.mp4 -c copy long.mp4");
         let mut child = desk
-            .command("live long.mp4 --serve 0")
+            .command(&format!("live long.mp4 {flags}"))
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()
@@ -208,4 +212,30 @@ fn only_its_own_page_sees_the_people_and_the_moving_trace() {
     }
     signal("TERM", running.child.id());
     running.assert_ends_well();
+}
+
+#[test]
+#[ignore = "needs all the face models, ffmpeg, Chromium and ../shared"]
+fn the_general_model_has_bars_with_names() {
+    let desk = Desk::new();
+    let mut running = Running::with_flags(&desk, "--serve 0 --model general");
+    let mut output = running.child.stdout.take().unwrap();
+    std::thread::spawn(move || std::io::copy(&mut output, &mut std::io::sink()));
+    let mut browser = Browser::open(&desk, &format!("http://{}", running.address));
+    browser.wait_for("document.querySelectorAll('.movements').length == 3 && ['brow down', 'smile'].every((name) => people.textContent.includes(name))");
+}
+
+#[test]
+#[ignore = "needs all the face models, ffmpeg and ../shared"]
+fn people_calibrate_and_then_stay_near_their_resting_face() {
+    let line = "SHARED/faces/three-people.gif --every-frame --model general --neutral-seconds 1";
+    let readings = readings(&Desk::new(), line);
+    assert!(people(&readings[5]).iter().all(|person| person["calibrating"] == true));
+    let last = people(readings.last().unwrap());
+    assert_eq!(last.len(), 3);
+    for person in last {
+        assert!(person.get("calibrating").is_none() && number(&person["valence"]).abs() < 0.25);
+        assert!((0.5..=1.0).contains(&number(&person["detection_score"])));
+        assert!((30.0..90.0).contains(&number(&person["face_size"])));
+    }
 }

@@ -4,12 +4,14 @@ mod browser;
 mod cases;
 mod extract;
 mod faults;
+mod general;
 mod live;
 mod media;
 mod outputs;
 mod pages;
 mod records;
 mod released;
+mod setup;
 mod stored;
 mod workflows;
 

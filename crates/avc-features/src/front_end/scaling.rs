@@ -2,14 +2,41 @@ use avc_core::ndarray::{ArrayView2, ArrayViewMut2};
 use avc_core::usable_rows;
 use serde::{Deserialize, Serialize};
 
-/// Standardisation: `(value - mean) / deviation` for each feature.
+/// Standardisation: `(value - mean) / deviation` for each feature. Leading features may be replaced by
+/// their square roots first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scaling {
     means: Vec<f32>,
     deviations: Vec<f32>,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    roots: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Scaling {
+    /// `None` unless there is a finite mean and a deviation above 0 for each feature.
+    pub fn new(means: Vec<f32>, deviations: Vec<f32>) -> Option<Self> {
+        let is_sound = means.len() == deviations.len()
+            && means.iter().all(|mean| mean.is_finite())
+            && deviations.iter().all(|&deviation| deviation.is_normal() && deviation > 0.0);
+        is_sound.then_some(Self { means, deviations, roots: 0 })
+    }
+
+    /// Takes the square roots of the first `count` features, with their signs, before it standardises.
+    /// That spreads out scores which are mostly near 0.
+    #[must_use]
+    pub fn after_roots(self, count: usize) -> Self {
+        Self { roots: count, ..self }
+    }
+
+    /// The number of leading features whose square roots it takes.
+    pub fn roots(&self) -> usize {
+        self.roots
+    }
+
     /// Fits to the valid frames of some tracks; `None` if there are none, or if widths differ.
     /// A constant feature gets the deviation 1.
     pub fn fit<'a>(tracks: impl IntoIterator<Item = ArrayView2<'a, f32>>) -> Option<Self> {
@@ -38,7 +65,7 @@ impl Scaling {
         };
         let (means, deviations) =
             moments.into_iter().map(|(mean, squares)| (mean as f32, deviation(squares))).unzip();
-        (count > 0.0).then_some(Self { means, deviations })
+        (count > 0.0).then_some(Self { means, deviations, roots: 0 })
     }
 
     /// Each feature's mean.
@@ -48,11 +75,33 @@ impl Scaling {
 
     /// Standardises frames x width in place. NaN stays NaN, and further columns stay as they are.
     pub fn apply(&self, mut features: ArrayViewMut2<'_, f32>) {
-        for row in features.rows_mut() {
+        for mut row in features.rows_mut() {
+            for value in row.iter_mut().take(self.roots) {
+                *value = value.abs().sqrt().copysign(*value);
+            }
             for ((value, mean), deviation) in row.into_iter().zip(&self.means).zip(&self.deviations)
             {
                 *value = (*value - mean) / deviation;
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use avc_core::ndarray::array;
+
+    use super::*;
+
+    #[test]
+    fn roots_come_first_and_keep_signs_and_gaps() {
+        let scaling = Scaling::new(vec![1.0, 1.0], vec![2.0, 2.0]).unwrap().after_roots(1);
+        let mut features = array![[9.0, 9.0], [-9.0, -9.0], [f32::NAN, 0.0]];
+        scaling.apply(features.view_mut());
+        assert_eq!(
+            features.to_string(),
+            array![[1.0, 4.0], [-2.0, -5.0], [f32::NAN, -0.5]].to_string()
+        );
+        assert_eq!(Scaling::new(vec![0.0], vec![0.0]), None);
     }
 }

@@ -14,7 +14,6 @@ use crate::Error;
 
 /// safetensors orders its metadata by chance, so all goes under one key.
 const KEY: &str = "avc";
-const VERSION: u64 = 1;
 const MOST_BYTES: u64 = 6 << 30;
 
 #[derive(Serialize, Deserialize)]
@@ -42,6 +41,7 @@ fn checksum(record: &serde_json::Value, tensors: &BTreeMap<&str, TensorView>) ->
 pub(crate) fn write(
     path: &Path,
     format: &str,
+    version: u64,
     record: &impl Serialize,
     tensors: &[(&str, &[usize], &[f32])],
 ) -> Result<(), Error> {
@@ -57,7 +57,7 @@ pub(crate) fn write(
         let record = serde_json::to_value(record)?;
         let envelope = Envelope {
             format: format.into(),
-            version: VERSION,
+            version,
             program: env!("CARGO_PKG_VERSION").into(),
             sha256: checksum(&record, &views),
             record,
@@ -86,6 +86,7 @@ pub(crate) fn parse<R: DeserializeOwned>(
     path: &Path,
     bytes: &[u8],
     format: &str,
+    newest: u64,
 ) -> Result<(Option<R>, Tensors), Error> {
     let cut_off =
         |cause| Error::damaged(path, format!("it is cut off, or is no safetensors file ({cause})"));
@@ -99,8 +100,8 @@ pub(crate) fn parse<R: DeserializeOwned>(
             Error::damaged(path, format!("its record is damaged: {cause}"))
         };
         let envelope: serde_json::Value = serde_json::from_str(text).map_err(damaged)?;
-        if let Some(found) = envelope["version"].as_u64().filter(|&found| found > VERSION) {
-            return Err(Error::Newer { path: path.to_owned(), found, known: VERSION });
+        if let Some(found) = envelope["version"].as_u64().filter(|&found| found > newest) {
+            return Err(Error::Newer { path: path.to_owned(), found, known: newest });
         }
         let envelope: Envelope = serde_json::from_value(envelope).map_err(damaged)?;
         if envelope.format != format {

@@ -11,6 +11,8 @@ use crate::{Architecture, Device, Error, Model};
 use container::Tensors;
 
 const FORMAT: &str = "avc-model";
+/// Its scaling may take square roots. Other models are written as version 1, so that earlier programs read them.
+const VERSION_WITH_ROOTS: u64 = 2;
 
 impl Model {
     /// Writes one safetensors file, whole or not at all. Its tensors have PyTorch's names.
@@ -22,7 +24,9 @@ impl Model {
                 (tensor.name.as_str(), &tensor.shape[..], &self.weights[place.clone()])
             })
             .collect();
-        container::write(path, FORMAT, &self.record, &tensors)
+        let has_roots = self.record.scaling.as_ref().is_some_and(|scaling| scaling.roots() > 0);
+        let version = if has_roots { VERSION_WITH_ROOTS } else { 1 };
+        container::write(path, FORMAT, version, &self.record, &tensors)
     }
 
     /// Reads a model file, or a PyTorch state dict with the same names that was saved as safetensors.
@@ -32,12 +36,20 @@ impl Model {
         Ok(Self { file: Some(path.to_owned()), ..model })
     }
 
-    /// The built-in model of this name, such as `starter`, or else the one in this file.
+    /// The built-in model of this name, `general` or `starter`, or else the one in this file.
     pub fn named(name: impl AsRef<Path>) -> Result<Self, Error> {
         match name.as_ref() {
+            name if name == "general" => Ok(Self::general()),
             name if name == "starter" => Ok(Self::starter()),
             path => Self::load(path),
         }
+    }
+
+    /// The better built-in model, for the features of `blendshapes+dinov2`, with labels in -1..1. The shape
+    /// of a face sways it less than it does the starter: see the manual's model card.
+    pub fn general() -> Self {
+        Self::from_bytes("general".as_ref(), include_bytes!("../../assets/general.safetensors"))
+            .expect("the built-in file is a model")
     }
 
     /// The built-in model for the `mesh` extractor's features, with labels in -1..1. It was trained on
@@ -49,7 +61,8 @@ impl Model {
 
     /// Like [`load`](Self::load), from memory. Messages call it `path`.
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
-        let (record, mut tensors) = container::parse::<Record>(path, bytes, FORMAT)?;
+        let (record, mut tensors) =
+            container::parse::<Record>(path, bytes, FORMAT, VERSION_WITH_ROOTS)?;
         let record = record.or_else(|| of_state_dict(&tensors)).ok_or_else(|| {
             Error::damaged(path, "it has neither `gru.weight_ih_l0` nor `project.weight`")
         })?;

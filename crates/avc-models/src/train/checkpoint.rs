@@ -11,6 +11,7 @@ use crate::file::container::{self, hex};
 use crate::{Error, Model};
 
 const FORMAT: &str = "avc-checkpoint";
+const VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
 struct Progress {
@@ -91,7 +92,7 @@ impl Trainer {
 
     fn restore(&mut self, path: &Path, run: &str) -> Result<(), Error> {
         let (progress, mut tensors) =
-            container::parse::<Progress>(path, &container::read_bytes(path)?, FORMAT)?;
+            container::parse::<Progress>(path, &container::read_bytes(path)?, FORMAT, VERSION)?;
         let progress = progress
             .filter(|progress| progress.run == run)
             .ok_or_else(|| Error::OtherRun(path.to_owned()))?;
@@ -121,6 +122,7 @@ impl Trainer {
         container::write(
             &path,
             FORMAT,
+            VERSION,
             &progress,
             &state.each_ref().map(|(name, shape, values)| (*name, &shape[..], *values)),
         )

@@ -8,7 +8,7 @@ use crate::{Error, Face, Image};
 ///
 /// let runtime = Runtime::default();
 /// let both = Joined::new(vec![Box::new(Blendshapes::cached(runtime)?), Box::new(Dinov2::cached(runtime)?)])?;
-/// assert_eq!(both.width(), 52 + 1152);
+/// assert_eq!(both.width(), 52 + 1920);
 /// # Ok::<(), avc_vision::Error>(())
 /// ```
 pub struct Joined {

@@ -42,7 +42,7 @@ fn dinov2_is_within_a_thousandth_of_transformers() {
     let crop: Vec<f32> = (0..3 * 112 * 112).map(pattern).collect();
     for runtime in runtimes() {
         let features = Dinov2::cached(runtime).unwrap().features(&crop).unwrap();
-        let found: Vec<f32> = features.values.into_iter().step_by(3).collect();
+        let found: Vec<f32> = features.values.into_iter().step_by(5).collect();
         let gap = largest_gap(&found, &read::<Vec<f32>>("dinov2.json"));
         assert!(gap < 1e-3, "{gap}");
     }

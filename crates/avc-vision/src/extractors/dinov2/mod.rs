@@ -3,6 +3,8 @@ mod transformer;
 use std::ops::Range;
 use std::path::Path;
 
+use avc_core::ndarray::Array1;
+
 use super::{Extractor, Features, check_length};
 use crate::checkpoint::Checkpoint;
 use crate::faces::EYE_CORNERS;
@@ -20,6 +22,12 @@ const SIZE: usize = GRID * PATCH;
 const SIDE: f32 = 1.6;
 const DROP: f32 = 0.38;
 
+/// The pixels of the crop that show only the face, and the mean and deviation that they are brought to.
+const FACE_ROWS: Range<usize> = 20..100;
+const FACE_COLUMNS: Range<usize> = 24..88;
+const EVEN_MEAN: f32 = 0.5;
+const EVEN_DEVIATION: f32 = 0.15;
+
 /// ImageNet's, for red, green and blue.
 const MEAN: [f32; 3] = [0.485, 0.456, 0.406];
 const DEVIATION: [f32; 3] = [0.229, 0.224, 0.225];
@@ -31,14 +39,16 @@ struct Area {
     columns: Range<usize>,
 }
 
-const AREAS: [Area; 2] = [
-    Area { name: "eyes", rows: 0..3, columns: 1..7 },
+const AREAS: [Area; 4] = [
+    Area { name: "brows", rows: 0..2, columns: 2..6 },
+    Area { name: "eyes", rows: 1..3, columns: 1..7 },
+    Area { name: "cheeks", rows: 3..5, columns: 1..7 },
     Area { name: "mouth", rows: 5..7, columns: 2..6 },
 ];
 
-/// The `dinov2` extractor: Meta's DINOv2 on a grey crop of 112 pixels with the eyes level. The features
-/// are the class token, then the mean patch token over the eyes, and that over the mouth: 3 x 384 for
-/// `facebook/dinov2-small`.
+/// The `dinov2` extractor: Meta's DINOv2 on a grey crop of 112 pixels, with the eyes level and a standard
+/// brightness and contrast. The features are the mean patch tokens over the brows, the eyes, the cheeks and
+/// the mouth, and then the class token: 5 x 384 for `facebook/dinov2-small`.
 #[derive(Debug)]
 pub struct Dinov2 {
     network: Network,
@@ -95,6 +105,17 @@ fn region(face: &Face) -> Region {
     Region { centre: [x, y], side: SIDE * distance, angle }
 }
 
+/// Brings the face's own pixels to one mean and deviation, so that light and skin tone matter less.
+fn evened(mut grey: Vec<f32>) -> Vec<f32> {
+    let rows = grey.chunks(SIZE).take(FACE_ROWS.end).skip(FACE_ROWS.start);
+    let face: Array1<f32> = rows.flat_map(|row| &row[FACE_COLUMNS]).copied().collect();
+    let mean = face.mean().unwrap_or_default();
+    // The floor keeps a nearly black crop from becoming pure noise.
+    let gain = EVEN_DEVIATION / (face.std(0.0) + 0.01);
+    grey.iter_mut().for_each(|value| *value = EVEN_MEAN + gain * (*value - mean));
+    grey
+}
+
 impl Extractor for Dinov2 {
     fn name(&self) -> &str {
         &self.name
@@ -105,7 +126,7 @@ impl Extractor for Dinov2 {
     }
 
     fn feature_names(&self) -> Vec<String> {
-        let tokens = ["class"].into_iter().chain(AREAS.map(|area| area.name));
+        let tokens = AREAS.map(|area| area.name).into_iter().chain(["class"]);
         tokens
             .flat_map(|token| {
                 (0..self.token_width).map(move |index| format!("dinov2_{token}_{index}"))
@@ -118,7 +139,7 @@ impl Extractor for Dinov2 {
     }
 
     fn crop(&self, image: &Image, face: &Face) -> Vec<f32> {
-        region(face).grey(image, SIZE).repeat(3)
+        evened(region(face).grey(image, SIZE)).repeat(3)
     }
 
     fn features(&self, crop: &[f32]) -> Result<Features, Error> {
@@ -131,7 +152,7 @@ impl Extractor for Dinov2 {
         }
         let [tokens] = self.network.run(&input)?;
         let (class, patches) = tokens.split_at(self.token_width);
-        let mut values = class.to_vec();
+        let mut values = Vec::new();
         for Area { rows, columns, .. } in AREAS {
             let count = (rows.len() * columns.len()) as f32;
             let mut mean = vec![0.0; self.token_width];
@@ -142,6 +163,7 @@ impl Extractor for Dinov2 {
             }
             values.extend(mean);
         }
+        values.extend(class);
         Ok(values.into())
     }
 }

@@ -1,0 +1,120 @@
+//! `avc setup --all`, from disk and from a server on this machine.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::path::PathBuf;
+use std::process::Output;
+
+use crate::{Desk, assert_failed, shared};
+
+const TASK: &str = "face_landmarker.task";
+const DINOV2: &str = "dinov2-small.safetensors";
+
+fn cached(name: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("AVC_HOME").expect("AVC_HOME has the models")).join(name)
+}
+
+/// Serves these files after a redirect, as both hosts do, and gives its address.
+fn serve(files: Vec<(&'static str, Vec<u8>)>) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut connection in listener.incoming().map(Result::unwrap) {
+            let lines = BufReader::new(&connection).lines().map(Result::unwrap);
+            let request: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
+            let path = request[0].split(' ').nth(1).unwrap();
+            let file = |path: &str| files.iter().find(|(name, _)| *name == path);
+            let (status, body) = match path.strip_prefix("/moved").map(file) {
+                None => (format!("302 Found\r\nLocation: /moved{path}"), &[][..]),
+                Some(None) => ("404 Not Found".into(), &[][..]),
+                Some(Some((_, bytes))) => ("200 OK".into(), &bytes[..]),
+            };
+            let head = format!(
+                "HTTP/1.1 {status}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n",
+                body.len()
+            );
+            _ = connection.write_all(&[head.as_bytes(), body].concat());
+        }
+    });
+    address
+}
+
+/// Its `home` has what plain `avc setup` gets.
+fn after_plain_setup() -> Desk {
+    let desk = Desk::new();
+    for name in [
+        "face_detection_short_range.tflite",
+        "face_detection_full_range_sparse.tflite",
+        "face_landmark.tflite",
+    ] {
+        desk.write(&format!("home/{name}"), std::fs::read(cached(name)).unwrap());
+    }
+    desk
+}
+
+fn run(desk: &Desk, server: &str, line: &str) -> Output {
+    let mut command = desk.command(line);
+    command
+        .env("AVC_HOME", desk.path("home"))
+        .env("HF_HOME", desk.path("hub"))
+        .env("NO_PROXY", "*");
+    command.env("HF_ENDPOINT", server).env("AVC_LANDMARKER_URL", format!("{server}/task"));
+    command.output().unwrap()
+}
+
+#[track_caller]
+fn succeeds(output: Output) -> String {
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{said}");
+    said
+}
+
+#[test]
+#[ignore = "needs all the face models and ../shared"]
+fn what_is_missing_is_named_and_then_downloaded_once() {
+    let desk = after_plain_setup();
+    let server = serve(vec![
+        ("/task", std::fs::read(shared("face-landmarker").join(TASK)).unwrap()),
+        (
+            "/facebook/dinov2-small/resolve/main/model.safetensors",
+            std::fs::read(cached(DINOV2)).unwrap(),
+        ),
+    ]);
+    let predict = "predict general SHARED/faces/astronaut.png --out out.csv";
+    assert_failed(run(&desk, &server, predict), "run `avc setup --all`");
+    let said = succeeds(run(&desk, &server, "setup --all"));
+    assert!(said.contains(TASK) && said.contains(DINOV2), "{said}");
+    succeeds(run(&desk, &server, predict));
+    assert_eq!(succeeds(run(&desk, &serve(vec![]), "setup --all")), "");
+}
+
+#[test]
+#[ignore = "needs all the face models and ../shared"]
+fn a_wrong_download_is_not_kept_and_files_on_disk_take_its_place() {
+    let desk = after_plain_setup();
+    let server = serve(vec![("/task", b"<html>".into())]);
+    assert_failed(run(&desk, &server, "setup --all"), "its SHA-256 is wrong");
+    assert!(!desk.path("home").join(TASK).exists());
+    assert_failed(run(&desk, &server, "setup --all --from SHARED/face-landmarker"), "404");
+    assert!(desk.path("home").join(TASK).exists());
+
+    desk.write("saved/notes.txt", "");
+    assert_failed(run(&desk, &server, "setup --all --from saved"), "it has none of the models");
+    desk.write("saved/model.safetensors", "another model");
+    assert_failed(run(&desk, &server, "setup --all --from saved"), "its SHA-256 is wrong");
+    desk.write("saved/model (1).safetensors", std::fs::read(cached(DINOV2)).unwrap());
+    succeeds(run(&desk, &server, "setup --all --from saved --from SHARED/face-landmarker"));
+}
+
+#[test]
+#[ignore = "needs all the face models and ../shared"]
+fn hugging_faces_cache_is_used() {
+    let desk = after_plain_setup();
+    let repository = "hub/hub/models--facebook--dinov2-small";
+    desk.write(&format!("{repository}/refs/main"), "abc");
+    desk.write(
+        &format!("{repository}/snapshots/abc/model.safetensors"),
+        std::fs::read(cached(DINOV2)).unwrap(),
+    );
+    succeeds(run(&desk, &serve(vec![]), "setup --all --from SHARED/face-landmarker"));
+}
