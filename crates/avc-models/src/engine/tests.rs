@@ -17,7 +17,7 @@ fn fixture(name: &str) -> PathBuf {
 
 fn expected(name: &str) -> Tensors {
     let path = fixture(&format!("{name}-expected"));
-    container::parse::<()>(&path, &std::fs::read(&path).unwrap(), "").unwrap().1
+    container::parse::<()>(&path, &std::fs::read(&path).unwrap(), "", 1).unwrap().1
 }
 
 /// The plain twin first.
