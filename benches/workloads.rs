@@ -7,7 +7,7 @@ use avc_augment::Augmenter;
 use avc_core::ndarray::Array2;
 use avc_core::{Av, Bag, Clip, LabelScale, Origin, Samples, Stream};
 use avc_metrics::Scores;
-use avc_models::{Model, Network, Schema, Trainer, Training};
+use avc_models::{Model, Network, Schema, Streaming, Trainer, Training};
 use criterion::Criterion;
 
 fn features(stream: &mut Stream, frames: usize, width: usize) -> Array2<f32> {
@@ -56,6 +56,22 @@ fn models(criterion: &mut Criterion) {
     );
 }
 
+fn causal(criterion: &mut Criterion) {
+    let untrained = || Model::new(Network::causal(), Schema::new(50), 0).unwrap();
+    let mut training = Training::causal();
+    training.steps_per_epoch = None;
+    let frames = training.batch * Network::causal().window.unwrap().get();
+    let windows = clip(0, frames).cut(Network::causal().window.unwrap());
+    step(criterion, "causal-train", untrained(), training, windows.into());
+
+    let (model, input) = (untrained(), clip(0, 1));
+    let frame = input.features().row(0).to_vec();
+    let mut person = Streaming::new(&model).unwrap();
+    criterion.bench_function("gru-step", |bencher| {
+        bencher.iter(|| person.push(0.0, black_box(&frame)).unwrap())
+    });
+}
+
 fn metrics(criterion: &mut Criterion) {
     let mut stream = Stream::new(0, "pairs", 0);
     for (name, pairs) in [("metrics-400", 400), ("metrics-1m", 1_000_000)] {
@@ -87,7 +103,7 @@ fn augmentation(criterion: &mut Criterion) {
 fn main() {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
     let mut criterion = Criterion::default().sample_size(30).configure_from_args();
-    for workloads in [models, metrics, augmentation] {
+    for workloads in [models, causal, metrics, augmentation] {
         workloads(&mut criterion);
     }
     criterion.final_summary();

@@ -11,6 +11,7 @@ import statistics
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 import torch
@@ -28,6 +29,19 @@ class BiGru(torch.nn.Module):
 
     def forward(self, frames: torch.Tensor) -> torch.Tensor:
         return self.head(self.gru(frames)[0])
+
+
+class CausalGru(torch.nn.Module):
+    """Two one-way layers of 64 over 50 coefficients, with the state given and returned."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.gru = torch.nn.GRU(50, 64, 2, batch_first=True)
+        self.head = torch.nn.Linear(64, 2)
+
+    def forward(self, frames: torch.Tensor, state: torch.Tensor | None = None) -> tuple[torch.Tensor, ...]:
+        states, state = self.gru(frames, state)
+        return self.head(states), state
 
 
 class Aggregator(torch.nn.Module):
@@ -68,17 +82,49 @@ def train_step(
     return step
 
 
-def gru_inference(batch: int) -> Iterator[Case]:
+def onnx_session(model: torch.nn.Module, inputs: dict[str, torch.Tensor]) -> Any:
     import onnxruntime as ort
 
-    model, x = BiGru().eval(), torch.randn(batch, 100, 50)
-    yield "pytorch", torch.inference_mode()(lambda: model(x))
     graph = io.BytesIO()
-    torch.onnx.export(model, (x,), graph, input_names=["x"], dynamo=False)
+    torch.onnx.export(model, tuple(inputs.values()), graph, input_names=list(inputs), dynamo=False)
     options = ort.SessionOptions()
     options.intra_op_num_threads = torch.get_num_threads()
-    session = ort.InferenceSession(graph.getvalue(), options)
+    return ort.InferenceSession(graph.getvalue(), options)
+
+
+def gru_inference(batch: int) -> Iterator[Case]:
+    model, x = BiGru().eval(), torch.randn(batch, 100, 50)
+    yield "pytorch", torch.inference_mode()(lambda: model(x))
+    session = onnx_session(model, {"x": x})
     yield "onnxruntime", lambda: session.run(None, {"x": x.numpy()})
+
+
+def gru_step() -> Iterator[Case]:
+    model, x, state = CausalGru().eval(), torch.randn(1, 1, 50), torch.zeros(2, 1, 64)
+    yield "pytorch", torch.inference_mode()(lambda: model(x, state))
+    session = onnx_session(model, {"x": x, "state": state})
+    inputs = {"x": x.numpy(), "state": state.numpy()}
+
+    def step() -> None:
+        inputs["state"] = session.run(None, inputs)[1]
+
+    yield "onnxruntime", step
+
+
+def causal_training() -> Iterator[Case]:
+    """With the loss on changes within runs of frames. Ours also averages the weights."""
+    model, x, y = CausalGru(), torch.randn(4, 100, 50), torch.rand(4, 100, 2)
+    optimizer = torch.optim.Adam(model.parameters(), 3e-3, weight_decay=1e-5, fused=True)
+
+    def step() -> None:
+        optimizer.zero_grad()
+        predicted = model(x)[0]
+        runs = (predicted - y).reshape(-1, 20, 2)
+        change = ((runs - runs.mean(1, keepdim=True)) ** 2).mean((0, 1)).sqrt().mean()
+        (combined_loss(predicted, y) + 20 * change).backward()
+        optimizer.step()
+
+    yield "pytorch", step
 
 
 def gru_training() -> Iterator[Case]:
@@ -140,6 +186,8 @@ WORKLOADS: dict[str, Callable[[], Iterator[Case]]] = {
     "gru-infer-1": lambda: gru_inference(1),
     "gru-infer-64": lambda: gru_inference(64),
     "gru-train-4": gru_training,
+    "gru-step": gru_step,
+    "causal-train": causal_training,
     "aggregator-train-8": aggregator_training,
     "metrics-400": lambda: metrics(400),
     "metrics-1m": lambda: metrics(1_000_000),

@@ -1,12 +1,13 @@
 use std::collections::BTreeSet;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use avc_core::{AsClip, Av, Dimension, Origin, Part};
 use avc_datasets::Dataset;
 use avc_metrics::{Accumulator, Grouped, Pooling};
-use avc_models::Model;
+use avc_models::{Inference, Model, Prediction};
 
-use crate::suitability::{BAG_FRAMES, as_scored, check_fits, differences};
+use crate::suitability::{BAG_FRAMES, as_scored, check_fits, differences, idle_overlap};
 use crate::{Error, Event, Observer, Scorecard};
 
 /// One clip's frames, or one bag's single pair, true and predicted.
@@ -64,7 +65,19 @@ pub(crate) fn accumulate(pairs: impl Iterator<Item = (Av, Av)>) -> Av<Accumulato
 impl Evaluation {
     /// Predicts every clip or bag. A model that pools frames gets clips as bags of its window.
     pub fn of(model: &Model, data: &Dataset) -> Result<Self, Error> {
-        let mut evaluation = Self::in_memory(model, data)?;
+        Self::of_with(model, data, Inference::Offline)
+    }
+
+    /// Like [`of`](Self::of), with a choice of what the model sees. Streaming, every model is scored on
+    /// each frame of a clip, and on the mean of its estimates over a bag.
+    ///
+    /// # Errors
+    /// If the data does not suit the model, or if the model cannot stream and is asked to.
+    pub fn of_with(model: &Model, data: &Dataset, inference: Inference) -> Result<Self, Error> {
+        check_fits(model, data)?;
+        let data = &as_scored(model.network(), data.clone(), inference);
+        let predictions = model.predict_samples_with(data.samples(), data.schema(), inference)?;
+        let mut evaluation = Self::of_predictions(model, data, predictions);
         evaluation.model = Some(model.fingerprint());
         evaluation.sources = data.sources().to_vec();
         evaluation.sources.extend(model.file().map(PathBuf::from));
@@ -74,12 +87,32 @@ impl Evaluation {
     /// Without what only writing it needs.
     pub(crate) fn in_memory(model: &Model, data: &Dataset) -> Result<Self, Error> {
         check_fits(model, data)?;
-        let data = as_scored(model.network(), data.clone());
+        let data = as_scored(model.network(), data.clone(), Inference::Offline);
+        let predictions = model.predict_samples(data.samples(), data.schema())?;
+        Ok(Self::of_predictions(model, &data, predictions))
+    }
+
+    /// Streaming, on one frame in `every`.
+    pub(crate) fn streamed(
+        model: &Model,
+        data: &Dataset,
+        every: NonZeroUsize,
+    ) -> Result<Self, Error> {
+        let predictions = model.stream_samples(data.samples(), data.schema(), every)?;
+        let mut evaluation = Self::of_predictions(model, data, predictions);
+        for item in &mut evaluation.items {
+            for labels in [&mut item.truth, &mut item.predicted] {
+                *labels = labels.iter().copied().step_by(every.get()).collect();
+            }
+        }
+        Ok(evaluation)
+    }
+
+    fn of_predictions(model: &Model, data: &Dataset, predictions: Vec<Prediction>) -> Self {
         let (samples, schema) = (data.samples(), data.schema());
         let has_bags = samples.clips().is_empty();
         let of_clips = samples.clips().iter().map(|clip| clip.as_clip().valid_labels().collect());
         let truths = of_clips.chain(samples.bags().iter().map(|bag| vec![bag.label()]));
-        let predictions = model.predict_samples(samples, schema)?;
 
         let rescale =
             |label: Av| label.map(|value| model.schema().scale.convert(value, schema.scale));
@@ -93,7 +126,7 @@ impl Evaluation {
                 attention: prediction.attention,
             });
         }
-        Ok(Self { has_bags, fps: schema.fps, ..Self::of_samples(items) })
+        Self { has_bags, fps: schema.fps, ..Self::of_samples(items) }
     }
 
     pub(crate) fn of_samples(items: Vec<ScoredSample>) -> Self {
@@ -121,6 +154,20 @@ impl Evaluation {
         part: Option<Part>,
         observer: Observer,
     ) -> Result<Self, Error> {
+        Self::of_part_with(model, data, part, Inference::Offline, observer)
+    }
+
+    /// Like [`of_part`](Self::of_part), with a choice of what the model sees.
+    ///
+    /// # Errors
+    /// Those of [`of_with`](Self::of_with), and if the part is empty.
+    pub fn of_part_with(
+        model: &Model,
+        data: &Dataset,
+        part: Option<Part>,
+        inference: Inference,
+        observer: Observer,
+    ) -> Result<Self, Error> {
         let has_column =
             data.samples().origins().any(|origin| data.declared_part(origin).is_some());
         let part_of = |origin: &Origin| {
@@ -132,12 +179,13 @@ impl Evaluation {
         };
         let chosen = data.filter(|origin| part.is_none() || part_of(origin) == part);
         check_fits(model, &chosen)?;
-        let doubts = differences(model, &chosen);
-        let chosen = as_scored(model.network(), chosen);
+        let mut doubts = differences(model, &chosen);
+        doubts.extend(idle_overlap(model, inference));
+        let chosen = as_scored(model.network(), chosen, inference);
         for warning in doubts.iter().chain(&chosen.warnings()[data.warnings().len()..]) {
             observer(Event::Warning(warning));
         }
-        let evaluation = Self::of(model, &chosen)?;
+        let evaluation = Self::of_with(model, &chosen, inference)?;
         if evaluation.items.is_empty() {
             return Err(Error::Unsuitable(match part {
                 Some(part) => format!(

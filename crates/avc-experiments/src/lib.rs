@@ -14,6 +14,7 @@
 //! # Ok::<(), avc_experiments::Error>(())
 //! ```
 
+mod adapting;
 mod blends;
 mod error;
 mod evaluation;
@@ -37,8 +38,8 @@ pub use avc_core::{Av, Dimension, FileError, LabelScale, Origin, Part, Split};
 pub use avc_datasets::{Dataset, Error as DatasetError, Options, Problem, Role, Roles, SplitBy};
 pub use avc_metrics::{Error as ScoreError, Pooling, Scores};
 pub use avc_models::{
-    Aggregation, Architecture, Device, Error as ModelError, Model, Network, Neutral, Optimizer,
-    Output, Prediction, Trained, Training,
+    Aggregation, Architecture, Device, Error as ModelError, Inference, Model, Network, Neutral,
+    Optimizer, Output, Prediction, Trained, Training,
 };
 pub use avc_report::{Figures, ScoreTable, Scorecard};
 #[cfg(feature = "vision")]

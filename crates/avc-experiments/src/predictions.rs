@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use avc_features::{Cell, FeatureChoice, Roles, Track, write_table};
-use avc_models::{Model, Neutral, Prediction};
+use avc_models::{Inference, Model, Neutral, Prediction, RestingFace};
 
 use crate::jobs::Outputs;
+use crate::suitability::idle_overlap;
 use crate::{Error, Event, Observer};
 
 /// Predicts one input, into a table or in memory. Start from [`new`](Self::new) and set fields.
@@ -24,6 +25,8 @@ pub struct Predictor<'a> {
     pub also_read: Vec<PathBuf>,
     /// Makes the estimates relative to the person's resting face.
     pub neutral: Option<Neutral>,
+    /// What the model sees of the recording.
+    pub inference: Inference,
 }
 
 /// The rows that a [`Predictor`] writes.
@@ -52,6 +55,7 @@ impl<'a> Predictor<'a> {
             roles: Roles::default(),
             also_read: Vec::new(),
             neutral: None,
+            inference: Inference::Offline,
         }
     }
 
@@ -113,7 +117,7 @@ impl<'a> Predictor<'a> {
             );
         }
         self.declare_rate(&mut track, observer)?;
-        self.table(track, None)
+        self.table(track, None, observer)
     }
 
     fn read(&self, input: &Path) -> Result<Track, Error> {
@@ -149,16 +153,37 @@ impl<'a> Predictor<'a> {
         &self,
         track: Track,
         images: Option<Vec<String>>,
+        observer: Observer,
     ) -> Result<PredictionTable, Error> {
+        if let Some(warning) = idle_overlap(self.model, self.inference) {
+            observer(Event::Warning(&warning));
+        }
         let times = track.times();
         let source = track.path().to_owned();
-        let mut prediction = self.model.predict_track(track)?;
+        let mut prediction = self.model.predict_track_with(track, self.inference)?;
         if let Some(neutral) = self.neutral {
-            self.model
-                .make_relative(&mut prediction, times.as_deref(), neutral)
+            self.make_relative(&mut prediction, times.as_deref(), neutral)
                 .map_err(|cause| Error::Unsuitable(format!("{}: {cause}", source.display())))?;
         }
         Ok(PredictionTable { prediction, times, images, detection_scores: None, face_sizes: None })
+    }
+
+    fn make_relative(
+        &self,
+        prediction: &mut Prediction,
+        times: Option<&[f64]>,
+        neutral: Neutral,
+    ) -> Result<(), avc_models::Error> {
+        let Some(times) = times.filter(|_| self.inference == Inference::Streaming) else {
+            return self.model.make_relative(prediction, times, neutral);
+        };
+        // Live, the first seconds are relative to what is known of them so far.
+        let mut resting = RestingFace::new(self.model, neutral)?;
+        for (&time, estimate) in times.iter().zip(&mut prediction.frames) {
+            resting.observe(time, *estimate);
+            *estimate = resting.relative(*estimate);
+        }
+        Ok(())
     }
 }
 

@@ -42,7 +42,7 @@ impl TrainingRecipe {
         }
     }
 
-    /// Our settings for the bi-GRU, which hold up better on new people. The aggregator keeps the paper's.
+    /// Our settings for the bi-GRU. Other models have just one recipe.
     pub fn recommended(architecture: Architecture) -> Self {
         let paper = Self::paper(architecture);
         match architecture.recommended() {

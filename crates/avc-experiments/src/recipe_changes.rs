@@ -171,7 +171,7 @@ impl RecipeChanges {
         }
         if self.recipe == RecipeName::Recommended && architecture.recommended().is_none() {
             warnings.push(format!(
-                "`{}` has only its paper's settings, so the setting `recipe` has no effect",
+                "`{}` has only one set of defaults, so the setting `recipe` has no effect",
                 architecture.name()
             ));
         }

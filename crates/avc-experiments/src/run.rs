@@ -1,20 +1,27 @@
 //! A training run in a folder of its own.
 
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use avc_core::{FileError, Part, Split};
 use avc_datasets::{Dataset, SplitBy};
 use avc_features::{Cell, write_table};
-use avc_models::{Epoch, Model, fingerprint};
+use avc_models::{Architecture, Epoch, Model, Streaming, fingerprint};
+use avc_report::parts::figure;
 use serde::Serialize;
 use serde_json::json;
 
 use crate::jobs::{Job, JobFolder, Outputs, read_json, write_json, write_text};
-use crate::{Error, Evaluation, Event, Observer, Scorecard, Shard, TrainingRecipe, run_page};
+use crate::suitability::unmodelled_labels;
+use crate::{
+    Error, Evaluation, Event, Observer, Scorecard, Shard, TrainingRecipe, adapting, run_page,
+};
 
 const MODEL: &str = "model.safetensors";
 const CHECKPOINT: &str = "checkpoint.safetensors";
+/// Streaming, a model without a state runs a whole window for each frame. So a run scores about this many.
+const STREAMED_WINDOWS: usize = 5000;
 
 /// Splits, trains, scores and reports. Start from [`new`](Self::new) and set fields.
 #[derive(Debug)]
@@ -40,6 +47,15 @@ pub struct RunSummary {
     pub validation: Option<Scorecard>,
     /// The scores on the test split, if there is one.
     pub test: Option<Scorecard>,
+    /// What live use would give on the test split, or without one on the validation split. `None` for
+    /// a model that cannot stream.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub streaming: Option<Scorecard>,
+    /// `streaming` is scored on one frame in this many.
+    pub streaming_every: usize,
+    /// The scores of the model that was fine-tuned, on the test split.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<Scorecard>,
 }
 
 impl TrainingRun {
@@ -63,38 +79,20 @@ impl TrainingRun {
             }
             None => self.recipe.check(data)?,
         }
-        let split =
-            self.recipe.split_for(data, &data.split(self.split_by, self.recipe.training.seed)?);
+        unmodelled_labels(data).inspect(|notice| observer(Event::Warning(notice)));
+        let split = self.recipe.split_for(data, &self.split(data, observer)?);
         let init = self.init.as_ref().map(Model::fingerprint);
         let settings = json!({"recipe": self.recipe, "schema": data.schema(), "split_by": self.split_by, "initial model_sha256": init, "data_sha256": fingerprint(data.samples()), "split_sha256": fingerprint_of(&split, data)});
         let sources = data.sources().iter().map(PathBuf::as_path);
         let outputs = Outputs::beside(sources.chain(self.init.as_ref().and_then(Model::file)));
         let folder =
             JobFolder::claim(folder, Job::Run, &outputs, Shard::WHOLE)?.with_settings(&settings)?;
-        let score = |model: &Model, part| {
-            Evaluation::in_memory(model, &data.filter(|origin| split.part_of(origin) == Some(part)))
-        };
-        let summary = |kept_epoch, [validation, test]: [&Evaluation; 2]| {
-            let card = |evaluation: &Evaluation| {
-                (!evaluation.items.is_empty()).then(|| evaluation.scorecard())
-            };
-            RunSummary {
-                model: folder.file(MODEL),
-                kept_epoch,
-                validation: card(validation),
-                test: card(test),
-            }
-        };
         if folder.file(MODEL).exists() {
             observer(Event::Warning("this run is already finished, and is left as it is"));
-            let (model, earlier) = (
-                Model::load(&folder.file(MODEL))?,
-                read_json::<serde_json::Value>(&folder.file("scores.json"))?,
-            );
-            return Ok(summary(
-                earlier["kept_epoch"].as_u64().unwrap_or(0) as usize,
-                [&score(&model, Part::Validation)?, &score(&model, Part::Test)?],
-            ));
+            let model = Model::load(&folder.file(MODEL))?;
+            let earlier: serde_json::Value = read_json(&folder.file("scores.json"))?;
+            let kept_epoch = earlier["kept_epoch"].as_u64().unwrap_or(0) as usize;
+            return Ok(self.score(&model, data, &split)?.summary(folder.file(MODEL), kept_epoch));
         }
 
         let rows = data.samples().origins().map(|origin| {
@@ -119,22 +117,104 @@ impl TrainingRun {
             Some(&folder.file(CHECKPOINT)),
             observer,
         )?;
-        let (validation, test) =
-            (score(&trained.model, Part::Validation)?, score(&trained.model, Part::Test)?);
-        let summary = summary(trained.kept_epoch, [&validation, &test]);
+        let scored = self.score(&trained.model, data, &split)?;
+        let summary = scored.summary(folder.file(MODEL), trained.kept_epoch);
         write_history(&folder.file("history.csv"), &trained.history)?;
-        write_json(
-            &folder.file("scores.json"),
-            &json!({"kept_epoch": summary.kept_epoch, "validation": summary.validation, "test": summary.test}),
-        )?;
-        write_text(
-            &folder.file("report.html"),
-            &run_page::page(data, &trained, [("Validation", &validation), ("Test", &test)]),
-        )?;
+        let mut scores = json!(summary);
+        scores.as_object_mut().map(|scores| scores.shift_remove("model"));
+        write_json(&folder.file("scores.json"), &scores)?;
+        let parts = [("Validation", &scored.validation), ("Test", &scored.test)];
+        write_text(&folder.file("report.html"), &run_page::page(data, &trained, &summary, parts))?;
         trained.model.save(&folder.file(MODEL))?;
         std::fs::remove_file(folder.file(CHECKPOINT))
             .map_err(FileError::at(&folder.file(CHECKPOINT)))?;
         Ok(summary)
+    }
+
+    fn split(&self, data: &Dataset, observer: Observer) -> Result<Split, Error> {
+        let seed = self.recipe.training.seed;
+        match (data.split(self.split_by, seed), &self.init) {
+            (Err(avc_datasets::Error::TooFewGroups { .. }), Some(init))
+                if self.split_by.is_none() =>
+            {
+                let split = adapting::split(data, seed, observer)?;
+                let known = split.ids(Part::Test).intersection(init.split().ids(Part::Train));
+                if let known @ 1.. = known.count() {
+                    observer(Event::Warning(&format!(
+                        "the model has already trained on {known} of the held-out recordings, so both scores are too high"
+                    )));
+                }
+                Ok(split)
+            }
+            (split, _) => Ok(split?),
+        }
+    }
+
+    fn score(&self, model: &Model, data: &Dataset, split: &Split) -> Result<Scored, Error> {
+        let part = |part| data.filter(|origin| split.part_of(origin) == Some(part));
+        let (validation, test) = (part(Part::Validation), part(Part::Test));
+        let before = self.init.as_ref().map(|init| Evaluation::in_memory(init, &test));
+
+        let streamed = if test.samples().is_empty() { &validation } else { &test };
+        let frames: usize = streamed.samples().features().map(|features| features.nrows()).sum();
+        let every = match model.network().architecture {
+            Architecture::Causal => None,
+            _ => NonZeroUsize::new(frames.div_ceil(STREAMED_WINDOWS)),
+        };
+        let streaming_every = every.unwrap_or(NonZeroUsize::MIN);
+        let can_stream = Streaming::new(model).is_ok();
+        let streaming = can_stream.then(|| Evaluation::streamed(model, streamed, streaming_every));
+        Ok(Scored {
+            validation: Evaluation::in_memory(model, &validation)?,
+            test: Evaluation::in_memory(model, &test)?,
+            streaming: streaming.transpose()?,
+            streaming_every,
+            before: before.transpose()?,
+        })
+    }
+}
+
+/// The predictions behind a [`RunSummary`].
+struct Scored {
+    validation: Evaluation,
+    test: Evaluation,
+    streaming: Option<Evaluation>,
+    streaming_every: NonZeroUsize,
+    before: Option<Evaluation>,
+}
+
+impl Scored {
+    fn summary(&self, model: PathBuf, kept_epoch: usize) -> RunSummary {
+        let card = |evaluation: &Evaluation| {
+            (!evaluation.items.is_empty()).then(|| evaluation.scorecard())
+        };
+        RunSummary {
+            model,
+            kept_epoch,
+            validation: card(&self.validation),
+            test: card(&self.test),
+            streaming: self.streaming.as_ref().and_then(card),
+            streaming_every: self.streaming_every.get(),
+            before: self.before.as_ref().and_then(card),
+        }
+    }
+}
+
+impl RunSummary {
+    /// Each of its scorecards, with a title.
+    pub(crate) fn cards(&self) -> Vec<(String, &Scorecard)> {
+        let streamed = if self.test.is_some() { "Test" } else { "Validation" };
+        let mut streaming = format!("{streamed}, streaming");
+        if self.streaming_every > 1 {
+            streaming += &format!(" (1 frame in {})", self.streaming_every);
+        }
+        let cards = [
+            ("Validation".to_owned(), &self.validation),
+            ("Test, before fine-tuning".to_owned(), &self.before),
+            ("Test".to_owned(), &self.test),
+            (streaming, &self.streaming),
+        ];
+        cards.into_iter().filter_map(|(title, card)| Some((title, card.as_ref()?))).collect()
     }
 }
 
@@ -177,8 +257,12 @@ fn write_history(path: &Path, history: &[Epoch]) -> Result<(), FileError> {
 
 impl fmt::Display for RunSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (name, card) in [("Validation", &self.validation), ("Test", &self.test)] {
-            card.iter().try_for_each(|card| writeln!(f, "{name}\n{card}\n"))?;
+        for (title, card) in self.cards() {
+            writeln!(f, "{title}\n{card}\n")?;
+        }
+        if let (Some(before), Some(after)) = (&self.before, &self.test) {
+            let [before, after] = [before, after].map(|card| figure(card.mean_ccc()));
+            writeln!(f, "Mean CCC on the test split: {before} before fine-tuning, {after} after")?;
         }
         write!(
             f,

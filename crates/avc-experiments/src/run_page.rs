@@ -5,16 +5,21 @@ use avc_datasets::Dataset;
 use avc_models::Trained;
 use avc_report::parts::{Page, agreement, attention, curves, figure, labels};
 
-use crate::Evaluation;
+use crate::{Evaluation, RunSummary};
 
 /// Its plots of predictions show the last part that has any.
-pub(crate) fn page(data: &Dataset, trained: &Trained, parts: [(&str, &Evaluation); 2]) -> String {
+pub(crate) fn page(
+    data: &Dataset,
+    trained: &Trained,
+    summary: &RunSummary,
+    parts: [(&str, &Evaluation); 2],
+) -> String {
     let mut page = Page::new("Training run");
     let parts: Vec<_> =
         parts.into_iter().filter(|(_, evaluation)| !evaluation.items.is_empty()).collect();
     let mut lines = vec![["", "n", "CCC", "PCC", "RMSE", "SAGR"].map(String::from).to_vec()];
-    for (part, evaluation) in &parts {
-        for (name, scores) in evaluation.scorecard().scores().named() {
+    for (part, card) in summary.cards() {
+        for (name, scores) in card.scores().named() {
             lines.push(
                 [format!("{part}, {name}"), scores.n().to_string()]
                     .into_iter()

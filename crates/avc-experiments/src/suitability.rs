@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use avc_datasets::Dataset;
-use avc_models::{Model, Network};
+use avc_models::{Architecture, Inference, Model, Network};
 
 use crate::Error;
 
@@ -51,6 +51,24 @@ pub(crate) fn as_learned(network: &Network, data: Dataset) -> Dataset {
 }
 
 /// Likewise, unless it has a pair for each frame.
-pub(crate) fn as_scored(network: &Network, data: Dataset) -> Dataset {
-    if network.labels_frames() { data } else { as_learned(network, data) }
+pub(crate) fn as_scored(network: &Network, data: Dataset, inference: Inference) -> Dataset {
+    let has_frames = network.labels_frames() || inference == Inference::Streaming;
+    if has_frames { data } else { as_learned(network, data) }
+}
+
+/// A warning, if windows are to overlap and the model has no borders to smooth.
+pub(crate) fn idle_overlap(model: &Model, inference: Inference) -> Option<String> {
+    let architecture = model.network().architecture;
+    (inference == Inference::Overlapping && architecture != Architecture::BiGru).then(|| {
+        format!(
+            "the setting `overlap` is for the bi-GRU, and has no effect on `{}`",
+            architecture.name()
+        )
+    })
+}
+
+/// Says so, if the data has labels that no model learns.
+pub(crate) fn unmodelled_labels(data: &Dataset) -> Option<&'static str> {
+    let has_comfort = data.samples().bags().iter().any(|bag| bag.comfort().is_some());
+    has_comfort.then_some("the `comfort` column is not modelled; only arousal and valence are")
 }

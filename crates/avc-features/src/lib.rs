@@ -38,7 +38,7 @@ pub use columns::{AngleUnit, Column, Columns, Reason, Role, Roles, TimeUnit};
 pub use error::{Error, ErrorKind};
 #[doc(hidden)]
 pub use files::{list_folder, read_text, safe_file_name};
-pub use front_end::{FrameWindow, FrontEnd, Preparation, Scaling};
+pub use front_end::{Arrival, FrameStream, FrameWindow, FrontEnd, Preparation, Scaling};
 pub use npy::{read_npy, write_npy};
 pub use pose::{head_angle_from_axis_angle, head_angle_from_euler};
 pub use schema::Schema;

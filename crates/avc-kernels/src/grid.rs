@@ -35,6 +35,10 @@ impl Grid {
 
     pub(crate) fn resize_zeroed(&mut self, rows: usize, columns: usize) {
         self.resize(rows, columns);
+        self.zero();
+    }
+
+    pub(crate) fn zero(&mut self) {
         self.values_mut().fill(0.0);
     }
 

@@ -1,4 +1,4 @@
-//! The bi-GRU, the attention aggregator and Adam, vectorised, on plain slices.
+//! The GRU, one-way or bidirectional, the attention aggregator and Adam, vectorised, on plain slices.
 //!
 //! Each call runs on an [`Isa`] chosen at run time: AVX-512, AVX2, NEON or portable code. Weights
 //! are one flat slice in PyTorch's order, which each shape's `tensors` lists, and gradients have
@@ -19,6 +19,6 @@ mod simd;
 
 pub use adam::AdamStep;
 pub use aggregator::{Aggregator, AggregatorShape, AggregatorTape};
-pub use gru::{BiGru, GruShape, GruTape};
+pub use gru::{BiGru, Gru, GruShape, GruState, GruTape};
 pub use layout::{OUTPUTS, ShapeError, TensorSpec};
 pub use simd::Isa;

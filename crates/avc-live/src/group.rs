@@ -31,11 +31,7 @@ impl Default for Settings {
 impl Settings {
     /// The default, with the head angle that the model records, if it has one.
     pub fn for_model(model: &Model) -> Self {
-        let default = Self::default();
-        Self {
-            max_angle: model.schema().preparation.max_angle.unwrap_or(default.max_angle),
-            ..default
-        }
+        Self { max_angle: model.live_max_angle(), ..Self::default() }
     }
 
     /// The limit that holds for this model.

@@ -1,4 +1,4 @@
-//! The bi-GRU and the attention aggregator, with their trainer, model files and prediction.
+//! The bi-GRU, the causal GRU and the attention aggregator, with their trainer, model files and prediction.
 //!
 //! ```
 //! use avc_models::{Av, Clip, Model, Network, Origin, Schema, Trainer, Training, ndarray::Array2};
@@ -21,7 +21,6 @@ mod model;
 mod network;
 mod neutral;
 mod predict;
-mod streaming;
 mod train;
 
 pub use avc_core::{Av, Bag, Clip, FileError, LabelScale, Origin, Part, Samples, Split, ndarray};
@@ -33,6 +32,5 @@ pub use kinds::Architecture;
 pub use model::Model;
 pub use network::{Aggregation, Network, Output};
 pub use neutral::{Neutral, RestingFace};
-pub use predict::Prediction;
-pub use streaming::Streaming;
+pub use predict::{Inference, Prediction, Streaming};
 pub use train::{Epoch, Optimizer, Trained, Trainer, Training, fingerprint};

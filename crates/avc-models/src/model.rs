@@ -159,7 +159,7 @@ impl Model {
         }
     }
 
-    /// Adds a window or bag, scaled. A network that keeps time gets zeros for an invalid frame, and any
+    /// Adds a window or bag, scaled. A network that sees gaps gets zeros for an invalid frame, and any
     /// other only the valid ones. Gives the number of frames added.
     pub(crate) fn add_to(&self, batch: &mut Batch, features: ArrayView2<'_, f32>) -> usize {
         let (inputs, network, start) = (self.inputs(), self.network(), batch.frames.len());
@@ -169,7 +169,7 @@ impl Model {
         for (frame, usable) in leading.rows().into_iter().zip(usable_rows(features)) {
             if usable {
                 front_end.append_scaled(frame, &mut batch.frames);
-            } else if keeps_time {
+            } else if network.kind().sees_gaps() {
                 batch.frames.resize(batch.frames.len() + inputs, 0.0);
             }
         }
@@ -182,10 +182,14 @@ impl Model {
         added
     }
 
-    pub(crate) fn to_label(&self, [arousal, valence]: Pair) -> Av {
+    pub(crate) fn to_label(&self, [arousal, valence]: Pair) -> Result<Av, Error> {
+        if !(arousal.is_finite() && valence.is_finite()) {
+            let cause = "the features are so large that the model's output is not finite";
+            return Err(Error::Data(cause.into()));
+        }
         let scale = self.schema().scale;
-        Av { arousal, valence }.map(|value| {
+        Ok(Av { arousal, valence }.map(|value| {
             self.network().scale().convert(value, scale).clamp(scale.low(), scale.high())
-        })
+        }))
     }
 }

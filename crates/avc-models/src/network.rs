@@ -40,15 +40,16 @@ pub enum Aggregation {
 pub struct Network {
     /// Which network.
     pub architecture: Architecture,
-    /// Units in each direction of the bi-GRU, or the aggregator's width after its projection.
+    /// Units in each direction of a GRU, or the aggregator's width after its projection.
     pub hidden: usize,
-    /// The bi-GRU's layers.
+    /// A GRU's layers.
     pub layers: usize,
     /// The bi-GRU's output.
     pub output: Output,
     /// The aggregator's pooling.
     pub aggregation: Aggregation,
-    /// Frames that it sees at once; `None` for a whole input.
+    /// Frames that it sees at once; `None` for a whole input. The causal model learns from windows of
+    /// this length, and starts anew after a longer gap.
     pub window: Option<NonZeroUsize>,
     /// Uses only this many of the first features.
     pub leading_features: Option<NonZeroUsize>,

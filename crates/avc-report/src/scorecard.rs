@@ -38,11 +38,16 @@ pub struct Scorecard {
     has_signs: bool,
     #[serde(skip)]
     is_comparable: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<String>,
     #[serde(flatten)]
     axes: Av<Axis>,
 }
 
 impl Scorecard {
+    /// With fewer people, one set of predictions wins on all of them by chance more than once in 20 times.
+    pub const ENOUGH_PEOPLE: usize = 6;
+
     /// Pools the clips' sums. `has_signs` says whether any true label is negative.
     pub fn new(clips: &Av<Grouped>, pooling: Pooling, has_signs: bool) -> Self {
         let scores = clips.as_ref().map(|clips| clips.scores(pooling));
@@ -54,6 +59,7 @@ impl Scorecard {
             mean_ccc: cccs.map(|(arousal, valence)| (arousal + valence) / 2.0),
             has_signs,
             is_comparable: true,
+            warning: None,
             axes: scores.map(|scores| Axis { scores, ccc_interval: None, against: None }),
         }
     }
@@ -88,6 +94,15 @@ impl Scorecard {
                 comparison: bootstrap.compare(own, other, Metric::Ccc)?,
             });
         }
+        let intervals = self.ccc_intervals();
+        let has_interval = intervals.arousal.or(intervals.valence).is_some();
+        if has_interval && self.subjects < Self::ENOUGH_PEOPLE {
+            self.warning = Some(format!(
+                "the intervals rest on only {} people or files, and are likely too narrow; trust them from {} on",
+                self.subjects,
+                Self::ENOUGH_PEOPLE
+            ));
+        }
         Ok(self)
     }
 
@@ -105,6 +120,11 @@ impl Scorecard {
     /// The number of people scored.
     pub fn subjects(&self) -> usize {
         self.subjects
+    }
+
+    /// Says so, if it has intervals that rest on too few people.
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
     }
 
     /// The 95% intervals of the CCC, if they were asked for and there are several people.
@@ -155,7 +175,12 @@ impl fmt::Display for Scorecard {
             }
             write!(f, "{name}  {}", line(axis.scores))?;
             axis.ccc_interval.iter().try_for_each(|interval| {
-                write!(f, " (95% interval of CCC {:.3} to {:.3})", interval.low, interval.high)
+                let doubt = if self.warning.is_some() { ", from too few people" } else { "" };
+                write!(
+                    f,
+                    " (95% interval of CCC {:.3} to {:.3}{doubt})",
+                    interval.low, interval.high
+                )
             })?;
             writeln!(f)?;
             let Some(rival) = &axis.against else { continue };

@@ -49,9 +49,20 @@ impl Recording {
         extractor: &dyn Extractor,
         on_bad_image: impl Fn(&Error),
     ) -> Result<Self, Error> {
+        Self::of_stream(media, FaceStream::new(finder, extractor, Follow::OnePerson), on_bad_image)
+    }
+
+    /// Like [`extract`](Self::extract), through a stream that the caller has set up.
+    ///
+    /// # Errors
+    /// If the media cannot be read, or a network fails.
+    pub fn of_stream(
+        media: &Media,
+        mut stream: FaceStream,
+        on_bad_image: impl Fn(&Error),
+    ) -> Result<Self, Error> {
         let source = media.files().first().map_or(Path::new(""), |file| file);
-        let width = LEADING + extractor.width();
-        let mut stream = FaceStream::new(finder, extractor, Follow::OnePerson);
+        let width = LEADING + stream.extractor().width();
         let mut values = Vec::new();
         media.for_each_picture(on_bad_image, |time, image| {
             let frames = values.len() / width + 1;
@@ -60,7 +71,8 @@ impl Recording {
                 Some(image) => stream.push(time, image)?,
                 None => Vec::new(),
             };
-            values.extend(row(time.unwrap_or(f64::NAN), &faces, width));
+            let followed = faces.iter().find(|face| Some(face.id) == stream.followed());
+            values.extend(row(time.unwrap_or(f64::NAN), followed, width));
             Ok(())
         })?;
         let rows = Array2::from_shape_vec((values.len() / width, width), values);
@@ -166,18 +178,18 @@ impl Recording {
     }
 }
 
-fn row(time: f64, faces: &[TrackedFace], width: usize) -> Vec<f32> {
+fn row(time: f64, face: Option<&TrackedFace>, width: usize) -> Vec<f32> {
     let mut row = vec![f32::NAN; width];
     row[WHOLE_SECONDS] = time.trunc() as f32;
     row[FRACTION] = time.fract() as f32;
-    for face in faces {
-        let Some(features) = &face.features else { continue };
+    let Some(face) = face else { return row };
+    row[HEAD_ANGLE] = face.head_angle;
+    row[DETECTION_SCORE] = face.face.detection_score();
+    row[FACE_SIZE] = face.face.size();
+    if let Some(features) = &face.features {
         let estimate = features.estimate.unwrap_or(Av::NAN);
-        row[HEAD_ANGLE] = face.head_angle;
         row[OWN_AROUSAL] = estimate.arousal;
         row[OWN_VALENCE] = estimate.valence;
-        row[DETECTION_SCORE] = face.face.detection_score();
-        row[FACE_SIZE] = face.face.size();
         row[LEADING..].copy_from_slice(&features.values);
     }
     row

@@ -3,6 +3,7 @@
 mod augment;
 mod columns;
 mod data;
+mod inference;
 mod recipe;
 mod vision;
 
@@ -14,6 +15,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use augment::AugmentArgs;
 pub use columns::RoleArgs;
 pub use data::{CorpusArgs, DataArgs, LabelArgs};
+pub use inference::InferenceArgs;
 pub use recipe::{RecipeArgs, recipe_name};
 pub use vision::VisionArgs;
 

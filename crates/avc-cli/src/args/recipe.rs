@@ -16,7 +16,7 @@ fn architecture() -> impl TypedValueParser<Value = Architecture> {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model and training (the recipe sets the defaults)")]
 pub struct RecipeArgs {
-    /// The network [default: bigru for clips, aggregator for bags]
+    /// The network; causal is the one for live use [default: bigru for clips, aggregator for bags]
     #[arg(long, value_parser = architecture())]
     model: Option<Architecture>,
     /// The settings to start from
@@ -37,13 +37,13 @@ pub struct RecipeArgs {
     /// How the aggregator joins a bag's frames
     #[arg(long, value_parser = one_of::<Aggregation>(&["attention", "mean", "per-frame"]))]
     aggregation: Option<Aggregation>,
-    /// Frames in a window of the bi-GRU, or in a bag cut from a clip
+    /// Frames in a window of a GRU, or in a bag cut from a clip
     #[arg(long, visible_alias = "bag-frames", value_name = "N")]
     window: Option<NonZeroUsize>,
     /// Units in a layer
     #[arg(long, value_name = "N")]
     hidden: Option<usize>,
-    /// Layers of the bi-GRU
+    /// Layers of a GRU
     #[arg(long, value_name = "N")]
     layers: Option<usize>,
     /// Use only this many of the first features
@@ -64,7 +64,7 @@ pub struct RecipeArgs {
     /// Epochs between warm restarts; 0 for a constant rate
     #[arg(long, value_name = "N")]
     restart_epochs: Option<usize>,
-    /// The share dropped between the bi-GRU's layers
+    /// The share dropped between a GRU's layers
     #[arg(long, value_parser = finite)]
     dropout: Option<f64>,
     /// Draw the loss's three weights anew for each step
@@ -76,7 +76,7 @@ pub struct RecipeArgs {
     /// Move the windows' borders in each epoch
     #[arg(long)]
     random_offsets: bool,
-    /// The weight of a further loss on how the bi-GRU follows changes within 16 frames
+    /// The weight of a further loss on how a GRU follows changes within 16 frames
     #[arg(long, value_name = "WEIGHT", value_parser = finite)]
     change_weight: Option<f64>,
     /// Keep a moving average of the weights, with this decay for each step

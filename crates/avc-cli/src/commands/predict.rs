@@ -7,7 +7,7 @@ use avc_vision::Media;
 use serde_json::json;
 
 use super::load_model;
-use crate::args::{Common, RoleArgs, VisionArgs, finite};
+use crate::args::{Common, InferenceArgs, RoleArgs, VisionArgs, finite};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -31,6 +31,8 @@ pub struct Predict {
     /// Make them relative to the person's first seconds in view, in which their face rests
     #[arg(long, value_name = "SECONDS", value_parser = finite, conflicts_with = "neutral")]
     neutral_seconds: Option<f64>,
+    #[command(flatten)]
+    inference: InferenceArgs,
     #[command(flatten)]
     roles: RoleArgs,
     #[command(flatten)]
@@ -67,6 +69,7 @@ impl Predict {
             predictor.neutral = self.neutral_seconds.map(Neutral::FirstSeconds);
         }
 
+        predictor.inference = self.inference.inference();
         predictor.fps = self.fps;
         predictor.pose = self.pose;
         let prediction = match media.and(networks) {

@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
 use avc_datasets::{Dimension, LabelScale, Part};
-use avc_experiments::Evaluation;
+use avc_experiments::{Evaluation, Scorecard};
 use avc_metrics::Pooling;
 
 use super::load_model;
-use crate::args::{Common, DataArgs, LabelArgs, one_of};
+use crate::args::{Common, DataArgs, InferenceArgs, LabelArgs, one_of};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -30,6 +30,8 @@ pub struct Evaluate {
     #[command(flatten)]
     pooling: PoolingArg,
     #[command(flatten)]
+    inference: InferenceArgs,
+    #[command(flatten)]
     reading: DataArgs,
 }
 
@@ -37,11 +39,13 @@ impl Evaluate {
     pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
         let model = load_model(&self.model, common)?;
         let data = self.reading.open(&[&self.data], Some(model.schema()), console)?;
-        let evaluation = Evaluation::of_part(&model, &data, self.split, &console.observer())?;
+        let inference = self.inference.inference();
+        let evaluation =
+            Evaluation::of_part_with(&model, &data, self.split, inference, &console.observer())?;
         if let Some(folder) = &self.predictions {
             evaluation.write_predictions(folder)?;
         }
-        console.print(&evaluation.with_intervals(self.pooling.pooling, None, common.seed)?)
+        show(&evaluation.with_intervals(self.pooling.pooling, None, common.seed)?, console)
     }
 }
 
@@ -80,10 +84,16 @@ impl Score {
         };
         let evaluation = read(&self.predicted)?;
         let other = self.against.as_ref().map(read).transpose()?;
-        console.print(&evaluation.with_intervals(
-            self.pooling.pooling,
-            other.as_ref(),
-            common.seed,
-        )?)
+        show(
+            &evaluation.with_intervals(self.pooling.pooling, other.as_ref(), common.seed)?,
+            console,
+        )
     }
+}
+
+fn show(card: &Scorecard, console: &Console) -> anyhow::Result<()> {
+    if let Some(warning) = card.warning() {
+        console.warn(warning);
+    }
+    console.print(card)
 }

@@ -125,6 +125,9 @@ impl Study {
         let recipe = changes.recipe_for(data, None)?;
         let mut comparison = match self.kind {
             Kind::Ablation => RecipeComparison::ablation(&recipe),
+            _ if recipe.network.architecture == Architecture::Causal => {
+                RecipeComparison::new([(Architecture::Causal.name().to_owned(), recipe)])
+            }
             _ => RecipeComparison::new([(changes.recipe.name().to_owned(), recipe)]),
         };
         if let Some((_, last)) = comparison.arms.last() {

@@ -220,7 +220,9 @@ fn the_starter_predicts_photos() {
     let smile = desk.read("one.csv").lines().last().unwrap().replacen('0', "1", 1);
     assert_eq!(
         desk.read("all.csv"),
-        format!("frame,image,arousal,valence\n0,a.jpg,NaN,NaN\n{smile}\n")
+        format!(
+            "frame,image,arousal,valence,detection_score,face_size\n0,a.jpg,NaN,NaN,NaN,NaN\n{smile}\n"
+        )
     );
     assert_failed(
         desk.command("live photos/b.png").env("PATH", "").output().unwrap(),

@@ -227,14 +227,24 @@ fn the_general_model_has_bars_with_names() {
 
 #[test]
 #[ignore = "needs all the face models, ffmpeg and ../shared"]
-fn people_calibrate_and_then_stay_near_their_resting_face() {
-    let line = "SHARED/faces/three-people.gif --every-frame --model general --neutral-seconds 1";
-    let readings = readings(&Desk::new(), line);
-    assert!(people(&readings[5]).iter().all(|person| person["calibrating"] == true));
-    let last = people(readings.last().unwrap());
+fn people_calibrate_and_are_then_relative_to_their_first_second() {
+    let line = "SHARED/faces/three-people.gif --every-frame --model general";
+    let plain = readings(&Desk::new(), line);
+    let relative = readings(&Desk::new(), &format!("{line} --neutral-seconds 1"));
+    let last = people(relative.last().unwrap());
     assert_eq!(last.len(), 3);
-    for person in last {
-        assert!(person.get("calibrating").is_none() && number(&person["valence"]).abs() < 0.25);
+    for (id, person) in last.iter().enumerate() {
+        let plain_valence = |frame: usize| number(&people(&plain[frame])[id]["valence"]);
+        let is_calibrating = |&frame: &usize| {
+            people(&relative[frame]).get(id).is_some_and(|person| person["calibrating"] == true)
+        };
+        let resting: Vec<f64> =
+            (0..plain.len()).filter(is_calibrating).map(plain_valence).collect();
+        assert!((11..=13).contains(&resting.len()), "the footage has 12 frames a second");
+        let expected =
+            plain_valence(plain.len() - 1) - resting.iter().sum::<f64>() / resting.len() as f64;
+        assert!((number(&person["valence"]) - expected).abs() < 1e-5);
+        assert!(person.get("calibrating").is_none());
         assert!((0.5..=1.0).contains(&number(&person["detection_score"])));
         assert!((30.0..90.0).contains(&number(&person["face_size"])));
     }

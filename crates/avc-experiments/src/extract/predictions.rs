@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use avc_features::{Error as Problem, ErrorKind, list_folder};
-use avc_models::Prediction;
-use avc_vision::{Extractor, FaceFinder, Media, Recording};
+use avc_models::{Inference, Prediction};
+use avc_vision::{Extractor, FaceFinder, FaceStream, Follow, Media, Recording};
 
 use crate::{Error, Event, Observer, PredictionTable, Predictor};
 
@@ -40,8 +40,13 @@ impl Predictor<'_> {
                 "video and images show their own pose, so the setting `pose` has no effect",
             ));
         }
+        let mut stream = FaceStream::new(finder, extractor, Follow::OnePerson);
+        if self.inference == Inference::Streaming {
+            stream.rest_slow_parts();
+            stream.limit_angle(self.model.live_max_angle());
+        }
         let on_bad_image = |error: &avc_vision::Error| observer(Event::Warning(&error.to_string()));
-        let mut recording = Recording::extract(&media, finder, extractor, on_bad_image)?;
+        let mut recording = Recording::of_stream(&media, stream, on_bad_image)?;
         let name =
             |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let mut images: Option<Vec<String>> =
@@ -65,7 +70,7 @@ impl Predictor<'_> {
             return Err(Problem::new(ErrorKind::NoUsableFrames, input, "no face was found").into());
         }
         self.declare_rate(&mut track, observer)?;
-        let mut table = self.table(track, images)?;
+        let mut table = self.table(track, images, observer)?;
         let qualities = recording.qualities();
         table.detection_scores = Some(qualities.iter().map(|face| face.detection_score).collect());
         table.face_sizes = Some(qualities.iter().map(|face| face.face_size).collect());

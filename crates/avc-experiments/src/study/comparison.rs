@@ -6,16 +6,17 @@ use std::path::Path;
 use avc_core::{Av, LabelScale, Part, Samples, Split};
 use avc_datasets::{Dataset, SplitBy, folds, hold_out};
 use avc_metrics::Accumulator;
-use avc_models::fingerprint;
+use avc_models::{Architecture, fingerprint};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::ComparisonReport;
+use super::comparison_report::too_few_people;
 use super::finished::run_all;
 use crate::evaluation::accumulate;
 use crate::jobs::{Job, JobFolder, Outputs};
-use crate::suitability::as_learned;
-use crate::{Error, Evaluation, Event, Observer, RecipeName, Shard, TrainingRecipe};
+use crate::suitability::{as_learned, unmodelled_labels};
+use crate::{Error, Evaluation, Event, Observer, RecipeName, Scorecard, Shard, TrainingRecipe};
 
 pub(super) const REGIONS: [&str; 5] = ["-A -V", "-A +V", "+A -V", "+A +V", "rarest cells"];
 const CELLS_PER_AXIS: usize = 4;
@@ -65,10 +66,14 @@ impl RecipeComparison {
     }
 
     /// Puts a named recipe, as it is, first. It gets the kind of model, the seed and the device of the first arm.
+    /// The causal model has no such recipes, and is compared with the bi-GRU's.
     #[must_use]
     pub fn with_baseline(mut self, name: RecipeName) -> Self {
         if let Some((_, first)) = self.arms.first() {
-            let mut baseline = name.recipe(first.network.architecture);
+            let mut baseline = name.recipe(match first.network.architecture {
+                Architecture::Causal => Architecture::BiGru,
+                same => same,
+            });
             baseline.training.seed = first.training.seed;
             baseline.device = first.device;
             self.arms.insert(0, (format!("{} (baseline)", name.name()), baseline));
@@ -107,6 +112,11 @@ impl RecipeComparison {
                 "{unseen} samples are blends or in the test split, and stay unseen; the setting `include_test` uses the test split too"
             )));
         }
+        unmodelled_labels(&used).inspect(|notice| observer(Event::Warning(notice)));
+        let people = used.by_subject().len();
+        if people < Scorecard::ENOUGH_PEOPLE && self.arms.len() > 1 {
+            observer(Event::Warning(&too_few_people(people)));
+        }
         let (data, seed) = (&used, baseline.training.seed);
         let splits: Vec<Split> = folds(data.samples(), SplitBy::Subject, self.folds, seed)?
             .into_iter()
@@ -136,7 +146,7 @@ impl RecipeComparison {
         let Some(trials) = run_all(&folder, &names, self.shard, observer, job)? else {
             return Ok(None);
         };
-        let report = ComparisonReport::new(self, &trials);
+        let report = ComparisonReport::new(self, &trials, people);
         report.write(&folder, data).map(|()| Some(report))
     }
 

@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::RecipeComparison;
 use super::comparison::{REGIONS, Trial};
-use crate::Error;
 use crate::jobs::{JobFolder, write_json, write_text};
+use crate::{Error, Scorecard};
 use avc_report::parts::figure;
 use avc_report::parts::{self as report, Page};
 use avc_report::parts::{deviation, mean, write_aligned};
@@ -84,6 +84,7 @@ pub struct ArmResult {
 pub struct ComparisonReport {
     folds: usize,
     seeds: usize,
+    people: usize,
     arms: Vec<ArmResult>,
 }
 
@@ -112,8 +113,13 @@ fn difference(own: &[ArmRun], baseline: &[ArmRun], seeds: usize) -> Option<ArmDi
     })
 }
 
+pub(super) fn too_few_people(people: usize) -> String {
+    let needed = Scorecard::ENOUGH_PEOPLE;
+    format!("{people} people are too few to trust an interval or a winner, which takes {needed}")
+}
+
 impl ComparisonReport {
-    pub(super) fn new(comparison: &RecipeComparison, trials: &[Trial]) -> Self {
+    pub(super) fn new(comparison: &RecipeComparison, trials: &[Trial], people: usize) -> Self {
         let RecipeComparison { folds, seeds, .. } = *comparison;
         let mut arms: Vec<ArmResult> = Vec::new();
         for ((name, _), trials) in comparison.arms.iter().zip(trials.chunks(folds * seeds)) {
@@ -159,7 +165,7 @@ impl ComparisonReport {
                 runs,
             });
         }
-        Self { folds, seeds, arms }
+        Self { folds, seeds, people, arms }
     }
 
     /// Each arm's results, the baseline's first.
@@ -215,10 +221,11 @@ impl ComparisonReport {
             .flat_map(|arm| &arm.regions)
             .map(|region| (region.scores.arousal.n() / self.seeds as u64).to_string());
         regions.push(["labels".to_owned()].into_iter().chain(counts).collect());
-        [
-            (format!("New people, over {} folds and {} seeds", self.folds, self.seeds), overall),
-            ("RMSE of arousal / valence, by true label".into(), regions),
-        ]
+        let mut title = format!("New people, over {} folds and {} seeds", self.folds, self.seeds);
+        if self.people < Scorecard::ENOUGH_PEOPLE && self.arms.len() > 1 {
+            title += &format!("; {}", too_few_people(self.people));
+        }
+        [(title, overall), ("RMSE of arousal / valence, by true label".into(), regions)]
     }
 
     pub(super) fn write(&self, folder: &JobFolder, data: &Dataset) -> Result<(), Error> {

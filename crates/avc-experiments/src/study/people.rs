@@ -13,7 +13,7 @@ use serde_json::json;
 use super::StudyReport;
 use super::finished::run_all;
 use crate::jobs::{Job, JobFolder, Outputs};
-use crate::suitability::as_learned;
+use crate::suitability::{as_learned, unmodelled_labels};
 use crate::{Error, Evaluation, Event, Observer, Shard, TrainingRecipe};
 
 const METHODS: [(&str, Option<Aggregation>); 4] = [
@@ -122,6 +122,7 @@ impl Study {
             return Err(Error::Unsuitable("this study trains the aggregator, without augmentation; a `RecipeComparison` takes any recipe".into()));
         }
         self.recipe.check(data)?;
+        unmodelled_labels(data).inspect(|notice| observer(Event::Warning(notice)));
         let mut adapting = self.recipe.training.clone();
         adapting.epochs = self.finetune_epochs;
         adapting.rate = self.finetune_rate;

@@ -87,19 +87,22 @@ pub(crate) fn sample(values: ArrayView2<'_, f32>, times: &[f64], at: &[f64]) -> 
 
 /// Interpolates each run of up to `longest` invalid frames between two valid ones.
 pub(super) fn fill_gaps(mut features: ArrayViewMut2<'_, f32>, longest: usize) {
-    let valid: Vec<usize> = usable_rows(features.view())
-        .enumerate()
-        .filter_map(|(frame, usable)| usable.then_some(frame))
-        .collect();
-    for &[first, last] in valid.array_windows() {
-        if last - first - 1 > longest {
+    let mut latest_valid = None;
+    for last in 0..features.nrows() {
+        if !features.row(last).iter().all(|value| value.is_finite()) {
             continue;
         }
+        let Some(first) = latest_valid.replace(last).filter(|first| last - first - 1 <= longest)
+        else {
+            continue;
+        };
         for frame in first + 1..last {
             let share = (frame - first) as f32 / (last - first) as f32;
-            let (before, mut missing, after) =
+            let (before, missing, after) =
                 features.multi_slice_mut((s![first, ..], s![frame, ..], s![last, ..]));
-            missing.assign(&(&before * (1.0 - share) + &after * share));
+            Zip::from(missing).and(&before).and(&after).for_each(|missing, before, after| {
+                *missing = before * (1.0 - share) + after * share;
+            });
         }
     }
 }

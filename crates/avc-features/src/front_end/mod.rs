@@ -3,6 +3,7 @@
 pub(crate) mod interpolation;
 mod preparation;
 mod scaling;
+mod stream;
 mod window;
 
 use std::num::NonZeroUsize;
@@ -13,6 +14,7 @@ use crate::{Error, Schema, Track};
 pub(crate) use preparation::JAW_NAMES;
 pub use preparation::Preparation;
 pub use scaling::Scaling;
+pub use stream::{Arrival, FrameStream};
 pub use window::FrameWindow;
 
 /// Turns rows of features into what a model with this [`Schema`] takes.
@@ -118,6 +120,12 @@ impl<'a> FrontEnd<'a> {
     /// The steps from clipping to the rate, for rows as they arrive. It keeps the last `frames`.
     /// `None` if each person is standardised, which needs their whole recordings.
     pub fn window(&self, frames: NonZeroUsize) -> Option<FrameWindow> {
-        (!self.schema.preparation.per_person).then(|| FrameWindow::new(self.schema, frames))
+        let stream = self.stream(frames)?;
+        Some(FrameWindow::new(stream, self.schema.width, frames))
+    }
+
+    /// Likewise, but it keeps no frames. It starts anew after a pause of more than `pause_frames`.
+    pub fn stream(&self, pause_frames: NonZeroUsize) -> Option<FrameStream> {
+        (!self.schema.preparation.per_person).then(|| FrameStream::new(self.schema, pause_frames))
     }
 }

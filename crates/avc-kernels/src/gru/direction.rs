@@ -34,6 +34,12 @@ pub(super) struct DirectionTape {
     bias_gradient: Grid,
 }
 
+impl DirectionTape {
+    pub(super) fn forget(&mut self) {
+        self.state.zero();
+    }
+}
+
 impl Direction {
     pub(super) fn new(isa: Isa, inputs: usize, hidden: usize, reverse: bool) -> Self {
         let (from_input, from_state, to_input, to_state) = Default::default();
@@ -96,6 +102,27 @@ impl Direction {
                 previous: training.then_some(&mut tape.previous),
             });
         }
+    }
+
+    /// One time step of one sequence, from the state that the tape holds.
+    pub(super) fn step(&self, input: &Grid, tape: &mut DirectionTape) {
+        let group = padded(self.hidden);
+        tape.output.resize(1, self.hidden);
+        tape.state.resize(1, self.hidden);
+        tape.recurrent.resize(1, 3 * group);
+        tape.gates.resize(1, 4 * group);
+        let terms = Output { columns: 3 * group, ..tape.gates.output(0) };
+        self.from_input.apply(self.isa, input.matrix(), terms);
+        self.from_state.apply(self.isa, tape.state.matrix(), tape.recurrent.output(0));
+        self.isa.run(Advance {
+            rows: 0..1,
+            gates: &mut tape.gates,
+            gates_start: 0,
+            recurrent: &mut tape.recurrent,
+            state: &mut tape.state,
+            output: &mut tape.output,
+            previous: None,
+        });
     }
 
     /// Turns `tape.output_gradient` into the gradients of the weights and, if asked, of the input.

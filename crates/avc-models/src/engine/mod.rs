@@ -9,7 +9,7 @@ use std::fmt::Debug;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::thread::LocalKey;
 
-use avc_kernels::{Isa, ShapeError};
+use avc_kernels::{GruState, Isa, ShapeError};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -42,6 +42,20 @@ pub(crate) struct Batch {
     pub(crate) lengths: Vec<usize>,
 }
 
+/// What a network that carries a state remembers, on either engine.
+#[derive(Debug, Default)]
+pub(crate) struct State {
+    fused: GruState,
+    plain: Vec<candle_core::Tensor>,
+}
+
+impl State {
+    pub(crate) fn reset(&mut self) {
+        self.fused.reset();
+        self.plain.clear();
+    }
+}
+
 /// Turns a network's outputs into the loss's derivative by each.
 pub(crate) type OutputGradients<'a> = &'a mut dyn FnMut(&[Pair]) -> Vec<Pair>;
 
@@ -50,6 +64,11 @@ pub(crate) trait Fused: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
     fn load(&mut self, weights: &[f32]) -> Result<(), ShapeError>;
 
     fn predict(&self, batch: &Batch) -> Result<(Vec<Pair>, Vec<f32>), ShapeError>;
+
+    /// `None` for a network without a state.
+    fn step(&self, _frame: &[f32], _state: &mut GruState) -> Option<Result<Pair, ShapeError>> {
+        None
+    }
 
     fn gradients(
         &self,
@@ -109,6 +128,17 @@ impl Engine {
         match self {
             Self::Fused(network) => network.predict(batch).map_err(misfit),
             Self::Plain(network) => network.predict(batch),
+        }
+    }
+
+    /// The outputs for the next frame, of a network that carries a state.
+    pub(crate) fn step(&self, frame: &[f32], state: &mut State) -> Result<Pair, Error> {
+        match self {
+            Self::Fused(network) => match network.step(frame, &mut state.fused) {
+                Some(outputs) => outputs.map_err(misfit),
+                None => Err(Error::Data("this network carries no state".into())),
+            },
+            Self::Plain(network) => network.step(frame, &mut state.plain).map_err(plain::failed),
         }
     }
 

@@ -6,6 +6,7 @@ use candle_core::{Device, Result, Tensor, Var};
 
 use super::{Batch, OutputGradients, Pair};
 use crate::Error;
+use crate::kinds::gru::twin_step;
 use crate::network::Shape;
 
 #[derive(Debug)]
@@ -49,6 +50,11 @@ impl Plain {
         self.forward(batch, &[])
             .and_then(|(outputs, attention)| Ok((pairs(&outputs)?, attention)))
             .map_err(failed)
+    }
+
+    pub(super) fn step(&self, frame: &[f32], states: &mut Vec<Tensor>) -> Result<Pair> {
+        let frame = Tensor::from_slice(frame, (1, ()), &self.device)?;
+        Ok(pairs(&twin_step(self, frame, states)?)?[0])
     }
 
     pub(super) fn gradients(

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use avc_core::{Av, Stream};
 use avc_kernels::Isa;
 
-use super::{Batch, Device, Engine};
+use super::{Batch, Device, Engine, State};
 use crate::file::container::{self, Tensors};
 use crate::train::lessons::Lesson;
 use crate::train::step::Stepper;
@@ -97,6 +97,30 @@ fn the_bigru_matches_pytorch_over_ten_adam_steps() {
 }
 
 #[test]
+fn the_causal_gru_matches_pytorch_over_ten_adam_steps() {
+    matches_pytorch("causal", &Training { dropout: 0.0, decay: 1e-2, ..Training::bigru() });
+}
+
+#[test]
+fn single_steps_match_pytorch_and_give_the_bits_of_a_whole_sequence() {
+    let expected = expected("causal");
+    let frames = &expected["frames"].1[..9 * 7];
+    for engine in engines(&Model::load(&fixture("causal")).unwrap()) {
+        let mut state = State::default();
+        for _ in 0..2 {
+            let steps: Vec<_> =
+                frames.chunks(7).map(|frame| engine.step(frame, &mut state).unwrap()).collect();
+            assert_close("outputs", steps.as_flattened(), &expected["outputs"].1[..18], 1e-5);
+            if let Engine::Fused(_) = engine {
+                let whole = Batch { frames: frames.to_vec(), lengths: vec![9] };
+                assert_eq!(steps, engine.predict(&whole).unwrap().0);
+            }
+            state.reset();
+        }
+    }
+}
+
+#[test]
 fn the_aggregator_matches_pytorch_over_ten_adamw_steps() {
     matches_pytorch("aggregator", &Training { decay: 0.1, ..Training::aggregator() });
 }
@@ -120,7 +144,7 @@ fn fused_equals_plain_with_dropout_at_many_sizes() {
         (3, 70, 1, vec![2; 19]),
         (32, 16, 2, vec![30; 15]),
     ] {
-        for network in [Network::bigru(), Network::aggregator()] {
+        for network in [Network::bigru(), Network::causal(), Network::aggregator()] {
             let model =
                 Model::new(Network { hidden, layers, ..network }, Schema::new(width), 1).unwrap();
             let rows: usize = lengths.iter().sum();

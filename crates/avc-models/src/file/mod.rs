@@ -11,8 +11,9 @@ use crate::{Architecture, Device, Error, Model};
 use container::Tensors;
 
 const FORMAT: &str = "avc-model";
-/// Its scaling may take square roots. Other models are written as version 1, so that earlier programs read them.
-const VERSION_WITH_ROOTS: u64 = 2;
+/// It may be causal, and its scaling may take square roots. Other models are written as version 1, so that
+/// earlier programs read them.
+const NEWEST_VERSION: u64 = 2;
 
 impl Model {
     /// Writes one safetensors file, whole or not at all. Its tensors have PyTorch's names.
@@ -25,7 +26,8 @@ impl Model {
             })
             .collect();
         let has_roots = self.record.scaling.as_ref().is_some_and(|scaling| scaling.roots() > 0);
-        let version = if has_roots { VERSION_WITH_ROOTS } else { 1 };
+        let is_causal = self.network().architecture == Architecture::Causal;
+        let version = if has_roots || is_causal { NEWEST_VERSION } else { 1 };
         container::write(path, FORMAT, version, &self.record, &tensors)
     }
 
@@ -62,7 +64,7 @@ impl Model {
     /// Like [`load`](Self::load), from memory. Messages call it `path`.
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
         let (record, mut tensors) =
-            container::parse::<Record>(path, bytes, FORMAT, VERSION_WITH_ROOTS)?;
+            container::parse::<Record>(path, bytes, FORMAT, NEWEST_VERSION)?;
         let record = record.or_else(|| of_state_dict(&tensors)).ok_or_else(|| {
             Error::damaged(path, "it has neither `gru.weight_ih_l0` nor `project.weight`")
         })?;

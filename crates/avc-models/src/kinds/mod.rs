@@ -2,7 +2,7 @@
 //! description and its twin.
 
 mod aggregator;
-mod bigru;
+pub(crate) mod gru;
 
 use avc_core::LabelScale;
 use avc_kernels::{Isa, ShapeError, TensorSpec};
@@ -14,7 +14,7 @@ use crate::file::container::Tensors;
 use crate::network::Shape;
 use crate::{Network, Training};
 
-/// Which of the two papers' networks it is.
+/// Which network it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -23,15 +23,19 @@ pub enum Architecture {
     BiGru,
     /// Attention over a set of frames, in any order. It learns from bags.
     Aggregator,
+    /// Stacked one-way GRU layers and a linear head, for live use. It learns from windows of clips, and
+    /// then carries its state through a whole recording.
+    Causal,
 }
 
 impl Architecture {
     /// Every kind.
-    pub const ALL: &[Self] = &[Self::BiGru, Self::Aggregator];
+    pub const ALL: &[Self] = &[Self::BiGru, Self::Aggregator, Self::Causal];
 
     pub(crate) fn kind(self) -> &'static dyn Kind {
         match self {
-            Self::BiGru => &bigru::Description,
+            Self::BiGru => &gru::Description::Bidirectional,
+            Self::Causal => &gru::Description::Causal,
             Self::Aggregator => &aggregator::Description,
         }
     }
@@ -46,12 +50,12 @@ impl Architecture {
         !self.kind().keeps_time()
     }
 
-    /// Its paper's settings.
+    /// Its paper's settings. The causal model has no paper, and these are its only ones.
     pub fn paper(self) -> (Network, Training) {
         self.kind().paper()
     }
 
-    /// Our own settings, if it has any.
+    /// Our own settings, if it has any beside those.
     pub fn recommended(self) -> Option<(Network, Training)> {
         self.kind().recommended()
     }
@@ -61,9 +65,19 @@ impl Architecture {
 pub(crate) trait Kind {
     fn name(&self) -> &'static str;
 
-    /// Whether the order of frames matters. Then it learns from clips, has an output for each frame, and
-    /// gets zeros for an invalid one. Otherwise it learns from bags, and pools their valid frames.
+    /// Whether the order of frames matters. Then it learns from clips, and has an output for each frame.
+    /// Otherwise it learns from bags, and pools their valid frames.
     fn keeps_time(&self) -> bool;
+
+    /// Whether it never looks ahead, and predicts by steps that carry a state.
+    fn carries_state(&self) -> bool {
+        false
+    }
+
+    /// Whether it gets zeros for an invalid frame, and not just the valid ones.
+    fn sees_gaps(&self) -> bool {
+        self.keeps_time() && !self.carries_state()
+    }
 
     /// The range of the network's own outputs, to which labels are mapped.
     fn scale(&self) -> LabelScale;

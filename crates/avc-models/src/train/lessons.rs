@@ -88,8 +88,14 @@ impl Lessons {
         for Piece { sample, frames } in pieces {
             match &self.samples {
                 Samples::Clips(clips) => {
-                    model.add_to(batch, clips[*sample].features().slice(s![frames.clone(), ..]));
-                    truth.extend(&self.labels[*sample][frames.clone()]);
+                    let features = clips[*sample].features().slice_move(s![frames.clone(), ..]);
+                    let labels = &self.labels[*sample][frames.clone()];
+                    if model.add_to(batch, features) == labels.len() {
+                        truth.extend(labels);
+                    } else {
+                        let added = labels.iter().zip(usable_rows(features));
+                        truth.extend(added.filter(|(_, usable)| *usable).map(|(label, _)| label));
+                    }
                 }
                 Samples::Bags(bags) => {
                     model.add_to(batch, bags[*sample].features());

@@ -1,4 +1,4 @@
-//! The trainer that both networks share.
+//! The trainer that all networks share.
 
 mod change;
 mod checkpoint;
@@ -75,7 +75,7 @@ pub struct Trainer {
 }
 
 impl Trainer {
-    /// `train` holds clips for the bi-GRU or bags for the aggregator, as the model's schema describes them.
+    /// `train` holds clips for a GRU or bags for the aggregator, as the model's schema describes them.
     pub fn new(mut model: Model, training: Training, train: Samples) -> Result<Self, Error> {
         training.check()?;
         model.file = None;

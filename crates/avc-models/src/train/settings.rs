@@ -35,7 +35,7 @@ pub struct Training {
     pub decay: f64,
     /// Cosine annealing to 0, with a warm restart after this many epochs; `None` for a constant rate.
     pub restart_epochs: Option<NonZeroUsize>,
-    /// The share of values dropped between the bi-GRU's layers.
+    /// The share of values dropped between a GRU's layers.
     pub dropout: f64,
     /// Draws the weights of the loss's three terms anew for each step.
     pub shake_shake: bool,
@@ -43,7 +43,7 @@ pub struct Training {
     pub standardise: bool,
     /// Moves the windows' borders at random in each epoch.
     pub random_offsets: bool,
-    /// The weight of a further loss, for a bi-GRU that labels frames: the RMSE that is left when each
+    /// The weight of a further loss, for a GRU that labels frames: the RMSE that is left when each
     /// run of 16 frames loses its mean error. It rewards following movement over knowing a face.
     pub change_weight: f64,
     /// Keeps a moving average of the weights, which decays by this factor in each step; 0 for none.

@@ -107,6 +107,9 @@ impl Stepper {
     }
 
     fn draw_dropout(&mut self, training: &Training, count: usize) {
+        if training.dropout == 0.0 {
+            return self.dropout.resize(count, 1.0);
+        }
         let (threshold, factor) =
             ((training.dropout * 65536.0) as u16, (1.0 - training.dropout).recip() as f32);
         let mut stream = Stream::new(training.seed, "dropout", self.steps);

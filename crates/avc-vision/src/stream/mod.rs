@@ -81,6 +81,7 @@ pub struct FaceStream<'a> {
     follow: Follow,
     /// The id and the latest size of the one person.
     followed: Option<(u64, f32)>,
+    max_angle: f32,
     rests_slow_parts: bool,
     /// By id, for those who had features in the picture before.
     recent: HashMap<u64, Recent>,
@@ -111,6 +112,10 @@ impl<'a> FaceStream<'a> {
             extractor,
             follow,
             followed: None,
+            max_angle: match follow {
+                Follow::Everyone { max_angle } => max_angle,
+                Follow::OnePerson => f32::INFINITY,
+            },
             rests_slow_parts: false,
             recent: HashMap::new(),
             times: StreamTimes::default(),
@@ -122,6 +127,16 @@ impl<'a> FaceStream<'a> {
     /// beside the new ones of the fast parts. It changes nothing for other extractors.
     pub fn rest_slow_parts(&mut self) {
         self.rests_slow_parts = resting::can_rest(self.extractor());
+    }
+
+    /// From now on, a head that is turned by more degrees gets no features.
+    pub fn limit_angle(&mut self, max_angle: f32) {
+        self.max_angle = max_angle;
+    }
+
+    /// The id of the one person, who may be out of view.
+    pub(crate) fn followed(&self) -> Option<u64> {
+        self.followed.map(|(id, _)| id)
     }
 
     /// The faces in the next picture, by rising id. `time` is in seconds; a still image has none, and
@@ -170,10 +185,8 @@ impl<'a> FaceStream<'a> {
     }
 
     fn is_followed(&self, tracked: &TrackedFace) -> bool {
-        match self.follow {
-            Follow::Everyone { max_angle } => tracked.head_angle <= max_angle,
-            Follow::OnePerson => self.followed.is_some_and(|(id, _)| id == tracked.id),
-        }
+        let is_wanted = self.follow != Follow::OnePerson || self.followed() == Some(tracked.id);
+        is_wanted && tracked.head_angle <= self.max_angle
     }
 
     fn extract_all(

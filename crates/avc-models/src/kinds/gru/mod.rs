@@ -1,70 +1,49 @@
-//! The augmentation paper's bidirectional GRU.
+//! The two GRUs: the augmentation paper's bidirectional one, and our one-way one.
 
+mod bidirectional;
+mod causal;
 mod twin;
 
 use std::cell::Cell;
-use std::num::NonZeroUsize;
 
 use avc_core::LabelScale;
-use avc_kernels::{BiGru, GruShape, GruTape, Isa, ShapeError, TensorSpec};
+use avc_kernels::{Gru, GruShape, GruState, GruTape, Isa, ShapeError, TensorSpec};
 use candle_core::Tensor;
 
-use super::{Architecture, Kind, matrix_size};
+use super::{Kind, matrix_size};
 use crate::engine::{Batch, Fused, OutputGradients, Pair, Plain, with_tape};
 use crate::file::container::Tensors;
 use crate::network::Shape;
-use crate::{Aggregation, Network, Optimizer, Output, Training};
+use crate::{Network, Output, Training};
+pub(crate) use twin::step as twin_step;
 
-impl Network {
-    /// The paper's: 2 layers of 128, on windows of 100 frames.
-    pub fn bigru() -> Self {
-        Self {
-            architecture: Architecture::BiGru,
-            hidden: 128,
-            layers: 2,
-            output: Output::Frame,
-            aggregation: Aggregation::Attention,
-            window: NonZeroUsize::new(100),
-            leading_features: None,
-        }
-    }
+#[derive(PartialEq)]
+pub(super) enum Description {
+    Bidirectional,
+    Causal,
 }
 
-impl Training {
-    /// The augmentation paper's recipe.
-    pub fn bigru() -> Self {
-        Self {
-            seed: 0,
-            epochs: 25,
-            steps_per_epoch: None,
-            batch: 4,
-            optimizer: Optimizer::Adam,
-            rate: 1e-3,
-            decay: 1e-4,
-            restart_epochs: NonZeroUsize::new(20),
-            dropout: 0.5,
-            shake_shake: false,
-            standardise: false,
-            random_offsets: false,
-            change_weight: 0.0,
-            averaging: 0.0,
-        }
+impl Description {
+    fn kernel_shape(&self, shape: Shape) -> GruShape {
+        let both_ways = GruShape::new(shape.inputs, shape.hidden, shape.layers);
+        if self.carries_state() { both_ways.one_way() } else { both_ways }
     }
-}
-
-pub(super) struct Description;
-
-fn kernel_shape(shape: Shape) -> GruShape {
-    GruShape::new(shape.inputs, shape.hidden, shape.layers)
 }
 
 impl Kind for Description {
     fn name(&self) -> &'static str {
-        "bigru"
+        match self {
+            Self::Bidirectional => "bigru",
+            Self::Causal => "causal",
+        }
     }
 
     fn keeps_time(&self) -> bool {
         true
+    }
+
+    fn carries_state(&self) -> bool {
+        *self == Self::Causal
     }
 
     fn scale(&self) -> LabelScale {
@@ -72,29 +51,25 @@ impl Kind for Description {
     }
 
     fn paper(&self) -> (Network, Training) {
-        (Network::bigru(), Training::bigru())
+        match self {
+            Self::Bidirectional => (Network::bigru(), Training::bigru()),
+            Self::Causal => (Network::causal(), Training::causal()),
+        }
     }
 
     fn recommended(&self) -> Option<(Network, Training)> {
-        let training = Training {
-            epochs: 20,
-            dropout: 0.0,
-            decay: 1e-5,
-            standardise: true,
-            random_offsets: true,
-            averaging: 0.999,
-            change_weight: 20.0,
-            ..Training::bigru()
-        };
-        Some((Network { hidden: 64, ..Network::bigru() }, training))
+        (*self == Self::Bidirectional).then(bidirectional::recommended)
     }
 
     fn labels_frames(&self, network: &Network) -> bool {
-        network.output == Output::Frame
+        self.carries_state() || network.output == Output::Frame
     }
 
     fn unused_settings(&self, network: &Network) -> Vec<&'static str> {
         let mut unused = vec!["aggregation"];
+        if self.carries_state() {
+            unused.push("output");
+        }
         if network.layers == 1 {
             unused.push("dropout");
         }
@@ -105,22 +80,27 @@ impl Kind for Description {
     }
 
     fn tensors(&self, shape: Shape) -> Vec<TensorSpec> {
-        kernel_shape(shape).tensors()
+        self.kernel_shape(shape).tensors()
     }
 
     fn dropout_width(&self, shape: Shape) -> usize {
-        kernel_shape(shape).dropout_width()
+        self.kernel_shape(shape).dropout_width()
     }
 
     fn of_state_dict(&self, tensors: &Tensors) -> Option<(Network, usize)> {
         let [gates, width] = matrix_size(tensors, "gru.weight_ih_l0")?;
+        let is_one_way = !tensors.keys().any(|name| name.ends_with("_reverse"));
+        if is_one_way != self.carries_state() {
+            return None;
+        }
         let has_layer = |layer: &usize| tensors.contains_key(&format!("gru.weight_ih_l{layer}"));
         let layers = (0..).take_while(has_layer).count();
-        Some((Network { hidden: gates / 3, layers, ..Network::bigru() }, width))
+        let (network, _) = self.paper();
+        Some((Network { hidden: gates / 3, layers, ..network }, width))
     }
 
     fn fused(&self, isa: Isa, shape: Shape, weights: &[f32]) -> Result<Box<dyn Fused>, ShapeError> {
-        Ok(Box::new(BiGru::new(isa, kernel_shape(shape), weights)?))
+        Ok(Box::new(Gru::new(isa, self.kernel_shape(shape), weights)?))
     }
 
     fn twin(
@@ -136,15 +116,19 @@ impl Kind for Description {
 
 thread_local!(static TAPE: Cell<Option<Box<GruTape>>> = const { Cell::new(None) });
 
-impl Fused for BiGru {
+impl Fused for Gru {
     fn load(&mut self, weights: &[f32]) -> Result<(), ShapeError> {
-        BiGru::load(self, weights)
+        Gru::load(self, weights)
     }
 
     fn predict(&self, batch: &Batch) -> Result<(Vec<Pair>, Vec<f32>), ShapeError> {
         let outputs =
-            with_tape(&TAPE, |tape| BiGru::predict(self, &batch.frames, &batch.lengths, tape))?;
+            with_tape(&TAPE, |tape| Gru::predict(self, &batch.frames, &batch.lengths, tape))?;
         Ok((outputs, Vec::new()))
+    }
+
+    fn step(&self, frame: &[f32], state: &mut GruState) -> Option<Result<Pair, ShapeError>> {
+        Some(Gru::step(self, frame, state))
     }
 
     fn gradients(

@@ -1,0 +1,85 @@
+//! The GRUs in ordinary candle ops.
+
+use candle_core::{D, Result, Tensor};
+use candle_nn::ops::sigmoid;
+
+use crate::engine::Plain;
+
+pub(super) fn forward(
+    plain: &Plain,
+    mut input: Tensor,
+    lengths: &[usize],
+    dropout: &[f32],
+) -> Result<Tensor> {
+    let layers = plain.shape.layers.get();
+    for layer in 0..layers {
+        let mut states = vec![direction(plain, &input, lengths, &format!("l{layer}"), false)?];
+        if !plain.shape.kind().carries_state() {
+            states.push(direction(plain, &input, lengths, &format!("l{layer}_reverse"), true)?);
+        }
+        input = Tensor::cat(&states, 1)?;
+        if layer + 1 < layers && !dropout.is_empty() {
+            let (rows, width) = input.dims2()?;
+            let factors = Tensor::from_slice(dropout, (rows, ()), &plain.device)?;
+            input = (input * factors.narrow(1, layer * width, width)?)?;
+        }
+    }
+    plain.linear(&input, "head")
+}
+
+/// One frame of a one-way GRU. `states` has each layer's, or is empty before the first frame.
+pub(crate) fn step(plain: &Plain, mut input: Tensor, states: &mut Vec<Tensor>) -> Result<Tensor> {
+    let zeros = Tensor::zeros((1, plain.shape.hidden.get()), input.dtype(), &plain.device)?;
+    states.resize(plain.shape.layers.get(), zeros);
+    for (layer, state) in states.iter_mut().enumerate() {
+        // Detached, it does not keep every earlier frame for a gradient.
+        *state = next_state(plain, &input, state, &format!("l{layer}"))?.detach();
+        input = state.clone();
+    }
+    plain.linear(&input, "head")
+}
+
+fn next_state(plain: &Plain, input: &Tensor, state: &Tensor, suffix: &str) -> Result<Tensor> {
+    let gates = |input: &Tensor, kind: &str| {
+        let weight = format!("gru.weight_{kind}_{suffix}");
+        let bias = format!("gru.bias_{kind}_{suffix}");
+        plain.affine(input, &weight, &bias)?.chunk(3, D::Minus1)
+    };
+    let from_input = gates(input, "ih")?;
+    let from_state = gates(state, "hh")?;
+    let reset = sigmoid(&(&from_input[0] + &from_state[0])?)?;
+    let update = sigmoid(&(&from_input[1] + &from_state[1])?)?;
+    let candidate = (&from_input[2] + (reset * &from_state[2])?)?.tanh()?;
+    &candidate + (update * (state - &candidate)?)?
+}
+
+/// All sequences step together. One that has ended repeats its last frame, and those states are dropped.
+fn direction(
+    plain: &Plain,
+    input: &Tensor,
+    lengths: &[usize],
+    suffix: &str,
+    reverse: bool,
+) -> Result<Tensor> {
+    let hidden = plain.shape.hidden.get();
+    let mut state = Tensor::zeros((lengths.len(), hidden), input.dtype(), &plain.device)?;
+    let mut states = Vec::new();
+    let mut state_of_frames = vec![0u32; input.dim(0)?];
+    for step in 0..lengths.iter().copied().max().unwrap_or(0) {
+        let mut start = 0;
+        let mut frames = Vec::new();
+        for (sequence, &length) in lengths.iter().enumerate() {
+            let taken = step.min(length - 1);
+            let frame = start + if reverse { length - 1 - taken } else { taken };
+            if step < length {
+                state_of_frames[frame] = (step * lengths.len() + sequence) as u32;
+            }
+            frames.push(frame as u32);
+            start += length;
+        }
+        let present = input.index_select(&Tensor::new(frames, &plain.device)?, 0)?;
+        state = next_state(plain, &present, &state, suffix)?;
+        states.push(state.clone());
+    }
+    Tensor::cat(&states, 0)?.index_select(&Tensor::new(state_of_frames, &plain.device)?, 0)
+}
