@@ -2,6 +2,7 @@
 
 mod browser;
 mod cases;
+mod causal;
 mod extract;
 mod faults;
 mod general;
