@@ -40,7 +40,9 @@ pub use labels::Labels;
 pub use labels::dimension_of_path;
 pub use layouts::{Entry, Layout, Listing};
 #[doc(hidden)]
-pub use layouts::{SewaName, note_recorded_preparation, recorded_extractor};
+pub use layouts::{
+    Events, Pick, SewaName, StudyEvent, note_recorded_preparation, recorded_extractor,
+};
 #[doc(hidden)]
 pub use load::clip_at_rate;
 pub use options::{Options, Rating};

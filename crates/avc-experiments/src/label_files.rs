@@ -163,6 +163,7 @@ fn read_pair(
 /// By the recording's name in lower case.
 fn label_files(folder: &Path) -> Result<BTreeMap<String, Files>, Problem> {
     let mut entries = list_folder(folder)?;
+    entries.retain(|(name, _)| name != crate::jobs::SETTINGS);
     for (name, path) in entries.clone() {
         if path.is_dir() && Dimension::named_in(&name).is_some() {
             entries.extend(list_folder(&path)?);

@@ -43,12 +43,15 @@ pub use avc_models::{
 };
 pub use avc_report::{Figures, ScoreTable, Scorecard};
 #[cfg(feature = "vision")]
-pub use avc_vision::{Error as VisionError, Extractor, ExtractorChoice, FaceFinder};
+pub use avc_vision::{Bounds, Error as VisionError, Extractor, ExtractorChoice, FaceFinder};
 pub use blends::write_blends;
 pub use error::Error;
 pub use evaluation::{Evaluation, ScoredSample};
 #[cfg(feature = "vision")]
-pub use extract::{Extraction, ExtractionSummary};
+pub use extract::{
+    Estimates, Everyone, Extraction, ExtractionSummary, Observation, PredictedFile, PredictedFiles,
+    PredictedPerson, PredictionJob,
+};
 pub use jobs::{Event, Observer, Shard};
 pub use predictions::{PredictionTable, Predictor};
 pub use recipe::TrainingRecipe;

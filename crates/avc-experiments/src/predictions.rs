@@ -133,8 +133,16 @@ impl<'a> Predictor<'a> {
     }
 
     pub(crate) fn check_output(&self, out: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
-        let files = inputs.iter().chain(&self.pose).chain(&self.also_read).map(PathBuf::as_path);
-        Outputs::beside(files.chain(self.model.file())).check_file(out)
+        self.outputs_beside(inputs).check_file(out)
+    }
+
+    pub(crate) fn outputs_beside<'p>(
+        &'p self,
+        inputs: impl IntoIterator<Item = &'p PathBuf>,
+    ) -> Outputs {
+        let files =
+            inputs.into_iter().chain(&self.pose).chain(&self.also_read).map(PathBuf::as_path);
+        Outputs::beside(files.chain(self.model.file()))
     }
 
     pub(crate) fn declare_rate(&self, track: &mut Track, observer: Observer) -> Result<(), Error> {
@@ -168,7 +176,7 @@ impl<'a> Predictor<'a> {
         Ok(PredictionTable { prediction, times, images, detection_scores: None, face_sizes: None })
     }
 
-    fn make_relative(
+    pub(crate) fn make_relative(
         &self,
         prediction: &mut Prediction,
         times: Option<&[f64]>,

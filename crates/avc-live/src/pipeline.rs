@@ -74,18 +74,21 @@ impl<'a> Pipeline<'a> {
         let start = Instant::now();
         let faces = self.faces.push(Some(frame.time), &frame.image)?;
         let count = faces.len();
-        let sighting = |tracked: TrackedFace| Sighting {
-            id: tracked.id,
-            bounds: tracked.face.bounds(),
-            head_angle: tracked.head_angle,
-            detection_score: tracked.face.detection_score(),
-            face_size: tracked.face.size(),
-            features: tracked.features.map(|features| features.values),
+        let sighting = |tracked: TrackedFace| {
+            Some(Sighting {
+                id: tracked.person?,
+                bounds: tracked.face.bounds(),
+                head_angle: tracked.head_angle,
+                detection_score: tracked.face.detection_score(),
+                face_size: tracked.face.size(),
+                features: tracked.features.map(|features| features.values),
+            })
         };
-        let sightings = faces.into_iter().map(sighting).collect();
+        let sightings = faces.into_iter().filter_map(sighting).collect();
 
         let predicting = Instant::now();
-        let people = self.group.update(frame.time, sightings, |id| self.faces.remembers(id))?;
+        let people =
+            self.group.update(frame.time, sightings, |id| self.faces.remembers_person(id))?;
         self.totals.model += predicting.elapsed();
         self.totals.count(frame.index, count, start.elapsed());
         let group = Av::mean(people.iter().map(|person| person.estimate));

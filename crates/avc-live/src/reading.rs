@@ -20,7 +20,7 @@ pub struct Reading {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Person {
-    /// It stays theirs while they are in view, and for 5 s after.
+    /// It stays theirs while they are in view, and for five minutes after if they look the same on their return.
     pub id: u64,
     /// On the scale of the model's labels.
     #[serde(flatten)]

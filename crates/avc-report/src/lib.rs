@@ -14,6 +14,7 @@ mod plots;
 mod scorecard;
 mod svg;
 mod table;
+mod timeline;
 
 pub use avc_core::Av;
 pub use avc_metrics::{Error as ScoreError, Grouped, Interval, PairedDifference, Pooling, Scores};
@@ -28,4 +29,5 @@ pub mod parts {
         BalancePanel, agreement, attention, balance, boxes, curves, differences, labels,
     };
     pub use crate::table::{as_text, columns, deviation, figure, mean, write_aligned};
+    pub use crate::timeline::timeline;
 }

@@ -31,6 +31,12 @@ impl Page {
         self.0 += "</table></div>\n";
     }
 
+    /// A section of plain sentences, unless there are none.
+    pub fn paragraphs(&mut self, title: &str, paragraphs: &[String]) {
+        let paragraphs = paragraphs.iter().map(|text| format!("<p>{}</p>", escape(text)));
+        self.figures(title, paragraphs.collect());
+    }
+
     /// A section of SVG figures, unless there are none.
     pub fn figures(&mut self, title: &str, figures: Vec<String>) {
         if !figures.is_empty() {

@@ -16,7 +16,7 @@ fn thinned<T>(items: impl ExactSizeIterator<Item = T>) -> impl Iterator<Item = T
     items.step_by(step)
 }
 
-fn on_scale(title: &str, scale: LabelScale) -> Axis<'_> {
+pub(crate) fn on_scale(title: &str, scale: LabelScale) -> Axis<'_> {
     Axis(title, scale.low().into(), scale.high().into())
 }
 

@@ -70,6 +70,7 @@ pub(crate) struct Plot<'a> {
     y: Axis<'a>,
     left: f64,
     right: f64,
+    width: f64,
     height: f64,
     keys: usize,
     body: String,
@@ -78,8 +79,17 @@ pub(crate) struct Plot<'a> {
 impl<'a> Plot<'a> {
     /// `has_keys` leaves room on the right for [`key`](Self::key).
     pub(crate) fn new(title: &str, x: Axis<'a>, y: Axis<'a>, has_keys: bool) -> Self {
-        let mut plot =
-            Self::framed(title, x, y, (64.0, if has_keys { 88.0 } else { 16.0 }), HEIGHT);
+        Self::of_size(title, x, y, has_keys, [WIDTH, HEIGHT])
+    }
+
+    pub(crate) fn of_size(
+        title: &str,
+        x: Axis<'a>,
+        y: Axis<'a>,
+        has_keys: bool,
+        size: [f64; 2],
+    ) -> Self {
+        let mut plot = Self::framed(title, x, y, (64.0, if has_keys { 88.0 } else { 16.0 }), size);
         for (value, text) in y.ticks() {
             plot.line([(x.1, value), (x.2, value)], "#e6e6e6", 1.0);
             plot.text(plot.left - 6.0, plot.at((0.0, value)).1 + 4.0, "end", &text);
@@ -87,7 +97,7 @@ impl<'a> Plot<'a> {
         _ = write!(
             plot.body,
             r#"<text transform="translate(14 {}) rotate(-90)" text-anchor="middle">{}</text>"#,
-            (TOP + HEIGHT - BOTTOM) / 2.0,
+            (TOP + plot.height - BOTTOM) / 2.0,
             escape(y.0)
         );
         plot
@@ -101,7 +111,7 @@ impl<'a> Plot<'a> {
             x,
             Axis("", rows - 0.5, -0.5),
             (120.0, 16.0),
-            TOP + BOTTOM + ROW * rows.max(3.0),
+            [WIDTH, TOP + BOTTOM + ROW * rows.max(3.0)],
         );
         for (row, name) in names.iter().enumerate() {
             plot.text(
@@ -119,15 +129,15 @@ impl<'a> Plot<'a> {
         x: Axis<'a>,
         y: Axis<'a>,
         (left, right): (f64, f64),
-        height: f64,
+        [width, height]: [f64; 2],
     ) -> Self {
         let body = format!(
-            r#"<title>{}</title><rect width="{WIDTH}" height="{height}" fill="white"/><text x="{}" y="18" text-anchor="middle" font-weight="bold">{}</text>"#,
+            r#"<title>{}</title><rect width="{width}" height="{height}" fill="white"/><text x="{}" y="18" text-anchor="middle" font-weight="bold">{}</text>"#,
             escape(title),
-            WIDTH / 2.0,
+            width / 2.0,
             escape(&shortened(title, 56))
         );
-        let mut plot = Self { x, y, left, right: WIDTH - right, height, keys: 0, body };
+        let mut plot = Self { x, y, left, right: width - right, width, height, keys: 0, body };
         for (value, text) in x.ticks() {
             plot.line([(value, y.1), (value, y.2)], "#e6e6e6", 1.0);
             plot.text(plot.at((value, 0.0)).0, height - BOTTOM + 16.0, "middle", &text);
@@ -200,6 +210,27 @@ impl<'a> Plot<'a> {
         );
     }
 
+    /// Shades the whole height between two values of x. The name stands in one of the top lines, as far as it fits.
+    pub(crate) fn band(&mut self, [from, to]: [f64; 2], colour: &str, name: &str, line: usize) {
+        let [left, right] = [from, to].map(|x| self.at((x, 0.0)).0);
+        _ = write!(
+            self.body,
+            r#"<rect x="{left:.1}" y="{TOP}" width="{:.1}" height="{}" fill="{colour}" fill-opacity="0.2"><title>{}</title></rect>"#,
+            (right - left).max(1.0),
+            self.height - TOP - BOTTOM,
+            escape(name)
+        );
+        let letters = ((right - left) / 7.0) as usize;
+        if letters >= 3 {
+            self.text(
+                left + 3.0,
+                TOP + 13.0 * (line + 1) as f64,
+                "start",
+                &shortened(name, letters),
+            );
+        }
+    }
+
     /// Adds a line to the legend.
     pub(crate) fn key(&mut self, name: &str, colour: &str) {
         let y = TOP + 8.0 + 16.0 * self.keys as f64;
@@ -214,8 +245,8 @@ impl<'a> Plot<'a> {
 
     pub(crate) fn finish(self) -> String {
         format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{0}" viewBox="0 0 {WIDTH} {0}" font-family="sans-serif" font-size="12" role="img">{1}</svg>"#,
-            self.height, self.body
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" font-family="sans-serif" font-size="12" role="img">{2}</svg>"#,
+            self.width, self.height, self.body
         )
     }
 }

@@ -31,6 +31,9 @@ pub enum Error {
     /// An extractor is not the one that a model was trained with.
     #[error("the model would get {0}")]
     OtherFeatures(String),
+    /// A setting cannot be met.
+    #[error("{0}")]
+    Setting(String),
     /// A network cannot run on this input.
     #[error("the network failed: {0}")]
     Network(String),

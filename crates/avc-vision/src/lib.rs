@@ -16,11 +16,13 @@
 //! ```
 
 mod checkpoint;
+mod drawing;
 mod error;
 mod extractors;
 mod faces;
 mod input;
 mod network;
+mod people;
 mod recording;
 mod released;
 mod stream;
@@ -28,6 +30,8 @@ mod weights;
 
 pub use avc_core::{Av, FileError, ndarray};
 pub use avc_features::{Error as TrackError, Schema, Track};
+#[doc(hidden)]
+pub use drawing::{Mark, annotate, check_annotated_name};
 pub use error::Error;
 pub use extractors::{
     Blendshapes, Crop, Dinov2, EmoNet, Emoca, Extractor, ExtractorChoice, ExtractorKind, FaceModel,
@@ -36,7 +40,7 @@ pub use extractors::{
 pub use faces::{BlazeFace, Bounds, Detection, DetectorRange, Face, FaceFinder, Tracker};
 pub use input::{Capture, Frame, Image, Media, RtspTransport, Source, Stopper, Video};
 pub use network::Runtime;
-pub use recording::{FaceQuality, Recording};
+pub use recording::{FaceQuality, GroupRecording, GroupSettings, Recording};
 #[doc(hidden)]
 pub use released::*;
 pub use stream::{FaceStream, Follow, StreamTimes, TrackedFace};

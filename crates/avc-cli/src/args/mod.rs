@@ -3,6 +3,7 @@
 mod augment;
 mod columns;
 mod data;
+mod everyone;
 mod inference;
 mod recipe;
 mod vision;
@@ -15,6 +16,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use augment::AugmentArgs;
 pub use columns::RoleArgs;
 pub use data::{CorpusArgs, DataArgs, LabelArgs};
+pub use everyone::EveryoneArgs;
 pub use inference::InferenceArgs;
 pub use recipe::{RecipeArgs, recipe_name};
 pub use vision::VisionArgs;

@@ -21,6 +21,9 @@ pub struct VisionArgs {
     /// emoca, emonet: the landmarks that the crop is laid around [default: the model's, or else authors]
     #[arg(long, value_parser = one_of::<Crop>(&["authors", "mesh"]))]
     crop: Option<Crop>,
+    /// Also search in tiles for faces down to this size, such as 32; slower
+    #[arg(long, value_name = "PIXELS")]
+    min_face: Option<u32>,
     /// What runs the networks; ort needs a build with that feature, and ORT_DYLIB_PATH
     #[arg(long, default_value = "rten", value_parser = one_of::<Runtime>(&["rten", "ort"]))]
     runtime: Runtime,
@@ -106,12 +109,19 @@ impl VisionArgs {
             console.warn_of_idle(&[("--crop", self.crop.is_some())], "on this extractor");
         }
         let extractor = choice.load(model)?;
-        Ok((FaceFinder::load(self.runtime)?, extractor))
+        let mut finder = FaceFinder::load(self.runtime)?;
+        if let Some(pixels) = self.min_face {
+            finder = finder.with_min_face(pixels)?;
+        }
+        Ok((finder, extractor))
     }
 
     pub fn warn_if_given(&self, console: &Console, place: &str) {
-        let flags =
-            [("--extractor", self.extractor.is_some()), ("--weights", self.weights.is_some())];
+        let flags = [
+            ("--extractor", self.extractor.is_some()),
+            ("--weights", self.weights.is_some()),
+            ("--min-face", self.min_face.is_some()),
+        ];
         console.warn_of_idle(&flags, place);
         console.warn_of_idle(&self.onnx_flags(), place);
     }

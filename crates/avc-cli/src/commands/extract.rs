@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use avc_experiments::{Extraction, Shard};
 use serde_json::json;
 
-use crate::args::{CorpusArgs, VisionArgs, finite};
+use crate::args::{CorpusArgs, EveryoneArgs, VisionArgs, finite};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -13,7 +13,7 @@ pub struct Extract {
     /// The dataset to write
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// A table of file,subject,arousal,valence; add start,end for stretches, or time for continuous ratings
+    /// A table of file,subject,arousal,valence; add start,end for stretches, time for continuous ratings, or person with --everyone
     #[arg(long, value_name = "TABLE")]
     labels: Option<PathBuf>,
     /// The rate of image folders, and the rate that clips are resampled to
@@ -22,6 +22,8 @@ pub struct Extract {
     /// Do only share I of N, with I from 0; the last to finish writes the dataset
     #[arg(long, value_name = "I/N", default_value = "0/1")]
     shard: Shard,
+    #[command(flatten)]
+    everyone: EveryoneArgs,
     #[command(flatten)]
     corpus: CorpusArgs,
     #[command(flatten)]
@@ -35,6 +37,7 @@ impl Extract {
         let mut extraction = Extraction::default();
         extraction.labels = self.labels;
         extraction.shard = self.shard;
+        extraction.everyone = self.everyone.everyone();
         extraction.options = self.corpus.options();
         extraction.options.fps = self.fps;
         match extraction.run(&self.input, &self.out, &finder, &*extractor, &console.observer())? {

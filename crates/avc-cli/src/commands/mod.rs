@@ -28,7 +28,7 @@ pub enum Command {
     Train(train::Train),
     /// Score a model on a dataset
     Evaluate(score::Evaluate),
-    /// Predict arousal and valence for each frame of one input
+    /// Predict arousal and valence for each frame of one input, or of several videos
     Predict(predict::Predict),
     /// Score anyone's predictions against true labels
     Score(score::Score),

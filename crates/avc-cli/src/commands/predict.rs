@@ -1,24 +1,42 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
-use avc_experiments::{Error, Neutral, Predictor};
+use avc_experiments::{Error, Neutral, Prediction, PredictionJob, Predictor};
 use avc_features::ErrorKind;
 use avc_vision::Media;
 use serde_json::json;
 
 use super::load_model;
-use crate::args::{Common, InferenceArgs, RoleArgs, VisionArgs, finite};
+use crate::args::{Common, EveryoneArgs, InferenceArgs, RoleArgs, VisionArgs, finite};
 use crate::console::Console;
 
 #[derive(clap::Args)]
 pub struct Predict {
     /// A model file, `general` or `starter`
     model: PathBuf,
-    /// A video, an image, a folder of images, a feature file or an EMOCA folder
-    input: PathBuf,
-    /// The table to write
+    /// A video, an image, a folder of images, a feature file or an EMOCA folder; or several videos, or folders of them
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// The table to write, or a folder for those of several videos; run again, it resumes there
+    #[arg(long, value_name = "FILE.csv|DIR", required_unless_present_any = ["summary", "annotate", "report"])]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    everyone: EveryoneArgs,
+    /// Write a row of statistics for each file, person and event
     #[arg(long, value_name = "FILE.csv")]
-    out: PathBuf,
+    summary: Option<PathBuf>,
+    /// A table of file,start,end,event for --summary and --report [default: the whole file]
+    #[arg(long, value_name = "TABLE")]
+    events: Option<PathBuf>,
+    /// Subtract each person's mean in this event from the summary's levels
+    #[arg(long, value_name = "EVENT")]
+    baseline: Option<String>,
+    /// Write the video with each person's box, number and values; for several videos, name a folder
+    #[arg(long, value_name = "OUT.mp4")]
+    annotate: Option<PathBuf>,
+    /// Write one page with each person's curves, the events and the gaps
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
     /// The rate of an input that states none [default: the model's]
     #[arg(long, value_parser = finite)]
     fps: Option<f64>,
@@ -42,13 +60,16 @@ pub struct Predict {
 impl Predict {
     pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
         let model = load_model(&self.model, common)?;
-        let mut predictor = Predictor::new(&model);
+        let mut job = self.job(Predictor::new(&model), console);
+        let input = &self.inputs[0];
+        let is_several = job.takes_as_several(&self.inputs);
+        let is_media = is_several || Media::at(input)?.is_some();
+        let predictor = &mut job.predictor;
         predictor.roles = self.roles.roles();
         predictor.also_read = self.vision.weights.iter().chain(&common.config).cloned().collect();
         let observer = console.observer();
-        let media = Media::at(&self.input)?;
         let neutral_media = self.neutral.as_deref().map(Media::at).transpose()?.flatten();
-        let networks = if media.is_some() || neutral_media.is_some() {
+        let networks = if is_media || neutral_media.is_some() {
             Some(self.vision.load(Some(model.schema()), console)?)
         } else {
             self.vision.warn_if_given(console, "on a feature file");
@@ -72,22 +93,55 @@ impl Predict {
         predictor.inference = self.inference.inference();
         predictor.fps = self.fps;
         predictor.pose = self.pose;
-        let prediction = match media.and(networks) {
-            Some((finder, extractor)) => {
-                predictor.media(&self.input, &finder, &*extractor, &self.out, &observer)?
-            }
-            None => predictor.features(&self.input, &self.out, &observer).map_err(with_formats)?,
-        };
-        let (frames, mean) = (prediction.frames.len(), prediction.overall());
-        let invalid = prediction.frames.iter().filter(|label| !label.is_valid()).count();
-        let text = format!(
-            "arousal {:.3}, valence {:.3} on average; {} has {frames} rows, {invalid} of them without a usable face",
-            mean.arousal,
-            mean.valence,
-            self.out.display()
-        );
-        console.print_either(&text, &json!({"frames": frames, "invalid_frames": invalid, "arousal": mean.arousal, "valence": mean.valence}))
+
+        let networks = networks.filter(|_| is_media);
+        let is_plain = !is_several
+            && job.everyone.is_none()
+            && [&job.summary, &job.annotate, &job.report].iter().all(|path| path.is_none());
+        if let Some(out) = job.out.as_deref().filter(|_| is_plain) {
+            let prediction = match networks {
+                Some((finder, extractor)) => {
+                    job.predictor.media(input, &finder, &*extractor, out, &observer)?
+                }
+                None => job.predictor.features(input, out, &observer).map_err(with_formats)?,
+            };
+            return print_mean(&prediction, out, console);
+        }
+        console.print(&match networks {
+            Some((finder, extractor)) => job.run(&self.inputs, &finder, &*extractor, &observer)?,
+            None => job.run_on_features(input, &observer).map_err(with_formats)?,
+        })
     }
+
+    fn job<'a>(&self, predictor: Predictor<'a>, console: &Console) -> PredictionJob<'a> {
+        let mut job = PredictionJob::new(predictor);
+        job.everyone = self.everyone.everyone();
+        job.out = self.out.clone();
+        job.summary = self.summary.clone();
+        job.annotate = self.annotate.clone();
+        job.report = self.report.clone();
+        if job.summary.is_some() || job.report.is_some() {
+            job.events = self.events.clone();
+            job.baseline = self.baseline.clone();
+        } else {
+            let flags =
+                [("--events", self.events.is_some()), ("--baseline", self.baseline.is_some())];
+            console.warn_of_idle(&flags, "without --summary or --report");
+        }
+        job
+    }
+}
+
+fn print_mean(prediction: &Prediction, out: &Path, console: &Console) -> anyhow::Result<()> {
+    let (frames, mean) = (prediction.frames.len(), prediction.overall());
+    let invalid = prediction.frames.iter().filter(|label| !label.is_valid()).count();
+    let text = format!(
+        "arousal {:.3}, valence {:.3} on average; {} has {frames} rows, {invalid} of them without a usable face",
+        mean.arousal,
+        mean.valence,
+        out.display()
+    );
+    console.print_either(&text, &json!({"frames": frames, "invalid_frames": invalid, "arousal": mean.arousal, "valence": mean.valence}))
 }
 
 /// What is no feature file may be a recording in a format that we do not know.

@@ -43,7 +43,9 @@ fn one_persons_recordings_are_split_and_adapting_is_reported() {
     desk.run("train SHARED/mex --model causal --epochs 2 --out mex");
     let mex = crate::shared("mex").display().to_string();
     let manifest = |recordings: usize| {
-        let row = |clip| format!("c{clip},s14,{mex}/expression/s14_c{clip}.npy,{mex}/labels/s14_c{clip}.csv\n");
+        let row = |clip| {
+            format!("c{clip},s14,{mex}/expression/s14_c{clip}.npy,{mex}/labels/s14_c{clip}.csv\n")
+        };
         "id,subject,features,labels\n".to_owned() + &(1..=recordings).map(row).collect::<String>()
     };
     let adapt = |out| format!("train person --init mex/model.safetensors --epochs 2 --out {out}");

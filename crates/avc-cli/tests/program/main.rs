@@ -3,6 +3,7 @@
 mod browser;
 mod cases;
 mod causal;
+mod everyone;
 mod extract;
 mod faults;
 mod general;

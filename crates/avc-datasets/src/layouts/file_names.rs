@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+pub(super) const FILE_NAMES: [&str; 4] = ["file", "filename", "video", "image"];
+
 /// Finds a recording as people write it: by its path or its name, in any case, with or without extension.
 pub(super) struct Names<'a> {
     root: &'a Path,
@@ -37,23 +39,30 @@ impl<'a> Names<'a> {
         Self { root, spellings }
     }
 
-    pub(super) fn find(&self, written: &str) -> Result<usize, String> {
+    /// Whether it names a file, and none of these.
+    pub(super) fn is_unknown(&self, written: &str) -> bool {
+        !written.is_empty() && self.matches(written).is_none()
+    }
+
+    fn matches(&self, written: &str) -> Option<&Vec<usize>> {
         let name = written.replace('\\', "/");
         let root = std::path::absolute(self.root).unwrap_or_default();
         let within =
             [self.root, &root, Path::new(root.file_name().unwrap_or_default()), Path::new(".")]
                 .map(|start| Path::new(&name).strip_prefix(start).ok().and_then(Path::to_str));
-        let found = [name.trim_end_matches('/')]
-            .into_iter()
-            .chain(within.into_iter().flatten())
-            .find_map(|name| {
+        [name.trim_end_matches('/')].into_iter().chain(within.into_iter().flatten()).find_map(
+            |name| {
                 self.spellings[0].get(name).or_else(|| {
                     self.spellings[1..]
                         .iter()
                         .find_map(|spellings| spellings.get(&name.to_lowercase()))
                 })
-            });
-        match found.map(Vec::as_slice) {
+            },
+        )
+    }
+
+    pub(super) fn find(&self, written: &str) -> Result<usize, String> {
+        match self.matches(written).map(Vec::as_slice) {
             _ if written.is_empty() => Err("`file` is empty".into()),
             Some(&[one]) => Ok(one),
             Some(several) => Err(format!(

@@ -109,6 +109,7 @@ pub(super) fn list(
                     target,
                     media,
                     stretch: None,
+                    pick: None,
                 });
             }
         }

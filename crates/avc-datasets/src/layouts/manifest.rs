@@ -174,6 +174,7 @@ impl Row<'_> {
             target,
             media: None,
             stretch: None,
+            pick: None,
         })
     }
 

@@ -1,11 +1,14 @@
 //! What a dataset's folder holds, before its features are read.
 
+mod events;
 mod file_names;
 mod hri;
 mod manifest;
 mod metadata;
+mod pick;
 mod ratings;
 mod sewa;
+mod times;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -17,9 +20,11 @@ use avc_features::list_folder;
 use serde::Serialize;
 
 use crate::{ErrorKind, Labels, Options, Problem};
+pub use events::{Events, StudyEvent};
 pub(crate) use manifest::{MANIFEST, PARENT_SEPARATOR, is_manifest};
 pub(crate) use metadata::{Applied, Metadata};
 pub use metadata::{note_recorded_preparation, recorded_extractor};
+pub use pick::Pick;
 pub use sewa::SewaName;
 
 /// How a dataset's folder is laid out.
@@ -68,6 +73,7 @@ pub struct Entry {
     pub(crate) target: Target,
     pub(crate) media: Option<PathBuf>,
     pub(crate) stretch: Option<Range<f64>>,
+    pub(crate) pick: Option<Pick>,
 }
 
 impl Entry {
@@ -84,6 +90,11 @@ impl Entry {
     /// The seconds of its video that a bag covers, if not all.
     pub fn stretch(&self) -> Option<Range<f64>> {
         self.stretch.clone()
+    }
+
+    #[doc(hidden)]
+    pub fn pick(&self) -> Option<Pick> {
+        self.pick
     }
 
     /// Its `split`, if it has one.
@@ -172,7 +183,19 @@ impl Listing {
         recordings: &[(String, PathBuf)],
         options: &Options,
     ) -> Result<Self, Problem> {
-        let mut listing = ratings::list(table, root, recordings, options)?;
+        Self::of_ratings_with(table, root, recordings, options, false)
+    }
+
+    /// If it `picks_people`, a `person` column says which of a recording's people a row is about.
+    #[doc(hidden)]
+    pub fn of_ratings_with(
+        table: &Path,
+        root: &Path,
+        recordings: &[(String, PathBuf)],
+        options: &Options,
+        picks_people: bool,
+    ) -> Result<Self, Problem> {
+        let mut listing = ratings::list(table, root, recordings, options, picks_people)?;
         listing.files.push(table.to_owned());
         listing.warnings.extend(options.unused_by(&listing));
         Ok(listing)

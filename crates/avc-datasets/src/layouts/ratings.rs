@@ -7,12 +7,10 @@ use std::path::{Path, PathBuf};
 use avc_core::{LabelScale, Origin};
 use avc_features::{Columns, Reason, Role, Table, TimeUnit};
 
-use super::file_names::Names;
-use super::{Entry, Layout, Listing, Metadata, Target, some_of};
+use super::file_names::{FILE_NAMES, Names};
+use super::{Entry, Layout, Listing, Metadata, Pick, Target, some_of, times};
 use crate::labels::{LabelCells, NAMES};
 use crate::{ErrorKind, Labels, Options, Problem};
-
-const FILE_NAMES: [&str; 4] = ["file", "filename", "video", "image"];
 
 /// Videos, images or folders of images, each with its id.
 type Recordings = [(String, PathBuf)];
@@ -22,6 +20,7 @@ pub(super) fn list(
     root: &Path,
     recordings: &Recordings,
     options: &Options,
+    picks_people: bool,
 ) -> Result<Listing, Problem> {
     let mut listing = Listing::new(
         Layout::Ratings,
@@ -30,15 +29,10 @@ pub(super) fn list(
     let table = Table::read(path, &[FILE_NAMES[0], "subject", NAMES.arousal, NAMES.valence])?;
     let columns = Columns::of(table, &options.roles);
     let table = columns.table();
-    let sheet = Sheet::new(&columns, listing.scale(), options.hold_labels)?;
+    let sheet = Sheet::new(&columns, listing.scale(), options.hold_labels, picks_people)?;
     let names = Names::new(root, recordings);
     listing.warnings.extend(sheet.labels.notes());
-    if sheet.subject.is_none() {
-        listing.warnings.push(format!(
-            "{}: it has no `subject` column, so each file counts as another person",
-            path.display()
-        ));
-    }
+    listing.warnings.extend(sheet.notes_on_people(picks_people)?);
     let mut rows_of: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     let mut unknown = HashSet::new();
     for row in 0..table.rows() {
@@ -50,7 +44,12 @@ pub(super) fn list(
         }
     }
     for (&recording, rows) in &rows_of {
-        listing.entries.extend(sheet.entries(&recordings[recording], rows)?);
+        let (id, path) = &recordings[recording];
+        for (pick, rows) in sheet.by_person(rows)? {
+            let id = pick.map_or(id.clone(), |pick| pick.id_in(id));
+            let entries = sheet.entries(&id, path, &rows)?;
+            listing.entries.extend(entries.into_iter().map(|entry| Entry { pick, ..entry }));
+        }
     }
     if sheet.time.is_some() && !rows_of.is_empty() && rows_of.values().all(|rows| rows.len() == 1) {
         return Err(Problem::new(
@@ -59,9 +58,8 @@ pub(super) fn list(
             "it has `time`, but only one rating for each file; for a label a video, delete that column",
         ));
     }
-    if sheet.has_whole_minutes_only() {
-        listing.warnings.push(format!("{}: all its times are whole minutes. A spreadsheet stores 0:05 as 5 minutes; for 5 seconds, type 5", path.display()));
-    }
+    let timing = sheet.stretch.into_iter().flatten().chain(sheet.time.map(|(column, _)| column));
+    listing.warnings.extend(times::whole_minutes(table, timing));
     let is_rated = |index: usize| rows_of.contains_key(&index);
     let within_rated: HashSet<&Path> =
         rows_of.keys().flat_map(|&index| recordings[index].1.ancestors()).collect();
@@ -92,6 +90,8 @@ struct Sheet<'a> {
     table: &'a Table,
     file: usize,
     subject: Option<usize>,
+    /// The column that picks one of a recording's people.
+    person: Option<usize>,
     labels: LabelCells<'a>,
     stretch: Option<[usize; 2]>,
     time: Option<(usize, TimeUnit)>,
@@ -99,12 +99,15 @@ struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    fn new(columns: &'a Columns, scale: LabelScale, holds: bool) -> Result<Self, Problem> {
+    fn new(
+        columns: &'a Columns,
+        scale: LabelScale,
+        holds: bool,
+        picks_people: bool,
+    ) -> Result<Self, Problem> {
         let table = columns.table();
-        let (start, end) =
-            (["start", "start_time", "onset"], ["end", "end_time", "offset", "stop"]);
-        let stretch = match table.find(&start)?.or(table.find(&end)?) {
-            Some(_) => Some([table.require(&start)?, table.require(&end)?]),
+        let stretch = match table.find(&times::START)?.or(table.find(&times::END)?) {
+            Some(_) => Some([table.require(&times::START)?, table.require(&times::END)?]),
             None => None,
         };
         let time = columns.clock();
@@ -142,10 +145,13 @@ impl<'a> Sheet<'a> {
             !["id", "name", "key"].contains(&columns.all()[column].name.to_lowercase().as_str())
         };
         let file = given.or(table.find(&FILE_NAMES)?).or(keys.into_iter().find(is_path));
+        let person = table.find(&["person"])?;
+        let subject = table.find(&["subject", "participant"])?;
         Ok(Self {
             table,
             file: file.map_or_else(|| table.require(&FILE_NAMES), Ok)?,
-            subject: table.find(&["subject", "participant", "person"])?,
+            subject: subject.or(person.filter(|_| !picks_people)),
+            person: person.filter(|_| picks_people),
             labels: LabelCells::of_both(columns, scale)?,
             stretch,
             time,
@@ -153,12 +159,43 @@ impl<'a> Sheet<'a> {
         })
     }
 
+    fn notes_on_people(&self, picks_people: bool) -> Result<Vec<String>, Problem> {
+        let mut notes = Vec::new();
+        if self.subject.is_none() {
+            notes.push("it has no `subject` column, so each file counts as another person");
+        }
+        if let Some(column) = self.table.find(&["person"])?.filter(|_| !picks_people) {
+            let mut cells =
+                (0..self.table.rows()).filter_map(|row| self.table.text(row, column).ok());
+            let names_a_side =
+                cells.any(|cell| matches!(Pick::parse(cell), Some(Pick::Left | Pick::Right)));
+            if names_a_side || self.subject != Some(column) {
+                notes.push(
+                    "its `person` picks no face; to label each person of a video, set `everyone`",
+                );
+            }
+        }
+        Ok(notes.iter().map(|note| format!("{}: {note}", self.table.path().display())).collect())
+    }
+
+    fn by_person(&self, rows: &[usize]) -> Result<BTreeMap<Option<Pick>, Vec<usize>>, Problem> {
+        let mut rows_of: BTreeMap<Option<Pick>, Vec<usize>> = BTreeMap::new();
+        for &row in rows {
+            let text = self.person.map(|column| self.table.text(row, column)).transpose()?;
+            let pick = text.and_then(Pick::parse);
+            if let (Some(text), None) = (text, pick) {
+                let cause = format!(
+                    "`person` is `{text}`; write a number of the contact sheet, `left` or `right`, and give names in `subject`"
+                );
+                return Err(self.table.error(row, cause));
+            }
+            rows_of.entry(pick).or_default().push(row);
+        }
+        Ok(rows_of)
+    }
+
     /// One clip, one bag, or a bag for each stretch.
-    fn entries(
-        &self,
-        (id, path): &(String, PathBuf),
-        rows: &[usize],
-    ) -> Result<Vec<Entry>, Problem> {
+    fn entries(&self, id: &str, path: &Path, rows: &[usize]) -> Result<Vec<Entry>, Problem> {
         if let Some(clock) = self.time {
             let entry =
                 self.entry(id, path, rows[0], Target::Series(Box::new(self.series(rows, clock)?)))?;
@@ -181,7 +218,9 @@ impl<'a> Sheet<'a> {
         let bag = |&row: &usize| {
             let (label, comfort) = (self.labels.label(row)?, self.labels.comfort(row)?);
             let mut entry = self.entry(id, path, row, Target::Bag { label, comfort })?;
-            entry.stretch = self.stretch(row)?;
+            if let Some(columns) = self.stretch {
+                entry.stretch = times::stretch(self.table, row, columns)?;
+            }
             if let Some(Range { start, end }) = entry.stretch {
                 let end = if end.is_finite() { end.to_string() } else { "end".into() };
                 let origin = Origin::new(format!("{id}_{start}-{end}"), entry.origin.subject());
@@ -229,38 +268,13 @@ impl<'a> Sheet<'a> {
             target,
             media: Some(path.to_owned()),
             stretch: None,
+            pick: None,
         })
-    }
-
-    /// Of the cells that a spreadsheet stored as times, if there are any.
-    fn has_whole_minutes_only(&self) -> bool {
-        let columns = self.stretch.into_iter().flatten().chain(self.time.map(|(column, _)| column));
-        let cells = columns.flat_map(|column| {
-            (0..self.table.rows()).filter_map(move |row| self.table.text(row, column).ok())
-        });
-        let mut clocks = cells.filter(|text| text.contains(':')).peekable();
-        clocks.peek().is_some() && clocks.all(|text| text.ends_with(":00.000"))
-    }
-
-    /// An empty `start` or `end` is that of the recording.
-    fn stretch(&self, row: usize) -> Result<Option<Range<f64>>, Problem> {
-        let Some([start, end]) = self.stretch else { return Ok(None) };
-        match (
-            self.seconds(row, (start, TimeUnit::Seconds))?,
-            self.seconds(row, (end, TimeUnit::Seconds))?,
-        ) {
-            (None, None) => Ok(None),
-            (start, end) => Some(start.unwrap_or(0.0)..end.unwrap_or(f64::INFINITY))
-                .filter(|stretch| !stretch.is_empty())
-                .map(Some)
-                .ok_or_else(|| self.table.error(row, "`end` is not after `start`")),
-        }
     }
 
     fn series(&self, rows: &[usize], clock: (usize, TimeUnit)) -> Result<Labels, Problem> {
         let rating = |&row: &usize| {
-            let time = self
-                .seconds(row, clock)?
+            let time = times::seconds(self.table, row, clock)?
                 .ok_or_else(|| self.table.error(row, "the time is missing"))?;
             Ok((time, row, self.labels.label(row)?))
         };
@@ -274,23 +288,5 @@ impl<'a> Sheet<'a> {
         }
         let (times, labels) = ratings.into_iter().map(|(time, _, label)| (time, label)).unzip();
         Ok(Labels { holds: self.holds, ..Labels::named(self.table.path(), labels, Some(times)) })
-    }
-
-    /// From the start of the recording.
-    fn seconds(
-        &self,
-        row: usize,
-        (column, unit): (usize, TimeUnit),
-    ) -> Result<Option<f64>, Problem> {
-        let text = self.table.text(row, column)?;
-        let seconds = self.table.seconds(row, column, unit)?;
-        match seconds {
-            0.0..=1e9 => Ok(Some(seconds)),
-            _ if seconds.is_nan() => Ok(None),
-            _ => Err(self.table.error(
-                row,
-                format!("`{text}` is no time; write seconds from the start, m:ss or h:mm:ss"),
-            )),
-        }
     }
 }

@@ -91,6 +91,7 @@ pub(super) fn list(
                 target: Target::Sewa(paths),
                 media: videos.get(&key).map(|&path| path.clone()),
                 stretch: None,
+                pick: None,
             })
         };
         match entry() {

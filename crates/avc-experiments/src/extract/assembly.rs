@@ -8,10 +8,10 @@ use avc_datasets::{Entry, Labels, ManifestRow, ManifestWriter, Options, clip_at_
 use avc_features::{Cell, ErrorKind, FrontEnd, Track, safe_file_name, write_table};
 use avc_vision::{Extractor, FaceQuality, Media, Recording};
 
-use super::ExtractionSummary;
 use super::cache::Cache;
 use super::draft::Draft;
 use super::inputs::{Inputs, Sample};
+use super::{ExtractionSummary, picking};
 use crate::{Error, Event, Observer};
 
 type Problem = avc_features::Error;
@@ -37,45 +37,20 @@ pub(super) fn write(
     options: &Options,
     observer: Observer,
 ) -> Result<ExtractionSummary, Error> {
+    let draft = Draft::new(out)?;
     let mut assembly = Assembly {
         inputs,
         options,
+        observer,
+        out,
+        folder: &draft.folder,
+        writer: ManifestWriter::create(&draft.folder)?,
         summary: ExtractionSummary { left_out: inputs.left_out.clone(), ..Default::default() },
         warnings: Vec::new(),
         times: None,
     };
-    let draft = Draft::new(out)?;
-    let mut writer = ManifestWriter::create(&draft.folder)?;
     for samples in inputs.samples.chunk_by(|a, b| a.media == b.media) {
-        let recording = cache.get(&samples[0].media)?;
-        let recording = with_missing_frames(recording, &samples[0], options, observer);
-        assembly.times = recording.as_ref().ok().and_then(|recording| {
-            recording.times().or_else(|| {
-                options
-                    .fps
-                    .map(|fps| (0..recording.frames()).map(|frame| frame as f64 / fps).collect())
-            })
-        });
-        for sample in samples {
-            let made = recording.as_ref().map_err(String::clone).and_then(|recording| {
-                assembly.sample(sample, recording).map_err(|problem| problem.to_string())
-            });
-            assembly.warnings.drain(..).for_each(|warning| observer(Event::Warning(&warning)));
-            match made {
-                Ok(Assembled { row, content, faces }) => {
-                    add(&mut writer, &draft.folder, &row, content)?;
-                    write_faces(&draft.folder, &row, &faces)?;
-                    assembly.summary.samples += 1;
-                }
-                Err(cause) => {
-                    observer(Event::Warning(&format!(
-                        "{cause}; `{}` is left out",
-                        sample.origin.id()
-                    )));
-                    assembly.summary.left_out.push(cause);
-                }
-            }
-        }
+        assembly.add_recording(samples, cache)?;
     }
     if assembly.summary.samples == 0 {
         let first_cause =
@@ -89,14 +64,15 @@ pub(super) fn write(
     schema.fps = options.fps;
     // That step needs all of a person's recordings, so it waits until the dataset is read.
     schema.preparation.per_person = false;
+    let Assembly { writer, summary, .. } = assembly;
     writer.finish(&schema)?;
     draft.publish(observer)?;
-    Ok(assembly.summary)
+    Ok(summary)
 }
 
 /// Where time matters, a numbered frame that has no image keeps its place.
 fn with_missing_frames(
-    recording: Result<Recording, String>,
+    recording: Recording,
     sample: &Sample,
     options: &Options,
     observer: Observer,
@@ -112,10 +88,14 @@ fn with_missing_frames(
         .and_then(|media| media.frame_numbers())
         .filter(|_| is_timed)
     else {
-        return recording;
+        return Ok(recording);
     };
     observer(Event::Warning(&super::missing_frames(&sample.media, &frames)));
-    recording?.at_frames(&sample.media, &frames).map_err(|error| error.to_string())
+    // Everyone's recordings have their frames in place already.
+    if recording.times().is_some() {
+        return Ok(recording);
+    }
+    recording.at_frames(&sample.media, &frames).map_err(|error| error.to_string())
 }
 
 fn add(
@@ -158,6 +138,11 @@ fn nearest(faces: &[FaceQuality], recorded: Option<Vec<f64>>, track: &Track) -> 
 struct Assembly<'a> {
     inputs: &'a Inputs,
     options: &'a Options,
+    observer: Observer<'a>,
+    out: &'a Path,
+    /// The draft's.
+    folder: &'a Path,
+    writer: ManifestWriter,
     summary: ExtractionSummary,
     warnings: Vec<String>,
     /// Of the present recording's frames.
@@ -165,6 +150,69 @@ struct Assembly<'a> {
 }
 
 impl Assembly<'_> {
+    /// The samples share their recording.
+    fn add_recording(&mut self, samples: &[Sample], cache: &Cache) -> Result<(), Error> {
+        let media = &samples[0].media;
+        let observer = self.observer;
+        let warn =
+            |warning: &str| observer(Event::Warning(&format!("{}: {warning}", media.display())));
+        if let Some(cause) = cache.failure(media)? {
+            samples.iter().for_each(|sample| self.leave_out(sample, cause.clone()));
+            return Ok(());
+        }
+        let Some(cast) = cache.cast(media)? else {
+            let recording = cache.recording(media, None)?;
+            super::company_warning(media, &recording)
+                .inspect(|warning| observer(Event::Warning(warning)));
+            return self.add_samples(samples, recording);
+        };
+        cast.doubts.iter().for_each(|doubt| warn(doubt));
+        if cast.people > 1 && samples[0].entry.as_ref().is_some_and(|entry| entry.pick().is_none())
+        {
+            warn(
+                "each of its people gets its labels; a `person` column in the labels' table picks one",
+            );
+        }
+        // It goes straight to its place, since a user needs it most when no label could be matched.
+        cache.copy_contact_sheet(media, self.out)?;
+        let picked = picking::pick(samples, cast.people, cache)?;
+        for (sample, cause) in picked.unclear {
+            self.leave_out(&sample, cause);
+        }
+        for (person, samples) in picked.of_people {
+            self.add_samples(&samples, cache.recording(media, Some(person))?)?;
+        }
+        Ok(())
+    }
+
+    fn add_samples(&mut self, samples: &[Sample], recording: Recording) -> Result<(), Error> {
+        let recording = with_missing_frames(recording, &samples[0], self.options, self.observer);
+        self.times = recording.as_ref().ok().and_then(|recording| {
+            let even = |fps| (0..recording.frames()).map(|frame| frame as f64 / fps).collect();
+            recording.times().or_else(|| self.options.fps.map(even))
+        });
+        for sample in samples {
+            let made = recording.as_ref().map_err(String::clone).and_then(|recording| {
+                self.sample(sample, recording).map_err(|problem| problem.to_string())
+            });
+            self.warnings.drain(..).for_each(|warning| (self.observer)(Event::Warning(&warning)));
+            match made {
+                Ok(Assembled { row, content, faces }) => {
+                    add(&mut self.writer, self.folder, &row, content)?;
+                    write_faces(self.folder, &row, &faces)?;
+                    self.summary.samples += 1;
+                }
+                Err(cause) => self.leave_out(sample, cause),
+            }
+        }
+        Ok(())
+    }
+
+    fn leave_out(&mut self, sample: &Sample, cause: String) {
+        (self.observer)(Event::Warning(&format!("{cause}; `{}` is left out", sample.origin.id())));
+        self.summary.left_out.push(cause);
+    }
+
     fn sample(&mut self, sample: &Sample, recording: &Recording) -> Result<Assembled, Error> {
         let (entry, bag) =
             (sample.entry.as_ref(), sample.entry.as_ref().and_then(Entry::bag_label));

@@ -4,31 +4,64 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use avc_core::{FileError, write_atomically};
 use avc_features::{read_text, safe_file_name};
-use avc_vision::{Extractor, FaceFinder, Media, Recording};
-use sha2::{Digest, Sha256};
+use avc_vision::{Extractor, FaceFinder, FaceStream, Follow, Media, Recording};
+use serde::{Deserialize, Serialize};
 
 use super::inputs::Inputs;
-use crate::jobs::side_by_side;
-use crate::jobs::{JobFolder, hex, write_text};
+use super::recordings::{kept_name, name_below};
+use super::{CONTACT_SHEETS, Everyone, Extraction, stops_every_recording};
+use crate::jobs::{JobFolder, read_json, side_by_side, write_json, write_text};
 use crate::{Error, Event, Observer, Shard};
 
 const FOLDER: &str = "tracks";
 
-/// A recording's features are in a `.npy` file; if it could not be read, the cause is in a `.failed` file.
+/// Whose features were kept of a recording, in which everyone was followed.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Cast {
+    pub(super) people: usize,
+    pub(super) doubts: Vec<String>,
+}
+
+/// One face's features are in a `.npy` file. Everyone's are in a file each, beside a contact sheet and a
+/// `.json` file of the [`Cast`]. If the recording could not be read, the cause is in a `.failed` file.
 pub(super) struct Cache<'a> {
-    files: BTreeMap<&'a Path, PathBuf>,
+    /// Without an extension.
+    stems: BTreeMap<&'a Path, PathBuf>,
+    root: &'a Path,
+    everyone: Option<Everyone>,
+    image_fps: Option<f64>,
 }
 
 impl<'a> Cache<'a> {
-    pub(super) fn new(folder: &JobFolder, inputs: &'a Inputs) -> Self {
-        let mut files = BTreeMap::new();
+    pub(super) fn new(
+        folder: &JobFolder,
+        inputs: &'a Inputs,
+        extraction: &Extraction,
+        finder: &FaceFinder,
+    ) -> Self {
+        let mut variant = String::new();
+        if let Some(pixels) = finder.min_face() {
+            variant += &format!("faces from {pixels};");
+        }
+        if let Some(everyone) = extraction.everyone {
+            let people = everyone.people.map_or(0, usize::from);
+            variant +=
+                &format!("everyone of {people} at {};", extraction.options.fps.unwrap_or(0.0));
+        }
+        let mut stems = BTreeMap::new();
         for sample in &inputs.samples {
-            files.entry(sample.media.as_path()).or_insert_with(|| {
-                folder.file(FOLDER).join(file_name(&sample.media, &inputs.root))
+            stems.entry(sample.media.as_path()).or_insert_with(|| {
+                folder.file(FOLDER).join(kept_name(&sample.media, &inputs.root, &variant))
             });
         }
-        Self { files }
+        Self {
+            stems,
+            root: &inputs.root,
+            everyone: extraction.everyone,
+            image_fps: extraction.options.fps,
+        }
     }
 
     /// Extracts what this shard lacks, and says whether all shards are finished.
@@ -39,74 +72,119 @@ impl<'a> Cache<'a> {
         extractor: &dyn Extractor,
         observer: Observer,
     ) -> Result<bool, Error> {
-        let files: Vec<(&Path, &PathBuf)> =
-            self.files.iter().map(|(media, file)| (*media, file)).collect();
-        let names: Vec<String> =
-            files.iter().map(|(media, _)| media.display().to_string()).collect();
+        let paths: Vec<&Path> = self.stems.keys().copied().collect();
+        let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
         side_by_side(
             &names,
             shard,
             // A damaged file is extracted again.
-            |index| Recording::load(files[index].1).is_ok(),
+            |index| self.is_whole(paths[index]),
             observer,
             |index| {
-                let (path, file) = files[index];
-                if file.exists() {
-                    fs::remove_file(file).map_err(avc_core::FileError::at(file))?;
+                let (path, last_file) = (paths[index], self.last_file(paths[index]));
+                if last_file.exists() {
+                    fs::remove_file(&last_file).map_err(FileError::at(&last_file))?;
                 }
-                let on_bad_image =
-                    |error: &avc_vision::Error| observer(Event::Warning(&error.to_string()));
-                let extracted = Media::at(path).and_then(|media| {
-                    media
-                        .map(|media| Recording::extract(&media, finder, extractor, on_bad_image))
-                        .transpose()
-                });
-                let cause = match extracted {
-                    Ok(Some(recording)) => return Ok(recording.save(file)?),
-                    Ok(None) => {
-                        format!("{}: it has no video or images", path.display())
+                match self.extract(path, finder, extractor, observer) {
+                    Err(error) if !stops_every_recording(&error) => {
+                        Ok(write_text(&self.file(path, "failed"), &error.to_string())?)
                     }
-                    // These would fail for every recording.
-                    Err(error @ (avc_vision::Error::Ffmpeg(_) | avc_vision::Error::Network(_))) => {
-                        return Err(error.into());
-                    }
-                    Err(error) => error.to_string(),
-                };
-                Ok(write_text(&file.with_extension("failed"), &cause)?)
+                    outcome => outcome,
+                }
             },
         )?;
-        Ok(self.files.values().all(|file| file.exists() || file.with_extension("failed").exists()))
+        let is_done =
+            |path: &&Path| self.last_file(path).exists() || self.file(path, "failed").exists();
+        Ok(paths.iter().all(is_done))
     }
 
-    /// A recording's features, or why it has none.
-    pub(super) fn get(&self, media: &Path) -> Result<Result<Recording, String>, Error> {
-        let file = &self.files[media];
-        Ok(if file.exists() {
-            Ok(Recording::load(file)?)
-        } else {
-            Err(read_text(&file.with_extension("failed"))?)
-        })
+    /// Why a recording has no features, if it has none.
+    pub(super) fn failure(&self, media: &Path) -> Result<Option<String>, Error> {
+        if self.last_file(media).exists() {
+            return Ok(None);
+        }
+        Ok(Some(read_text(&self.file(media, "failed"))?))
     }
-}
 
-/// It changes with the names, sizes and times of the recording's files.
-fn file_name(media: &Path, root: &Path) -> String {
-    let mut hash = Sha256::new();
-    for file in Media::at(media).ok().flatten().iter().flat_map(Media::files) {
-        let state = fs::metadata(file).ok().map(|state| {
-            (
-                state.len(),
-                state
-                    .modified()
-                    .ok()
-                    .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok())
-                    .map(|time| time.as_nanos()),
-            )
-        });
-        hash.update(file.strip_prefix(root).unwrap_or(file).as_os_str().as_encoded_bytes());
-        hash.update(state.map_or(0, |(size, _)| size).to_le_bytes());
-        hash.update(state.and_then(|(_, time)| time).unwrap_or(0).to_le_bytes());
+    /// `None` if one face was followed.
+    pub(super) fn cast(&self, media: &Path) -> Result<Option<Cast>, Error> {
+        Ok(self.everyone.map(|_| read_json(&self.file(media, "json"))).transpose()?)
     }
-    let name = safe_file_name(&media.strip_prefix(root).unwrap_or(media).to_string_lossy());
-    format!("{name}-{:.16}.npy", hex(hash))
+
+    /// That of a person of the cast, or of the one face.
+    pub(super) fn recording(
+        &self,
+        media: &Path,
+        person: Option<usize>,
+    ) -> Result<Recording, Error> {
+        Ok(Recording::load(&self.features_file(media, person))?)
+    }
+
+    /// Copies a recording's contact sheet into a dataset.
+    pub(super) fn copy_contact_sheet(&self, media: &Path, dataset: &Path) -> Result<(), Error> {
+        let name = safe_file_name(&name_below(self.root, media)) + ".png";
+        let source = self.file(media, "png");
+        let sheet = fs::read(&source).map_err(FileError::at(&source))?;
+        Ok(write_atomically(&dataset.join(CONTACT_SHEETS).join(name), |file| {
+            file.write_all(&sheet)
+        })?)
+    }
+
+    fn extract(
+        &self,
+        path: &Path,
+        finder: &FaceFinder,
+        extractor: &dyn Extractor,
+        observer: Observer,
+    ) -> Result<(), Error> {
+        let nothing =
+            || Error::Unsuitable(format!("{}: it has no video or images", path.display()));
+        let media = Media::at(path)?.ok_or_else(nothing)?;
+        // An error in writing stops the whole job, and so must not look like one of the recording's.
+        let unwritten = |error| match error {
+            avc_vision::Error::File(error) => Error::File(error),
+            error => Error::from(error),
+        };
+        let Some(everyone) = self.everyone else {
+            let warn = |error: &avc_vision::Error| observer(Event::Warning(&error.to_string()));
+            let recording = Recording::extract(&media, finder, extractor, warn)?;
+            return recording.save(&self.last_file(path)).map_err(unwritten);
+        };
+        let stream =
+            FaceStream::new(finder, extractor, Follow::Everyone { max_angle: f32::INFINITY });
+        let mut settings = everyone.settings(self.image_fps);
+        settings.keeps_portraits = true;
+        let mut group = super::follow_everyone(path, &media, stream, settings, observer)?;
+        for person in 0..group.people() {
+            let recording = group.recording(person, 0..group.frames())?;
+            recording.save(&self.features_file(path, Some(person))).map_err(unwritten)?;
+        }
+        group.write_contact_sheet(&self.file(path, "png")).map_err(unwritten)?;
+        let cast = Cast { people: group.people(), doubts: group.doubts().to_vec() };
+        Ok(write_json(&self.last_file(path), &cast)?)
+    }
+
+    fn is_whole(&self, media: &Path) -> bool {
+        match self.cast(media) {
+            Ok(None) => self.recording(media, None).is_ok(),
+            Ok(Some(cast)) => {
+                self.file(media, "png").exists()
+                    && (0..cast.people).all(|person| self.recording(media, Some(person)).is_ok())
+            }
+            Err(_) => false,
+        }
+    }
+
+    fn file(&self, media: &Path, extension: &str) -> PathBuf {
+        self.stems[media].with_added_extension(extension)
+    }
+
+    fn features_file(&self, media: &Path, person: Option<usize>) -> PathBuf {
+        self.file(media, &person.map_or("npy".into(), |person| format!("{person}.npy")))
+    }
+
+    /// The one that is written last.
+    fn last_file(&self, media: &Path) -> PathBuf {
+        self.file(media, if self.everyone.is_some() { "json" } else { "npy" })
+    }
 }

@@ -4,20 +4,49 @@ mod assembly;
 mod cache;
 mod draft;
 mod inputs;
-mod predictions;
+mod picking;
+mod predict;
+mod recordings;
 
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use avc_datasets::{Options, Schema};
-use avc_vision::{Extractor, FaceFinder, Media};
+use avc_features::ErrorKind;
+use avc_vision::{
+    Extractor, FaceFinder, FaceStream, GroupRecording, GroupSettings, Media, Recording,
+};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::jobs::{Job, JobFolder, Outputs, read_json};
-use crate::{Error, Observer, Shard};
+use crate::{Error, Event, Observer, Shard};
 use cache::Cache;
 use inputs::Inputs;
+pub use predict::{
+    Estimates, Observation, PredictedFile, PredictedFiles, PredictedPerson, PredictionJob,
+};
+
+/// The folder of a dataset that shows who has which number in each recording.
+const CONTACT_SHEETS: &str = "people";
+
+/// Follows every person of a recording, in place of one face. Start from the default and set fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Everyone {
+    /// How many people each recording shows, if that is known.
+    pub people: Option<NonZeroUsize>,
+}
+
+impl Everyone {
+    fn settings(self, image_fps: Option<f64>) -> GroupSettings {
+        let mut settings = GroupSettings::default();
+        settings.people = self.people;
+        settings.image_fps = image_fps;
+        settings
+    }
+}
 
 /// Turns videos or images into a dataset. Start from the default and set fields.
 #[derive(Clone, Debug)]
@@ -29,11 +58,14 @@ pub struct Extraction {
     pub options: Options,
     /// This process's share of the recordings.
     pub shard: Shard,
+    /// Makes a clip or bag of each person, or of the one that the labels' `person` column picks: a number,
+    /// `left` or `right`. The contact sheets in the dataset's folder `people` show the numbers.
+    pub everyone: Option<Everyone>,
 }
 
 impl Default for Extraction {
     fn default() -> Self {
-        Self { labels: None, options: Options::default(), shard: Shard::WHOLE }
+        Self { labels: None, options: Options::default(), shard: Shard::WHOLE, everyone: None }
     }
 }
 
@@ -91,7 +123,7 @@ impl Extraction {
         let outputs = Outputs::beside(media.chain(&self.labels));
         let folder = JobFolder::claim(out, Job::Extraction, &outputs, self.shard)?
             .with_settings(&json!({"extractor": extractor.name()}))?;
-        let cache = Cache::new(&folder, &inputs);
+        let cache = Cache::new(&folder, &inputs, self, finder);
         if !cache.fill(self.shard, finder, extractor, observer)? {
             return Ok(None);
         }
@@ -99,6 +131,43 @@ impl Extraction {
         let _turn = folder.take_turn("assembly")?;
         assembly::write(out, &inputs, &cache, extractor, &self.options, observer).map(Some)
     }
+}
+
+/// Refuses a recording with nobody in it.
+fn follow_everyone(
+    path: &Path,
+    media: &Media,
+    stream: FaceStream,
+    settings: GroupSettings,
+    observer: Observer,
+) -> Result<GroupRecording, Error> {
+    let warn = |error: &avc_vision::Error| observer(Event::Warning(&error.to_string()));
+    let group = GroupRecording::of_stream(media, stream, settings, warn)?;
+    if group.people() == 0 {
+        return Err(nobody_in(path, group.doubts()));
+    }
+    Ok(group)
+}
+
+fn nobody_in(path: &Path, doubts: &[String]) -> Error {
+    let doubts: String = doubts.iter().map(|doubt| format!("{doubt}; ")).collect();
+    let cause = format!("no face was found; {doubts}for very small faces, set `min_face`");
+    avc_features::Error::new(ErrorKind::NoUsableFrames, path, cause).into()
+}
+
+/// The others are one recording's own, and the job goes on without it.
+fn stops_every_recording(error: &Error) -> bool {
+    use avc_vision::Error::{Ffmpeg, Network, OtherFeatures};
+    matches!(error, Error::File(_) | Error::Vision(Ffmpeg(_) | Network(_) | OtherFeatures(_)))
+}
+
+/// The warning for one face that was followed among others.
+fn company_warning(path: &Path, recording: &Recording) -> Option<String> {
+    let signs = recording.company()?;
+    Some(format!(
+        "{}: one face is followed, but {signs}; to keep people apart, set `everyone`",
+        path.display()
+    ))
 }
 
 /// The warning for a folder whose images are at these frames.

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::read_json;
 use crate::Error;
 
-pub(super) const SETTINGS: &str = "settings.json";
+pub(crate) const SETTINGS: &str = "settings.json";
 
 /// What a folder may belong to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,7 @@ pub(crate) enum Job {
     Run,
     Study,
     Extraction,
+    Predictions,
     Blends,
     /// One that someone else wrote.
     Dataset,
@@ -47,6 +48,7 @@ impl Job {
                 "labels",
                 "estimates",
             ],
+            Self::Predictions => &[SETTINGS, "finished"],
             Self::Blends => {
                 &["manifest.csv", "dataset.toml", "features", "labels", "plan.json", "balance.svg"]
             }
@@ -58,7 +60,7 @@ impl Job {
     pub(super) fn work(self) -> &'static [&'static str] {
         match self {
             Self::Run => &["model.safetensors", "checkpoint.safetensors"],
-            Self::Study => &["finished"],
+            Self::Study | Self::Predictions => &["finished"],
             Self::Extraction => &["tracks", "features", "manifest.csv", "dataset.toml", "labels"],
             Self::Blends => &["plan.json"],
             Self::Dataset => &["manifest.csv"],
@@ -70,6 +72,7 @@ impl Job {
             Self::Run => "a training run",
             Self::Study => "a study",
             Self::Extraction => "an extraction",
+            Self::Predictions => "a folder of predictions",
             Self::Blends => "a dataset of blends",
             Self::Dataset => "a dataset",
         }
@@ -83,6 +86,7 @@ impl Job {
             ("study", Self::Study),
             ("comparison", Self::Study),
             ("extractor", Self::Extraction),
+            ("prediction", Self::Predictions),
         ];
         kinds.into_iter().find(|(key, _)| stored["settings"].get(key).is_some()).map(|(_, job)| job)
     }

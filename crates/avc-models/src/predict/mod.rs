@@ -46,7 +46,8 @@ impl Prediction {
         Av::mean(self.frames.iter().copied()).unwrap_or(Av::NAN)
     }
 
-    fn of_frames(frames: Vec<Av>) -> Self {
+    #[doc(hidden)]
+    pub fn of_frames(frames: Vec<Av>) -> Self {
         Self { frames, attention: Vec::new() }
     }
 
@@ -134,6 +135,14 @@ impl Model {
         })
     }
 
+    /// How many frames at `fps` last as long as its window.
+    #[doc(hidden)]
+    pub fn window_at(&self, fps: Option<f64>) -> Option<NonZeroUsize> {
+        let stretch = fps.zip(self.schema().fps).map_or(1.0, |(fps, own)| fps / own);
+        let frames = self.network().window?.get() as f64 * stretch;
+        NonZeroUsize::new(frames.round().max(1.0) as usize)
+    }
+
     fn each_prepared(
         &self,
         samples: &Samples,
@@ -183,7 +192,7 @@ impl Model {
 
     fn by_time(&self, track: Track, inference: Inference) -> Result<Prediction, Error> {
         let features = track.features();
-        let (Some(times), Some(own)) = (track.times(), self.schema().fps) else {
+        let (Some(times), Some(_)) = (track.times(), self.schema().fps) else {
             return Ok(self.at_own_rate(features, inference)?.masked(features));
         };
         if self.network().kind().carries_state() {
@@ -191,11 +200,7 @@ impl Model {
         }
         if !self.network().kind().keeps_time() {
             // It ignores order and pace, so its window only has to last as long.
-            let stretch = track.fps().map_or(1.0, |fps| fps / own);
-            let stretched = |window: NonZeroUsize| {
-                NonZeroUsize::new((window.get() as f64 * stretch).round().max(1.0) as usize)
-            };
-            let window = self.network().window.and_then(stretched);
+            let window = self.window_at(track.fps());
             return Ok(self.in_windows(features, window)?.masked(features));
         }
         let mut even = track.clone();

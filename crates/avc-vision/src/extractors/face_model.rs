@@ -101,7 +101,7 @@ impl FaceModel {
         pose::rotation(pose::normalised(face.landmarks()).view(), self.mean())
     }
 
-    fn mean(&self) -> ArrayView2<'_, f32> {
+    pub(crate) fn mean(&self) -> ArrayView2<'_, f32> {
         self.rows
             .row(0)
             .into_shape_with_order((VALUES / 3, 3))

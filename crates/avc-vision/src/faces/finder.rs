@@ -1,5 +1,6 @@
 use rayon::prelude::*;
 
+use super::blazeface::SMALL;
 use super::{BlazeFace, Bounds, Detection, DetectorRange, Face};
 use crate::input::{Edge, Region};
 use crate::network::{FaceNet, on_network_threads};
@@ -12,6 +13,10 @@ pub(super) const SAME_FACE: f32 = 0.4;
 
 /// This many faces in one tile are a crowd.
 const CROWD: usize = 3;
+/// The side of the tiles that are searched on a sign of small faces, as a share of the image's.
+const USUAL_TILE: f32 = 0.4;
+/// A face of fewer pixels has no readable landmarks.
+const SMALLEST_FACE: u32 = 16;
 
 /// What the detectors saw in one image.
 pub(super) struct Findings {
@@ -43,6 +48,7 @@ fn at_face<'a>(
 pub struct FaceFinder {
     detectors: [BlazeFace; 2],
     mesh: FaceNet,
+    min_face: Option<u32>,
 }
 
 impl FaceFinder {
@@ -54,7 +60,27 @@ impl FaceFinder {
                 BlazeFace::load(DetectorRange::Short, runtime)?,
             ],
             mesh: FaceNet::load(&MESH.cached()?, runtime)?,
+            min_face: None,
         })
+    }
+
+    /// Always searches in tiles too, for faces down to about this many pixels. Half the size takes four times
+    /// as long.
+    ///
+    /// # Errors
+    /// If they are fewer than 16.
+    pub fn with_min_face(self, pixels: u32) -> Result<Self, Error> {
+        if pixels < SMALLEST_FACE {
+            return Err(Error::Setting(format!(
+                "the setting `min_face` is {pixels}, but faces below {SMALLEST_FACE} pixels cannot be read"
+            )));
+        }
+        Ok(Self { min_face: Some(pixels), ..self })
+    }
+
+    /// What [`with_min_face`](Self::with_min_face) set.
+    pub fn min_face(&self) -> Option<u32> {
+        self.min_face
     }
 
     /// The faces in a still image, the largest first.
@@ -73,7 +99,7 @@ impl FaceFinder {
         self.look(image, detection.region(), detection.score)
     }
 
-    /// With `closely`, an image that seems to have small faces is also searched in tiles.
+    /// With `closely`, an image that may have small faces is also searched in tiles.
     pub(super) fn detect(&self, image: &Image, closely: bool) -> Result<Findings, Error> {
         let whole = Region::around(image);
         let mut scans: Vec<_> = self
@@ -81,11 +107,12 @@ impl FaceFinder {
             .par_iter()
             .map(|detector| detector.scan(image, whole))
             .collect::<Result<_, _>>()?;
-        if closely && scans[0].may_hide_more {
-            let full_range = &self.detectors[0];
-            let tiles =
-                Region::tiles(image).into_par_iter().map(|tile| full_range.scan(image, tile));
-            scans.extend(tiles.collect::<Result<Vec<_>, _>>()?);
+        if closely {
+            let sides = self.tile_sides(whole.side, scans[0].may_hide_more);
+            let tiles: Vec<Region> =
+                sides.into_iter().flat_map(|side| Region::tiles(image, side)).collect();
+            let of_tiles = tiles.into_par_iter().map(|tile| self.detectors[0].scan(image, tile));
+            scans.extend(of_tiles.collect::<Result<Vec<_>, _>>()?);
         }
         let mut faces: Vec<Detection> =
             scans.iter().flat_map(|scan| &scan.faces).copied().collect();
@@ -96,6 +123,19 @@ impl FaceFinder {
         }
         let hints = scans.iter().flat_map(|scan| &scan.hints).copied().collect();
         Ok(Findings { faces, close_ups: scans[1].faces.clone(), hints })
+    }
+
+    /// A tile shows faces from a fourteenth to a quarter of its side whole, so each may be three times the last.
+    fn tile_sides(&self, whole: f32, may_hide_more: bool) -> Vec<f32> {
+        let usual = USUAL_TILE * whole;
+        let smallest = self.min_face.map(|pixels| pixels as f32 / SMALL);
+        let mut sides: Vec<f32> = std::iter::successors(smallest, |side| Some(3.0 * side))
+            .take_while(|&side| side < whole)
+            .collect();
+        if may_hide_more && sides.iter().all(|&side| side > usual) {
+            sides.push(usual);
+        }
+        sides
     }
 
     /// The detected faces that are not among `known`. A second pass crops each as tracking does, so

@@ -13,3 +13,4 @@ pub(crate) use face::EYE_CORNERS;
 pub use face::Face;
 pub use finder::FaceFinder;
 pub use tracker::Tracker;
+pub(crate) use tracker::{MEMORY, REACH};

@@ -8,11 +8,17 @@ const STEADY: [usize; 25] = [
     356, 362, 372, 420, 197,
 ];
 
-/// Moves and scales the landmarks, so that the steady ones have the mean 0 and the mean radius 1.
-pub(crate) fn normalised(landmarks: &[[f32; 3]]) -> Array2<f32> {
+/// The mean of the steady landmarks, and their mean distance from it.
+pub(crate) fn centre_and_radius(landmarks: &[[f32; 3]]) -> (Array1<f32>, f32) {
     let steady = aview2(landmarks).select(Axis(0), &STEADY);
     let centre: Array1<f32> = steady.sum_axis(Axis(0)) / STEADY.len() as f32;
     let radius = ((steady - &centre).pow2().sum() / STEADY.len() as f32).sqrt();
+    (centre, radius)
+}
+
+/// Moves and scales the landmarks, so that the steady ones have the mean 0 and the mean radius 1.
+pub(crate) fn normalised(landmarks: &[[f32; 3]]) -> Array2<f32> {
+    let (centre, radius) = centre_and_radius(landmarks);
     (&aview2(landmarks) - &centre) / radius
 }
 

@@ -11,9 +11,9 @@ use crate::{Error, Image};
 /// Seconds for which the detector rests while all is well.
 const REST: f64 = 0.4;
 /// Seconds for which a hidden person keeps their id.
-const MEMORY: f64 = 5.0;
+pub(crate) const MEMORY: f64 = 5.0;
 /// A face that appears within this many of its sizes from where someone vanished is theirs.
-const REACH: f32 = 1.5;
+pub(crate) const REACH: f32 = 1.5;
 
 #[derive(Debug)]
 struct Person {

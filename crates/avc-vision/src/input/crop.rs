@@ -26,9 +26,8 @@ impl Region {
         Self { centre: [width / 2.0, height / 2.0], side: width.max(height), angle: 0.0 }
     }
 
-    /// Squares of two fifths of that side, which cover the image and overlap by a quarter or more.
-    pub(crate) fn tiles(image: &Image) -> Vec<Self> {
-        let side = 0.4 * Self::around(image).side;
+    /// Squares of this side, which cover the image and overlap by a quarter or more.
+    pub(crate) fn tiles(image: &Image, side: f32) -> Vec<Self> {
         let centres = |length: u32| {
             let room = (length as f32 - side).max(0.0);
             let steps = (room / (0.75 * side) - 1e-3).ceil().max(0.0);

@@ -12,7 +12,7 @@ pub(super) const MOST_PIXELS: u64 = 1 << 27;
 
 /// An upright image of 8-bit RGB pixels.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Image(RgbImage);
+pub struct Image(pub(crate) RgbImage);
 
 impl Image {
     /// Row after row of red, green and blue. `None` if the sizes do not fit, or if there are no pixels.
@@ -87,6 +87,14 @@ impl Image {
     #[must_use]
     pub fn mirrored(&self) -> Self {
         Self(imageops::flip_horizontal(&self.0))
+    }
+
+    /// Stretched to this size, if it has another.
+    pub(crate) fn fitted(self, width: u32, height: u32) -> Self {
+        if self.0.dimensions() == (width, height) {
+            return self;
+        }
+        Self(imageops::resize(&self.0, width, height, imageops::FilterType::Triangle))
     }
 
     /// As a JPEG file for watching, thinned to at most `longest` pixels a side.

@@ -12,6 +12,7 @@ use avc_features::list_folder;
 use crate::Error;
 pub(crate) use crop::{Edge, Region, planes};
 pub use image::Image;
+pub(crate) use video::Encoder;
 pub use video::{Capture, Frame, RtspTransport, Source, Stopper, Video};
 
 const VIDEOS: &[&str] = &[
@@ -130,10 +131,7 @@ impl Media {
         match self {
             Self::Video(path) => {
                 let mut video = Video::open(&Source::File(path.clone()))?;
-                for frame in &mut video {
-                    let frame = frame?;
-                    visit(Some(frame.time), Some(&frame.image))?;
-                }
+                video.for_each_ahead(|frame| visit(Some(frame.time), Some(&frame.image)))?;
                 video.take_warning().inspect(&on_damage);
             }
             Self::Images(paths) => {

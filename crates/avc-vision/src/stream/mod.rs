@@ -3,6 +3,7 @@
 mod resting;
 
 use std::collections::HashMap;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -10,6 +11,7 @@ use avc_core::Held;
 use rayon::prelude::*;
 
 use crate::network::on_network_threads;
+use crate::people::{Grouping, Identity, People};
 use crate::{Error, Extractor, Face, FaceFinder, Features, Image, Tracker};
 use resting::{Extracted, Recent};
 
@@ -36,12 +38,17 @@ pub enum Follow {
 pub struct TrackedFace {
     /// The [`Tracker`]'s id. In a still image, its rank by size.
     pub id: u64,
+    /// Who it is, by place, motion and appearance. Unlike `id`, this survives crossing someone, and up to five
+    /// minutes away. It is `None` in a still image, and for up to 1.5 s while a face may be someone who was here.
+    pub person: Option<u64>,
     /// Its landmarks.
     pub face: Face,
     /// Degrees between its direction and the camera's axis.
     pub head_angle: f32,
     /// `None` if it is not followed.
     pub features: Option<Features>,
+    /// The number of its unbroken stretch. In a still image, its rank from the left.
+    pub(crate) tracklet: usize,
 }
 
 /// The time that a [`FaceStream`] has spent on each stage.
@@ -77,14 +84,15 @@ enum HeldExtractor<'a> {
 /// ```
 pub struct FaceStream<'a> {
     tracker: Tracker<'a>,
+    people: People,
     extractor: HeldExtractor<'a>,
     follow: Follow,
     /// The id and the latest size of the one person.
     followed: Option<(u64, f32)>,
     max_angle: f32,
     rests_slow_parts: bool,
-    /// By id, for those who had features in the picture before.
-    recent: HashMap<u64, Recent>,
+    /// By tracklet, for those who had features in the picture before.
+    recent: HashMap<usize, Recent>,
     times: StreamTimes,
 }
 
@@ -109,6 +117,7 @@ impl<'a> FaceStream<'a> {
         let tracker = Tracker::holding(finder);
         Self {
             tracker,
+            people: People::default(),
             extractor,
             follow,
             followed: None,
@@ -150,17 +159,24 @@ impl<'a> FaceStream<'a> {
             Some(time) => self.tracker.push(time, image)?,
             None => (0..).zip(self.tracker.finder().find(image)?).collect(),
         };
+        let identities = match time {
+            Some(time) => self.people.push(time, image, &faces),
+            None => from_the_left(&faces),
+        };
         self.times.detect += start.elapsed();
         let known = self.followed.filter(|(id, _)| time.is_some() && self.tracker.remembers(*id));
         self.followed = choose(&faces, known);
 
-        let unextracted = |(id, face): (u64, Face)| TrackedFace {
+        let unextracted = |((id, face), identity): ((u64, Face), Identity)| TrackedFace {
             id,
+            person: identity.person,
+            tracklet: identity.tracklet,
             head_angle: face.head_angle(),
             face,
             features: None,
         };
-        let mut tracked: Vec<TrackedFace> = faces.into_iter().map(unextracted).collect();
+        let mut tracked: Vec<TrackedFace> =
+            faces.into_iter().zip(identities).map(unextracted).collect();
         let followed = tracked.iter_mut().filter(|tracked| self.is_followed(tracked)).collect();
         self.extract_all(time, image, followed)?;
         Ok(tracked)
@@ -169,6 +185,20 @@ impl<'a> FaceStream<'a> {
     /// Whether this id may still come back.
     pub fn remembers(&self, id: u64) -> bool {
         self.tracker.remembers(id)
+    }
+
+    /// Whether this [`person`](TrackedFace::person) may still come back.
+    pub fn remembers_person(&self, person: u64) -> bool {
+        self.people.remembers(person)
+    }
+
+    /// Begins a recording whose people are to be grouped at its end.
+    pub(crate) fn keep_history(&mut self) {
+        self.people = People::with_history();
+    }
+
+    pub(crate) fn into_grouping(self, expected: Option<NonZeroUsize>) -> Grouping {
+        self.people.into_grouping(expected)
     }
 
     /// What makes its features.
@@ -213,7 +243,7 @@ impl<'a> FaceStream<'a> {
             }
             cropping += extracted.cropping;
             tracked.features = Some(extracted.features);
-            self.recent.extend(extracted.recent.map(|recent| (tracked.id, recent)));
+            self.recent.extend(extracted.recent.map(|recent| (tracked.tracklet, recent)));
         }
         self.times.crop += cropping;
         self.times.features += start.elapsed().saturating_sub(cropping);
@@ -226,14 +256,14 @@ impl<'a> FaceStream<'a> {
         image: &Image,
         tracked: &TrackedFace,
     ) -> Result<Extracted, Error> {
-        let TrackedFace { id, face, .. } = tracked;
+        let TrackedFace { id, tracklet, face, .. } = tracked;
         if let Some(time) = time.filter(|_| self.rests_slow_parts) {
             return resting::with_rests(
                 self.extractor(),
                 image,
                 (*id, face),
                 time,
-                self.recent.get(id),
+                self.recent.get(tracklet),
             );
         }
         if self.follow == Follow::OnePerson {
@@ -251,6 +281,12 @@ impl std::fmt::Debug for FaceStream<'_> {
             .field("extractor", &self.extractor().name())
             .finish_non_exhaustive()
     }
+}
+
+fn from_the_left(faces: &[(u64, Face)]) -> Vec<Identity> {
+    let places: Vec<(f32, u64)> = faces.iter().map(|(id, face)| (face.bounds().x, *id)).collect();
+    let rank = |own| places.iter().filter(|&other| other < own).count();
+    places.iter().map(|own| Identity { tracklet: rank(own), person: None }).collect()
 }
 
 /// The id and the latest size of the face to follow.

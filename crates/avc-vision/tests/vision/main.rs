@@ -5,7 +5,9 @@ mod faces;
 mod input;
 mod joined;
 mod networks;
+mod people;
 mod recordings;
+mod scenes;
 
 use std::path::{Path, PathBuf};
 

@@ -1,6 +1,7 @@
 //! The command line of ffmpeg.
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
@@ -19,7 +20,7 @@ const WATCHED: &str = r#"exec 3<&0; (read -r _ <&3 || kill -9 $$) >/dev/null 2>&
 
 /// `marker` names the filter that logs each frame.
 pub(super) fn decoding(source: &Source, capture: &Capture, marker: &str) -> Result<Command, Error> {
-    let help = help()?;
+    let keep_times = keep_times()?;
     let mut ffmpeg = if cfg!(unix) && !source.is_stored() {
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", WATCHED, "ffmpeg"]).stdin(Stdio::piped());
@@ -37,8 +38,7 @@ pub(super) fn decoding(source: &Source, capture: &Capture, marker: &str) -> Resu
     let filters =
         format!("scale=trunc(iw*sar):ih,format=rgb24,settb=AVTB,showinfo@{marker}=checksum=0");
     ffmpeg.args(["-map", "0:V:0", "-vf", &filters]);
-    // No frame is repeated or dropped. ffmpeg 5.1 renamed that flag.
-    ffmpeg.args([if help.contains("-fps_mode") { "-fps_mode" } else { "-vsync" }, "passthrough"]);
+    ffmpeg.args(keep_times);
     ffmpeg.args(keeps_sizes().then_some("-noautoscale"));
     ffmpeg.args(["-threads", "1", "-f", "rawvideo", "pipe:1"]);
     if source.is_stored() && crate::input::is_one_of(source.name(), &BROADCAST) {
@@ -57,6 +57,16 @@ pub(super) fn decoding(source: &Source, capture: &Capture, marker: &str) -> Resu
     }
     ffmpeg.env("AV_LOG_FORCE_NOCOLOR", "1").stdout(Stdio::piped()).stderr(Stdio::piped());
     Ok(ffmpeg)
+}
+
+/// With these flags, no frame is repeated or dropped. ffmpeg 5.1 renamed them.
+pub(super) fn keep_times() -> Result<[&'static str; 2], Error> {
+    Ok([if help()?.contains("-fps_mode") { "-fps_mode" } else { "-vsync" }, "passthrough"])
+}
+
+/// The prefix keeps a name with a colon from being read as a protocol.
+pub(super) fn file_argument(path: &Path) -> OsString {
+    OsString::from_iter(["file:".as_ref(), path.as_os_str()])
 }
 
 /// Whether a frame of another size than the first comes as it is. Before 4.4, ffmpeg stretches it.
@@ -83,11 +93,7 @@ fn input(source: &Source, capture: &Capture, system: &str) -> Result<Vec<OsStrin
     match source {
         Source::File(path) => {
             std::fs::metadata(path).map_err(FileError::at(path))?;
-            // The prefix keeps a name with a colon from being read as a protocol.
-            return Ok(vec![
-                "-i".into(),
-                OsString::from_iter(["file:".as_ref(), path.as_os_str()]),
-            ]);
+            return Ok(vec!["-i".into(), file_argument(path)]);
         }
         Source::Camera(name) if system == "windows" && !name.starts_with("video=") => {
             let cause = "on Windows, name a camera as video=NAME; `ffmpeg -list_devices true -f dshow -i dummy` lists the names";

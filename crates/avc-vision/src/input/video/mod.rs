@@ -1,6 +1,7 @@
 //! Frames with their true times, through the `ffmpeg` program.
 
 mod command;
+mod encoder;
 mod log;
 mod source;
 
@@ -9,7 +10,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
 use std::process::{Child, ChildStderr, ChildStdout};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -17,6 +18,7 @@ use std::time::Duration;
 use super::Image;
 use super::image::MOST_PIXELS;
 use crate::Error;
+pub(crate) use encoder::Encoder;
 use log::{Heading, Log};
 pub use source::{Capture, RtspTransport, Source};
 
@@ -142,6 +144,23 @@ impl Video {
     /// After the last frame: what was amiss with a source that could still be read to its end.
     pub fn take_warning(&mut self) -> Option<Error> {
         self.warning.take()
+    }
+
+    /// Gives `visit` each frame, while the next is being read.
+    pub(crate) fn for_each_ahead(
+        &mut self,
+        mut visit: impl FnMut(Frame) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (sender, frames) = sync_channel(0);
+        std::thread::scope(|scope| {
+            scope.spawn(move || self.try_for_each(|frame| sender.send(frame)).is_ok());
+            frames.into_iter().try_for_each(|frame| visit(frame?))
+        })
+    }
+
+    /// Seconds from the start of the file, and so of its sound, to the first frame, once that was read.
+    pub(crate) fn first_frame_delay(&self) -> f64 {
+        self.first.and_then(|first| first.time).unwrap_or(0.0)
     }
 
     fn frame(&mut self) -> Option<Frame> {

@@ -1,12 +1,15 @@
 //! One person's features over a whole video or set of images.
 
+mod group;
+
 use std::path::Path;
 
 use avc_core::Av;
 use avc_core::ndarray::{Array2, Axis, concatenate, s};
 use avc_features::{Track, limits, write_npy};
 
-use crate::{Error, Extractor, FaceFinder, FaceStream, Follow, Media, TrackedFace};
+use crate::{Bounds, Error, Extractor, FaceFinder, FaceStream, Follow, Media, TrackedFace};
+pub use group::{GroupRecording, GroupSettings};
 
 // The columns before the features. One `f32` of time would lose milliseconds after a few hours.
 const WHOLE_SECONDS: usize = 0;
@@ -15,15 +18,21 @@ const HEAD_ANGLE: usize = 2;
 const OWN_AROUSAL: usize = 3;
 const OWN_VALENCE: usize = 4;
 const DETECTION_SCORE: usize = 5;
-const FACE_SIZE: usize = 6;
-const LEADING: usize = 7;
+const X: usize = 6;
+const Y: usize = 7;
+const WIDTH: usize = 8;
+const HEIGHT: usize = 9;
+const OTHER_FACES: usize = 10;
+/// Who the face is taken for, among the people of the recording.
+const PERSON: usize = 11;
+const LEADING: usize = 12;
 
 /// A file's first row holds this mark, which no time equals, and then the version. Version 1 has no
-/// such row, and lacks the detection score and the size.
+/// such row, and lacks the columns from the detection score on.
 const MARK: f32 = f32::NEG_INFINITY;
 const VERSION: f32 = 2.0;
 
-/// How well a face was seen in one frame. Both are NaN where there was none.
+/// How well a face was seen in one frame. All is NaN where there was none.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FaceQuality {
@@ -31,10 +40,12 @@ pub struct FaceQuality {
     pub detection_score: f32,
     /// See [`Face::size`](crate::Face::size).
     pub face_size: f32,
+    /// See [`Face::bounds`](crate::Face::bounds).
+    pub bounds: Bounds,
 }
 
 /// The features of one face in each frame, with NaN where it is not seen. It is the face of
-/// [`Follow::OnePerson`].
+/// [`Follow::OnePerson`], or of one person of a [`GroupRecording`].
 #[derive(Clone, Debug)]
 pub struct Recording {
     rows: Array2<f32>,
@@ -64,6 +75,8 @@ impl Recording {
         let source = media.files().first().map_or(Path::new(""), |file| file);
         let width = LEADING + stream.extractor().width();
         let mut values = Vec::new();
+        let mut tracklets = Vec::new();
+        stream.keep_history();
         media.for_each_picture(on_bad_image, |time, image| {
             let frames = values.len() / width + 1;
             limits::check_spread(source, frames, frames, width)?;
@@ -72,11 +85,37 @@ impl Recording {
                 None => Vec::new(),
             };
             let followed = faces.iter().find(|face| Some(face.id) == stream.followed());
-            values.extend(row(time.unwrap_or(f64::NAN), followed, width));
+            let mut row = row(time.unwrap_or(f64::NAN), followed, width);
+            row[OTHER_FACES] = (faces.len() - usize::from(followed.is_some())) as f32;
+            values.extend(row);
+            tracklets.push(followed.map(|face| face.tracklet));
             Ok(())
         })?;
         let rows = Array2::from_shape_vec((values.len() / width, width), values);
-        Ok(Self { rows: rows.map_err(|cause| Error::Network(cause.to_string()))? })
+        let mut rows = rows.map_err(|cause| Error::Network(cause.to_string()))?;
+        let person_of = stream.into_grouping(None).person_of_tracklets();
+        for (person, tracklet) in rows.column_mut(PERSON).iter_mut().zip(tracklets) {
+            let found = tracklet.and_then(|tracklet| person_of.get(&tracklet));
+            *person = found.map_or(f32::NAN, |&found| found as f32);
+        }
+        Ok(Self { rows })
+    }
+
+    /// What a user should know if other people were in view: how often, and when the followed person changed.
+    pub fn company(&self) -> Option<String> {
+        let times = self.times().unwrap_or_default();
+        let people = self.rows.column(PERSON).into_iter().copied();
+        let known: Vec<(f32, f64)> = people.zip(times).filter(|(who, _)| !who.is_nan()).collect();
+        let mut changes = known.windows(2).filter(|pair| pair[0].0 != pair[1].0);
+        let change = changes.next().map(|pair| {
+            let count = 1 + changes.count();
+            format!("the followed person changes {count} times, first at {:.2} s", pair[1].1)
+        });
+        let crowded = self.rows.column(OTHER_FACES).iter().filter(|&&others| others > 0.0).count();
+        let others = (crowded > 0)
+            .then(|| format!("other faces were seen in {crowded} of its {} frames", self.frames()));
+        let signs: Vec<String> = others.into_iter().chain(change).collect();
+        (!signs.is_empty()).then(|| signs.join(", and "))
     }
 
     /// Writes it as a `.npy` file, to be [`load`](Self::load)ed instead of extracted again.
@@ -161,9 +200,9 @@ impl Recording {
     /// How well the face was seen in each frame.
     pub fn qualities(&self) -> Vec<FaceQuality> {
         let rows = self.rows.rows().into_iter();
-        rows.map(|row| FaceQuality {
-            detection_score: row[DETECTION_SCORE],
-            face_size: row[FACE_SIZE],
+        rows.map(|row| {
+            let bounds = Bounds { x: row[X], y: row[Y], width: row[WIDTH], height: row[HEIGHT] };
+            FaceQuality { detection_score: row[DETECTION_SCORE], face_size: bounds.size(), bounds }
         })
         .collect()
     }
@@ -185,7 +224,11 @@ fn row(time: f64, face: Option<&TrackedFace>, width: usize) -> Vec<f32> {
     let Some(face) = face else { return row };
     row[HEAD_ANGLE] = face.head_angle;
     row[DETECTION_SCORE] = face.face.detection_score();
-    row[FACE_SIZE] = face.face.size();
+    let bounds = face.face.bounds();
+    row[X] = bounds.x;
+    row[Y] = bounds.y;
+    row[WIDTH] = bounds.width;
+    row[HEIGHT] = bounds.height;
     if let Some(features) = &face.features {
         let estimate = features.estimate.unwrap_or(Av::NAN);
         row[OWN_AROUSAL] = estimate.arousal;

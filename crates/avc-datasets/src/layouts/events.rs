@@ -1,0 +1,101 @@
+//! A study's events: named stretches of its recordings.
+
+use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use avc_features::Table;
+
+use super::file_names::{FILE_NAMES, Names};
+use super::{some_of, times};
+use crate::{ErrorKind, Problem};
+
+const EVENT_NAMES: [&str; 6] = ["event", "condition", "trial_type", "phase", "label", "name"];
+
+/// A named stretch of one recording.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StudyEvent {
+    /// Several may share one.
+    pub name: String,
+    /// From its start up to its end, which is infinite if it lasts as long as the recording.
+    pub seconds: Range<f64>,
+}
+
+/// What a table of `file,start,end,event` says of some recordings.
+#[derive(Clone, Debug, Default)]
+pub struct Events {
+    /// Each recording's, in the table's order.
+    pub of_recordings: Vec<Vec<StudyEvent>>,
+    /// What does not match.
+    pub warnings: Vec<String>,
+}
+
+impl Events {
+    /// The `recordings` are ids and paths below `root`. Without a `file` column, each has all the events.
+    pub fn read(
+        path: &Path,
+        root: &Path,
+        recordings: &[(String, PathBuf)],
+    ) -> Result<Self, Problem> {
+        let table = Table::read(path, &["file", "start", "end", "event"])?;
+        let stretch = [table.require(&times::START)?, table.require(&times::END)?];
+        let event = table.require(&EVENT_NAMES)?;
+        let file = table.find(&FILE_NAMES)?;
+        if file.is_none() && table.names().iter().filter(|name| !name.is_empty()).count() > 3 {
+            // Another column may be the one that tells the recordings apart.
+            table.require(&FILE_NAMES)?;
+        }
+        let names = Names::new(root, recordings);
+        let mut of_recordings = vec![Vec::new(); recordings.len()];
+        let mut unknown = BTreeSet::new();
+        let mut seen = HashSet::new();
+        for row in 0..table.rows() {
+            let name = table.text(row, event)?;
+            let seconds = times::stretch(&table, row, stretch)?.unwrap_or(0.0..f64::INFINITY);
+            if name.is_empty() {
+                return Err(table.error(row, "`event` is empty"));
+            }
+            let written = file.map(|column| table.text(row, column)).transpose()?;
+            let concerned = match written.map(|written| (written, names.find(written))) {
+                None => 0..recordings.len(),
+                Some((_, Ok(recording))) => recording..recording + 1,
+                Some((written, Err(_))) if names.is_unknown(written) => {
+                    unknown.insert(written.to_owned());
+                    continue;
+                }
+                Some((_, Err(cause))) => return Err(table.error(row, cause)),
+            };
+            if !seen.insert((concerned.start, name, seconds.start.to_bits(), seconds.end.to_bits()))
+            {
+                return Err(
+                    table.error(row, format!("it repeats an earlier row of `{name}`; keep one"))
+                );
+            }
+            for events in &mut of_recordings[concerned] {
+                events.push(StudyEvent { name: name.to_owned(), seconds: seconds.clone() });
+            }
+        }
+
+        let unknown = Vec::from_iter(unknown);
+        let without = recordings.iter().zip(&of_recordings).filter(|(_, events)| events.is_empty());
+        let without: Vec<String> = without.map(|((id, _), _)| id.clone()).collect();
+        if without.len() == recordings.len() {
+            let others = if unknown.is_empty() {
+                String::new()
+            } else {
+                format!("; it names {}", some_of(&unknown))
+            };
+            let cause = format!("it has no event for {}{others}", some_of(&without));
+            return Err(Problem::new(ErrorKind::Mismatch, path, cause));
+        }
+        let mut warnings = Vec::from_iter(times::whole_minutes(&table, stretch.into_iter()));
+        if !without.is_empty() {
+            warnings.push(format!("{}: it has no event for {}", path.display(), some_of(&without)));
+        }
+        if !unknown.is_empty() {
+            let unknown = some_of(&unknown);
+            warnings.push(format!("{}: its rows for {unknown} match no input", path.display()));
+        }
+        Ok(Self { of_recordings, warnings })
+    }
+}

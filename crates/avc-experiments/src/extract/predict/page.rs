@@ -1,0 +1,78 @@
+//! The report of some recordings: each person's curves, the events and the gaps.
+
+use avc_core::{Av, LabelScale};
+use avc_datasets::StudyEvent;
+use avc_report::parts::{Page, figure, timeline};
+
+use super::Estimates;
+use super::summary::Row;
+
+/// Of a crowd, the first so many get curves.
+const MOST_CURVES: usize = 40;
+
+pub(super) fn begin(baseline: Option<&str>) -> Page {
+    let mut page = Page::new("Arousal and valence of each person");
+    let mut notes = vec![
+        "People are numbered from 0 within each file, in order of first appearance. A grey strip marks frames without a usable face; the curves of long recordings are averaged.".to_owned(),
+    ];
+    notes.extend(baseline.map(|name| {
+        format!(
+            "The tables' means are relative to each person's mean in {name}. The curves are not."
+        )
+    }));
+    page.paragraphs("How to read it", &notes);
+    page
+}
+
+pub(super) fn add_file(
+    page: &mut Page,
+    file: &str,
+    estimates: &Estimates,
+    events: &[StudyEvent],
+    rows: &[Row],
+    scale: LabelScale,
+) {
+    let numbers = || (0..estimates.frames).map(|frame| frame as f64).collect();
+    let places = estimates.times.clone().unwrap_or_else(numbers);
+    let axis = if estimates.times.is_some() { "time (s)" } else { "frame" };
+    let events: Vec<_> =
+        events.iter().map(|event| (event.name.as_str(), event.seconds.clone())).collect();
+    let mut figures = Vec::new();
+    for (person, observations) in estimates.people.iter().enumerate().take(MOST_CURVES) {
+        let mut curve = vec![Av::NAN; estimates.frames];
+        for seen in observations {
+            curve[seen.frame] = seen.estimate;
+        }
+        figures.push(timeline(
+            &format!("Person {person}"),
+            (axis, &places),
+            &curve,
+            &events,
+            scale,
+        ));
+    }
+    let is_cut = estimates.people.len() > MOST_CURVES;
+    let cut = if is_cut { format!(", its first {MOST_CURVES} people") } else { String::new() };
+    page.figures(&format!("File {file}{cut}"), figures);
+
+    let header =
+        ["event", "person", "start (s)", "end (s)", "usable", "arousal", "SD", "valence", "SD"];
+    let line = |row: &Row| {
+        let seconds = |time: Option<f64>| time.map_or("-".into(), |time| format!("{time:.2}"));
+        let share = row.usable_share().map_or("-".into(), |share| format!("{:.0}%", 100.0 * share));
+        let mut line = vec![
+            row.event.clone(),
+            row.person.to_string(),
+            seconds(row.start),
+            seconds(row.end),
+            share,
+        ];
+        for (_, own) in row.statistics.named() {
+            line.extend([own.mean, own.deviation].map(figure));
+        }
+        line
+    };
+    let lines: Vec<Vec<String>> =
+        [header.map(String::from).to_vec()].into_iter().chain(rows.iter().map(line)).collect();
+    page.table(&format!("Means in {file}"), &lines);
+}

@@ -1,0 +1,106 @@
+//! Finding the recordings below a folder, and naming them.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use avc_features::{ErrorKind, list_folder, safe_file_name};
+use avc_vision::Media;
+use sha2::{Digest, Sha256};
+
+use crate::jobs::hex;
+use crate::{Error, Event, Observer};
+
+/// Folders below the input that are searched.
+const DEPTH: usize = 4;
+
+/// Videos and folders of images, and on request single images. The `outputs` are not searched.
+pub(super) fn search(
+    input: &Path,
+    outputs: &[&Path],
+    single_images: bool,
+    observer: Observer,
+) -> Result<Vec<PathBuf>, Error> {
+    let outputs: Vec<PathBuf> =
+        outputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let is_output = |path: &Path| path.canonicalize().is_ok_and(|path| outputs.contains(&path));
+    let mut found = Vec::new();
+    let mut others = Vec::new();
+    let mut level = vec![input.to_owned()];
+    for _ in 0..=DEPTH {
+        for path in std::mem::take(&mut level) {
+            let (is_folder, media) = match Media::at(&path) {
+                Err(error) if path != input => {
+                    observer(Event::Warning(&format!("{error}; the folder is left out")));
+                    continue;
+                }
+                media => (path.is_dir(), media?),
+            };
+            if path != input && is_output(&path) {
+                continue;
+            }
+            if is_folder {
+                level.extend(list_folder(&path)?.into_iter().map(|(_, path)| path));
+            }
+            if matches!(media, Some(Media::Video(_)))
+                || (media.is_some() && (is_folder || single_images || path == input))
+            {
+                found.push(path);
+            } else if media.is_none() {
+                others.push(path);
+            }
+        }
+    }
+    if found.is_empty() {
+        let cause =
+            format!("it has no videos or images; the formats that are read are {}", Media::FORMATS);
+        return Err(avc_features::Error::new(ErrorKind::Format, input, cause).into());
+    }
+    if let Some(warning) = super::unknown_formats(&others) {
+        observer(Event::Warning(&warning));
+    }
+    found.sort();
+    Ok(found)
+}
+
+/// Its path below `root`, with forward slashes. The root itself goes by its own name.
+pub(super) fn name_below(root: &Path, path: &Path) -> String {
+    let below = path.strip_prefix(root).ok().filter(|below| !below.as_os_str().is_empty());
+    let own_name = || path.canonicalize().unwrap_or_default().file_name().map(PathBuf::from);
+    let name = below.map(Path::to_owned).or_else(own_name).unwrap_or("images".into());
+    name.to_string_lossy().replace('\\', "/")
+}
+
+/// Each with its id: its name below `root` without the extension, unless another would have the same.
+pub(super) fn with_ids(root: &Path, paths: Vec<PathBuf>) -> Vec<(String, PathBuf)> {
+    let bare = |path: &Path| {
+        let name = name_below(root, path);
+        if path.is_file() {
+            Path::new(&name).with_extension("").to_string_lossy().into()
+        } else {
+            name
+        }
+    };
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    for path in &paths {
+        *uses.entry(bare(path)).or_default() += 1;
+    }
+    let id = |path: &Path| if uses[&bare(path)] == 1 { bare(path) } else { name_below(root, path) };
+    paths.into_iter().map(|path| (id(&path), path)).collect()
+}
+
+/// A name for what is kept of a recording. It changes with the names, sizes and times of its files, and with
+/// the `variant`.
+pub(super) fn kept_name(media: &Path, root: &Path, variant: &str) -> String {
+    let mut hash = Sha256::new_with_prefix(variant);
+    for file in Media::at(media).ok().flatten().iter().flat_map(Media::files) {
+        let state = fs::metadata(file).ok();
+        let modified = state.as_ref().and_then(|state| state.modified().ok());
+        let age = modified.and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
+        hash.update(file.strip_prefix(root).unwrap_or(file).as_os_str().as_encoded_bytes());
+        hash.update(state.map_or(0, |state| state.len()).to_le_bytes());
+        hash.update(age.unwrap_or_default().as_nanos().to_le_bytes());
+    }
+    let name = safe_file_name(&media.strip_prefix(root).unwrap_or(media).to_string_lossy());
+    format!("{name}-{:.16}", hex(hash))
+}

@@ -1,0 +1,127 @@
+//! A new video from frames at their own times, with the sound of the file that they came from.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use avc_core::{FileError, write_atomically};
+use tempfile::TempDir;
+
+use super::{Frame, command};
+use crate::Error;
+
+/// Ticks in a second. The usual frame rates all divide it.
+const CLOCK: u32 = 120_000;
+const LOG: &str = "ffmpeg.log";
+/// H.264 needs even sides, and players take untagged colours for BT.601 or BT.709 as they please.
+const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p";
+
+/// Dropping it stops ffmpeg, and leaves no file.
+pub(crate) struct Encoder {
+    ffmpeg: Child,
+    workspace: TempDir,
+    draft: PathBuf,
+    out: PathBuf,
+    size: [u16; 2],
+    start: f64,
+    next_tick: u64,
+}
+
+impl Encoder {
+    /// The video gets the size of its `first` frame, which comes `delay` seconds after the start of the sound.
+    pub(crate) fn start(
+        first: &Frame,
+        sound: &Path,
+        delay: f64,
+        out: &Path,
+    ) -> Result<Self, Error> {
+        let sides = [first.image.width(), first.image.height()].map(u16::try_from);
+        let [Ok(width), Ok(height)] = sides else {
+            return Err(Error::media(sound, "its frames have a side of over 65,535 pixels"));
+        };
+        let workspace = tempfile::tempdir().map_err(FileError::at(&std::env::temp_dir()))?;
+        let draft =
+            workspace.path().join("video").with_extension(out.extension().unwrap_or_default());
+        let log =
+            File::create(workspace.path().join(LOG)).map_err(FileError::at(workspace.path()))?;
+
+        let mut ffmpeg = Command::new("ffmpeg");
+        ffmpeg.args(["-hide_banner", "-loglevel", "error", "-itsoffset", &format!("{delay:.6}")]);
+        ffmpeg.args(["-f", "ivf", "-c:v", "rawvideo", "-i", "pipe:0"]);
+        ffmpeg.arg("-i").arg(command::file_argument(sound));
+        ffmpeg.args(["-map", "0:v", "-map", "1:a?", "-vf", FILTERS, "-colorspace", "bt709"]);
+        ffmpeg.args(command::keep_times()?).args(["-enc_time_base:v", &format!("1:{CLOCK}")]);
+        ffmpeg.args(["-preset", "veryfast", "-crf", "20", "-c:a", "aac", "-b:a", "192k"]);
+        ffmpeg.arg(command::file_argument(&draft));
+        ffmpeg.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log);
+        let mut encoder = Self {
+            ffmpeg: ffmpeg.spawn().map_err(Error::Ffmpeg)?,
+            workspace,
+            draft,
+            out: out.to_owned(),
+            size: [width, height],
+            start: first.time,
+            next_tick: 0,
+        };
+        encoder.send(&ivf_header([width, height]))?;
+        Ok(encoder)
+    }
+
+    pub(crate) fn push(&mut self, frame: Frame) -> Result<(), Error> {
+        let [width, height] = self.size.map(u32::from);
+        let image = frame.image.fitted(width, height);
+        let tick =
+            (((frame.time - self.start) * f64::from(CLOCK)).round() as u64).max(self.next_tick);
+        self.next_tick = tick + 1;
+        self.send(&(image.pixels().len() as u32).to_le_bytes())?;
+        self.send(&tick.to_le_bytes())?;
+        self.send(image.pixels())
+    }
+
+    /// Puts the video in its place.
+    pub(crate) fn finish(mut self) -> Result<(), Error> {
+        if !self.ffmpeg.wait().is_ok_and(|status| status.success()) {
+            return Err(self.failure());
+        }
+        let copy = |file: &mut dyn Write| io::copy(&mut File::open(&self.draft)?, file).map(drop);
+        Ok(write_atomically(&self.out, copy)?)
+    }
+
+    fn send(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        let is_sent = self.ffmpeg.stdin.as_mut().is_some_and(|pipe| pipe.write_all(bytes).is_ok());
+        if is_sent { Ok(()) } else { Err(self.failure()) }
+    }
+
+    fn failure(&mut self) -> Error {
+        _ = self.ffmpeg.wait();
+        let log = fs::read_to_string(self.workspace.path().join(LOG)).unwrap_or_default();
+        let said = log.lines().next().unwrap_or("it gave no cause");
+        Error::media(&self.out, format!("ffmpeg cannot write it: {said}"))
+    }
+}
+
+impl Drop for Encoder {
+    fn drop(&mut self) {
+        // Both fail only if it has already gone.
+        _ = self.ffmpeg.kill();
+        _ = self.ffmpeg.wait();
+    }
+}
+
+/// IVF is the plainest container that gives each frame a time: this, then each frame after its length and tick.
+fn ivf_header([width, height]: [u16; 2]) -> Vec<u8> {
+    let signature_version_and_length = b"DKIF\0\0\x20\0";
+    let pixel_format = b"RGB\x18";
+    let unknown_duration = [0; 8];
+    [
+        &signature_version_and_length[..],
+        pixel_format,
+        &width.to_le_bytes(),
+        &height.to_le_bytes(),
+        &CLOCK.to_le_bytes(),
+        &1u32.to_le_bytes(),
+        &unknown_duration,
+    ]
+    .concat()
+}

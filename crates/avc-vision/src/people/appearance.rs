@@ -1,0 +1,233 @@
+//! What a person looks like in one frame. It tells a few people apart in one light and one set of clothes.
+
+use std::sync::LazyLock;
+
+use avc_core::ndarray::{Array1, Array2, ArrayView2, Axis, array, aview2};
+
+use crate::faces::pose;
+use crate::{Face, FaceModel, Image};
+
+const BETWEEN_EYES: usize = 6;
+const UPPER_LIP: usize = 13;
+const CHIN: usize = 152;
+/// The edge of the face at the right and at the left ear.
+const SIDES: [usize; 2] = [234, 454];
+
+// What a mean difference of 1 in each part adds to the distance. Colours are logarithms, and lengths are in
+// radii of the face.
+const DETAIL: f32 = 1.2;
+const SHADE: f32 = 3.6;
+const SKIN: f32 = 2.4;
+const SHAPE: f32 = 12.0;
+const HAIR: f32 = 0.85;
+const CLOTHES: f32 = 0.85;
+/// The stored number for a distance of 1.
+const UNIT: f32 = 16_384.0;
+/// Two heads that are turned this many degrees apart may be twice as distant.
+const TOLERANT_ANGLE: f32 = 90.0;
+
+/// The logarithms of red, green and blue, so that dimmer light only subtracts a constant.
+type Colour = [f32; 3];
+
+/// The face's shading, colour and shape, with the hair and the clothes. It leaves the mouth out, which
+/// expression changes most.
+#[derive(Clone, Debug)]
+pub(super) struct Appearance {
+    values: Box<[i16]>,
+    /// Where the face points. The values join both of its halves, so left and right are one.
+    direction: [f32; 3],
+}
+
+impl Appearance {
+    pub(super) fn of(image: &Image, face: &Face) -> Self {
+        let head = Head::of(image, face);
+        let colours = head.face_colours();
+        let skin = median_colour(&colours);
+        let shade: Array1<f32> =
+            colours.iter().map(|&colour| lightness(colour) - lightness(skin)).collect();
+        let detail = &shade - &LAYOUT.blur.dot(&shade);
+        let detail = &detail / detail.std(0.0).max(1e-3);
+        let against_skin = |colour: Colour| {
+            let [red, green, blue] = [0, 1, 2].map(|channel| colour[channel] - skin[channel]);
+            [lightness([red, green, blue]), 2.0 * (red - green), 2.0 * (blue - green)]
+        };
+
+        let parts = [
+            (DETAIL, detail.to_vec()),
+            (SHADE, shade.to_vec()),
+            (SKIN, vec![skin[0] - skin[1], skin[2] - skin[1]]),
+            (SHAPE, head.shape()),
+            (HAIR, head.hair_colours().into_iter().flat_map(against_skin).collect()),
+            (CLOTHES, against_skin(head.clothes_colour()).to_vec()),
+        ];
+        let weighted = parts.iter().flat_map(|(weight, values)| {
+            let factor = UNIT * weight / values.len() as f32;
+            values.iter().map(move |value| (factor * value).round() as i16)
+        });
+        let [x, y, z] = [0, 1, 2].map(|axis| head.rotation[[axis, 2]]);
+        Self { values: weighted.collect(), direction: [x.abs(), y, z] }
+    }
+
+    /// Mostly below 1 for one person, and above it for two.
+    pub(super) fn distance(&self, other: &Self) -> f32 {
+        let pairs = self.values.iter().zip(&other.values);
+        let sum: u32 = pairs.map(|(own, other)| u32::from(own.abs_diff(*other))).sum();
+        let cosine: f32 = self.direction.iter().zip(other.direction).map(|(a, b)| a * b).sum();
+        let angle = cosine.clamp(-1.0, 1.0).acos().to_degrees();
+        sum as f32 / UNIT / (1.0 + angle / TOLERANT_ANGLE)
+    }
+
+    /// A frontal one, whose distance from another such is the difference of their places.
+    #[cfg(test)]
+    pub(super) fn at(place: f32) -> Self {
+        Self { values: vec![(place * UNIT / 16.0) as i16; 16].into(), direction: [0.0, 0.0, 1.0] }
+    }
+}
+
+/// Where on a face its colours are taken.
+struct Layout {
+    /// Evenly spread landmarks of the right half, each with its twin on the left.
+    pairs: Vec<[usize; 2]>,
+    /// Gives each pair's weighted mean over its surroundings.
+    blur: Array2<f32>,
+}
+
+static LAYOUT: LazyLock<Layout> = LazyLock::new(|| Layout::of(FaceModel::shared().mean()));
+
+impl Layout {
+    fn of(mean: ArrayView2<'_, f32>) -> Self {
+        let apart =
+            |a: usize, b: usize| (mean[[a, 0]] - mean[[b, 0]]).hypot(mean[[a, 1]] - mean[[b, 1]]);
+        let mut points: Vec<usize> = Vec::new();
+        for point in (0..mean.nrows()).filter(|&point| mean[[point, 0]] < 0.02) {
+            if points.iter().all(|&other| apart(point, other) > 0.1) {
+                points.push(point);
+            }
+        }
+        let is_mouth = |point: usize| {
+            mean[[point, 0]].abs() < 0.6 && (mean[[point, 1]] - mean[[UPPER_LIP, 1]]).abs() < 0.22
+        };
+        points.retain(|&point| !is_mouth(point));
+
+        let twin = |point: usize| {
+            let mirrored = &mean.row(point) * &array![-1.0, 1.0, 1.0];
+            let gaps = (&mean - &mirrored).pow2().sum_axis(Axis(1));
+            (0..gaps.len()).min_by(|&a, &b| gaps[a].total_cmp(&gaps[b])).unwrap_or(point)
+        };
+        let closeness = Array2::from_shape_fn((points.len(), points.len()), |(a, b)| {
+            (-0.5 * (apart(points[a], points[b]) / 0.25).powi(2)).exp()
+        });
+        Self {
+            blur: &closeness / &closeness.sum_axis(Axis(1)).insert_axis(Axis(1)),
+            pairs: points.into_iter().map(|point| [point, twin(point)]).collect(),
+        }
+    }
+}
+
+/// A face, and how it lies in its image.
+struct Head<'a> {
+    image: &'a Image,
+    landmarks: &'a [[f32; 3]],
+    centre: Array1<f32>,
+    radius: f32,
+    rotation: Array2<f32>,
+}
+
+impl<'a> Head<'a> {
+    fn of(image: &'a Image, face: &'a Face) -> Self {
+        let (centre, radius) = pose::centre_and_radius(face.landmarks());
+        let rotation = aview2(&face.rotation()).to_owned();
+        Self { image, landmarks: face.landmarks(), centre, radius, rotation }
+    }
+
+    /// One for each pair, mostly from the half that faces the camera.
+    fn face_colours(&self) -> Vec<Colour> {
+        let [middle_x, middle_y, _] = self.landmarks[BETWEEN_EYES];
+        let [right, left] = SIDES.map(|side| {
+            let [x, y, _] = self.landmarks[side];
+            (x - middle_x).hypot(y - middle_y).powi(3)
+        });
+        let right_share = right / (right + left);
+        let mean = FaceModel::shared().mean();
+        let colour_at = |point: usize| {
+            // The outline would catch the background.
+            let inward = if mean[[point, 0]].abs() > 0.9 { 0.06 } else { 0.0 };
+            let [x, y, _] = self.landmarks[point];
+            self.colour(
+                [x + inward * (self.centre[0] - x), y + inward * (self.centre[1] - y)],
+                0.06,
+            )
+        };
+        let joined = |pair: &[usize; 2]| {
+            let [right, left] = pair.map(colour_at);
+            [0, 1, 2].map(|channel| left[channel] + right_share * (right[channel] - left[channel]))
+        };
+        LAYOUT.pairs.iter().map(joined).collect()
+    }
+
+    /// The frontal positions of the pairs above the mouth, less the mean face's.
+    fn shape(&self) -> Vec<f32> {
+        let mean = FaceModel::shared().mean();
+        let frontal = ((&aview2(self.landmarks) - &self.centre) / self.radius).dot(&self.rotation);
+        let is_upper = |pair: &&[usize; 2]| mean[[pair[0], 1]] < mean[[UPPER_LIP, 1]] - 0.25;
+        let offsets = |&[right, left]: &[usize; 2]| {
+            [(0, -1.0), (1, 1.0), (2, 1.0)].map(|(axis, sign)| {
+                frontal[[right, axis]].midpoint(sign * frontal[[left, axis]]) - mean[[right, axis]]
+            })
+        };
+        LAYOUT.pairs.iter().filter(is_upper).flat_map(offsets).collect()
+    }
+
+    /// On a dome above the forehead.
+    fn hair_colours(&self) -> Vec<Colour> {
+        let mut colours = Vec::new();
+        for y in [-1.2, -1.35, -1.5, -1.65] {
+            for x in [-0.7f32, -0.35, 0.0, 0.35, 0.7] {
+                if y - 0.35 * x * x > -1.7 {
+                    let frontal = array![x, y, 0.35 + 0.5 * x.abs()];
+                    let place = self.rotation.dot(&frontal) * self.radius + &self.centre;
+                    colours.push(self.colour([place[0], place[1]], 0.1));
+                }
+            }
+        }
+        colours
+    }
+
+    /// Straight below the chin, since the body does not turn with the head.
+    fn clothes_colour(&self) -> Colour {
+        let [x, y, _] = self.landmarks[CHIN];
+        let patches = [1.2, 1.7].map(|down| {
+            [-1.2, 0.0, 1.2]
+                .map(|across| self.colour([x + across * self.radius, y + down * self.radius], 0.2))
+        });
+        median_colour(patches.as_flattened())
+    }
+
+    /// The mean of a square that reaches so many radii from a pixel.
+    fn colour(&self, [x, y]: [f32; 2], reach: f32) -> Colour {
+        let steps = [-0.75, -0.25, 0.25, 0.75].map(|step| step * reach * self.radius);
+        let (width, height) = (self.image.width() as usize, self.image.height() as usize);
+        let pixels: &[[u8; 3]] = self.image.pixels().as_chunks().0;
+        let mut sum = [0.0; 3];
+        for row in steps.map(|step| ((y + step) as usize).min(height - 1)) {
+            for column in steps.map(|step| ((x + step) as usize).min(width - 1)) {
+                for (sum, value) in sum.iter_mut().zip(pixels[row * width + column]) {
+                    *sum += f32::from(value);
+                }
+            }
+        }
+        // The constant keeps the noise of dark pixels small.
+        sum.map(|sum| (sum / 16.0 + 12.0).ln())
+    }
+}
+
+fn lightness(colour: Colour) -> f32 {
+    colour.iter().sum::<f32>() / 3.0
+}
+
+fn median_colour(colours: &[Colour]) -> Colour {
+    [0, 1, 2].map(|channel| {
+        let mut values: Vec<f32> = colours.iter().map(|colour| colour[channel]).collect();
+        *values.select_nth_unstable_by(colours.len() / 2, f32::total_cmp).1
+    })
+}

@@ -1,0 +1,264 @@
+//! Who each tracklet is, with the whole recording in view.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+
+use super::tracklet::{SAME_PERSON, Tracklet, View};
+
+/// Each tracklet is compared with so many before it, and with so many of the longest.
+const CANDIDATES: usize = 64;
+/// A link that costs at most this is made, however many people there should be.
+const CERTAINLY_THE_SAME: f32 = 0.5;
+/// A face that is seen for fewer seconds in all is often none.
+const BRIEF: f64 = 0.5;
+
+/// The people of a recording.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Grouping {
+    /// The numbers of each one's tracklets, in order of first appearance, and then from the left.
+    pub(crate) people: Vec<Vec<usize>>,
+    /// What the user should know of how they were told apart.
+    pub(crate) doubts: Vec<String>,
+}
+
+impl Grouping {
+    /// A tracklet that is left out has none.
+    pub(crate) fn person_of_tracklets(&self) -> BTreeMap<usize, usize> {
+        let people = self.people.iter().enumerate();
+        people
+            .flat_map(|(person, own)| own.iter().map(move |&tracklet| (tracklet, person)))
+            .collect()
+    }
+}
+
+struct Link {
+    cost: f32,
+    ends: [usize; 2],
+    is_doubtful: bool,
+}
+
+/// Tracklets that are one person's.
+#[derive(Default)]
+struct Cluster {
+    tracklets: Vec<usize>,
+    /// The last frame of each, by its first.
+    spans: BTreeMap<usize, usize>,
+    frames: usize,
+    has_clear_look: bool,
+}
+
+impl Cluster {
+    fn overlaps(&self, larger: &Self) -> bool {
+        self.spans.iter().any(|(first, last)| {
+            larger.spans.range(..=last).next_back().is_some_and(|(_, end)| end >= first)
+        })
+    }
+}
+
+/// Joins the cheapest links first, and never two faces of one frame. The tracklets are in the order of their
+/// numbers, and the recording has so many `frames` in so many `seconds`.
+pub(super) fn group(
+    tracklets: &[Tracklet],
+    frames: usize,
+    seconds: f64,
+    expected: Option<NonZeroUsize>,
+) -> Grouping {
+    let least_frames = (frames as f64 * (BRIEF / seconds).min(0.25)) as usize;
+    let mut clusters = Clusters::new(tracklets, least_frames.max(1));
+    let mut forced = 0;
+    for link in links(tracklets) {
+        let is_alike = link.cost <= SAME_PERSON;
+        let joins_people = link.ends.iter().all(|&end| clusters.is_person(clusters.of(end)));
+        let is_wanted = match expected {
+            Some(count) if joins_people => {
+                link.cost <= CERTAINLY_THE_SAME || clusters.people > count.get()
+            }
+            _ => is_alike,
+        };
+        if is_wanted && clusters.join(&link) && !is_alike {
+            forced += 1;
+        }
+    }
+
+    let mut doubts = Vec::new();
+    let mut people: Vec<&Cluster> =
+        clusters.all.iter().filter(|cluster| clusters.is_person(cluster)).collect();
+    let glimpses = clusters.all.iter().filter(|cluster| cluster.frames > 0).count() - people.len();
+    if glimpses > 0 {
+        doubts
+            .push(format!("{glimpses} faces that were seen for less than {BRIEF} s are left out"));
+    }
+    if forced > 0 {
+        doubts.push(format!(
+            "to meet the setting `people`, {forced} times faces that look different count as one person"
+        ));
+    }
+    let count = expected.map_or(people.len(), NonZeroUsize::get);
+    if people.len() != count {
+        let outcome = if people.len() > count { "; those seen longest are kept" } else { "" };
+        doubts.push(format!(
+            "it shows {} people, but the setting `people` is {count}{outcome}",
+            people.len()
+        ));
+        people.sort_by_key(|cluster| Reverse(cluster.frames));
+        people.truncate(count);
+    }
+
+    let mut people: Vec<Vec<usize>> =
+        people.iter().map(|person| person.tracklets.clone()).collect();
+    people.iter_mut().for_each(|numbers| numbers.sort_unstable());
+    people.sort_by(|a, b| {
+        let (a, b) = (tracklets[a[0]].first, tracklets[b[0]].first);
+        a.frame.cmp(&b.frame).then(a.bounds.x.total_cmp(&b.bounds.x))
+    });
+    Grouping { people, doubts }
+}
+
+fn has_clear_look(tracklet: &Tracklet) -> bool {
+    tracklet.view == View::Clear && tracklet.seconds() >= BRIEF
+}
+
+/// From the cheapest up.
+fn links(tracklets: &[Tracklet]) -> Vec<Link> {
+    let mut longest: Vec<usize> = (0..tracklets.len()).collect();
+    longest.sort_by_key(|&number| Reverse((tracklets[number].view, tracklets[number].frames())));
+    longest.truncate(CANDIDATES);
+    let mut links = Vec::new();
+    for own in 0..tracklets.len() {
+        let recent = own.saturating_sub(CANDIDATES)..own;
+        let distant = longest.iter().copied().filter(|other| other.abs_diff(own) > CANDIDATES);
+        for other in recent.chain(distant) {
+            let ends = [own.min(other), own.max(other)];
+            let [earlier, later] = ends.map(|end| &tracklets[end]);
+            let is_doubtful = !(has_clear_look(earlier) && has_clear_look(later));
+            let cost = earlier.link_cost(later, is_doubtful);
+            links.extend(cost.map(|cost| Link { cost, ends, is_doubtful }));
+        }
+    }
+    links.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    links
+}
+
+struct Clusters {
+    all: Vec<Cluster>,
+    /// Each tracklet's place in `all`.
+    places: Vec<usize>,
+    least_frames: usize,
+    /// How many have that many frames.
+    people: usize,
+}
+
+impl Clusters {
+    fn new(tracklets: &[Tracklet], least_frames: usize) -> Self {
+        let alone = |tracklet: &Tracklet| Cluster {
+            tracklets: vec![tracklet.number],
+            spans: [(tracklet.first.frame, tracklet.last.frame)].into(),
+            frames: tracklet.frames(),
+            has_clear_look: has_clear_look(tracklet),
+        };
+        Self {
+            all: tracklets.iter().map(alone).collect(),
+            places: (0..tracklets.len()).collect(),
+            least_frames,
+            people: tracklets.iter().filter(|own| own.frames() >= least_frames).count(),
+        }
+    }
+
+    fn of(&self, tracklet: usize) -> &Cluster {
+        &self.all[self.places[tracklet]]
+    }
+
+    fn is_person(&self, cluster: &Cluster) -> bool {
+        cluster.frames >= self.least_frames
+    }
+
+    /// Says whether it could.
+    fn join(&mut self, link: &Link) -> bool {
+        let mut places = link.ends.map(|end| self.places[end]);
+        places.sort_by_key(|&place| self.all[place].tracklets.len());
+        let [smaller, larger] = places.map(|place| &self.all[place]);
+        // Two people who were both seen well are not joined through a poor view between them.
+        let is_bridge = link.is_doubtful && smaller.has_clear_look && larger.has_clear_look;
+        if places[0] == places[1] || is_bridge || smaller.overlaps(larger) {
+            return false;
+        }
+        self.people -= usize::from(self.is_person(smaller)) + usize::from(self.is_person(larger));
+        let smaller = std::mem::take(&mut self.all[places[0]]);
+        for &tracklet in &smaller.tracklets {
+            self.places[tracklet] = places[1];
+        }
+        let joined = &mut self.all[places[1]];
+        joined.tracklets.extend(smaller.tracklets);
+        joined.spans.extend(smaller.spans);
+        joined.frames += smaller.frames;
+        joined.has_clear_look |= smaller.has_clear_look;
+        self.people += usize::from(joined.frames >= self.least_frames);
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::Range;
+
+    use super::*;
+
+    fn grouped(visits: &[(Range<usize>, [f32; 2], f32)], expected: usize) -> Grouping {
+        let tracklets: Vec<Tracklet> = (0..)
+            .zip(visits.iter().cloned())
+            .map(|(number, (frames, places, look))| Tracklet::example(number, frames, places, look))
+            .collect();
+        group(&tracklets, 1000, 100.0, NonZeroUsize::new(expected))
+    }
+
+    #[test]
+    fn looks_beat_places_and_numbers_start_from_the_left() {
+        let swapped = [
+            (0..50, [900.0; 2], 0.0),
+            (0..50, [0.0; 2], 1.5),
+            (700..750, [0.0; 2], 0.2),
+            (700..750, [900.0; 2], 1.7),
+        ];
+        assert_eq!(
+            grouped(&swapped, 0),
+            Grouping { people: vec![vec![1, 3], vec![0, 2]], doubts: vec![] }
+        );
+    }
+
+    #[test]
+    fn twins_who_cross_are_told_apart_by_their_motion() {
+        let crossing = [
+            (0..20, [0.0, 400.0], 0.0),
+            (0..20, [1000.0, 600.0], 0.0),
+            (30..50, [400.0, 0.0], 0.0),
+            (30..50, [600.0, 1000.0], 0.0),
+        ];
+        assert_eq!(grouped(&crossing, 0).people, [[0, 3], [1, 2]]);
+    }
+
+    #[test]
+    fn a_glimpse_neither_counts_as_a_person_nor_joins_two() {
+        let handover = [
+            (0..50, [0.0; 2], 0.0),
+            (51..53, [0.0; 2], 1.0),
+            (54..99, [0.0; 2], 2.1),
+            (60..62, [900.0; 2], 9.0),
+        ];
+        let found = grouped(&handover, 0);
+        assert_eq!(found.people, [vec![0, 1], vec![2]]);
+        assert!(found.doubts[0].starts_with("1 faces that were seen for less"));
+    }
+
+    #[test]
+    fn the_expected_number_joins_and_parts_and_says_what_it_cannot_meet() {
+        let visits = |look| [(0..50, [0.0; 2], 0.0), (700..760, [900.0; 2], look)];
+        assert_eq!(grouped(&visits(0.8), 0).people.len(), 1);
+        assert_eq!(grouped(&visits(0.8), 2), grouped(&visits(1.5), 0));
+        let forced = grouped(&visits(1.5), 1);
+        assert!(forced.people.len() == 1 && forced.doubts[0].contains("look different"));
+        assert!(grouped(&visits(0.1), 2).doubts[0].contains("it shows 1 people"));
+        let together = grouped(&[(0..50, [0.0; 2], 0.0), (0..60, [900.0; 2], 0.0)], 1);
+        assert!(together.people == [[1]] && together.doubts[0].contains("seen longest"));
+    }
+}

@@ -1,0 +1,162 @@
+//! Which faces of one recording are one person's. It lives in memory, and ends with the recording.
+//!
+//! The tracker's faces are cut into tracklets wherever it may have slipped to somebody else. The roster names
+//! each tracklet from the past alone, and the grouping names them all again at the end.
+
+mod appearance;
+mod grouping;
+mod roster;
+mod tracklet;
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+
+use crate::faces::REACH;
+use crate::{Bounds, Face, Image};
+use appearance::Appearance;
+pub(crate) use grouping::Grouping;
+use roster::{Claim, Roster};
+use tracklet::{Position, SAME_PERSON, Sighting, Tracklet, View};
+
+/// A face is seen clearly up to these degrees, and from this many pixels.
+const CLEAR_ANGLE: f32 = 35.0;
+const CLEAR_SIZE: f32 = 40.0;
+/// A look that changes past recognition within about these seconds is somebody else's.
+const SUDDEN: f64 = 0.3;
+
+/// Who one face is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Identity {
+    pub(crate) tracklet: usize,
+    pub(crate) person: Option<u64>,
+}
+
+/// A face in view.
+#[derive(Debug)]
+struct Present {
+    tracklet: Tracklet,
+    claim: Claim,
+    /// One of the last `SUDDEN` seconds.
+    recent: Sighting,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct People {
+    /// By the tracker's id.
+    present: BTreeMap<u64, Present>,
+    roster: Roster,
+    /// The tracklets that have ended, if they are kept for the grouping.
+    history: Option<Vec<Tracklet>>,
+    tracklets: usize,
+    frames: usize,
+    first_time: f64,
+    time: f64,
+}
+
+impl People {
+    pub(crate) fn with_history() -> Self {
+        Self { history: Some(Vec::new()), ..Self::default() }
+    }
+
+    /// Whether this id of the roster's is in view or may still come back.
+    pub(crate) fn remembers(&self, person: u64) -> bool {
+        self.roster.is_absent(person)
+            || self.present.values().any(|present| present.claim.id == Some(person))
+    }
+
+    /// Names the tracker's faces in the next frame.
+    pub(crate) fn push(
+        &mut self,
+        time: f64,
+        image: &Image,
+        faces: &[(u64, Face)],
+    ) -> Vec<Identity> {
+        let boxes: BTreeMap<u64, Bounds> =
+            faces.iter().map(|(id, face)| (*id, face.bounds())).collect();
+        let upheavals = self.arrivals_and_departures(&boxes);
+        let mut earlier = std::mem::take(&mut self.present);
+        for (id, face) in faces {
+            let position = Position { frame: self.frames, time, bounds: boxes[id] };
+            let look = Appearance::of(image, face);
+            let sighting = Sighting { position, look, view: view(image, *id, face, &boxes) };
+            let is_disturbed = upheavals.iter().any(|&other| is_near(other, position.bounds));
+            let goes_on = earlier.get(id).is_some_and(|present| {
+                !is_disturbed && present.recent.look.distance(&sighting.look) <= SAME_PERSON
+            });
+            let present = match goes_on.then(|| earlier.remove(id)).flatten() {
+                Some(present) => extended(present, sighting),
+                None => self.begin(sighting),
+            };
+            self.present.insert(*id, present);
+        }
+        for Present { tracklet, claim, .. } in earlier.into_values() {
+            if let Some(history) = &mut self.history {
+                history.push(tracklet.clone());
+            }
+            self.roster.leave(tracklet, claim);
+        }
+        let present = self.present.values_mut();
+        let mut claims: Vec<_> = present.map(|own| (&own.tracklet, &mut own.claim)).collect();
+        self.roster.identify(time, &mut claims);
+
+        if self.frames == 0 {
+            self.first_time = time;
+        }
+        self.frames += 1;
+        self.time = time;
+        let identity = |(id, _): &(u64, Face)| Identity {
+            tracklet: self.present[id].tracklet.number,
+            person: self.present[id].claim.id,
+        };
+        faces.iter().map(identity).collect()
+    }
+
+    /// The people of the whole recording. It needs the history.
+    pub(crate) fn into_grouping(self, expected: Option<NonZeroUsize>) -> Grouping {
+        let mut tracklets = self.history.unwrap_or_default();
+        tracklets.extend(self.present.into_values().map(|present| present.tracklet));
+        tracklets.sort_by_key(|tracklet| tracklet.number);
+        grouping::group(&tracklets, self.frames, self.time - self.first_time, expected)
+    }
+
+    /// Where faces have just appeared or vanished. Beside such a place, the tracker may have swapped two heads.
+    fn arrivals_and_departures(&self, boxes: &BTreeMap<u64, Bounds>) -> Vec<Bounds> {
+        let arrived = boxes.iter().filter(|(id, _)| !self.present.contains_key(id));
+        let departed = self.present.iter().filter(|(id, _)| !boxes.contains_key(id));
+        let last_places = departed.map(|(_, present)| present.tracklet.last.bounds);
+        arrived.map(|(_, bounds)| *bounds).chain(last_places).collect()
+    }
+
+    fn begin(&mut self, sighting: Sighting) -> Present {
+        let tracklet = Tracklet::new(self.tracklets, &sighting);
+        self.tracklets += 1;
+        Present { tracklet, claim: Claim::default(), recent: sighting }
+    }
+}
+
+fn extended(mut present: Present, sighting: Sighting) -> Present {
+    present.tracklet.extend(&sighting);
+    if sighting.position.time - present.recent.position.time >= SUDDEN {
+        present.recent = sighting;
+    }
+    present
+}
+
+fn is_near(one: Bounds, other: Bounds) -> bool {
+    one.distance(other) <= REACH
+}
+
+fn view(image: &Image, id: u64, face: &Face, boxes: &BTreeMap<u64, Bounds>) -> View {
+    let own = boxes[&id];
+    let is_crowded = boxes.iter().any(|(other, &bounds)| *other != id && is_near(bounds, own));
+    let is_inside = own.x.min(own.y) >= 0.0
+        && own.x + own.width <= image.width() as f32
+        && own.y + own.height <= image.height() as f32;
+    if is_crowded || !is_inside {
+        View::Covered
+    } else if face.head_angle() > CLEAR_ANGLE || own.size() < CLEAR_SIZE {
+        View::Poor
+    } else {
+        View::Clear
+    }
+}

@@ -1,0 +1,33 @@
+//! From a folder of videos to a table for statistics.
+//!
+//! cargo run --release --features vision --example everyone -- VIDEOS OUT [EVENTS.csv]
+
+use std::path::PathBuf;
+
+use avc_experiments::{Event, Everyone, Model, PredictionJob, Predictor};
+use avc_vision::{FaceFinder, FaceModel, Runtime};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let mut arguments = std::env::args_os().skip(1).map(PathBuf::from);
+    let (Some(videos), Some(out)) = (arguments.next(), arguments.next()) else {
+        return Err(
+            "name a folder of videos, an output folder, and optionally a table of events".into()
+        );
+    };
+    let model = Model::starter();
+    let mut job = PredictionJob::new(Predictor::new(&model));
+    job.everyone = Some(Everyone::default());
+    job.events = arguments.next();
+    job.out = Some(out.join("frames"));
+    job.summary = Some(out.join("summary.csv"));
+    job.report = Some(out.join("report.html"));
+
+    let observer = |event: Event| {
+        if let Event::Warning(warning) = event {
+            eprintln!("{warning}");
+        }
+    };
+    let finder = FaceFinder::load(Runtime::default())?;
+    println!("{}", job.run(&[videos], &finder, &FaceModel::built_in(), &observer)?);
+    Ok(())
+}
