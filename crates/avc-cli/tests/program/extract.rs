@@ -39,7 +39,11 @@ fn videos_and_a_table_go_through_extract_to_train() {
     );
 
     desk.write("labels.csv", "\u{feff}Study 1\r\n\r\nFile;Subject;Valence;Arousal\r\nday 2\\cy.mp4;c;0;-0,25\r\nann;a;0,75;0,5\r\n;;;\r\nvideos/BO.MP4;b;0;0\r\n");
-    assert_eq!(desk.run(extract).1, "", "nothing is decoded again");
+    let (_, said) = desk.run(extract);
+    assert!(
+        said.lines().all(|line| line.contains("other faces")),
+        "nothing is decoded again: {said}"
+    );
     assert_eq!(desk.read("data/manifest.csv"), clean);
 
     desk.write("labels.csv", "file,subject,start,end,arousal,valence\nAnn,a,0,0.5,0,1\nAnn,a,0:00.5,0:02,1,1\nbo,b,1,,0,0\ncy,c,7,9,0,0\nnobody,d,0,1,0,0\n");

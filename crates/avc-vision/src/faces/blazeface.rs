@@ -10,7 +10,7 @@ const SAME_FACE: f32 = 0.3;
 /// A score this high is no face yet, but worth a closer look.
 const HINT: f32 = 0.25;
 /// Among faces below this share of the square's side, the detector misses some.
-pub(super) const SMALL: f32 = 1.0 / 14.0;
+const SMALL: f32 = 1.0 / 14.0;
 
 pub(super) struct Scan {
     pub(super) faces: Vec<Detection>,

@@ -1,6 +1,5 @@
 use rayon::prelude::*;
 
-use super::blazeface::SMALL;
 use super::{BlazeFace, Bounds, Detection, DetectorRange, Face};
 use crate::input::{Edge, Region};
 use crate::network::{FaceNet, on_network_threads};
@@ -15,6 +14,8 @@ pub(super) const SAME_FACE: f32 = 0.4;
 const CROWD: usize = 3;
 /// The side of the tiles that are searched on a sign of small faces, as a share of the image's.
 const USUAL_TILE: f32 = 0.4;
+/// The detector misses few faces of which so many fit across its square.
+const FACES_ACROSS_A_TILE: f32 = 11.0;
 /// A face of fewer pixels has no readable landmarks.
 const SMALLEST_FACE: u32 = 16;
 
@@ -125,13 +126,14 @@ impl FaceFinder {
         Ok(Findings { faces, close_ups: scans[1].faces.clone(), hints })
     }
 
-    /// A tile shows faces from a fourteenth to a quarter of its side whole, so each may be three times the last.
+    /// A tile shows faces from an eleventh to a quarter of its side whole, which sets the step between sizes.
     fn tile_sides(&self, whole: f32, may_hide_more: bool) -> Vec<f32> {
         let usual = USUAL_TILE * whole;
-        let smallest = self.min_face.map(|pixels| pixels as f32 / SMALL);
-        let mut sides: Vec<f32> = std::iter::successors(smallest, |side| Some(3.0 * side))
-            .take_while(|&side| side < whole)
-            .collect();
+        let smallest = self.min_face.map(|pixels| pixels as f32 * FACES_ACROSS_A_TILE);
+        let mut sides: Vec<f32> =
+            std::iter::successors(smallest, |side| Some(side * FACES_ACROSS_A_TILE / 4.0))
+                .take_while(|&side| side < whole)
+                .collect();
         if may_hide_more && sides.iter().all(|&side| side > usual) {
             sides.push(usual);
         }

@@ -15,21 +15,21 @@ const SIDES: [usize; 2] = [234, 454];
 
 // What a mean difference of 1 in each part adds to the distance. Colours are logarithms, and lengths are in
 // radii of the face.
-const DETAIL: f32 = 1.2;
-const SHADE: f32 = 3.6;
-const SKIN: f32 = 2.4;
-const SHAPE: f32 = 12.0;
-const HAIR: f32 = 0.85;
-const CLOTHES: f32 = 0.85;
+const DETAIL: f32 = 1.5;
+const SHADE: f32 = 4.6;
+const SKIN: f32 = 3.0;
+const HAIR: f32 = 0.75;
+const CLOTHES: f32 = 0.75;
 /// The stored number for a distance of 1.
 const UNIT: f32 = 16_384.0;
-/// Two heads that are turned this many degrees apart may be twice as distant.
-const TOLERANT_ANGLE: f32 = 90.0;
+/// Heads whose directions differ by more than the first degrees may be more distant: twice, after the second.
+const SAME_DIRECTION: f32 = 10.0;
+const TOLERANT_ANGLE: f32 = 70.0;
 
 /// The logarithms of red, green and blue, so that dimmer light only subtracts a constant.
 type Colour = [f32; 3];
 
-/// The face's shading, colour and shape, with the hair and the clothes. It leaves the mouth out, which
+/// The face's shading and colour, with the hair and the clothes. It leaves the mouth out, which
 /// expression changes most.
 #[derive(Clone, Debug)]
 pub(super) struct Appearance {
@@ -56,7 +56,6 @@ impl Appearance {
             (DETAIL, detail.to_vec()),
             (SHADE, shade.to_vec()),
             (SKIN, vec![skin[0] - skin[1], skin[2] - skin[1]]),
-            (SHAPE, head.shape()),
             (HAIR, head.hair_colours().into_iter().flat_map(against_skin).collect()),
             (CLOTHES, against_skin(head.clothes_colour()).to_vec()),
         ];
@@ -74,7 +73,7 @@ impl Appearance {
         let sum: u32 = pairs.map(|(own, other)| u32::from(own.abs_diff(*other))).sum();
         let cosine: f32 = self.direction.iter().zip(other.direction).map(|(a, b)| a * b).sum();
         let angle = cosine.clamp(-1.0, 1.0).acos().to_degrees();
-        sum as f32 / UNIT / (1.0 + angle / TOLERANT_ANGLE)
+        sum as f32 / UNIT / (1.0 + (angle - SAME_DIRECTION).max(0.0) / TOLERANT_ANGLE)
     }
 
     /// A frontal one, whose distance from another such is the difference of their places.
@@ -163,19 +162,6 @@ impl<'a> Head<'a> {
             [0, 1, 2].map(|channel| left[channel] + right_share * (right[channel] - left[channel]))
         };
         LAYOUT.pairs.iter().map(joined).collect()
-    }
-
-    /// The frontal positions of the pairs above the mouth, less the mean face's.
-    fn shape(&self) -> Vec<f32> {
-        let mean = FaceModel::shared().mean();
-        let frontal = ((&aview2(self.landmarks) - &self.centre) / self.radius).dot(&self.rotation);
-        let is_upper = |pair: &&[usize; 2]| mean[[pair[0], 1]] < mean[[UPPER_LIP, 1]] - 0.25;
-        let offsets = |&[right, left]: &[usize; 2]| {
-            [(0, -1.0), (1, 1.0), (2, 1.0)].map(|(axis, sign)| {
-                frontal[[right, axis]].midpoint(sign * frontal[[left, axis]]) - mean[[right, axis]]
-            })
-        };
-        LAYOUT.pairs.iter().filter(is_upper).flat_map(offsets).collect()
     }
 
     /// On a dome above the forehead.

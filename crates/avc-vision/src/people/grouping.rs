@@ -1,8 +1,9 @@
 //! Who each tracklet is, with the whole recording in view.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 
 use super::tracklet::{SAME_PERSON, Tracklet, View};
 
@@ -10,6 +11,8 @@ use super::tracklet::{SAME_PERSON, Tracklet, View};
 const CANDIDATES: usize = 64;
 /// A link that costs at most this is made, however many people there should be.
 const CERTAINLY_THE_SAME: f32 = 0.5;
+/// Between two people, a link of such a cost may be right or wrong.
+const CLOSE_CALL: RangeInclusive<f32> = 0.85..=1.3;
 /// A face that is seen for fewer seconds in all is often none.
 const BRIEF: f64 = 0.5;
 
@@ -67,21 +70,33 @@ pub(super) fn group(
     let least_frames = (frames as f64 * (BRIEF / seconds).min(0.25)) as usize;
     let mut clusters = Clusters::new(tracklets, least_frames.max(1));
     let mut forced = 0;
+    let mut close_calls = BTreeSet::new();
     for link in links(tracklets) {
+        let Some(places) = clusters.joinable(&link) else { continue };
         let is_alike = link.cost <= SAME_PERSON;
-        let joins_people = link.ends.iter().all(|&end| clusters.is_person(clusters.of(end)));
+        let joins_people = places.iter().all(|&place| clusters.is_person(&clusters.all[place]));
         let is_wanted = match expected {
             Some(count) if joins_people => {
                 link.cost <= CERTAINLY_THE_SAME || clusters.people > count.get()
             }
             _ => is_alike,
         };
-        if is_wanted && clusters.join(&link) && !is_alike {
-            forced += 1;
+        if is_wanted {
+            clusters.join(places);
+            forced += usize::from(!is_alike);
+        }
+        if joins_people && expected.is_none() && CLOSE_CALL.contains(&link.cost) {
+            close_calls.insert(link.ends[1]);
         }
     }
 
     let mut doubts = Vec::new();
+    if let Some(&first) = close_calls.first() {
+        doubts.push(format!(
+            "it is a close call whether the face that appears at {:.2} s was seen before; check the people's numbers, or set `people`",
+            tracklets[first].first.time
+        ));
+    }
     let mut people: Vec<&Cluster> =
         clusters.all.iter().filter(|cluster| clusters.is_person(cluster)).collect();
     let glimpses = clusters.all.iter().filter(|cluster| cluster.frames > 0).count() - people.len();
@@ -165,25 +180,22 @@ impl Clusters {
         }
     }
 
-    fn of(&self, tracklet: usize) -> &Cluster {
-        &self.all[self.places[tracklet]]
-    }
-
     fn is_person(&self, cluster: &Cluster) -> bool {
         cluster.frames >= self.least_frames
     }
 
-    /// Says whether it could.
-    fn join(&mut self, link: &Link) -> bool {
+    /// The places of a link's two clusters, the smaller first, if they may be one person.
+    fn joinable(&self, link: &Link) -> Option<[usize; 2]> {
         let mut places = link.ends.map(|end| self.places[end]);
         places.sort_by_key(|&place| self.all[place].tracklets.len());
         let [smaller, larger] = places.map(|place| &self.all[place]);
         // Two people who were both seen well are not joined through a poor view between them.
         let is_bridge = link.is_doubtful && smaller.has_clear_look && larger.has_clear_look;
-        if places[0] == places[1] || is_bridge || smaller.overlaps(larger) {
-            return false;
-        }
-        self.people -= usize::from(self.is_person(smaller)) + usize::from(self.is_person(larger));
+        (places[0] != places[1] && !is_bridge && !smaller.overlaps(larger)).then_some(places)
+    }
+
+    fn join(&mut self, places: [usize; 2]) {
+        self.people -= places.iter().filter(|&&place| self.is_person(&self.all[place])).count();
         let smaller = std::mem::take(&mut self.all[places[0]]);
         for &tracklet in &smaller.tracklets {
             self.places[tracklet] = places[1];
@@ -194,7 +206,6 @@ impl Clusters {
         joined.frames += smaller.frames;
         joined.has_clear_look |= smaller.has_clear_look;
         self.people += usize::from(joined.frames >= self.least_frames);
-        true
     }
 }
 
@@ -254,6 +265,10 @@ mod tests {
     fn the_expected_number_joins_and_parts_and_says_what_it_cannot_meet() {
         let visits = |look| [(0..50, [0.0; 2], 0.0), (700..760, [900.0; 2], look)];
         assert_eq!(grouped(&visits(0.8), 0).people.len(), 1);
+        assert!(
+            grouped(&visits(1.1), 0).doubts[0]
+                .contains("close call whether the face that appears at 70.00 s")
+        );
         assert_eq!(grouped(&visits(0.8), 2), grouped(&visits(1.5), 0));
         let forced = grouped(&visits(1.5), 1);
         assert!(forced.people.len() == 1 && forced.doubts[0].contains("look different"));

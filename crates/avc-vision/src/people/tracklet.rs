@@ -133,8 +133,7 @@ impl Tracklet {
         let bonus = match (gap <= MEMORY, is_doubtful) {
             (true, true) => 0.75,
             (false, true) => 0.35,
-            (true, false) => 0.2,
-            (false, false) => 0.1,
+            (_, false) => 0.05,
         };
         Some(closest - bonus * (1.0 - 0.3 * (from_expected / REACH).min(1.0)))
     }
