@@ -113,7 +113,7 @@ def gru_step() -> Iterator[Case]:
 
 def causal_training() -> Iterator[Case]:
     """With the loss on changes within runs of frames. Ours also averages the weights."""
-    model, x, y = CausalGru(), torch.randn(4, 100, 50), torch.rand(4, 100, 2)
+    model, x, y = CausalGru(), torch.randn(4, 300, 50), torch.rand(4, 300, 2)
     optimizer = torch.optim.Adam(model.parameters(), 3e-3, weight_decay=1e-5, fused=True)
 
     def step() -> None:

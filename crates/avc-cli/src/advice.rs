@@ -4,9 +4,10 @@
 const RENAMED: [(&str, &str); 3] =
     [("roles", "role"), ("architecture", "model"), ("source", "from")];
 
-const COMMANDS: [(&str, &str); 6] = [
+const COMMANDS: [(&str, &str); 7] = [
     ("an `Extraction`", "`avc extract`"),
     ("an `Inspection`", "`avc inspect`"),
+    ("a `RaterFusion`", "`avc raters`"),
     ("a `Predictor`", "`avc predict`"),
     ("a `RecipeComparison`", "`avc study folds`"),
     ("`avc_vision::setup`", "`avc setup`"),

@@ -45,6 +45,13 @@ impl Clip {
         self.features.nrows()
     }
 
+    /// With the same features, and these labels in place of its own. Frames past their end get none.
+    #[must_use]
+    pub fn relabelled(&self, labels: impl IntoIterator<Item = Av>) -> Self {
+        let labels = labels.into_iter().chain(std::iter::repeat(Av::NAN)).take(self.frames());
+        Self { labels: labels.collect::<Av<Vec<f32>>>().map(ArcArray1::from_vec), ..self.clone() }
+    }
+
     /// Cuts it into clips of `frames`, named `id@start`. A shorter tail is left out.
     pub fn cut(&self, frames: NonZeroUsize) -> Vec<Clip> {
         windows(self.frames(), frames)

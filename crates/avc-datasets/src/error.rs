@@ -12,6 +12,9 @@ pub enum Error {
     /// Two datasets cannot be joined.
     #[error("the datasets cannot be joined: {0}")]
     Unjoinable(String),
+    /// The labels' delay cannot be found or applied.
+    #[error("{0}")]
+    Delay(String),
     /// There are too few people, trials or samples to divide.
     #[error("a split by {by} needs {needed} of them, but the data has {found}{}", if *by == SplitBy::Sample { "" } else { "; you could set `split_by` to `sample`" })]
     TooFewGroups {

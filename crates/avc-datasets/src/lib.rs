@@ -13,6 +13,7 @@
 
 mod align;
 mod dataset;
+mod delay;
 mod error;
 mod inspect;
 mod inspect_file;
@@ -20,6 +21,8 @@ mod labels;
 mod layouts;
 mod load;
 mod options;
+#[doc(hidden)]
+pub mod raters;
 mod record;
 mod split;
 pub mod synthetic;
@@ -32,6 +35,7 @@ pub use avc_features::{
     Column, Error as Problem, ErrorKind, Preparation, Role, Roles, Schema, Track,
 };
 pub use dataset::Dataset;
+pub use delay::LabelDelay;
 pub use error::Error;
 pub use inspect::Inspection;
 pub use inspect_file::FileInspection;

@@ -36,6 +36,8 @@ pub struct Evaluation {
     pub(crate) items: Vec<ScoredSample>,
     pub(crate) has_bags: bool,
     pub(crate) fps: Option<f64>,
+    /// Of each item's labels, if they are from files.
+    pub(crate) times: Vec<Option<Vec<f64>>>,
     /// The fingerprint of the model that predicted, if it is known.
     pub(crate) model: Option<String>,
     /// The dimension, if only one is scored.
@@ -134,6 +136,7 @@ impl Evaluation {
             items,
             has_bags: false,
             fps: None,
+            times: Vec::new(),
             model: None,
             only: None,
             is_on_one_scale: true,

@@ -143,6 +143,7 @@ impl Evaluation {
             ));
         }
         self.items.push(item);
+        self.times.push(truth.times().map(<[f64]>::to_vec));
         Ok(())
     }
 }

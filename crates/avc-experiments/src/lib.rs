@@ -16,6 +16,7 @@
 
 mod adapting;
 mod blends;
+mod delays;
 mod error;
 mod evaluation;
 #[cfg(feature = "vision")]
@@ -24,6 +25,7 @@ mod jobs;
 mod label_files;
 mod prediction_folder;
 mod predictions;
+mod raters;
 mod recipe;
 mod recipe_changes;
 mod released;
@@ -35,7 +37,9 @@ mod suitability;
 
 pub use avc_augment::{Augmenter, AugmenterBuilder, Balance, Error as AugmentError};
 pub use avc_core::{Av, Dimension, FileError, LabelScale, Origin, Part, Split};
-pub use avc_datasets::{Dataset, Error as DatasetError, Options, Problem, Role, Roles, SplitBy};
+pub use avc_datasets::{
+    Dataset, Error as DatasetError, LabelDelay, Options, Problem, Role, Roles, SplitBy,
+};
 pub use avc_metrics::{Error as ScoreError, Pooling, Scores};
 pub use avc_models::{
     Aggregation, Architecture, Device, Error as ModelError, Inference, Model, Network, Neutral,
@@ -45,6 +49,7 @@ pub use avc_report::{Figures, ScoreTable, Scorecard};
 #[cfg(feature = "vision")]
 pub use avc_vision::{Bounds, Error as VisionError, Extractor, ExtractorChoice, FaceFinder};
 pub use blends::write_blends;
+pub use delays::{BestShift, Shift};
 pub use error::Error;
 pub use evaluation::{Evaluation, ScoredSample};
 #[cfg(feature = "vision")]
@@ -54,6 +59,7 @@ pub use extract::{
 };
 pub use jobs::{Event, Observer, Shard};
 pub use predictions::{PredictionTable, Predictor};
+pub use raters::{FusionMethod, RaterFusion, RaterReport};
 pub use recipe::TrainingRecipe;
 pub use recipe_changes::{RecipeChanges, RecipeName};
 #[doc(hidden)]

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use avc_core::{FileError, Part, Split};
-use avc_datasets::{Dataset, SplitBy};
+use avc_datasets::{Dataset, LabelDelay, SplitBy};
 use avc_features::{Cell, write_table};
 use avc_models::{Architecture, Epoch, Model, Streaming, fingerprint};
 use avc_report::parts::figure;
@@ -15,7 +15,8 @@ use serde_json::json;
 use crate::jobs::{Job, JobFolder, Outputs, read_json, write_json, write_text};
 use crate::suitability::unmodelled_labels;
 use crate::{
-    Error, Evaluation, Event, Observer, Scorecard, Shard, TrainingRecipe, adapting, run_page,
+    Error, Evaluation, Event, Observer, Scorecard, Shard, TrainingRecipe, adapting, delays,
+    run_page,
 };
 
 const MODEL: &str = "model.safetensors";
@@ -33,6 +34,8 @@ pub struct TrainingRun {
     pub split_by: Option<SplitBy>,
     /// The model to fine-tune.
     pub init: Option<Model>,
+    /// Estimates the labels' delay from the training part, applies it to all parts, and records it in the model.
+    pub finds_delay: bool,
 }
 
 /// What a run gave. Print it, or serialise it.
@@ -56,12 +59,15 @@ pub struct RunSummary {
     /// The scores of the model that was fine-tuned, on the test split.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub before: Option<Scorecard>,
+    /// The labels' delay, if the run was to find it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delay: Option<LabelDelay>,
 }
 
 impl TrainingRun {
     /// A run from scratch, on the dataset's own split or one by subject.
     pub fn new(recipe: TrainingRecipe) -> Self {
-        Self { recipe, split_by: None, init: None }
+        Self { recipe, split_by: None, init: None, finds_delay: false }
     }
 
     /// Runs in `folder`, or resumes there. The model file is written last. A finished run is scored
@@ -81,6 +87,10 @@ impl TrainingRun {
         }
         unmodelled_labels(data).inspect(|notice| observer(Event::Warning(notice)));
         let split = self.recipe.split_for(data, &self.split(data, observer)?);
+        let delay =
+            if self.finds_delay { delays::of_training(data, &split, observer)? } else { None };
+        let delayed = delay.map(|delay| data.delayed(delay.seconds)).transpose()?;
+        let data = delayed.as_ref().unwrap_or(data);
         let init = self.init.as_ref().map(Model::fingerprint);
         let settings = json!({"recipe": self.recipe, "schema": data.schema(), "split_by": self.split_by, "initial model_sha256": init, "data_sha256": fingerprint(data.samples()), "split_sha256": fingerprint_of(&split, data)});
         let sources = data.sources().iter().map(PathBuf::as_path);
@@ -92,7 +102,11 @@ impl TrainingRun {
             let model = Model::load(&folder.file(MODEL))?;
             let earlier: serde_json::Value = read_json(&folder.file("scores.json"))?;
             let kept_epoch = earlier["kept_epoch"].as_u64().unwrap_or(0) as usize;
-            return Ok(self.score(&model, data, &split)?.summary(folder.file(MODEL), kept_epoch));
+            return Ok(self.score(&model, data, &split)?.summary(
+                folder.file(MODEL),
+                kept_epoch,
+                delay,
+            ));
         }
 
         let rows = data.samples().origins().map(|origin| {
@@ -118,7 +132,7 @@ impl TrainingRun {
             observer,
         )?;
         let scored = self.score(&trained.model, data, &split)?;
-        let summary = scored.summary(folder.file(MODEL), trained.kept_epoch);
+        let summary = scored.summary(folder.file(MODEL), trained.kept_epoch, delay);
         write_history(&folder.file("history.csv"), &trained.history)?;
         let mut scores = json!(summary);
         scores.as_object_mut().map(|scores| scores.shift_remove("model"));
@@ -184,7 +198,7 @@ struct Scored {
 }
 
 impl Scored {
-    fn summary(&self, model: PathBuf, kept_epoch: usize) -> RunSummary {
+    fn summary(&self, model: PathBuf, kept_epoch: usize, delay: Option<LabelDelay>) -> RunSummary {
         let card = |evaluation: &Evaluation| {
             (!evaluation.items.is_empty()).then(|| evaluation.scorecard())
         };
@@ -196,6 +210,7 @@ impl Scored {
             streaming: self.streaming.as_ref().and_then(card),
             streaming_every: self.streaming_every.get(),
             before: self.before.as_ref().and_then(card),
+            delay,
         }
     }
 }
@@ -259,6 +274,9 @@ impl fmt::Display for RunSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (title, card) in self.cards() {
             writeln!(f, "{title}\n{card}\n")?;
+        }
+        if let Some(delay) = self.delay {
+            writeln!(f, "Delay: {delay}")?;
         }
         if let (Some(before), Some(after)) = (&self.before, &self.test) {
             let [before, after] = [before, after].map(|card| figure(card.mean_ccc()));

@@ -29,6 +29,7 @@ pub(crate) fn page(
         }
     }
     page.table(&format!("Scores of epoch {}", trained.kept_epoch), &lines);
+    page.paragraphs("Delay", &Vec::from_iter(summary.delay.map(|delay| delay.to_string())));
 
     let over_epochs =
         |title, axis, series: &[(String, Vec<f64>)]| curves(title, "epoch", axis, 1, series);

@@ -44,5 +44,5 @@ pub use pose::{head_angle_from_axis_angle, head_angle_from_euler};
 pub use schema::Schema;
 pub use table::{Cell, Table, write_table};
 #[doc(hidden)]
-pub use time::{Numbering, Timeline};
+pub use time::{Numbering, Timeline, usual_rate};
 pub use track::{FeatureChoice, Track};

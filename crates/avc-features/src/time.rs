@@ -168,7 +168,7 @@ fn is_one_picture(columns: &Columns) -> Result<bool, Error> {
 }
 
 /// The usual rate, to the nearest whole number where rounded timestamps allow that.
-pub(crate) fn usual_rate(times: &[f64]) -> Option<f64> {
+pub fn usual_rate(times: &[f64]) -> Option<f64> {
     let usual = usual_step(times)?;
     let steps = || {
         times

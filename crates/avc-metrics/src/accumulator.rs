@@ -39,6 +39,13 @@ impl Accumulator {
         self
     }
 
+    /// Of two series in which NaN is a missing value.
+    pub(crate) fn of_known<T: Sample>(truth: &[T], predicted: &[T]) -> Result<Self, Error> {
+        let mut sums = Self::new().skip_nan();
+        sums.add(truth, predicted)?;
+        Ok(sums)
+    }
+
     /// Sets what CCC divides its moments by.
     #[must_use]
     pub fn with_divisor(mut self, divisor: Divisor) -> Self {

@@ -40,6 +40,12 @@ pub enum Error {
     /// A paired comparison was given different clips on its two sides.
     #[error("the two models were scored on different clips or frames, from clip {0} on")]
     Unpaired(usize),
+    /// Agreement needs at least two raters.
+    #[error("agreement needs at least 2 raters; found {0}")]
+    TooFewRaters(usize),
+    /// A rater's series is not as long as the first, or has an infinite value.
+    #[error("rater {0} must have as many values as the first, each finite or NaN")]
+    Rater(usize),
 }
 
 pub(crate) fn check_lengths(truth: usize, predicted: usize) -> Result<(), Error> {

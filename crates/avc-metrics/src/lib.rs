@@ -3,10 +3,12 @@
 mod accumulator;
 mod bootstrap;
 mod concordance;
+mod delay;
 mod error;
 mod loss;
 mod moments;
 mod pooling;
+mod ratings;
 mod released;
 mod scores;
 #[cfg(feature = "candle")]
@@ -18,10 +20,12 @@ pub use bootstrap::{Bootstrap, PairedDifference, Unit, Verdict};
 #[cfg(feature = "candle")]
 pub use candle_core;
 pub use concordance::{Concordance, Interval};
+pub use delay::Delay;
 pub use error::Error;
 pub use loss::CombinedLoss;
 pub use moments::Sample;
 pub use pooling::{Grouped, Pooling};
+pub use ratings::{Agreement, Fusion, RaterProfile, Ratings};
 #[doc(hidden)]
 pub use released::*;
 pub use scores::{Divisor, Metric, Scores};

@@ -29,5 +29,5 @@ pub mod parts {
         BalancePanel, agreement, attention, balance, boxes, curves, differences, labels,
     };
     pub use crate::table::{as_text, columns, deviation, figure, mean, write_aligned};
-    pub use crate::timeline::timeline;
+    pub use crate::timeline::{timeline, traces};
 }

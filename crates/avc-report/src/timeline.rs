@@ -1,4 +1,4 @@
-//! One person's estimates over a recording.
+//! Curves over a recording: one person's estimates, or several raters' traces.
 
 use std::ops::Range;
 
@@ -10,6 +10,8 @@ use super::svg::{Axis, COLOURS, Plot};
 const SIZE: [f64; 2] = [900.0, 250.0];
 /// Longer recordings are averaged down to so many points.
 const POINTS: usize = 750;
+/// The legend has room for so many.
+const MOST_TRACES: usize = 12;
 const GAP: &str = "#999999";
 
 /// The curves, the named events as bands, and the gaps as a strip below. `places` are the frames' values on
@@ -21,15 +23,13 @@ pub fn timeline(
     events: &[(&str, Range<f64>)],
     scale: LabelScale,
 ) -> String {
-    let (first, last) =
-        (places.first().copied().unwrap_or(0.0), places.last().copied().unwrap_or(0.0));
-    let x = Axis(axis, first, if last > first { last } else { first + 1.0 });
+    let x = spanning(axis, places);
     let y = on_scale("estimate", scale);
     let mut plot = Plot::of_size(title, x, y, true, SIZE);
 
     let mut names: Vec<&str> = Vec::new();
     let mut line_ends = [f64::NEG_INFINITY; 3];
-    for (name, seconds) in events.iter().filter(|(_, seconds)| seconds.start <= last) {
+    for (name, seconds) in events.iter().filter(|(_, seconds)| seconds.start <= x.2) {
         let kind = names.iter().position(|known| known == name).unwrap_or(names.len());
         names.extend((kind == names.len()).then_some(name));
         let line = line_ends.iter().position(|&end| end <= seconds.start).unwrap_or(0);
@@ -50,16 +50,54 @@ pub fn timeline(
         start = end;
     }
 
-    let point = |(places, estimates): (&[f64], &[Av])| {
-        let mean = Av::mean(estimates.iter().copied()).unwrap_or(Av::NAN);
-        mean.map(|value| (places[places.len() / 2], f64::from(value)))
-    };
-    let curves: Av<Vec<(f64, f64)>> =
-        places.chunks(span).zip(estimates.chunks(span)).map(point).collect();
-    for ((name, points), colour) in curves.named().into_iter().zip(COLOURS) {
-        plot.line(points, colour, 1.5);
+    let curves: Av<Vec<f32>> = estimates.iter().copied().collect();
+    for ((name, values), colour) in curves.named().into_iter().zip(COLOURS) {
+        plot.line(averaged(places, &values), colour, 1.5);
         plot.key(name, colour);
     }
     plot.key("no face", GAP);
     plot.finish()
+}
+
+/// Each rater's trace, and the fused one in black.
+pub fn traces(
+    title: &str,
+    dimension: &str,
+    times: &[f64],
+    raters: &[(&str, &[f32])],
+    fused: &[f32],
+) -> String {
+    let values = raters.iter().flat_map(|(_, own)| *own).map(|&value| f64::from(value));
+    let y = Axis::around(dimension, values);
+    let mut plot = Plot::of_size(title, spanning("time (s)", times), y, true, [SIZE[0], 320.0]);
+    plot.key("fused", "black");
+    for (place, (name, values)) in raters.iter().enumerate().take(MOST_TRACES) {
+        let colour = COLOURS[place % (COLOURS.len() - 1)];
+        // The second round of colours is paler.
+        let is_later = place >= COLOURS.len() - 1;
+        let colour = if is_later { format!("{colour}70") } else { colour.to_owned() };
+        plot.line(averaged(times, values), &colour, 1.0);
+        plot.key(name, &colour);
+    }
+    for (_, values) in raters.iter().skip(MOST_TRACES) {
+        plot.line(averaged(times, values), "#cccccc", 0.5);
+    }
+    plot.line(averaged(times, fused), "black", 2.0);
+    plot.finish()
+}
+
+fn spanning<'a>(title: &'a str, places: &[f64]) -> Axis<'a> {
+    let [first, last] = [places.first(), places.last()].map(|end| end.copied().unwrap_or(0.0));
+    Axis(title, first, if last > first { last } else { first + 1.0 })
+}
+
+/// At most `POINTS`, each the mean of the values that are not NaN.
+fn averaged(places: &[f64], values: &[f32]) -> Vec<(f64, f64)> {
+    let span = places.len().div_ceil(POINTS).max(1);
+    let point = |(places, values): (&[f64], &[f32])| {
+        let known = || values.iter().filter(|value| !value.is_nan());
+        let sum: f64 = known().map(|&value| f64::from(value)).sum();
+        (places[places.len() / 2], sum / known().count() as f64)
+    };
+    places.chunks(span).zip(values.chunks(span)).map(point).collect()
 }

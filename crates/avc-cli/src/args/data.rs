@@ -74,9 +74,10 @@ pub struct DataArgs {
     /// The columns of feature tables to use; `AU*` stands for all that start with AU
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     columns: Vec<String>,
-    /// Give each frame the label from this much later, for the raters' delay [default: the model's, or else 0]
-    #[arg(long, value_name = "SECONDS", allow_hyphen_values = true, value_parser = finite)]
-    delay: Option<f64>,
+    /// Give each frame the label from this much later, for the raters' delay. In train and study, `auto` finds it
+    /// from the training data [default: the model's, or else 0]
+    #[arg(long, value_name = "SECONDS|auto", allow_hyphen_values = true, value_parser = delay)]
+    delay: Option<Delay>,
     /// Add the jaw's 3 rotations to the features
     #[arg(long)]
     jaw: bool,
@@ -93,13 +94,51 @@ pub struct DataArgs {
     corpus: CorpusArgs,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Delay {
+    Seconds(f64),
+    Auto,
+}
+
+fn delay(text: &str) -> Result<Delay, &'static str> {
+    if text.eq_ignore_ascii_case("auto") {
+        return Ok(Delay::Auto);
+    }
+    finite(text).map(Delay::Seconds).map_err(|_| "write a number, such as 0.5, or auto")
+}
+
 impl DataArgs {
+    /// Says whether the command is to find the delay, and if so reads the labels without one.
+    pub fn take_auto_delay(&mut self) -> bool {
+        let is_auto = self.delay == Some(Delay::Auto);
+        if is_auto {
+            self.delay = Some(Delay::Seconds(0.0));
+        }
+        is_auto
+    }
+
+    fn seconds(&self) -> Option<f64> {
+        match self.delay? {
+            Delay::Seconds(seconds) => Some(seconds),
+            Delay::Auto => None,
+        }
+    }
+
+    /// For the commands that have no training data. One file of settings may serve them all.
+    pub fn warn_of_auto_delay(&self, console: &Console) {
+        let flags = [("--delay auto", self.delay == Some(Delay::Auto))];
+        console.warn_of_idle(
+            &flags,
+            "outside train and study; a model's recorded delay is still used",
+        );
+    }
+
     pub fn options(&self) -> Options {
         let mut options = self.corpus.options();
         options.features = self.features.clone();
         options.columns = self.columns.clone();
         options.fps = self.fps;
-        options.delay = self.delay.unwrap_or_default();
+        options.delay = self.seconds().unwrap_or_default();
         options.preparation.fill_gaps = self.fill_gaps;
         options.preparation.jaw = self.jaw;
         options.preparation.clip_outliers = self.clip_outliers;
@@ -114,17 +153,18 @@ impl DataArgs {
         model: Option<&Schema>,
         console: &Console,
     ) -> anyhow::Result<Dataset> {
+        self.warn_of_auto_delay(console);
         let mut options = self.options();
         if let Some(schema) = model {
             console.warn_all(&options.overruled_by(schema));
             options = options.matching(schema);
             // Given at their defaults, these still replace the model's.
-            options.delay = self.delay.unwrap_or(options.delay);
+            options.delay = self.seconds().unwrap_or(options.delay);
             options.rating = self.corpus.rating.unwrap_or(options.rating);
         }
         let data = Dataset::open_all(paths, &options)?;
         let stored = data.schema().delay;
-        if self.delay.is_some_and(|given| given != stored) && data.samples().bags().is_empty() {
+        if self.seconds().is_some_and(|given| given != stored) && data.samples().bags().is_empty() {
             anyhow::bail!(
                 "the labels were stored with a delay of {stored} s, which --delay cannot change; leave it out, or make the dataset again"
             );

@@ -39,6 +39,7 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
+        self.reading.warn_of_auto_delay(console);
         let mut options = self.reading.options();
         options.dimension = self.dimension;
         let problems = if FileInspection::suits(&self.data) {

@@ -4,6 +4,7 @@ mod data;
 mod extract;
 mod live;
 mod predict;
+mod raters;
 mod score;
 mod setup;
 mod study;
@@ -32,6 +33,8 @@ pub enum Command {
     Predict(predict::Predict),
     /// Score anyone's predictions against true labels
     Score(score::Score),
+    /// Fuse several raters' traces into labels, and say how well they agree
+    Raters(raters::Raters),
     /// Run many trainings and summarise them; run again, it resumes
     Study(study::Study),
     /// Get the open face models, which video and images need
@@ -52,6 +55,7 @@ impl Command {
             Self::Evaluate(command) => command.run(common, console),
             Self::Predict(command) => command.run(common, console),
             Self::Score(command) => command.run(common, console),
+            Self::Raters(command) => command.run(console),
             Self::Study(command) => command.run(common, console),
             Self::Setup(command) => command.run(console),
             Self::Extract(command) => command.run(console),

@@ -5,7 +5,7 @@ use avc_experiments::{Evaluation, Scorecard};
 use avc_metrics::Pooling;
 
 use super::load_model;
-use crate::args::{Common, DataArgs, InferenceArgs, LabelArgs, one_of};
+use crate::args::{Common, DataArgs, InferenceArgs, LabelArgs, finite, one_of};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -67,6 +67,12 @@ pub struct Score {
     /// What a `value` or `rating` column holds, if its file's path does not say
     #[arg(long, value_parser = one_of::<Dimension>(&["arousal", "valence"]))]
     dimension: Option<Dimension>,
+    /// Also give the shift in time at which the two agree best, and the scores there
+    #[arg(long)]
+    find_delay: bool,
+    /// With --find-delay: the rate of labels without times
+    #[arg(long, value_parser = finite)]
+    fps: Option<f64>,
     #[command(flatten)]
     labels: LabelArgs,
     #[command(flatten)]
@@ -84,10 +90,15 @@ impl Score {
         };
         let evaluation = read(&self.predicted)?;
         let other = self.against.as_ref().map(read).transpose()?;
-        show(
-            &evaluation.with_intervals(self.pooling.pooling, other.as_ref(), common.seed)?,
-            console,
-        )
+        let card = evaluation.with_intervals(self.pooling.pooling, other.as_ref(), common.seed)?;
+        if !self.find_delay {
+            return show(&card, console);
+        }
+        let shift = evaluation.best_shift(self.fps)?;
+        let mut both = serde_json::to_value(&card)?;
+        both["delay"] = serde_json::to_value(shift)?;
+        card.warning().inspect(|warning| console.warn(warning));
+        console.print_either(&format!("{card}\n\n{shift}"), &both)
     }
 }
 

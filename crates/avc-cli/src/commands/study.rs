@@ -67,7 +67,8 @@ pub struct Study {
 }
 
 impl Study {
-    pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
+    pub fn run(mut self, common: &Common, console: &Console) -> anyhow::Result<()> {
+        let finds_delay = self.reading.take_auto_delay();
         let changes = self.settings.changes(common)?;
         self.warn_of_other_studies_flags(&changes, console);
         let data = self.reading.open(&[&self.data], None, console)?;
@@ -76,7 +77,8 @@ impl Study {
             Kind::Universal => StudyKind::Universal,
             Kind::Finetune => StudyKind::Finetune,
             Kind::Folds | Kind::Ablation => {
-                let comparison = self.comparison(&changes, &data, console)?;
+                let mut comparison = self.comparison(&changes, &data, console)?;
+                comparison.finds_delay = finds_delay;
                 return self.show(comparison.run(&data, &self.out, &console.observer())?, console);
             }
         };
@@ -90,6 +92,7 @@ impl Study {
         study.split_by = self.split_by.unwrap_or(study.split_by);
         study.paper_fold = self.paper_fold;
         study.shard = self.shard;
+        study.finds_delay = finds_delay;
         study.finetune_epochs = self.finetune_epochs.unwrap_or(study.finetune_epochs);
         study.finetune_rate = self.finetune_rate.unwrap_or(study.finetune_rate);
         study.folds = self.folds.map_or(study.folds, usize::from);

@@ -29,7 +29,8 @@ pub struct Train {
 }
 
 impl Train {
-    pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
+    pub fn run(mut self, common: &Common, console: &Console) -> anyhow::Result<()> {
+        let finds_delay = self.reading.take_auto_delay();
         let init = self.init.map(|path| load_model(&path, common)).transpose()?;
         let data = self.reading.open(&self.data, init.as_ref().map(Model::schema), console)?;
         let changes = self.settings.changes(common)?;
@@ -37,6 +38,7 @@ impl Train {
         console.warn_all(&changes.without_effect(&run.recipe, init.is_some()));
         run.split_by = self.split_by;
         run.init = init;
+        run.finds_delay = finds_delay;
         console.print(&run.run(&data, &self.out, &console.observer())?)
     }
 }

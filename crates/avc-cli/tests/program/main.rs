@@ -11,6 +11,7 @@ mod live;
 mod media;
 mod outputs;
 mod pages;
+mod raters;
 mod records;
 mod released;
 mod setup;

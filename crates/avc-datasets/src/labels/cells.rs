@@ -9,7 +9,7 @@ use super::{dimension_of_path, in_range};
 use crate::{ErrorKind, Problem};
 
 /// What corpora write for a frame without a label: Aff-Wild2's, and those of statistics programs.
-const MARKS: [f64; 4] = [-5.0, -99.0, -999.0, -9999.0];
+pub(crate) const MARKS: [f64; 4] = [-5.0, -99.0, -999.0, -9999.0];
 /// AffectNet's, which stands in all of a row's label columns.
 const PAIRED_MARK: f64 = -2.0;
 /// Words in the name of a column that describes a label, and is none.

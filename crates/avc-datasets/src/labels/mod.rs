@@ -11,7 +11,7 @@ use avc_core::{Av, Dimension, LabelScale};
 use avc_features::{Cell, Column, Counter, Numbering, Track, write_table};
 
 use crate::{ErrorKind, Options, Problem};
-pub(crate) use cells::LabelCells;
+pub(crate) use cells::{LabelCells, MARKS};
 pub(crate) use keys::Key;
 
 pub(crate) const NAMES: Av<&str> = Av { arousal: "arousal", valence: "valence" };

@@ -158,7 +158,7 @@ fn rows_by_place(columns: &Columns, notes: &mut Vec<String>) -> Result<Vec<Vec<u
     let takes_turns = in_time.is_some() && placing.len() == 1 && groups.len() == table.rows();
     if is_unplaced || is_unshared || takes_turns {
         let cause = format!(
-            "`{name}` has {} raters, whose rows do not pair up by a key, frame or time; average them first, or keep one rater's",
+            "`{name}` has {} raters, whose rows do not pair up by a key, frame or time; fuse them with a `RaterFusion` first, or keep one rater's",
             raters.len()
         );
         return Err(Problem::new(ErrorKind::Mismatch, table.path(), cause));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-pub(super) const FILE_NAMES: [&str; 4] = ["file", "filename", "video", "image"];
+pub(crate) const FILE_NAMES: [&str; 4] = ["file", "filename", "video", "image"];
 
 /// Finds a recording as people write it: by its path or its name, in any case, with or without extension.
 pub(super) struct Names<'a> {

@@ -21,6 +21,7 @@ use serde::Serialize;
 
 use crate::{ErrorKind, Labels, Options, Problem};
 pub use events::{Events, StudyEvent};
+pub(crate) use file_names::FILE_NAMES;
 pub(crate) use manifest::{MANIFEST, PARENT_SEPARATOR, is_manifest};
 pub(crate) use metadata::{Applied, Metadata};
 pub use metadata::{note_recorded_preparation, recorded_extractor};

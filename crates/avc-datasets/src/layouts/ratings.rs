@@ -31,12 +31,19 @@ pub(super) fn list(
     let table = columns.table();
     let sheet = Sheet::new(&columns, listing.scale(), options.hold_labels, picks_people)?;
     let names = Names::new(root, recordings);
+    if sheet.file.is_none() && (recordings.len() != 1 || sheet.time.is_none()) {
+        table.require(&FILE_NAMES)?;
+    }
     listing.warnings.extend(sheet.labels.notes());
     listing.warnings.extend(sheet.notes_on_people(picks_people)?);
     let mut rows_of: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     let mut unknown = HashSet::new();
     for row in 0..table.rows() {
-        let name = table.text(row, sheet.file)?;
+        let Some(file) = sheet.file else {
+            rows_of.entry(0).or_default().push(row);
+            continue;
+        };
+        let name = table.text(row, file)?;
         match names.find(name) {
             Ok(recording) => rows_of.entry(recording).or_default().push(row),
             Err(cause) if unknown.insert(name) => listing.problems.push(table.error(row, cause)),
@@ -88,7 +95,8 @@ pub(super) fn list(
 /// The table and its columns.
 struct Sheet<'a> {
     table: &'a Table,
-    file: usize,
+    /// One recording's ratings over time need none.
+    file: Option<usize>,
     subject: Option<usize>,
     /// The column that picks one of a recording's people.
     person: Option<usize>,
@@ -149,7 +157,7 @@ impl<'a> Sheet<'a> {
         let subject = table.find(&["subject", "participant"])?;
         Ok(Self {
             table,
-            file: file.map_or_else(|| table.require(&FILE_NAMES), Ok)?,
+            file,
             subject: subject.or(person.filter(|_| !picks_people)),
             person: person.filter(|_| picks_people),
             labels: LabelCells::of_both(columns, scale)?,

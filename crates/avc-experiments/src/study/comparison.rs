@@ -13,6 +13,7 @@ use serde_json::json;
 use super::ComparisonReport;
 use super::comparison_report::too_few_people;
 use super::finished::run_all;
+use crate::delays::{self, FoundDelay};
 use crate::evaluation::accumulate;
 use crate::jobs::{Job, JobFolder, Outputs};
 use crate::suitability::{as_learned, unmodelled_labels};
@@ -38,6 +39,9 @@ pub struct RecipeComparison {
     pub equal_steps: bool,
     /// Uses the samples that the manifest marks `test` too. By default they stay unseen.
     pub include_test: bool,
+    /// Estimates the labels' delay from each fold's training part, and applies it to all of that fold's data.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub finds_delay: bool,
     /// This process's share of the work.
     #[serde(skip)]
     pub shard: Shard,
@@ -61,6 +65,7 @@ impl RecipeComparison {
             seeds: 3,
             equal_steps: false,
             include_test: false,
+            finds_delay: false,
             shard: Shard::WHOLE,
         }
     }
@@ -122,6 +127,11 @@ impl RecipeComparison {
             .into_iter()
             .map(|fold| with_validation(data.samples(), fold, seed))
             .collect();
+        let mut delays = Vec::new();
+        for (split, fold) in splits.iter().zip(1..).filter(|_| self.finds_delay) {
+            let Some(delay) = delays::of_training(data, split, observer)? else { break };
+            delays.push(FoundDelay { of: format!("fold {fold}"), delay });
+        }
         let regions = Regions::of(data);
         let settings = json!({"comparison": self, "schema": data.schema(), "data_sha256": fingerprint(data.samples())});
         let folder =
@@ -141,12 +151,20 @@ impl RecipeComparison {
             .collect();
         let job = |index: usize| {
             let ((_, recipe), fold, seed) = place(index);
-            self.trial(recipe.clone(), seed as u64, data, &splits[fold], &regions)
+            let delayed =
+                delays.get(fold).map(|found| data.delayed(found.delay.seconds)).transpose()?;
+            self.trial(
+                recipe.clone(),
+                seed as u64,
+                delayed.as_ref().unwrap_or(data),
+                &splits[fold],
+                &regions,
+            )
         };
         let Some(trials) = run_all(&folder, &names, self.shard, observer, job)? else {
             return Ok(None);
         };
-        let report = ComparisonReport::new(self, &trials, people);
+        let report = ComparisonReport::new(self, &trials, people, delays);
         report.write(&folder, data).map(|()| Some(report))
     }
 

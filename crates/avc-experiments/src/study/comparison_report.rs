@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::RecipeComparison;
 use super::comparison::{REGIONS, Trial};
+use crate::delays::{self, FoundDelay};
 use crate::jobs::{JobFolder, write_json, write_text};
 use crate::{Error, Scorecard};
 use avc_report::parts::figure;
@@ -86,6 +87,8 @@ pub struct ComparisonReport {
     seeds: usize,
     people: usize,
     arms: Vec<ArmResult>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    delays: Vec<FoundDelay>,
 }
 
 /// The 97.5% point of Student's t: exact to 3 degrees of freedom, and by Fisher's expansion beyond.
@@ -119,7 +122,12 @@ pub(super) fn too_few_people(people: usize) -> String {
 }
 
 impl ComparisonReport {
-    pub(super) fn new(comparison: &RecipeComparison, trials: &[Trial], people: usize) -> Self {
+    pub(super) fn new(
+        comparison: &RecipeComparison,
+        trials: &[Trial],
+        people: usize,
+        delays: Vec<FoundDelay>,
+    ) -> Self {
         let RecipeComparison { folds, seeds, .. } = *comparison;
         let mut arms: Vec<ArmResult> = Vec::new();
         for ((name, _), trials) in comparison.arms.iter().zip(trials.chunks(folds * seeds)) {
@@ -165,7 +173,7 @@ impl ComparisonReport {
                 runs,
             });
         }
-        Self { folds, seeds, people, arms }
+        Self { folds, seeds, people, arms, delays }
     }
 
     /// Each arm's results, the baseline's first.
@@ -178,7 +186,7 @@ impl ComparisonReport {
         self.arms.iter().map(|arm| (arm.name.as_str(), arm.mean_ccc))
     }
 
-    fn sections(&self) -> [(String, Vec<Vec<String>>); 2] {
+    fn sections(&self) -> Vec<(String, Vec<Vec<String>>)> {
         let mut overall = vec![
             ["arm", "mean CCC", "deviation", "between seeds", "difference", "95% interval", "wins"]
                 .map(String::from)
@@ -225,7 +233,9 @@ impl ComparisonReport {
         if self.people < Scorecard::ENOUGH_PEOPLE && self.arms.len() > 1 {
             title += &format!("; {}", too_few_people(self.people));
         }
-        [(title, overall), ("RMSE of arousal / valence, by true label".into(), regions)]
+        let sections =
+            [(title, overall), ("RMSE of arousal / valence, by true label".into(), regions)];
+        sections.into_iter().chain(delays::section(&self.delays)).collect()
     }
 
     pub(super) fn write(&self, folder: &JobFolder, data: &Dataset) -> Result<(), Error> {

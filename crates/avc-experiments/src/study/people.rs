@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use avc_core::{Av, Bag, LabelScale, Origin, Part, Split};
+use avc_core::{Av, Bag, Clip, LabelScale, Origin, Part, Samples, Split};
 use avc_datasets::{Dataset, Labels, SplitBy, folds, hold_out};
 use avc_features::safe_file_name;
 use avc_models::{Aggregation, Architecture, Trained, fingerprint};
@@ -12,8 +12,9 @@ use serde_json::json;
 
 use super::StudyReport;
 use super::finished::run_all;
+use crate::delays::{self, FoundDelay};
 use crate::jobs::{Job, JobFolder, Outputs};
-use crate::suitability::{as_learned, unmodelled_labels};
+use crate::suitability::{BAG_FRAMES, as_learned, unmodelled_labels};
 use crate::{Error, Evaluation, Event, Observer, Shard, TrainingRecipe};
 
 const METHODS: [(&str, Option<Aggregation>); 4] = [
@@ -61,6 +62,9 @@ pub struct Study {
     /// Each is scored against its bag's label, as in the paper's Table I.
     #[serde(skip)]
     pub estimates: Option<PathBuf>,
+    /// Estimates the labels' delay from each fold's or person's training part, and applies it to all of that one's data.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub finds_delay: bool,
     /// This process's share of the work.
     #[serde(skip)]
     pub shard: Shard,
@@ -104,6 +108,7 @@ impl Study {
             finetune_epochs: 50,
             finetune_rate: 1e-4,
             estimates: None,
+            finds_delay: false,
             shard: Shard::WHOLE,
         }
     }
@@ -133,13 +138,13 @@ impl Study {
             ));
         }
         let (had_bags, known) = (data.samples().clips().is_empty(), data.warnings().len());
-        let data = as_learned(
-            &self.recipe.network_for(data),
-            data.filter(|origin| origin.parents().is_empty()),
-        );
+        let network = self.recipe.network_for(data);
+        let uncut = data.filter(|origin| origin.parents().is_empty());
+        let data = as_learned(&network, uncut.clone());
         data.warnings()[known..].iter().for_each(|warning| observer(Event::Warning(warning)));
         let people = data.by_subject();
         let groups = self.groups(&data, &people, observer)?;
+        let delays = self.delays(&uncut, &groups, observer)?;
         let settings = json!({"study": self, "schema": data.schema(), "data_sha256": fingerprint(data.samples())});
         let folder =
             JobFolder::claim(folder, Job::Study, &Outputs::beside(data.sources()), self.shard)?
@@ -149,13 +154,12 @@ impl Study {
             .flat_map(|group| METHODS.map(|(method, _)| format!("{} {method}", group.name)))
             .collect();
         let job = |index: usize| {
-            self.job(
-                &data,
-                &people,
-                index / METHODS.len(),
-                &groups[index / METHODS.len()],
-                METHODS[index % METHODS.len()],
-            )
+            let (group, method) = (index / METHODS.len(), METHODS[index % METHODS.len()]);
+            let Some(found) = delays.get(group) else {
+                return self.job(&data, &people, group, &groups[group], method);
+            };
+            let data = as_learned(&network, uncut.delayed(found.delay.seconds)?);
+            self.job(&data, &data.by_subject(), group, &groups[group], method)
         };
         let Some(outcomes) = run_all(&folder, &names, self.shard, observer, job)? else {
             return Ok(None);
@@ -164,8 +168,27 @@ impl Study {
         if let Some(estimates) = self.estimates.as_ref().filter(|_| had_bags) {
             outcomes.extend(own_estimates(estimates, &outcomes, data.schema().scale)?);
         }
-        let report = StudyReport::new(self.kind, outcomes);
+        let report = StudyReport::new(self.kind, outcomes, delays);
         report.write(&folder, &data).map(|()| Some(report))
+    }
+
+    /// One for each group, from the frames of its training bags; none if they are not asked for.
+    fn delays(
+        &self,
+        uncut: &Dataset,
+        groups: &[Group],
+        observer: Observer,
+    ) -> Result<Vec<FoundDelay>, Error> {
+        let frames = self.recipe.network_for(uncut).window.unwrap_or(BAG_FRAMES);
+        let pieces: Vec<Clip> =
+            uncut.samples().clips().iter().flat_map(|clip| clip.cut(frames)).collect();
+        let pieces = Dataset::new(Samples::Clips(pieces), uncut.schema().clone());
+        let mut delays = Vec::new();
+        for group in groups.iter().filter(|_| self.finds_delay) {
+            let Some(delay) = delays::of_training(&pieces, &group.split, observer)? else { break };
+            delays.push(FoundDelay { of: group.name.clone(), delay });
+        }
+        Ok(delays)
     }
 
     fn groups(

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::StudyKind;
 use super::people::Outcome;
+use crate::delays::{self, FoundDelay};
 use crate::evaluation::accumulate;
 use crate::jobs::{JobFolder, write_json, write_text};
 use crate::{Error, ScoreTable};
@@ -27,6 +28,8 @@ struct Method {
 pub struct StudyReport {
     study: StudyKind,
     methods: Vec<Method>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    delays: Vec<FoundDelay>,
     #[serde(skip)]
     outcomes: Vec<Outcome>,
 }
@@ -47,7 +50,7 @@ fn table<'a, K: Ord + fmt::Display>(
 }
 
 impl StudyReport {
-    pub(super) fn new(study: StudyKind, outcomes: Vec<Outcome>) -> Self {
+    pub(super) fn new(study: StudyKind, outcomes: Vec<Outcome>, delays: Vec<FoundDelay>) -> Self {
         let mut methods: Vec<Method> = Vec::new();
         for name in outcomes.iter().map(|outcome| &outcome.method) {
             if methods.iter().all(|method| method.name != *name) {
@@ -61,7 +64,7 @@ impl StudyReport {
                 });
             }
         }
-        Self { study, methods, outcomes }
+        Self { study, methods, delays, outcomes }
     }
 
     /// Each method's name and its table, with a row for each person. `attention` is the first.
@@ -79,6 +82,7 @@ impl StudyReport {
                     .map(|folds| (format!("{name}, by fold"), as_text("fold", folds.lines()))),
             );
         }
+        sections.extend(delays::section(&self.delays));
         sections.push((
             "Means over people".into(),
             as_text("method", self.tables().map(|(name, table)| (name, columns(table.mean())))),

@@ -5,9 +5,10 @@ use std::num::NonZeroUsize;
 use crate::{Architecture, Network, Training};
 
 impl Network {
-    /// A one-way GRU: 2 layers of 64, which learn from windows of 100 frames.
+    /// A one-way GRU: 2 layers of 64, which learn from windows of 300 frames.
     pub fn causal() -> Self {
-        Self { architecture: Architecture::Causal, hidden: 64, ..Self::bigru() }
+        let window = NonZeroUsize::new(300);
+        Self { architecture: Architecture::Causal, hidden: 64, window, ..Self::bigru() }
     }
 }
 
@@ -16,7 +17,7 @@ impl Training {
     pub fn causal() -> Self {
         Self {
             epochs: 20,
-            steps_per_epoch: NonZeroUsize::new(250),
+            steps_per_epoch: NonZeroUsize::new(150),
             rate: 3e-3,
             dropout: 0.0,
             decay: 1e-5,

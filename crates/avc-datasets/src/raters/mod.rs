@@ -1,0 +1,255 @@
+//! Several raters' traces, read from their files and put on one clock. It is not kept stable.
+
+mod folder;
+mod table;
+mod trace;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use avc_core::{Av, Dimension};
+use avc_features::limits;
+
+use crate::layouts::some_of;
+use crate::{ErrorKind, Options, Problem};
+use trace::Trace;
+
+const MOST_RATERS: usize = 1000;
+
+/// Whose trace it is, and of what.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Owner {
+    /// Empty if nothing names it.
+    recording: String,
+    dimension: Dimension,
+    rater: String,
+}
+
+/// All that the input holds.
+#[derive(Debug, Default)]
+pub struct Traces {
+    traces: BTreeMap<Owner, Trace>,
+    /// The files that were read.
+    pub sources: Vec<PathBuf>,
+    /// What was concluded, or looks odd.
+    pub warnings: Vec<String>,
+}
+
+/// One recording's place in a [`Panel`].
+#[derive(Clone, Debug)]
+pub struct RatedRecording {
+    /// Empty if nothing names it.
+    pub name: String,
+    /// The time of its first sample, in seconds.
+    pub start: f64,
+    /// Its part of each series.
+    pub samples: Range<usize>,
+}
+
+impl RatedRecording {
+    /// Of one of its samples, to the microsecond.
+    pub fn time_of(&self, sample: usize, fps: f64) -> f64 {
+        let time = self.start + (sample - self.samples.start) as f64 / fps;
+        // Adding 0 turns -0 into 0.
+        (time * 1e6).round() / 1e6 + 0.0
+    }
+}
+
+/// Each rater's values at one rate. The recordings stand one after another, with NaN between them.
+#[derive(Debug)]
+pub struct Panel {
+    /// Samples in a second.
+    pub fps: f64,
+    /// In order of their names.
+    pub recordings: Vec<RatedRecording>,
+    /// The raters of each dimension, with their series.
+    pub raters: Av<Vec<(String, Vec<f32>)>>,
+}
+
+impl Traces {
+    /// Reads a table or a folder of them. Of the options, it uses `fps`, `dimension` and `roles`.
+    pub fn read(input: &Path, options: &Options) -> Result<Self, Problem> {
+        options.fps.map(|fps| limits::check_rate(input, fps)).transpose()?;
+        let mut all = Self::default();
+        let files = folder::files(input, &mut all.warnings)?;
+        let mut lone_files = Vec::new();
+        for file in &files {
+            let found = table::read(file, options, &mut all.warnings)?;
+            if found.iter().all(|own| own.rater.is_none() && own.recording.is_none()) {
+                lone_files.push(file);
+            }
+            for own in found {
+                let owner = file.owner_of(&own);
+                if let Some(earlier) = all.traces.get(&owner) {
+                    let cause = format!(
+                        "it has {} of `{}`, as {} does; keep one",
+                        owner.dimension,
+                        owner.rater,
+                        earlier.source.display()
+                    );
+                    return Err(Problem::new(ErrorKind::Mismatch, &file.path, cause));
+                }
+                all.traces.insert(owner, own.trace);
+            }
+        }
+        folder::check_one_recording(&lone_files)?;
+        all.sources = files.into_iter().map(|file| file.path).collect();
+        Ok(all)
+    }
+
+    /// Everybody's name.
+    pub fn raters(&self) -> BTreeSet<&str> {
+        self.traces.keys().map(|owner| owner.rater.as_str()).collect()
+    }
+
+    /// Leaves a rater out, in any letter case, and says whether there was one.
+    pub fn drop_rater(&mut self, name: &str) -> bool {
+        let count = self.traces.len();
+        self.traces.retain(|owner, _| owner.rater.to_lowercase() != name.to_lowercase());
+        self.traces.len() < count
+    }
+
+    /// Puts the traces on one clock, with `padding` seconds between recordings. The rate is that of the options, or
+    /// else the raters' usual one. Messages call them `input`.
+    pub fn panel(
+        &mut self,
+        input: &Path,
+        options: &Options,
+        padding: f64,
+    ) -> Result<Panel, Problem> {
+        self.check_overlap(input, options.hold_labels)?;
+        let fps = options.fps.unwrap_or_else(|| self.usual_rate());
+        let keeps_times = options.fps.is_none() && self.traces.values().all(|trace| trace.is_even);
+        let mut recordings = Vec::new();
+        let mut length: usize = 0;
+        for (name, (first, last)) in self.spans() {
+            let start = if keeps_times { first } else { (first * fps - 1e-6).ceil() / fps };
+            let count = (((last - start + 1e-3) * fps) as usize).saturating_add(1);
+            let samples = length..length.saturating_add(count);
+            length = samples.end.saturating_add(((padding * fps) as usize).min(count));
+            recordings.push(RatedRecording { name: name.to_owned(), start, samples });
+        }
+        let rows = self.traces.values().map(Trace::rows).sum();
+        let columns: BTreeSet<_> =
+            self.traces.keys().map(|owner| (owner.dimension, &owner.rater)).collect();
+        if self.raters().len() > MOST_RATERS {
+            let cause =
+                format!("its {} raters are past the limit of {MOST_RATERS}", self.raters().len());
+            return Err(Problem::new(ErrorKind::TooLarge, input, cause));
+        }
+        let length = recordings.last().map_or(0, |last| last.samples.end);
+        limits::check_spread(input, rows, length, columns.len())?;
+
+        let mut series: Av<BTreeMap<&str, Vec<f32>>> = Av::default();
+        for (owner, trace) in &self.traces {
+            let place = recordings.partition_point(|recording| recording.name < owner.recording);
+            let RatedRecording { start, samples, .. } = &recordings[place];
+            let raters = match owner.dimension {
+                Dimension::Arousal => &mut series.arousal,
+                Dimension::Valence => &mut series.valence,
+            };
+            let own = raters.entry(&owner.rater).or_insert_with(|| vec![f32::NAN; length]);
+            trace.sample(*start, fps, options.hold_labels, &mut own[samples.clone()]);
+            let note = trace.note(options.hold_labels);
+            self.warnings.extend(
+                note.map(|note| format!("{}: {}: {note}", trace.source.display(), owner.title())),
+            );
+        }
+        let named = |raters: BTreeMap<&str, Vec<f32>>| {
+            let mut raters: Vec<_> =
+                raters.into_iter().map(|(name, own)| (name.to_owned(), own)).collect();
+            // `rater2` comes before `rater10`.
+            raters.sort_by_key(|(name, _)| {
+                (name.trim_end_matches(char::is_numeric).to_owned(), name.len())
+            });
+            raters
+        };
+        Ok(Panel { fps, recordings, raters: series.map(named) })
+    }
+
+    /// Each recording's first and last time.
+    fn spans(&self) -> BTreeMap<&str, (f64, f64)> {
+        let mut spans = BTreeMap::new();
+        for (owner, trace) in &self.traces {
+            let (first, last) = spans.entry(owner.recording.as_str()).or_insert(trace.span());
+            *first = first.min(trace.span().0);
+            *last = last.max(trace.span().1);
+        }
+        spans
+    }
+
+    /// The median rater's; a whole number, if their rows are uneven.
+    fn usual_rate(&self) -> f64 {
+        let rate =
+            |trace: &Trace| if trace.is_even { trace.rate } else { trace.rate.map(f64::ceil) };
+        let mut rates: Vec<f64> =
+            self.traces.values().filter_map(rate).filter(|&rate| rate > 0.0).collect();
+        rates.sort_by(f64::total_cmp);
+        rates.get(rates.len() / 2).copied().unwrap_or(1.0)
+    }
+
+    /// Each trace must share some time with another of its recording, unless it is that recording's only one.
+    fn check_overlap(&mut self, input: &Path, holds: bool) -> Result<(), Problem> {
+        let all: Vec<(&Owner, &Trace)> = self.traces.iter().collect();
+        let groups =
+            all.chunk_by(|a, b| (&a.0.recording, a.0.dimension) == (&b.0.recording, b.0.dimension));
+        let mut alone = Vec::new();
+        for group in groups {
+            if let [(owner, _)] = group {
+                alone.push(owner.title());
+                continue;
+            }
+            // A log's last value holds on, though hardly for longer than the log ran.
+            let reach = |trace: &Trace| {
+                let (first, last) = trace.span();
+                (first, if holds || trace.is_log { last + (last - first).max(10.0) } else { last })
+            };
+            for (owner, trace) in group {
+                let (first, last) = reach(trace);
+                let others = || group.iter().filter(|(other, _)| other != owner);
+                if !others().any(|(_, other)| reach(other).0 <= last && first <= reach(other).1) {
+                    let (other, other_trace) = others().next().unwrap_or(&group[0]);
+                    let ((first, last), (other_first, other_last)) =
+                        (trace.span(), other_trace.span());
+                    let cause = format!(
+                        "the traces share no time: {} runs from {first:.2} to {last:.2} s, and that of `{}` from {other_first:.2} to {other_last:.2} s; count all from the start of the recording",
+                        owner.title(),
+                        other.rater
+                    );
+                    return Err(Problem::new(ErrorKind::Mismatch, &trace.source, cause));
+                }
+            }
+        }
+        if alone.len() == all.len() {
+            let found = if alone.is_empty() {
+                "none".to_owned()
+            } else {
+                format!("only {}", some_of(&alone))
+            };
+            let cause = format!(
+                "agreement needs at least 2 raters of one recording, and not a single rater; it has {found}"
+            );
+            return Err(Problem::new(ErrorKind::Mismatch, input, cause));
+        }
+        if !alone.is_empty() {
+            self.warnings.push(format!(
+                "{}: these have no second rater, and are taken as they are: {}",
+                input.display(),
+                some_of(&alone)
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl Owner {
+    fn title(&self) -> String {
+        let place = if self.recording.is_empty() {
+            String::new()
+        } else {
+            format!(" in `{}`", self.recording)
+        };
+        format!("the {} of `{}`{place}", self.dimension, self.rater)
+    }
+}

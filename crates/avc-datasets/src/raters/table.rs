@@ -1,0 +1,364 @@
+//! The traces in one table: one rater's, a column for each, or rows for each.
+
+use std::collections::HashMap;
+
+use avc_core::Dimension;
+use avc_features::{Columns, Reason, Role, Table};
+
+use super::folder::{File, without_dimension};
+use super::trace::Trace;
+use crate::labels::MARKS;
+use crate::layouts::{FILE_NAMES, some_of};
+use crate::{ErrorKind, Options, Problem};
+
+/// Columns that are made from the raters, and are none.
+const DERIVED: [&str; 12] = [
+    "mean",
+    "average",
+    "avg",
+    "median",
+    "sd",
+    "std",
+    "gold",
+    "truth",
+    "fused",
+    "consensus",
+    "ewe",
+    "confidence",
+];
+/// Seconds since 1970 are above this, and no recording is that long.
+const WALL_CLOCK: f64 = 1e9;
+/// Rows that are so many seconds apart are more likely milliseconds.
+const SLOW_STEP: f64 = 8.0;
+
+/// A trace, with what the table itself says of it.
+pub(super) struct Found {
+    pub(super) recording: Option<String>,
+    pub(super) rater: Option<String>,
+    /// Whether the table has no other rater.
+    pub(super) is_one_rater: bool,
+    pub(super) dimension: Dimension,
+    pub(super) trace: Trace,
+}
+
+/// A column of ratings.
+struct Series {
+    column: usize,
+    dimension: Option<Dimension>,
+    rater: Option<String>,
+}
+
+/// The cells that say whose a row is: its recording, its rater and its dimension.
+type Place<'a> = [Option<&'a str>; 3];
+
+pub(super) fn read(
+    file: &File,
+    options: &Options,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Found>, Problem> {
+    let columns = Columns::read(&file.path, &options.roles)?;
+    let table = columns.table();
+    let mut notes = columns.notes().to_vec();
+    let times = times(&columns, options.fps)?;
+    let given_key = columns
+        .with_role(Role::Key)
+        .into_iter()
+        .find(|&column| columns.all()[column].reason == Reason::Given);
+    let placing = [
+        given_key.or(table.find(&FILE_NAMES)?).or(table.find(&[
+            "recording",
+            "clip",
+            "stimulus",
+            "video_id",
+        ])?),
+        columns.find(Role::Rater),
+        table.find(&["dimension"])?,
+    ];
+    let series = series(&columns, &placing, &mut notes)?;
+
+    let mut found = Vec::new();
+    for ([recording, rater, named], mut rows) in rows_by_place(table, placing)? {
+        if !rows.is_sorted_by(|&a, &b| times[a] <= times[b]) {
+            rows.sort_by(|&a, &b| times[a].total_cmp(&times[b]));
+            notes.push("its rows are not in order of time, and are sorted".into());
+        }
+        check_repeats(&columns, &series, &rows, &times)?;
+        let named = named.map(|text| {
+            Dimension::named_in(text).ok_or_else(|| {
+                table.error(rows[0], format!("`{text}` is neither arousal nor valence"))
+            })
+        });
+        let named = named.transpose()?;
+        for own in &series {
+            let dimension =
+                own.dimension.or(named).map_or_else(|| dimension_of(file, options), Ok)?;
+            let values = values(table, own.column, &rows, &mut notes)?;
+            let timed: Vec<(f64, f32)> = rows.iter().map(|&row| times[row]).zip(values).collect();
+            let rater = rater.map(str::to_owned).or(own.rater.clone());
+            match Trace::of_rows(&file.path, &timed) {
+                Some(trace) => found.push(Found {
+                    recording: recording.map(str::to_owned),
+                    rater,
+                    is_one_rater: false,
+                    dimension,
+                    trace,
+                }),
+                None => notes.push(format!(
+                    "`{}` has no values{}",
+                    columns.all()[own.column].name,
+                    rater.map_or(String::new(), |rater| format!(" of `{rater}`"))
+                )),
+            }
+        }
+    }
+    if found.is_empty() {
+        return Err(Problem::new(
+            ErrorKind::NoUsableFrames,
+            &file.path,
+            "it has no ratings; remove it",
+        ));
+    }
+    if found.iter().any(|own| {
+        own.trace.rate.is_some_and(|rate| rate * SLOW_STEP < 1.0) && own.trace.rows() > 100
+    }) {
+        notes.push("its rows are many seconds apart; if its times are milliseconds, give them the role `time-ms` with the setting `roles`".into());
+    }
+    let is_one_rater = found.iter().all(|own| own.rater == found[0].rater);
+    found.iter_mut().for_each(|own| own.is_one_rater = is_one_rater);
+    notes.sort();
+    notes.dedup();
+    warnings.extend(notes.iter().map(|note| format!("{}: {note}", file.path.display())));
+    Ok(found)
+}
+
+fn dimension_of(file: &File, options: &Options) -> Result<Dimension, Problem> {
+    let cause = match (file.dimension, options.dimension) {
+        (Some(named), Some(given)) if named != given => {
+            format!("by its path it holds {named}, but the setting `dimension` is {given}")
+        }
+        (Some(dimension), _) | (_, Some(dimension)) => return Ok(dimension),
+        (None, None) => "nothing says whether it holds arousal or valence; set `dimension`, or put that word in its header or its path".into(),
+    };
+    Err(Problem::new(ErrorKind::Column, &file.path, cause))
+}
+
+/// Each row's, in seconds.
+fn times(columns: &Columns, fps: Option<f64>) -> Result<Vec<f64>, Problem> {
+    let table = columns.table();
+    let refusal = |cause: String| Err(Problem::new(ErrorKind::Column, table.path(), cause));
+    let times: Vec<f64> = match (
+        columns.times()?,
+        columns.find(Role::Frame),
+        columns.unknown_clock(),
+        fps,
+    ) {
+        (Some(times), ..) => times.to_vec(),
+        (None, None, Some(clock), _) => {
+            return refusal(format!(
+                "its column `{}` may be the time; if so, give it the role `time-s` or `time-ms` with the setting `roles`",
+                clock.name
+            ));
+        }
+        (None, Some(_), _, None) => {
+            return refusal("it has frame numbers and no times; set `fps`".into());
+        }
+        (None, None, None, _) if fps.is_none() || columns.find(Role::Rater).is_some() => {
+            return refusal("no column `time`; name one with the setting `roles`, or, if each row is a frame, set `fps`".into());
+        }
+        (None, frame, _, fps) => {
+            let number =
+                |row: usize| frame.map_or(Ok(row as f64), |column| table.number(row, column));
+            let numbers = (0..table.rows()).map(number).collect::<Result<Vec<f64>, _>>()?;
+            let first =
+                if numbers.iter().copied().reduce(f64::min) == Some(1.0) { 1.0 } else { 0.0 };
+            numbers.into_iter().map(|number| (number - first) / fps.unwrap_or(1.0)).collect()
+        }
+    };
+    match times.iter().position(|time| time.is_nan() || time.abs() >= WALL_CLOCK) {
+        Some(row) if times[row].is_nan() => Err(table.error(row, "the time is missing")),
+        Some(row) => Err(table
+            .error(row, "the time is a date; count the seconds from the start of the recording")),
+        None => Ok(times),
+    }
+}
+
+/// Columns that name a dimension go before those named as ratings, and those before other numbers.
+fn series(
+    columns: &Columns,
+    placing: &[Option<usize>; 3],
+    notes: &mut Vec<String>,
+) -> Result<Vec<Series>, Problem> {
+    let all = columns.all();
+    let refusal =
+        |cause: String| Err(Problem::new(ErrorKind::Column, columns.table().path(), cause));
+    let names = |places: &[usize]| {
+        some_of(&Vec::from_iter(places.iter().map(|&column| format!("`{}`", all[column].name))))
+    };
+    let dimension = |column: usize| match (all[column].role, all[column].reason) {
+        (Role::Label(dimension), _) => Some(dimension),
+        (Role::Ignored, Reason::Name) => Dimension::named_in(&all[column].name),
+        _ => None,
+    };
+    let is_number = |column: usize| {
+        let is_ramp = all[column].reason == Reason::CountsUp
+            && columns.table().number_or_none(0, column).is_some_and(|first| first.fract() != 0.0);
+        dimension(column).is_some()
+            || is_ramp
+            || matches!(all[column].role, Role::Rating | Role::Feature)
+    };
+    let is_derived = |column: usize| {
+        let name = all[column].name.to_lowercase();
+        all[column].reason != Reason::Given
+            && name
+                .split(|letter: char| !letter.is_alphabetic())
+                .any(|word| DERIVED.contains(&word))
+    };
+    let numbers: Vec<usize> = (0..all.len())
+        .filter(|&column| is_number(column) && !placing.contains(&Some(column)))
+        .collect();
+    let mut places: Vec<usize> =
+        numbers.iter().copied().filter(|&column| !is_derived(column)).collect();
+    if places.iter().any(|&column| dimension(column).is_some()) {
+        places.retain(|&column| dimension(column).is_some());
+    } else if places.iter().any(|&column| all[column].role == Role::Rating) {
+        places.retain(|&column| all[column].role == Role::Rating);
+    }
+    let unused = |column: &usize| {
+        (numbers.contains(column) || all[*column].reason == Reason::Empty)
+            && !places.contains(column)
+    };
+    let unused: Vec<usize> = (0..all.len()).filter(unused).collect();
+    if places.is_empty() {
+        return refusal("it has no column of ratings; if it does, give it the role `rating` with the setting `roles`".into());
+    }
+    if !unused.is_empty() {
+        notes.push(format!(
+            "{} are not read as raters; the setting `roles` changes that",
+            names(&unused)
+        ));
+    }
+
+    let is_wide = places
+        .iter()
+        .any(|&one| places.iter().any(|&other| one != other && dimension(one) == dimension(other)));
+    let is_axis = |&column: &usize| ["x", "y"].contains(&all[column].name.to_lowercase().as_str());
+    if is_wide && (placing[1].is_some() || places.iter().all(is_axis)) {
+        return refusal(format!(
+            "nothing says what {} hold; give them the roles `arousal` and `valence` with the setting `roles`",
+            names(&places)
+        ));
+    }
+    let mut series: Vec<Series> = Vec::new();
+    for column in places {
+        let name = without_dimension(&all[column].name);
+        let earlier = || series.iter().filter(|other| other.dimension == dimension(column));
+        let is_taken =
+            name.is_empty() || earlier().any(|other| other.rater.as_ref() == Some(&name));
+        let name = if is_taken { format!("{name}#{}", earlier().count() + 1) } else { name };
+        series.push(Series {
+            column,
+            dimension: dimension(column),
+            rater: is_wide.then_some(name),
+        });
+    }
+    Ok(series)
+}
+
+fn rows_by_place(
+    table: &Table,
+    placing: [Option<usize>; 3],
+) -> Result<Vec<(Place<'_>, Vec<usize>)>, Problem> {
+    let mut groups: Vec<(Place, Vec<usize>)> = Vec::new();
+    let mut group_of: HashMap<Place, usize> = HashMap::new();
+    let mut group = 0;
+    for row in 0..table.rows() {
+        let mut place: Place = [None; 3];
+        for (cell, column) in place.iter_mut().zip(placing) {
+            *cell = column.map(|column| table.text(row, column)).transpose()?;
+            if let Some(column) = column.filter(|_| *cell == Some("")) {
+                let name = table.names().get(column).map_or("its name", String::as_str);
+                return Err(table.error(row, format!("`{name}` is empty")));
+            }
+        }
+        if groups.get(group).is_none_or(|(latest, _)| *latest != place) {
+            group = *group_of.entry(place).or_insert(groups.len());
+        }
+        if group == groups.len() {
+            groups.push((place, Vec::new()));
+        }
+        groups[group].1.push(row);
+    }
+    Ok(groups)
+}
+
+/// A logger may write one time twice in a row. Any other repeat is of another recording or rater, or a second pass.
+fn check_repeats(
+    columns: &Columns,
+    series: &[Series],
+    rows: &[usize],
+    times: &[f64],
+) -> Result<(), Problem> {
+    let table = columns.table();
+    let repeats: Vec<&[usize]> =
+        rows.windows(2).filter(|pair| times[pair[0]] == times[pair[1]]).collect();
+    let differ = |pair: &[usize], column: usize| {
+        table.text(pair[0], column).ok() != table.text(pair[1], column).ok()
+    };
+    let may_tell_apart = |&column: &usize| {
+        let own = &columns.all()[column];
+        let is_counter = ["", "index", "row", "idx"].contains(&own.name.to_lowercase().as_str())
+            || own.name.starts_with("Unnamed");
+        let describes = own.role == Role::Key
+            || (own.role == Role::Ignored && [Reason::Name, Reason::Text].contains(&own.reason));
+        describes && !is_counter && series.iter().all(|other| other.column != column)
+    };
+    for column in (0..table.width()).filter(may_tell_apart) {
+        if 2 * repeats.iter().filter(|pair| differ(pair, column)).count() > repeats.len() {
+            let name = &columns.all()[column].name;
+            let cause = format!(
+                "rows of one time differ in `{name}`; with the setting `roles`, give it the role `rater`, or `key` if it names recordings"
+            );
+            return Err(table.error(repeats[0][1], cause));
+        }
+    }
+    let mut in_file = rows.to_vec();
+    in_file.sort_unstable();
+    let are_apart = |pair: &[usize]| {
+        in_file.binary_search(&pair[0]).map(|place| place + 1) != in_file.binary_search(&pair[1])
+    };
+    match repeats.iter().find(|pair| are_apart(pair) && series.iter().any(|own| differ(pair, own.column))) {
+        Some(pair) => Err(table.error(pair[1], format!("the time starts again, and {} s gets a second value; tell the passes apart by a `file` or `rater` column", times[pair[1]]))),
+        None => Ok(()),
+    }
+}
+
+/// A mark such as -99 is a missing value, where it lies far outside the others.
+fn values(
+    table: &Table,
+    column: usize,
+    rows: &[usize],
+    notes: &mut Vec<String>,
+) -> Result<Vec<f32>, Problem> {
+    let value = |&row: &usize| match table.number(row, column)? {
+        number if number.abs() > 1e15 => {
+            Err(table.error(row, format!("the rating {number:e} is too large")))
+        }
+        number => Ok(number as f32),
+    };
+    let mut values = rows.iter().map(value).collect::<Result<Vec<f32>, _>>()?;
+    let is_listed = |value: f32| MARKS.contains(&f64::from(value));
+    let reach = values
+        .iter()
+        .filter(|&&value| !is_listed(value))
+        .fold(0.0, |reach, value| value.abs().max(reach));
+    let has_fractions = values.iter().any(|value| value.fract().abs() > 0.0);
+    let mut marks = 0;
+    for value in values.iter_mut().filter(|value| {
+        is_listed(**value) && -**value >= 5.0 * reach && (has_fractions || **value < -5.0)
+    }) {
+        *value = f32::NAN;
+        marks += 1;
+    }
+    notes.extend((marks > 0).then(|| format!("{marks} marks such as -99 count as missing")));
+    Ok(values)
+}

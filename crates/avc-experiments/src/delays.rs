@@ -1,0 +1,152 @@
+//! The delay of a study's labels, and the shift at which two label files agree best.
+
+use std::fmt;
+
+use avc_core::{Av, Dimension, Part, Split};
+use avc_datasets::{Dataset, LabelDelay, Labels, Problem};
+use avc_features::usual_rate;
+use avc_metrics::{Delay, Scores};
+use avc_report::parts::figure;
+use serde::Serialize;
+
+use crate::{Error, Evaluation, Event, Observer};
+
+/// Shifts are searched up to so many seconds each way, or so many rows where no rate is known.
+const MOST_SECONDS: f64 = 10.0;
+const MOST_ROWS: usize = 250;
+
+/// The delay that a study found in one fold's or one person's training data.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct FoundDelay {
+    pub(crate) of: String,
+    #[serde(flatten)]
+    pub(crate) delay: LabelDelay,
+}
+
+/// From the split's training part alone. Bags have none, and get a warning.
+pub(crate) fn of_training(
+    data: &Dataset,
+    split: &Split,
+    observer: Observer,
+) -> Result<Option<LabelDelay>, Error> {
+    if data.samples().clips().is_empty() {
+        observer(Event::Warning(
+            "a bag has one label in all, so the setting `delay` has no effect",
+        ));
+        return Ok(None);
+    }
+    let delay =
+        data.filter(|origin| split.part_of(origin) == Some(Part::Train)).estimate_delay()?;
+    if !delay.is_clear {
+        observer(Event::Warning(&delay.to_string()));
+    }
+    Ok(Some(delay))
+}
+
+/// A report's section on them, if there are any.
+pub(crate) fn section(delays: &[FoundDelay]) -> Option<(String, Vec<Vec<String>>)> {
+    let line = |found: &FoundDelay| {
+        let LabelDelay { seconds, is_clear, explained, explained_unshifted, .. } = found.delay;
+        let seconds = if is_clear { format!("{seconds:.2}") } else { "none found".into() };
+        vec![found.of.clone(), seconds, figure(Some(explained)), figure(Some(explained_unshifted))]
+    };
+    let header = ["", "delay (s)", "explained", "unshifted"].map(String::from).to_vec();
+    let lines = [header].into_iter().chain(delays.iter().map(line)).collect();
+    (!delays.is_empty()).then(|| ("The labels' delay, from the training data".to_owned(), lines))
+}
+
+/// One dimension's best shift. It is chosen on the scored data, so its scores flatter.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Shift {
+    /// By how much the true labels are later than the predictions, if the rate is known.
+    pub seconds: Option<f64>,
+    /// The same in rows of the labels' usual rate.
+    pub rows: isize,
+    /// Whether it is the largest that was tried.
+    pub is_at_limit: bool,
+    /// With that shift undone.
+    #[serde(flatten)]
+    pub scores: Scores,
+}
+
+/// The shifts with the highest PCC. Print it, or serialise it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct BestShift {
+    /// `None` for a dimension that is not scored, or is constant.
+    #[serde(flatten)]
+    pub dimensions: Av<Option<Shift>>,
+}
+
+impl fmt::Display for BestShift {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "At the best shift, which is chosen on these same data:")?;
+        for (name, shift) in self.dimensions.named() {
+            let Some(Shift { seconds, rows, is_at_limit, scores }) = shift else { continue };
+            let amount =
+                seconds.map_or(format!("{} rows", rows.abs()), |own| format!("{:.2} s", own.abs()));
+            let late = if rows < 0 { "the predictions lag" } else { "the labels lag" };
+            let limit = if is_at_limit { " or more" } else { "" };
+            let [ccc, pcc, rmse] = [scores.ccc(), scores.pcc(), scores.rmse()].map(figure);
+            write!(f, "\n{name}: {late} by {amount}{limit}; CCC {ccc}, PCC {pcc}, RMSE {rmse}")?;
+        }
+        if self.dimensions == Av::default() {
+            write!(f, " there is none, since a series is constant")?;
+        }
+        Ok(())
+    }
+}
+
+impl Evaluation {
+    /// The one shift for all recordings that gives each dimension the highest PCC, within 10 s. `fps` is the rate of
+    /// labels without times; without either, it searches 250 rows.
+    ///
+    /// # Errors
+    /// If the samples are bags.
+    pub fn best_shift(&self, fps: Option<f64>) -> Result<BestShift, Error> {
+        if self.has_bags {
+            return Err(Error::Unsuitable(
+                "a bag has one label in all, so it has no delay to find".into(),
+            ));
+        }
+        let fps = fps
+            .map(|fps| avc_features::limits::check_rate("the labels".as_ref(), fps))
+            .transpose()?;
+        let own_rate = self.times.iter().flatten().find_map(|times| usual_rate(times));
+        let fps = own_rate.filter(|&rate| rate > 0.0).or(self.fps).or(fps);
+        let max_shift = fps.map_or(MOST_ROWS, |fps| (MOST_SECONDS * fps).ceil() as usize);
+        let (mut truth, mut predicted) = (Vec::new(), Vec::new());
+        for (index, item) in self.items.iter().enumerate() {
+            let times = self.times.get(index).and_then(Option::as_deref).zip(fps);
+            for (joined, own) in [(&mut truth, &item.truth), (&mut predicted, &item.predicted)] {
+                let own = evenly(own.iter().map(|&label| self.scored(label)).collect(), times)?;
+                // No shift reaches across this into the next recording.
+                let padding = if index + 1 < self.items.len() { max_shift } else { 0 };
+                joined.extend(own.into_iter().chain(std::iter::repeat_n(Av::NAN, padding)));
+            }
+        }
+        let shift = |dimension: Dimension| {
+            let [truth, predicted] = [&truth, &predicted]
+                .map(|labels| Vec::from_iter(labels.iter().map(|&label| dimension.of(label))));
+            let found = Delay::between(&truth, &predicted, max_shift)?
+                .filter(|_| self.only != Some(dimension.other()));
+            Ok::<_, Error>(found.map(|found| Shift {
+                seconds: fps.map(|fps| -found.samples as f64 / fps),
+                rows: -found.samples,
+                is_at_limit: found.is_at_limit,
+                scores: found.scores,
+            }))
+        };
+        Ok(BestShift { dimensions: Dimension::BOTH.try_map(shift)? })
+    }
+}
+
+fn evenly(labels: Vec<Av>, times: Option<(&[f64], f64)>) -> Result<Vec<Av>, Problem> {
+    let Some((times @ [first, .., last], fps)) = times else { return Ok(labels) };
+    let source = "the labels".as_ref();
+    let count = (((last - first) * fps).round() as usize).saturating_add(1);
+    avc_features::limits::check_spread(source, times.len(), count, 2)?;
+    let grid: Vec<f64> = (0..count).map(|row| first + row as f64 / fps).collect();
+    Ok(Labels::named(source, labels, Some(times.to_vec())).sample_at(&grid)?.unwrap_or_default())
+}

@@ -1,0 +1,219 @@
+//! From several raters' traces to one table of labels, with a report on the raters.
+
+mod page;
+mod report;
+
+use std::path::{Path, PathBuf};
+
+use avc_core::{Av, Dimension};
+use avc_datasets::Options;
+use avc_datasets::raters::{Panel, RatedRecording, Traces};
+use avc_features::{Cell, safe_file_name, write_table};
+use avc_metrics::{Fusion, Ratings};
+use serde::{Deserialize, Serialize};
+
+use crate::jobs::{Outputs, write_text};
+use crate::{Error, Event, Observer};
+use report::DimensionReport;
+pub use report::RaterReport;
+
+/// How a [`RaterFusion`] makes one series. See [`Fusion`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum FusionMethod {
+    /// The plain mean.
+    #[default]
+    Mean,
+    /// The median.
+    Median,
+    /// The evaluator-weighted estimator.
+    Ewe,
+    /// The mean after aligning the raters to each other.
+    Aligned,
+}
+
+/// Reads raters' traces, says how they agree, and fuses them. Start from the default and set fields.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let (traces, fused) = (folder.path().join("valence.csv"), folder.path().join("fused.csv"));
+/// std::fs::write(&traces, "time,ann,bo\n0,0.25,0.75\n1,0.5,1\n2,0,0\n")?;
+/// let report = avc_experiments::RaterFusion::default().run(&traces, &fused, &|_| ())?;
+/// assert_eq!(report.raters(), 2);
+/// assert_eq!(std::fs::read_to_string(fused)?, "time,valence\n0,0.5\n1,0.75\n2,0\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RaterFusion {
+    /// Of these, it uses `fps`, `dimension`, `roles` and `hold_labels`.
+    pub options: Options,
+    /// How the series are fused.
+    pub method: FusionMethod,
+    /// The raters to leave out. Nobody else is.
+    pub drop: Vec<String>,
+    /// The largest delay between raters that is searched, in seconds. The default is 5.
+    pub max_delay: f64,
+    /// An HTML page that draws the traces.
+    pub report: Option<PathBuf>,
+}
+
+impl Default for RaterFusion {
+    fn default() -> Self {
+        Self {
+            options: Options::default(),
+            method: FusionMethod::Mean,
+            drop: Vec::new(),
+            max_delay: 5.0,
+            report: None,
+        }
+    }
+}
+
+impl RaterFusion {
+    /// `input` is a folder with a file for each rater, a table with a column for each, or a table with a `rater`
+    /// column; subfolders or a `file` column tell recordings apart. `out` is one table, or a folder for a table of each
+    /// recording if it exists or ends with a slash.
+    ///
+    /// # Errors
+    /// If the input cannot be read, has a single rater or traces that share no time, or would be written over.
+    pub fn run(&self, input: &Path, out: &Path, observer: Observer) -> Result<RaterReport, Error> {
+        if !(0.0..=600.0).contains(&self.max_delay) {
+            return Err(Error::Unsuitable(
+                "the setting `max_delay` must lie between 0 and 600 seconds".into(),
+            ));
+        }
+        self.check_apart(input, out)?;
+        let mut traces = Traces::read(input, &self.options)?;
+        for name in &self.drop {
+            if !traces.drop_rater(name) {
+                let known = Vec::from_iter(traces.raters()).join(", ");
+                return Err(Error::Unsuitable(format!(
+                    "{}: it has no rater `{name}` to drop, but {known:.300}",
+                    input.display()
+                )));
+            }
+        }
+        let panel = traces.panel(input, &self.options, self.max_delay)?;
+        let outputs = Outputs::beside(&traces.sources);
+        let tables = tables_of(&panel, out);
+        for path in tables.iter().map(|(path, _)| path).chain(&self.report) {
+            outputs.check_file(path)?;
+        }
+
+        let (arousal, valence) = rayon::join(
+            || self.judge(&panel, Dimension::Arousal),
+            || self.judge(&panel, Dimension::Valence),
+        );
+        let judged = Av { arousal: arousal?, valence: valence? };
+        let fused = judged.as_ref().map(|own| own.fused.as_slice());
+        let dimensions = judged.as_ref().map(|own| own.report.clone());
+        let report =
+            RaterReport::new(self, &panel, traces.raters().len(), dimensions, traces.warnings);
+        report.check_shared_time(input)?;
+        report.warnings().iter().for_each(|warning| observer(Event::Warning(warning)));
+        for (path, recordings) in tables {
+            let is_named = path == out && recordings.iter().any(|own| !own.name.is_empty());
+            write_fused(&path, recordings, is_named, panel.fps, fused)?;
+        }
+        if let Some(path) = &self.report {
+            write_text(path, &page::page(&report, &panel, fused))?;
+        }
+        Ok(report)
+    }
+
+    /// A table in the input's folder would be a rater the next time.
+    fn check_apart(&self, input: &Path, out: &Path) -> Result<(), Error> {
+        let refusal = |cause: &str| Err(Error::Unsuitable(format!("{}: {cause}", out.display())));
+        let absolute = std::path::absolute(out).unwrap_or_default();
+        let resolved = absolute.ancestors().find_map(|folder| folder.canonicalize().ok());
+        if input.is_dir()
+            && resolved
+                .zip(input.canonicalize().ok())
+                .is_some_and(|(out, input)| out.starts_with(input))
+        {
+            return refusal(
+                "it lies in the folder of the raters, where it would be read as one; name a place outside",
+            );
+        }
+        if self
+            .report
+            .as_ref()
+            .is_some_and(|report| std::path::absolute(report).ok() == Some(absolute))
+        {
+            return refusal("two outputs have this name; change one");
+        }
+        Ok(())
+    }
+
+    fn judge(&self, panel: &Panel, dimension: Dimension) -> Result<Judged, Error> {
+        let (names, series): (Vec<&str>, Vec<&[f32]>) = dimension
+            .of(panel.raters.as_ref())
+            .iter()
+            .map(|(name, own)| (name.as_str(), own.as_slice()))
+            .unzip();
+        if series.len() < 2 {
+            return Ok(Judged { fused: series.concat(), report: None });
+        }
+        let ratings = Ratings::new(&series)?;
+        let max_shift = (self.max_delay * panel.fps) as usize;
+        let fusion = match self.method {
+            FusionMethod::Mean => Fusion::Mean,
+            FusionMethod::Median => Fusion::Median,
+            FusionMethod::Ewe => Fusion::Weighted,
+            FusionMethod::Aligned => Fusion::Aligned { max_shift },
+        };
+        let (profiles, (agreement, fused)) = rayon::join(
+            || ratings.profiles(max_shift),
+            || (ratings.agreement(), ratings.fuse(fusion)),
+        );
+        Ok(Judged {
+            fused: fused.into_iter().map(|value| value as f32).collect(),
+            report: Some(DimensionReport::new(panel, &names, agreement, &profiles)),
+        })
+    }
+}
+
+/// One dimension's result.
+struct Judged {
+    /// Empty if nobody rated it.
+    fused: Vec<f32>,
+    /// `None` without two raters.
+    report: Option<DimensionReport>,
+}
+
+fn tables_of<'a>(panel: &'a Panel, out: &Path) -> Vec<(PathBuf, &'a [RatedRecording])> {
+    if !out.is_dir() && !out.to_string_lossy().ends_with(['/', '\\']) {
+        return vec![(out.to_owned(), &panel.recordings)];
+    }
+    let own_table = |own: &'a RatedRecording| {
+        let name = if own.name.is_empty() { "fused" } else { &own.name };
+        (out.join(safe_file_name(name) + ".csv"), std::slice::from_ref(own))
+    };
+    panel.recordings.iter().map(own_table).collect()
+}
+
+fn write_fused(
+    out: &Path,
+    recordings: &[RatedRecording],
+    is_named: bool,
+    fps: f64,
+    fused: Av<&[f32]>,
+) -> Result<(), Error> {
+    let dimensions: Vec<(&str, &[f32])> =
+        fused.named().into_iter().filter(|(_, own)| !own.is_empty()).collect();
+    let mut header = Vec::from_iter(is_named.then_some("file"));
+    header.push("time");
+    header.extend(dimensions.iter().map(|(name, _)| name));
+    let row = |recording: &RatedRecording, sample: usize| {
+        let time = recording.time_of(sample, fps);
+        let mut row = Vec::from_iter(is_named.then(|| Cell::from(recording.name.as_str())));
+        row.push(time.into());
+        row.extend(dimensions.iter().map(|(_, own)| Cell::from(own[sample])));
+        row
+    };
+    let rows =
+        recordings.iter().flat_map(|own| own.samples.clone().map(move |sample| row(own, sample)));
+    Ok(write_table(out, &header, rows)?)
+}

@@ -1,0 +1,42 @@
+//! The page that draws the raters' traces.
+
+use avc_core::Av;
+use avc_datasets::raters::Panel;
+use avc_report::parts::{Page, traces};
+
+use super::RaterReport;
+
+/// Of a study, the first so many recordings are drawn.
+const MOST_RECORDINGS: usize = 50;
+
+pub(super) fn page(report: &RaterReport, panel: &Panel, fused: Av<&[f32]>) -> String {
+    let mut page = Page::new("Raters");
+    page.paragraphs("Result", &[report.headline()]);
+    page.paragraphs("Warnings", report.warnings());
+    for (title, lines) in report.sections() {
+        page.table(&title, &lines);
+    }
+    let mut figures = Vec::new();
+    for recording in panel.recordings.iter().take(MOST_RECORDINGS) {
+        let samples = || recording.samples.clone();
+        let times: Vec<f64> =
+            samples().map(|sample| recording.time_of(sample, panel.fps)).collect();
+        for (dimension, (raters, fused)) in panel.raters.as_ref().zip(fused).named() {
+            let mut own: Vec<(&str, &[f32])> =
+                raters.iter().map(|(name, own)| (name.as_str(), &own[samples()])).collect();
+            own.retain(|(_, values)| values.iter().any(|value| !value.is_nan()));
+            if !own.is_empty() {
+                let title = if recording.name.is_empty() { dimension } else { &recording.name };
+                figures.push(traces(title, dimension, &times, &own, &fused[samples()]));
+            }
+        }
+    }
+    let is_cut = panel.recordings.len() > MOST_RECORDINGS;
+    let title = if is_cut {
+        format!("Traces of the first {MOST_RECORDINGS} recordings")
+    } else {
+        "Traces".into()
+    };
+    page.figures(&title, figures);
+    page.finish()
+}

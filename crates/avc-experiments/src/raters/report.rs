@@ -1,0 +1,250 @@
+//! What is said of the raters.
+
+use std::fmt;
+use std::path::Path;
+
+use avc_core::Av;
+use avc_datasets::raters::Panel;
+use avc_metrics::{Agreement, RaterProfile};
+use avc_report::parts::{figure, mean, write_aligned};
+use serde::Serialize;
+
+use super::{FusionMethod, RaterFusion};
+use crate::Error;
+
+/// Below this Krippendorff's alpha, the raters have too little in common for their mean to be trusted.
+const POOR_ALPHA: f64 = 0.2;
+
+#[derive(Clone, Debug, Serialize)]
+struct Rater {
+    name: String,
+    /// The share of all samples that they rated.
+    rated: f64,
+    /// Seconds after the others.
+    delay: Option<f64>,
+    offset: Option<f64>,
+    /// With the mean of the others.
+    ccc: Option<f64>,
+    pcc: Option<f64>,
+    flags: Vec<&'static str>,
+}
+
+/// How well one rater predicts the mean of the rest, on average.
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Ceiling {
+    ccc: Option<f64>,
+    pcc: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct DimensionReport {
+    ceiling: Ceiling,
+    agreement: Agreement,
+    by_rater: Vec<Rater>,
+}
+
+impl DimensionReport {
+    pub(super) fn new(
+        panel: &Panel,
+        names: &[&str],
+        agreement: Agreement,
+        profiles: &[RaterProfile],
+    ) -> Self {
+        let samples: usize = panel.recordings.iter().map(|own| own.samples.len()).sum();
+        let rater = |(name, own): (&&str, &RaterProfile)| {
+            let flags =
+                [("flat", own.is_flat), ("inverted", own.is_inverted), ("far off", own.is_far_off)];
+            Rater {
+                name: (*name).to_owned(),
+                rated: own.rated as f64 / samples as f64,
+                delay: own.delay.map(|delay| delay / panel.fps),
+                offset: own.offset,
+                ccc: own.against_others.ccc(),
+                pcc: own.against_others.pcc(),
+                flags: flags
+                    .into_iter()
+                    .filter_map(|(flag, holds)| holds.then_some(flag))
+                    .collect(),
+            }
+        };
+        let by_rater: Vec<Rater> = names.iter().zip(profiles).map(rater).collect();
+        let mean_of = |score: fn(&Rater) -> Option<f64>| {
+            mean(&Vec::from_iter(by_rater.iter().filter_map(score)))
+        };
+        let ceiling = Ceiling { ccc: mean_of(|own| own.ccc), pcc: mean_of(|own| own.pcc) };
+        Self { ceiling, agreement, by_rater }
+    }
+
+    fn warnings(&self, dimension: &str, method: FusionMethod) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for Rater { name, flags, offset, .. } in &self.by_rater {
+            if offset.is_none() {
+                warnings.push(format!(
+                    "the {dimension} of `{name}` shares no time with any other rater's"
+                ));
+            }
+            if !flags.is_empty() {
+                let weighs_nothing = method == FusionMethod::Ewe && flags.contains(&"inverted");
+                let fate = if weighs_nothing {
+                    "has no weight in this method"
+                } else {
+                    "is still used; to leave a rater out, set `drop`"
+                };
+                warnings.push(format!(
+                    "the {dimension} of `{name}` is {}, and {fate}",
+                    flags.join(" and ")
+                ));
+            }
+        }
+        if let Some(alpha) = self.agreement.krippendorff_alpha.filter(|&alpha| alpha < POOR_ALPHA) {
+            warnings.push(format!(
+                "the raters hardly agree on {dimension}: Krippendorff's alpha is {alpha:.2}"
+            ));
+        }
+        warnings
+    }
+
+    fn sections(&self, dimension: &str) -> [(String, Vec<Vec<String>>); 2] {
+        let Self { ceiling, agreement, by_rater } = self;
+        let figures = [
+            ("mean CCC of two raters", agreement.mean_ccc),
+            ("mean PCC of two raters", agreement.mean_pcc),
+            ("ICC(2,1), one rater", agreement.icc_2_1),
+            ("ICC(2,k), their mean", agreement.icc_2_k),
+            ("ICC(3,k), without offsets", agreement.icc_3_k),
+            ("Cronbach's alpha", agreement.cronbach_alpha),
+            ("Krippendorff's alpha", agreement.krippendorff_alpha),
+            ("ceiling: CCC of one rater with the rest", ceiling.ccc),
+            ("ceiling: PCC of one rater with the rest", ceiling.pcc),
+        ];
+        let mut overall = vec![vec!["measure".to_owned(), "value".to_owned()]];
+        overall.extend(figures.map(|(name, value)| vec![name.to_owned(), figure(value)]));
+        overall.push(vec![
+            "samples that all rated, for the ICCs".into(),
+            agreement.complete_moments.to_string(),
+        ]);
+
+        let mut raters = vec![
+            ["rater", "rated", "delay (s)", "offset", "CCC", "PCC", "flags"]
+                .map(String::from)
+                .to_vec(),
+        ];
+        raters.extend(by_rater.iter().map(|own| {
+            let delay = own.delay.map_or(figure(None), |delay| format!("{delay:+.2}"));
+            let mut line = vec![own.name.clone(), format!("{:.0}%", 100.0 * own.rated), delay];
+            line.extend([own.offset, own.ccc, own.pcc].map(figure));
+            line.push(own.flags.join(", "));
+            line
+        }));
+        [
+            (format!("Agreement on {dimension}"), overall),
+            (format!("Each rater's {dimension} against the others'"), raters),
+        ]
+    }
+}
+
+/// What a [`RaterFusion`] found. Print it, or serialise it.
+#[derive(Clone, Debug, Serialize)]
+pub struct RaterReport {
+    raters: usize,
+    recordings: usize,
+    fps: f64,
+    method: FusionMethod,
+    dropped: Vec<String>,
+    #[serde(flatten)]
+    dimensions: Av<Option<DimensionReport>>,
+    warnings: Vec<String>,
+}
+
+impl RaterReport {
+    pub(super) fn new(
+        fusion: &RaterFusion,
+        panel: &Panel,
+        raters: usize,
+        dimensions: Av<Option<DimensionReport>>,
+        mut warnings: Vec<String>,
+    ) -> Self {
+        for (name, own) in dimensions.as_ref().named() {
+            warnings.extend(own.iter().flat_map(|own| own.warnings(name, fusion.method)));
+        }
+        let (recordings, dropped) = (panel.recordings.len(), fusion.drop.clone());
+        Self {
+            raters,
+            recordings,
+            fps: panel.fps,
+            method: fusion.method,
+            dropped,
+            dimensions,
+            warnings,
+        }
+    }
+
+    /// How many there are, without those who were dropped.
+    pub fn raters(&self) -> usize {
+        self.raters
+    }
+
+    /// How they agree on each dimension that at least two of them rated.
+    pub fn agreement(&self) -> Av<Option<&Agreement>> {
+        self.dimensions.as_ref().map(|own| own.as_ref().map(|own| &own.agreement))
+    }
+
+    /// What was concluded of the files, and which raters stand out.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Rows may interleave and still have no moment in common.
+    pub(super) fn check_shared_time(&self, input: &Path) -> Result<(), Error> {
+        let raters = self
+            .dimensions
+            .arousal
+            .iter()
+            .chain(&self.dimensions.valence)
+            .flat_map(|own| &own.by_rater);
+        if raters.into_iter().any(|rater| rater.offset.is_some()) {
+            return Ok(());
+        }
+        let cause = "the traces share no time; if an empty cell means that the value did not change, set `hold_labels`";
+        Err(Error::Unsuitable(format!("{}: {cause}", input.display())))
+    }
+
+    pub(super) fn headline(&self) -> String {
+        let method = match self.method {
+            FusionMethod::Mean => "their mean",
+            FusionMethod::Median => "their median",
+            FusionMethod::Ewe => "the evaluator-weighted estimator",
+            FusionMethod::Aligned => "their mean after aligning them",
+        };
+        let recordings = if self.recordings > 1 {
+            format!(" of {} recordings", self.recordings)
+        } else {
+            String::new()
+        };
+        let dropped = if self.dropped.is_empty() {
+            String::new()
+        } else {
+            format!(", without {}", self.dropped.join(", "))
+        };
+        format!(
+            "{} raters{recordings}{dropped}, fused by {method} at {} samples a second. The delay that they share is still in the labels.",
+            self.raters, self.fps
+        )
+    }
+
+    pub(super) fn sections(&self) -> Vec<(String, Vec<Vec<String>>)> {
+        let dimensions = self.dimensions.as_ref().named().into_iter();
+        dimensions.filter_map(|(name, own)| Some(own.as_ref()?.sections(name))).flatten().collect()
+    }
+}
+
+impl fmt::Display for RaterReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.headline())?;
+        for (title, lines) in self.sections() {
+            writeln!(f, "\n{title}")?;
+            write_aligned(f, &lines)?;
+        }
+        Ok(())
+    }
+}
