@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Display};
 use std::io::{self, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use avc_experiments::Event;
+use avc_experiments::{Cancel, Event};
 use avc_vision::DownloadProgress;
 use indicatif::{DecimalBytes, ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
@@ -30,6 +31,16 @@ pub fn complain(kind: &str, message: &str) {
 pub struct Console {
     json: bool,
     bar: ProgressBar,
+    /// Where it is embedded, nothing is printed.
+    kept: Option<Mutex<Kept>>,
+    pub cancel: Cancel,
+}
+
+/// What an embedded console was told.
+#[derive(Default)]
+pub struct Kept {
+    pub warnings: Vec<String>,
+    pub result: serde_json::Value,
 }
 
 impl Console {
@@ -39,12 +50,23 @@ impl Console {
         Self {
             json,
             bar: ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear),
+            kept: None,
+            cancel: Cancel::default(),
         }
+    }
+
+    pub fn embedded(cancel: Cancel) -> Self {
+        Self { json: true, bar: ProgressBar::hidden(), kept: Some(Mutex::default()), cancel }
+    }
+
+    pub fn kept(&self) -> Option<MutexGuard<'_, Kept>> {
+        self.kept.as_ref().map(|kept| kept.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     pub fn observer(&self) -> impl Fn(Event<'_>) + Sync {
         |event| match event {
             Event::Warning(warning) => self.warn(warning),
+            _ if self.kept.is_some() => {}
             // A log file gets a line for each step that has something to say.
             Event::Progress { done, total, note, .. }
                 if self.bar.is_hidden() && !note.is_empty() =>
@@ -61,7 +83,7 @@ impl Console {
     }
 
     pub fn show_download(&self, DownloadProgress { name, done, total, .. }: DownloadProgress) {
-        if self.bar.message() != name {
+        if self.kept.is_none() && self.bar.message() != name {
             let style = ProgressStyle::with_template(
                 "{bar:24} {decimal_bytes}/{decimal_total_bytes}, {eta} left  {wide_msg}",
             );
@@ -77,6 +99,9 @@ impl Console {
     }
 
     pub fn warn(&self, warning: &str) {
+        if let Some(mut kept) = self.kept() {
+            return kept.warnings.push(warning.to_owned());
+        }
         let warning = &with_flags(warning);
         match self.bar.length() {
             Some(_) => self.bar.suspend(|| complain("warning", warning)),
@@ -101,6 +126,10 @@ impl Console {
     }
 
     pub fn print_either(&self, text: &impl Display, json: &impl Serialize) -> anyhow::Result<()> {
+        if let Some(mut kept) = self.kept() {
+            kept.result = serde_json::to_value(json)?;
+            return Ok(());
+        }
         self.bar.finish_and_clear();
         let line = if self.json { serde_json::to_string(json)? } else { text.to_string() };
         match writeln!(io::stdout(), "{}", with_flags(line.trim_matches('\n'))) {

@@ -7,6 +7,7 @@
 mod atomic;
 mod av;
 mod bag;
+mod cancel;
 mod clip;
 mod dimension;
 mod error;
@@ -24,6 +25,7 @@ pub use atomic::remove_abandoned_files;
 pub use atomic::{remove_partial_files, write_atomically};
 pub use av::Av;
 pub use bag::Bag;
+pub use cancel::Cancel;
 pub use clip::Clip;
 pub use dimension::Dimension;
 pub use error::{Error, FileError};

@@ -19,6 +19,7 @@ mod blends;
 mod delays;
 mod error;
 mod evaluation;
+mod export;
 #[cfg(feature = "vision")]
 mod extract;
 mod jobs;
@@ -36,7 +37,7 @@ mod study;
 mod suitability;
 
 pub use avc_augment::{Augmenter, AugmenterBuilder, Balance, Error as AugmentError};
-pub use avc_core::{Av, Dimension, FileError, LabelScale, Origin, Part, Split};
+pub use avc_core::{Av, Cancel, Dimension, FileError, LabelScale, Origin, Part, Split};
 pub use avc_datasets::{
     Dataset, Error as DatasetError, LabelDelay, Options, Problem, Role, Roles, SplitBy,
 };
@@ -52,6 +53,7 @@ pub use blends::write_blends;
 pub use delays::{BestShift, Shift};
 pub use error::Error;
 pub use evaluation::{Evaluation, ScoredSample};
+pub use export::export_onnx;
 #[cfg(feature = "vision")]
 pub use extract::{
     Estimates, Everyone, Extraction, ExtractionSummary, Observation, PredictedFile, PredictedFiles,

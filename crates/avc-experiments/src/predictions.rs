@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use avc_core::Cancel;
 use avc_features::{Cell, FeatureChoice, Roles, Track, write_table};
 use avc_models::{Inference, Model, Neutral, Prediction, RestingFace};
 
@@ -27,6 +28,10 @@ pub struct Predictor<'a> {
     pub neutral: Option<Neutral>,
     /// What the model sees of the recording.
     pub inference: Inference,
+    /// The topic of a ROS bag's images, if it has several.
+    pub topic: Option<String>,
+    /// Stops it between two frames of a video or images.
+    pub cancel: Cancel,
 }
 
 /// The rows that a [`Predictor`] writes.
@@ -43,6 +48,8 @@ pub struct PredictionTable {
     pub detection_scores: Option<Vec<f32>>,
     /// The mean side of each frame's face in pixels, if the input is a video or images.
     pub face_sizes: Option<Vec<f32>>,
+    /// The messages' own time at the time 0, if the input is a ROS bag.
+    pub first_stamp: Option<f64>,
 }
 
 impl<'a> Predictor<'a> {
@@ -56,6 +63,8 @@ impl<'a> Predictor<'a> {
             also_read: Vec::new(),
             neutral: None,
             inference: Inference::Offline,
+            topic: None,
+            cancel: Cancel::default(),
         }
     }
 
@@ -173,7 +182,14 @@ impl<'a> Predictor<'a> {
             self.make_relative(&mut prediction, times.as_deref(), neutral)
                 .map_err(|cause| Error::Unsuitable(format!("{}: {cause}", source.display())))?;
         }
-        Ok(PredictionTable { prediction, times, images, detection_scores: None, face_sizes: None })
+        Ok(PredictionTable {
+            prediction,
+            times,
+            images,
+            detection_scores: None,
+            face_sizes: None,
+            first_stamp: None,
+        })
     }
 
     pub(crate) fn make_relative(
@@ -197,7 +213,7 @@ impl<'a> Predictor<'a> {
 
 impl PredictionTable {
     /// Writes the columns `frame`, `time` and `image` if it has them, `arousal`, `valence`, `attention`
-    /// if the model has it, and `detection_score` and `face_size` if it has them.
+    /// if the model has it, and `detection_score`, `face_size` and `stamp` if it has them.
     pub(crate) fn write(&self, out: &Path) -> Result<(), Error> {
         let Prediction { frames, attention, .. } = &self.prediction;
         let mut header = vec!["frame"];
@@ -207,6 +223,7 @@ impl PredictionTable {
         header.extend((!attention.is_empty()).then_some("attention"));
         header.extend(self.detection_scores.is_some().then_some("detection_score"));
         header.extend(self.face_sizes.is_some().then_some("face_size"));
+        header.extend(self.first_stamp.map(|_| "stamp"));
         let rows = frames.iter().enumerate().map(|(frame, label)| {
             let mut row = vec![Cell::from(frame)];
             row.extend(self.times.as_ref().map(|times| times[frame].into()));
@@ -215,10 +232,20 @@ impl PredictionTable {
             row.extend(attention.get(frame).map(|&weight| weight.into()));
             row.extend(self.detection_scores.as_ref().map(|scores| scores[frame].into()));
             row.extend(self.face_sizes.as_ref().map(|sizes| sizes[frame].into()));
+            row.extend(stamp_cell(self.first_stamp, self.times.as_deref(), frame));
             row
         });
         // Tidying must not fail a prediction, as it would where the folder is still to be made.
         _ = avc_core::remove_abandoned_files(out);
         Ok(write_table(out, &header, rows)?)
     }
+}
+
+/// A frame's time on a ROS bag's own clock.
+pub(crate) fn stamp_cell(
+    first_stamp: Option<f64>,
+    times: Option<&[f64]>,
+    frame: usize,
+) -> Option<Cell> {
+    Some((first_stamp? + times?[frame]).into())
 }

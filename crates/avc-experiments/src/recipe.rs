@@ -2,7 +2,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use avc_augment::AugmenterBuilder;
-use avc_core::{Part, Samples, Split};
+use avc_core::{Cancel, Part, Samples, Split};
 use avc_datasets::{Dataset, check_leaks};
 use avc_models::{Architecture, Device, Model, Network, Trained, Trainer, Training};
 use serde::Serialize;
@@ -93,7 +93,7 @@ impl TrainingRecipe {
         data: &Dataset,
         split: &Split,
         init: Option<&Model>,
-        checkpoint: Option<&Path>,
+        checkpoint: Option<(&Path, &Cancel)>,
         observer: Observer,
     ) -> Result<Trained, Error> {
         let (model, data) = match init {
@@ -132,8 +132,8 @@ impl TrainingRecipe {
         train.warnings().iter().for_each(|warning| observer(Event::Warning(warning)));
         let mut trainer = Trainer::new(model, self.training.clone(), train.samples().clone())?
             .validation(validation.samples().clone())?;
-        if let Some(path) = checkpoint {
-            trainer = trainer.checkpoint(path)?;
+        if let Some((path, cancel)) = checkpoint {
+            trainer = trainer.checkpoint(path)?.cancelled_by(cancel.clone());
         }
         let total = self.training.epochs;
         observer(Event::Progress { done: trainer.history().len(), total, note: "" });

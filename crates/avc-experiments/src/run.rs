@@ -4,7 +4,7 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use avc_core::{FileError, Part, Split};
+use avc_core::{Cancel, FileError, Part, Split};
 use avc_datasets::{Dataset, LabelDelay, SplitBy};
 use avc_features::{Cell, write_table};
 use avc_models::{Architecture, Epoch, Model, Streaming, fingerprint};
@@ -36,6 +36,8 @@ pub struct TrainingRun {
     pub init: Option<Model>,
     /// Estimates the labels' delay from the training part, applies it to all parts, and records it in the model.
     pub finds_delay: bool,
+    /// Stops it between two steps. Run again, it resumes after the last whole epoch.
+    pub cancel: Cancel,
 }
 
 /// What a run gave. Print it, or serialise it.
@@ -67,7 +69,7 @@ pub struct RunSummary {
 impl TrainingRun {
     /// A run from scratch, on the dataset's own split or one by subject.
     pub fn new(recipe: TrainingRecipe) -> Self {
-        Self { recipe, split_by: None, init: None, finds_delay: false }
+        Self { recipe, split_by: None, init: None, finds_delay: false, cancel: Cancel::default() }
     }
 
     /// Runs in `folder`, or resumes there. The model file is written last. A finished run is scored
@@ -128,7 +130,7 @@ impl TrainingRun {
             data,
             &split,
             self.init.as_ref(),
-            Some(&folder.file(CHECKPOINT)),
+            Some((&folder.file(CHECKPOINT), &self.cancel)),
             observer,
         )?;
         let scored = self.score(&trained.model, data, &split)?;

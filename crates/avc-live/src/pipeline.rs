@@ -92,7 +92,7 @@ impl<'a> Pipeline<'a> {
         self.totals.model += predicting.elapsed();
         self.totals.count(frame.index, count, start.elapsed());
         let group = Av::mean(people.iter().map(|person| person.estimate));
-        Ok(Reading { frame: frame.index, time: frame.time, group, people })
+        Ok(Reading { frame: frame.index, time: frame.time, stamp: frame.stamp, group, people })
     }
 
     /// The mean time of each stage so far.

@@ -10,6 +10,9 @@ pub struct Reading {
     pub frame: usize,
     /// The frame's time in seconds.
     pub time: f64,
+    /// In a ROS bag, the message's own time in seconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stamp: Option<f64>,
     /// Everyone with a present or a held estimate, by rising id.
     pub people: Vec<Person>,
     /// The mean of their estimates, if there is anyone.

@@ -42,6 +42,9 @@ pub enum Error {
     /// The device is missing, or failed.
     #[error("the device failed: {0}")]
     Device(String),
+    /// It was stopped through its [`Cancel`](avc_core::Cancel).
+    #[error("it was cancelled")]
+    Cancelled,
     /// A file cannot be read or written.
     #[error(transparent)]
     File(#[from] avc_core::FileError),

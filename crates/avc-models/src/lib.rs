@@ -15,6 +15,7 @@
 
 mod engine;
 mod error;
+mod export;
 mod file;
 mod kinds;
 mod model;
@@ -23,7 +24,9 @@ mod neutral;
 mod predict;
 mod train;
 
-pub use avc_core::{Av, Bag, Clip, FileError, LabelScale, Origin, Part, Samples, Split, ndarray};
+pub use avc_core::{
+    Av, Bag, Cancel, Clip, FileError, LabelScale, Origin, Part, Samples, Split, ndarray,
+};
 pub use avc_features::{Error as TrackError, FrontEnd, Preparation, Scaling, Schema, Track};
 pub use avc_metrics::Scores;
 pub use engine::Device;

@@ -37,6 +37,9 @@ pub enum Error {
     /// A network cannot run on this input.
     #[error("the network failed: {0}")]
     Network(String),
+    /// It was stopped through its [`Cancel`](avc_core::Cancel).
+    #[error("it was cancelled")]
+    Cancelled,
     /// A file cannot be read or written.
     #[error(transparent)]
     File(#[from] avc_core::FileError),

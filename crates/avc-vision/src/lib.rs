@@ -28,7 +28,7 @@ mod released;
 mod stream;
 mod weights;
 
-pub use avc_core::{Av, FileError, ndarray};
+pub use avc_core::{Av, Cancel, FileError, ndarray};
 pub use avc_features::{Error as TrackError, Schema, Track};
 #[doc(hidden)]
 pub use drawing::{Mark, annotate, check_annotated_name};

@@ -8,7 +8,7 @@ use crate::console::Console;
 
 #[derive(clap::Args)]
 pub struct Extract {
-    /// A video, a folder of videos or images, a SEWA folder or an HRI-AVC folder
+    /// A video, a ROS bag, a folder of those or of images, a SEWA folder or an HRI-AVC folder
     input: PathBuf,
     /// The dataset to write
     #[arg(long, value_name = "DIR")]
@@ -19,6 +19,9 @@ pub struct Extract {
     /// The rate of image folders, and the rate that clips are resampled to
     #[arg(long, value_parser = finite)]
     fps: Option<f64>,
+    /// The topic of a ROS bag's images, if it has several
+    #[arg(long)]
+    topic: Option<String>,
     /// Do only share I of N, with I from 0; the last to finish writes the dataset
     #[arg(long, value_name = "I/N", default_value = "0/1")]
     shard: Shard,
@@ -36,6 +39,7 @@ impl Extract {
             self.vision.load_to_resume(Extraction::features_in(&self.out).as_ref(), console)?;
         let mut extraction = Extraction::default();
         extraction.labels = self.labels;
+        extraction.topic = self.topic;
         extraction.shard = self.shard;
         extraction.everyone = self.everyone.everyone();
         extraction.options = self.corpus.options();

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use avc_live::{Capture, Feed, Pace, Page, Pipeline, RtspTransport, Settings, Source};
+use avc_vision::Media;
 
 use super::load_model;
 use crate::args::{Common, VisionArgs, finite, one_of};
@@ -12,7 +13,7 @@ use crate::live_view::LiveView;
 
 #[derive(clap::Args)]
 pub struct Live {
-    /// A camera (0, /dev/video0), a video file, or a stream's URL
+    /// A camera (0, /dev/video0), a video file, a ROS bag, a stream's URL, or - for standard input
     source: OsString,
     /// A model file, `general` or `starter`
     #[arg(long, default_value = "starter")]
@@ -32,12 +33,15 @@ pub struct Live {
     /// Make each person's estimates relative to their first seconds in view, in which their face rests
     #[arg(long, value_name = "SECONDS", value_parser = finite)]
     neutral_seconds: Option<f64>,
-    /// The frames a second to ask a camera for [default: its own; 30 on macOS]
+    /// The frames a second to ask a camera for [default: its own; 30 on macOS], or those of bare JPEGs on standard input
     #[arg(long, value_name = "FPS", value_parser = finite)]
     camera_fps: Option<f64>,
     /// The size to ask a camera for
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size)]
     camera_size: Option<(u32, u32)>,
+    /// The topic of a ROS bag's images, if it has several
+    #[arg(long)]
+    topic: Option<String>,
     /// How an RTSP stream's packets travel [default: udp, or else tcp]
     #[arg(long, value_parser = one_of::<RtspTransport>(&["tcp", "udp"]))]
     rtsp_transport: Option<RtspTransport>,
@@ -115,10 +119,16 @@ impl Live {
         capture.camera_fps = self.camera_fps;
         capture.camera_size = self.camera_size;
         capture.rtsp_transport = self.rtsp_transport;
+        capture.topic = self.topic.clone();
+        let is_bag = matches!(Media::at(self.source.as_ref()), Ok(Some(Media::Bag { .. })));
         let is_camera = matches!(source, Source::Camera(_));
         let is_rtsp = matches!(&source, Source::Stream(url) if url.starts_with("rtsp"));
         let idle = [
-            ("--camera-fps", self.camera_fps.is_some() && !is_camera),
+            (
+                "--camera-fps",
+                self.camera_fps.is_some() && !is_camera && source != Source::StandardInput,
+            ),
+            ("--topic", self.topic.is_some() && !is_bag),
             ("--camera-size", self.camera_size.is_some() && !is_camera),
             ("--rtsp-transport", self.rtsp_transport.is_some() && !is_rtsp),
         ];

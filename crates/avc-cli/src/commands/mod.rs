@@ -1,6 +1,7 @@
 //! One type for each command: its arguments, and the library calls that it makes.
 
 mod data;
+mod export;
 mod extract;
 mod live;
 mod predict;
@@ -31,6 +32,8 @@ pub enum Command {
     Evaluate(score::Evaluate),
     /// Predict arousal and valence for each frame of one input, or of several videos
     Predict(predict::Predict),
+    /// Write a model as an ONNX file, for any runtime
+    Export(export::Export),
     /// Score anyone's predictions against true labels
     Score(score::Score),
     /// Fuse several raters' traces into labels, and say how well they agree
@@ -54,6 +57,7 @@ impl Command {
             Self::Train(command) => command.run(common, console),
             Self::Evaluate(command) => command.run(common, console),
             Self::Predict(command) => command.run(common, console),
+            Self::Export(command) => command.run(common, console),
             Self::Score(command) => command.run(common, console),
             Self::Raters(command) => command.run(console),
             Self::Study(command) => command.run(common, console),

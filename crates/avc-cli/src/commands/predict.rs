@@ -14,7 +14,7 @@ use crate::console::Console;
 pub struct Predict {
     /// A model file, `general` or `starter`
     model: PathBuf,
-    /// A video, an image, a folder of images, a feature file or an EMOCA folder; or several videos, or folders of them
+    /// A video, a ROS bag, an image, a folder of images, a feature file or an EMOCA folder; or several videos, or folders of them
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// The table to write, or a folder for those of several videos; run again, it resumes there
@@ -40,6 +40,9 @@ pub struct Predict {
     /// The rate of an input that states none [default: the model's]
     #[arg(long, value_parser = finite)]
     fps: Option<f64>,
+    /// The topic of a ROS bag's images, if it has several
+    #[arg(long)]
+    topic: Option<String>,
     /// The head poses, for a model that uses the jaw or the head angle
     #[arg(long, value_name = "FILE")]
     pose: Option<PathBuf>,
@@ -91,6 +94,7 @@ impl Predict {
         }
 
         predictor.inference = self.inference.inference();
+        predictor.topic = self.topic;
         predictor.fps = self.fps;
         predictor.pose = self.pose;
 

@@ -32,6 +32,7 @@ pub(super) struct Cache<'a> {
     root: &'a Path,
     everyone: Option<Everyone>,
     image_fps: Option<f64>,
+    topic: Option<String>,
 }
 
 impl<'a> Cache<'a> {
@@ -50,6 +51,9 @@ impl<'a> Cache<'a> {
             variant +=
                 &format!("everyone of {people} at {};", extraction.options.fps.unwrap_or(0.0));
         }
+        if let Some(topic) = &extraction.topic {
+            variant += &format!("topic {topic};");
+        }
         let mut stems = BTreeMap::new();
         for sample in &inputs.samples {
             stems.entry(sample.media.as_path()).or_insert_with(|| {
@@ -61,6 +65,7 @@ impl<'a> Cache<'a> {
             root: &inputs.root,
             everyone: extraction.everyone,
             image_fps: extraction.options.fps,
+            topic: extraction.topic.clone(),
         }
     }
 
@@ -139,7 +144,7 @@ impl<'a> Cache<'a> {
     ) -> Result<(), Error> {
         let nothing =
             || Error::Unsuitable(format!("{}: it has no video or images", path.display()));
-        let media = Media::at(path)?.ok_or_else(nothing)?;
+        let media = Media::at(path)?.ok_or_else(nothing)?.with_topic(self.topic.as_deref());
         // An error in writing stops the whole job, and so must not look like one of the recording's.
         let unwritten = |error| match error {
             avc_vision::Error::File(error) => Error::File(error),

@@ -61,11 +61,19 @@ pub struct Extraction {
     /// Makes a clip or bag of each person, or of the one that the labels' `person` column picks: a number,
     /// `left` or `right`. The contact sheets in the dataset's folder `people` show the numbers.
     pub everyone: Option<Everyone>,
+    /// The topic of a ROS bag's images, if it has several.
+    pub topic: Option<String>,
 }
 
 impl Default for Extraction {
     fn default() -> Self {
-        Self { labels: None, options: Options::default(), shard: Shard::WHOLE, everyone: None }
+        Self {
+            labels: None,
+            options: Options::default(),
+            shard: Shard::WHOLE,
+            everyone: None,
+            topic: None,
+        }
     }
 }
 
@@ -157,8 +165,11 @@ fn nobody_in(path: &Path, doubts: &[String]) -> Error {
 
 /// The others are one recording's own, and the job goes on without it.
 fn stops_every_recording(error: &Error) -> bool {
-    use avc_vision::Error::{Ffmpeg, Network, OtherFeatures};
-    matches!(error, Error::File(_) | Error::Vision(Ffmpeg(_) | Network(_) | OtherFeatures(_)))
+    use avc_vision::Error::{Cancelled, Ffmpeg, Network, OtherFeatures};
+    matches!(
+        error,
+        Error::File(_) | Error::Vision(Cancelled | Ffmpeg(_) | Network(_) | OtherFeatures(_))
+    )
 }
 
 /// The warning for one face that was followed among others.

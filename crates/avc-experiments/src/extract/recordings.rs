@@ -39,12 +39,11 @@ pub(super) fn search(
             if path != input && is_output(&path) {
                 continue;
             }
-            if is_folder {
+            let is_video = media.as_ref().is_some_and(Media::is_video);
+            if is_folder && !is_video {
                 level.extend(list_folder(&path)?.into_iter().map(|(_, path)| path));
             }
-            if matches!(media, Some(Media::Video(_)))
-                || (media.is_some() && (is_folder || single_images || path == input))
-            {
+            if is_video || (media.is_some() && (is_folder || single_images || path == input)) {
                 found.push(path);
             } else if media.is_none() {
                 others.push(path);

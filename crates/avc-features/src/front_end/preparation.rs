@@ -4,8 +4,6 @@ use serde::{Deserialize, Serialize};
 use super::interpolation;
 use crate::{Error, ErrorKind, Track};
 
-/// 3DMM coefficients have about unit variance, so a value beyond this is most likely a failed fit.
-const OUTLIER: f32 = 4.0;
 pub(crate) const JAW_NAMES: [&str; 3] = ["jaw_x", "jaw_y", "jaw_z"];
 
 /// What is done to features between reading and modelling. A model records it, so that new input gets
@@ -28,11 +26,14 @@ pub struct Preparation {
 }
 
 impl Preparation {
+    /// 3DMM coefficients have about unit variance, so a value beyond this is most likely a failed fit.
+    pub const OUTLIER: f32 = 4.0;
+
     /// Holds finite values within ±4, if `clip_outliers` is set.
     pub fn clip<'a>(&self, values: impl IntoIterator<Item = &'a mut f32>) {
         if self.clip_outliers {
             for value in values.into_iter().filter(|value| value.is_finite()) {
-                *value = value.clamp(-OUTLIER, OUTLIER);
+                *value = value.clamp(-Self::OUTLIER, Self::OUTLIER);
             }
         }
     }
@@ -96,7 +97,7 @@ impl Track {
 
     /// The number of values beyond ±4.
     pub fn outliers(&self) -> usize {
-        self.features.iter().filter(|value| value.abs() > OUTLIER).count()
+        self.features.iter().filter(|value| value.abs() > Preparation::OUTLIER).count()
     }
 
     /// Interpolates each run of up to `longest` invalid frames between two valid ones.

@@ -73,6 +73,11 @@ impl Scaling {
         &self.means
     }
 
+    /// Each feature's deviation.
+    pub fn deviations(&self) -> &[f32] {
+        &self.deviations
+    }
+
     /// Standardises frames x width in place. NaN stays NaN, and further columns stay as they are.
     pub fn apply(&self, mut features: ArrayViewMut2<'_, f32>) {
         for mut row in features.rows_mut() {

@@ -10,9 +10,11 @@ use candle_core::Tensor;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Fused, Plain};
+use crate::export::Export;
 use crate::file::container::Tensors;
 use crate::network::Shape;
 use crate::{Network, Training};
+use avc_onnx::Value;
 
 /// Which network it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -111,6 +113,9 @@ pub(crate) trait Kind {
     fn of_state_dict(&self, tensors: &Tensors) -> Option<(Network, usize)>;
 
     fn fused(&self, isa: Isa, shape: Shape, weights: &[f32]) -> Result<Box<dyn Fused>, ShapeError>;
+
+    /// The forward pass in ONNX, from (batch, frames, inputs) to (batch, frames or 1, 2).
+    fn onnx(&self, export: &mut Export, frames: Value) -> Value;
 
     /// The forward pass in plain candle ops: the outputs, and each frame's attention if it has any.
     fn twin(

@@ -14,6 +14,7 @@ use avc_features::{ErrorKind, Schema, Track};
 use rayon::prelude::*;
 
 use crate::{Error, Model};
+pub(crate) use streaming::DEFAULT_WINDOW;
 pub use streaming::Streaming;
 
 /// What a model sees of a recording when it predicts a frame. The causal model always sees just the past.

@@ -10,7 +10,7 @@ use super::carried::Carried;
 use crate::{Error, Model};
 
 /// The window of a model that was trained on whole bags.
-const DEFAULT_WINDOW: NonZeroUsize = NonZeroUsize::new(100).unwrap();
+pub(crate) const DEFAULT_WINDOW: NonZeroUsize = NonZeroUsize::new(100).unwrap();
 
 /// One person's recent past, in constant memory. Push timestamped features, and get the present pair.
 ///

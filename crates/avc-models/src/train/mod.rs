@@ -8,7 +8,7 @@ pub(crate) mod step;
 
 use std::path::PathBuf;
 
-use avc_core::{AsClip, Av, Part, Samples, Split};
+use avc_core::{AsClip, Av, Cancel, Part, Samples, Split};
 use avc_features::Scaling;
 use avc_metrics::{Accumulator, Scores};
 use serde::{Deserialize, Serialize};
@@ -72,6 +72,7 @@ pub struct Trainer {
     /// The weights of the best epoch; empty without validation data.
     best: Vec<f32>,
     checkpoint: Option<(PathBuf, String)>,
+    cancel: Cancel,
 }
 
 impl Trainer {
@@ -101,7 +102,14 @@ impl Trainer {
             history: Vec::new(),
             best: Vec::new(),
             checkpoint: None,
+            cancel: Cancel::default(),
         })
+    }
+
+    /// Lets another thread stop it between two steps. A checkpoint keeps the finished epochs.
+    #[must_use]
+    pub fn cancelled_by(self, cancel: Cancel) -> Self {
+        Self { cancel, ..self }
     }
 
     /// Keeps the epoch with the best mean CCC on these samples, in place of the last.
@@ -162,7 +170,7 @@ impl Trainer {
 
     /// Gives the mean loss.
     fn steps(&mut self, epoch: usize, rate: f64) -> Result<f64, Error> {
-        let Self { model, training, lessons, lesson, stepper, .. } = self;
+        let Self { model, training, lessons, lesson, stepper, cancel, .. } = self;
         let (mut steps, mut total) = (0, 0.0);
         while steps < training.steps_per_epoch.map_or(1, usize::from) {
             let pieces = lessons.pass(model, training, self.passes);
@@ -171,6 +179,9 @@ impl Trainer {
                 .chunks(training.batch)
                 .take(training.steps_per_epoch.map_or(usize::MAX, |budget| budget.get() - steps))
             {
+                if cancel.is_cancelled() {
+                    return Err(Error::Cancelled);
+                }
                 lessons.fill(lesson, pieces, model);
                 total += stepper.step(model, training, lesson, rate)?;
                 steps += 1;

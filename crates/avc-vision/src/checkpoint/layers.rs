@@ -4,8 +4,8 @@ use sha2::{Digest, Sha256};
 
 use super::Checkpoint;
 use crate::network::Network;
-use crate::network::graph::{Attribute, Graph, Value};
 use crate::{Error, Runtime, weights};
+use avc_onnx::{Attribute, Graph, Value};
 
 const EPSILON: f32 = 1e-5;
 

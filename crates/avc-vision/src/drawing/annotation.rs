@@ -7,7 +7,7 @@ use image::{RgbImage, imageops};
 
 use super::{colour_of, fill, label};
 use crate::input::{Encoder, is_one_of};
-use crate::{Bounds, Error, Source, Video};
+use crate::{Bounds, Error, Media, Video};
 
 /// What is drawn for one person in one frame.
 #[derive(Clone, Copy, Debug)]
@@ -30,13 +30,14 @@ pub fn check_annotated_name(out: &Path) -> Result<(), Error> {
 
 /// Writes a copy of the video with each frame's marks. It keeps the frames' times and the sound.
 pub fn annotate(
-    video: &Path,
+    video: &Media,
     out: &Path,
     marks_of: impl Fn(usize) -> Vec<Mark>,
 ) -> Result<(), Error> {
     check_annotated_name(out)?;
-    let mut frames = Video::open(&Source::File(video.to_owned()))?;
-    let first = frames.next().unwrap_or_else(|| Err(Error::media(video, "it has no frames")))?;
+    let mut frames = Video::of_media(video)?;
+    let first =
+        frames.next().unwrap_or_else(|| Err(Error::media(video.name(), "it has no frames")))?;
     let mut encoder = Encoder::start(&first, video, frames.first_frame_delay(), out)?;
     for frame in [Ok(first)].into_iter().chain(frames) {
         let mut frame = frame?;

@@ -5,8 +5,8 @@ use super::{Crop, Extractor, Features};
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::layers::Layers;
 use crate::network::Network;
-use crate::network::graph::Value;
 use crate::{Error, Face, Image, Runtime};
+use avc_onnx::Value;
 
 const SIDE: usize = 224;
 /// The name, where the tensors are, and which outputs are the expression. EMOCA's checkpoints hold both networks.

@@ -6,8 +6,8 @@ use super::{Crop, Extractor, Features};
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::layers::Layers;
 use crate::network::Network;
-use crate::network::graph::{Attribute, Value};
 use crate::{Error, Face, Image, Runtime};
+use avc_onnx::{Attribute, Value};
 
 const SIDE: usize = 256;
 const EMBEDDING: usize = 256;

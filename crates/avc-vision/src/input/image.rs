@@ -24,30 +24,30 @@ impl Image {
 
     /// Reads a JPEG, PNG, BMP, WebP, TIFF or PNM file of up to 2^27 pixels, and honours its rotation tag. What is transparent becomes black.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let unreadable =
-            |cause: image::ImageError| Error::media(path, format!("not a readable image: {cause}"));
         let file = std::fs::metadata(path).map_err(FileError::at(path))?;
         if !file.is_file() || file.len() > 8 * MOST_PIXELS {
             return Err(Error::media(path, "not a plain file of at most 1 GiB"));
         }
         let bytes = std::fs::read(path).map_err(FileError::at(path))?;
-        if is_cut_jpeg(&bytes) {
-            return Err(Error::media(path, "not a readable JPEG image: it is cut off"));
+        Self::decode(&bytes).map_err(|cause| Error::media(path, cause))
+    }
+
+    /// The contents of such a file, or why they cannot be read.
+    pub(super) fn decode(bytes: &[u8]) -> Result<Self, String> {
+        let unreadable = |cause: image::ImageError| format!("not a readable image: {cause}");
+        if is_cut_jpeg(bytes) {
+            return Err("not a readable JPEG image: it is cut off".into());
         }
-        let mut reader = ImageReader::new(Cursor::new(bytes))
-            .with_guessed_format()
-            .map_err(FileError::at(path))?;
+        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format();
+        let mut reader = reader.map_err(|cause| unreadable(cause.into()))?;
         let mut limits = Limits::default();
         limits.max_alloc = Some(8 * MOST_PIXELS);
         reader.limits(limits);
         let mut decoder = reader.into_decoder().map_err(unreadable)?;
         let (width, height) = decoder.dimensions();
         if !(1..=MOST_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
-            return Err(Error::media(
-                path,
-                format!(
-                    "{width} x {height} pixels are past the limit of {MOST_PIXELS}; scale it down"
-                ),
+            return Err(format!(
+                "{width} x {height} pixels are past the limit of {MOST_PIXELS}; scale it down"
             ));
         }
         let orientation = decoder.orientation().map_err(unreadable)?;

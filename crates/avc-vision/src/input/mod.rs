@@ -20,6 +20,7 @@ const VIDEOS: &[&str] = &[
     "hevc", "m2ts", "m2v", "m4v", "mjpeg", "mjpg", "mkv", "mod", "mov", "mp4", "mpeg", "mpg",
     "mts", "mxf", "nut", "ogv", "qt", "rm", "ts", "vob", "webm", "wmv", "y4m",
 ];
+const BAGS: &[&str] = &["mcap"];
 const IMAGES: &[&str] = &["bmp", "jfif", "jpeg", "jpg", "pgm", "png", "ppm", "tif", "tiff", "webp"];
 /// What lies beside recordings, and is none.
 const OTHER_FILES: &[&str] = &[
@@ -71,6 +72,20 @@ pub(crate) fn is_one_of(path: &Path, extensions: &[&str]) -> bool {
     })
 }
 
+/// A folder's files with these extensions. Numbers in their names are sorted as numbers.
+fn in_order(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Error> {
+    let mut files = list_folder(folder)?;
+    files.retain(|(_, path)| is_one_of(path, extensions));
+    files.sort_by_cached_key(|(name, _)| {
+        let runs = name
+            .as_bytes()
+            .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
+            .map(String::from_utf8_lossy);
+        runs.map(|run| run.parse::<u128>().map_err(|_| run.to_lowercase())).collect::<Vec<_>>()
+    });
+    Ok(files.into_iter().map(|(_, path)| path).collect())
+}
+
 /// One recording on disk.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -79,59 +94,70 @@ pub enum Media {
     Video(PathBuf),
     /// One image, or those of a folder, with numbers in their names sorted as numbers.
     Images(Vec<PathBuf>),
+    /// The images of a ROS bag.
+    #[non_exhaustive]
+    Bag {
+        /// One `.mcap` file, or those of a ROS 2 bag's folder in order.
+        files: Vec<PathBuf>,
+        /// It is needed if several topics have images.
+        topic: Option<String>,
+    },
 }
 
 impl Media {
     /// The formats that are read, for messages.
-    pub const FORMATS: &str = "JPEG, PNG, BMP, WebP, TIFF and PNM images, and videos such as MP4, MOV, MKV, WebM, AVI and MXF";
+    pub const FORMATS: &str = "JPEG, PNG, BMP, WebP, TIFF and PNM images, videos such as MP4, MOV, MKV, WebM, AVI and MXF, and ROS bags as MCAP";
 
     /// Whether a file may be a recording in a format that is not read, by its extension.
     pub fn is_unknown(path: &Path) -> bool {
         path.extension().is_some()
             && path.is_file()
-            && ![VIDEOS, IMAGES, OTHER_FILES].iter().any(|known| is_one_of(path, known))
+            && ![VIDEOS, IMAGES, BAGS, OTHER_FILES].iter().any(|known| is_one_of(path, known))
     }
 
     /// For images that are the numbered frames of one recording and skip some: each one's frame, from 0.
     pub fn frame_numbers(&self) -> Option<Vec<usize>> {
         match self {
             Self::Images(paths) => numbering::frames_with_gaps(paths),
-            Self::Video(_) => None,
+            Self::Video(_) | Self::Bag { .. } => None,
         }
     }
 
-    /// What `path` is, by the extensions; `None` if it is neither a video, an image nor a folder with images.
+    /// What `path` is, by the extensions; `None` if it is neither a video, a ROS bag, an image nor a folder with images.
     pub fn at(path: &Path) -> Result<Option<Self>, Error> {
         if !path.is_dir() {
+            if is_one_of(path, BAGS) {
+                return Ok(Some(Self::Bag { files: vec![path.to_owned()], topic: None }));
+            }
             let image = is_one_of(path, IMAGES).then(|| Self::Images(vec![path.to_owned()]));
             return Ok(
                 image.or_else(|| is_one_of(path, VIDEOS).then(|| Self::Video(path.to_owned())))
             );
         }
-        let mut images: Vec<(String, PathBuf)> =
-            list_folder(path)?.into_iter().filter(|(_, path)| is_one_of(path, IMAGES)).collect();
-        images.sort_by_cached_key(|(name, _)| {
-            let runs = name
-                .as_bytes()
-                .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
-                .map(String::from_utf8_lossy);
-            runs.map(|run| run.parse::<u128>().map_err(|_| run.to_lowercase())).collect::<Vec<_>>()
-        });
-        Ok((!images.is_empty())
-            .then(|| Self::Images(images.into_iter().map(|(_, path)| path).collect())))
+        let files = in_order(path, BAGS)?;
+        if !files.is_empty() && path.join("metadata.yaml").exists() {
+            return Ok(Some(Self::Bag { files, topic: None }));
+        }
+        let images = in_order(path, IMAGES)?;
+        Ok((!images.is_empty()).then_some(Self::Images(images)))
     }
 
     /// Decodes it, and gives `visit` each picture with its time, which a still image does not have. Damage
-    /// that leaves the rest readable goes to `on_damage`; such an image is visited as no picture.
+    /// that leaves the rest readable goes to `on_damage`; such an image is visited as no picture. It gives
+    /// the stamp of a ROS bag's first frame.
     pub(crate) fn for_each_picture(
         &self,
         on_damage: impl Fn(&Error),
         mut visit: impl FnMut(Option<f64>, Option<&Image>) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+    ) -> Result<Option<f64>, Error> {
+        let mut first_stamp = None;
         match self {
-            Self::Video(path) => {
-                let mut video = Video::open(&Source::File(path.clone()))?;
-                video.for_each_ahead(|frame| visit(Some(frame.time), Some(&frame.image)))?;
+            Self::Video(_) | Self::Bag { .. } => {
+                let mut video = Video::of_media(self)?;
+                video.for_each_ahead(|frame| {
+                    first_stamp = first_stamp.or(frame.stamp);
+                    visit(Some(frame.time), Some(&frame.image))
+                })?;
                 video.take_warning().inspect(&on_damage);
             }
             Self::Images(paths) => {
@@ -150,14 +176,33 @@ impl Media {
                 }
             }
         }
-        Ok(())
+        Ok(first_stamp)
     }
 
     /// Its files.
     pub fn files(&self) -> &[PathBuf] {
         match self {
             Self::Video(path) => std::slice::from_ref(path),
-            Self::Images(paths) => paths,
+            Self::Images(paths) | Self::Bag { files: paths, .. } => paths,
         }
+    }
+
+    /// What messages call it.
+    pub(crate) fn name(&self) -> &Path {
+        self.files().first().map_or(Path::new(""), |file| file)
+    }
+
+    /// Whether its frames have times: a video or a ROS bag.
+    pub fn is_video(&self) -> bool {
+        !matches!(self, Self::Images(_))
+    }
+
+    /// Chooses a ROS bag's topic. Other media stay as they are.
+    #[must_use]
+    pub fn with_topic(mut self, wanted: Option<&str>) -> Self {
+        if let Self::Bag { topic, .. } = &mut self {
+            *topic = wanted.map(str::to_owned);
+        }
+        self
     }
 }

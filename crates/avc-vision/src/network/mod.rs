@@ -1,7 +1,6 @@
 //! Frozen networks: ONNX graphs, and what runs them.
 
 mod face_nets;
-pub(crate) mod graph;
 
 use std::sync::{Arc, LazyLock};
 

@@ -60,6 +60,7 @@ pub struct GroupRecording {
     width: usize,
     /// NaN for separate images.
     times: Vec<f64>,
+    first_stamp: Option<f64>,
     people: Vec<Vec<Stored>>,
     portraits: Vec<Portrait>,
     doubts: Vec<String>,
@@ -77,7 +78,7 @@ impl GroupRecording {
         settings: GroupSettings,
         on_bad_image: impl Fn(&Error),
     ) -> Result<Self, Error> {
-        let source = media.files().first().map_or(Path::new(""), |file| file);
+        let source = media.name();
         let width = LEADING + stream.extractor().width();
         let numbers = settings.image_fps.and_then(|_| media.frame_numbers());
         if let Some(&last) = numbers.as_ref().and_then(|numbers| numbers.last()) {
@@ -88,7 +89,7 @@ impl GroupRecording {
         let mut store = Store::new(width, settings.keeps_portraits).map_err(in_temporary_file)?;
         let mut times = Vec::new();
         stream.keep_history();
-        media.for_each_picture(on_bad_image, |time, image| {
+        let first_stamp = media.for_each_picture(on_bad_image, |time, image| {
             let frame = numbers.next().unwrap_or(times.len());
             limits::check_spread(source, frame + 1, frame + 1, 1)?;
             times.extend((times.len()..frame).filter_map(image_time));
@@ -109,7 +110,7 @@ impl GroupRecording {
         let people = grouping.people.iter().map(|own| store.take_rows(own)).collect();
         let portraits = grouping.people.iter().filter_map(|own| store.take_portrait(own)).collect();
         let file = store.file.into_inner().map_err(|cause| in_temporary_file(cause.into()))?;
-        Ok(Self { file, width, times, people, portraits, doubts: grouping.doubts })
+        Ok(Self { file, width, times, first_stamp, people, portraits, doubts: grouping.doubts })
     }
 
     /// The number of people, which may be 0.
@@ -125,6 +126,11 @@ impl GroupRecording {
     /// Each frame's time in seconds; `None` for separate images.
     pub fn times(&self) -> Option<&[f64]> {
         self.times.iter().all(|time| time.is_finite()).then_some(&self.times)
+    }
+
+    /// The [stamp](crate::Frame::stamp) at the time 0, if it is of a ROS bag.
+    pub fn first_stamp(&self) -> Option<f64> {
+        self.first_stamp
     }
 
     /// What a user should know of how the people were told apart.
@@ -159,7 +165,7 @@ impl GroupRecording {
                 *value = f32::from_ne_bytes(*bytes);
             }
         }
-        Ok(Recording { rows })
+        Ok(Recording::of_rows(rows))
     }
 
     /// Writes a PNG that shows who has which number. It is empty unless the portraits were kept.

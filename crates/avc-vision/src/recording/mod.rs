@@ -49,6 +49,7 @@ pub struct FaceQuality {
 #[derive(Clone, Debug)]
 pub struct Recording {
     rows: Array2<f32>,
+    first_stamp: Option<f64>,
 }
 
 impl Recording {
@@ -72,12 +73,12 @@ impl Recording {
         mut stream: FaceStream,
         on_bad_image: impl Fn(&Error),
     ) -> Result<Self, Error> {
-        let source = media.files().first().map_or(Path::new(""), |file| file);
+        let source = media.name();
         let width = LEADING + stream.extractor().width();
         let mut values = Vec::new();
         let mut tracklets = Vec::new();
         stream.keep_history();
-        media.for_each_picture(on_bad_image, |time, image| {
+        let first_stamp = media.for_each_picture(on_bad_image, |time, image| {
             let frames = values.len() / width + 1;
             limits::check_spread(source, frames, frames, width)?;
             let faces = match image {
@@ -98,7 +99,16 @@ impl Recording {
             let found = tracklet.and_then(|tracklet| person_of.get(&tracklet));
             *person = found.map_or(f32::NAN, |&found| found as f32);
         }
-        Ok(Self { rows })
+        Ok(Self { rows, first_stamp })
+    }
+
+    fn of_rows(rows: Array2<f32>) -> Self {
+        Self { rows, first_stamp: None }
+    }
+
+    /// The [stamp](crate::Frame::stamp) at the time 0, if it was just extracted from a ROS bag.
+    pub fn first_stamp(&self) -> Option<f64> {
+        self.first_stamp
     }
 
     /// What a user should know if other people were in view: how often, and when the followed person changed.
@@ -150,7 +160,7 @@ impl Recording {
         if rows.ncols() <= LEADING {
             return Err(no_features());
         }
-        Ok(Self { rows })
+        Ok(Self::of_rows(rows))
     }
 
     /// The features with their head angles and, from a video, their times. Messages call it `source`.
@@ -180,7 +190,7 @@ impl Recording {
     #[must_use]
     pub fn part(&self, frames: std::ops::Range<usize>) -> Self {
         let end = frames.end.min(self.frames());
-        Self { rows: self.rows.slice(s![frames.start.min(end)..end, ..]).to_owned() }
+        Self::of_rows(self.rows.slice(s![frames.start.min(end)..end, ..]).to_owned())
     }
 
     /// With its rows at these frames, as [`Media::frame_numbers`] gives them, and no face in the others.
@@ -194,7 +204,7 @@ impl Recording {
         for (&frame, row) in frames.iter().zip(self.rows.rows()) {
             rows.row_mut(frame).assign(&row);
         }
-        Ok(Self { rows })
+        Ok(Self::of_rows(rows))
     }
 
     /// How well the face was seen in each frame.

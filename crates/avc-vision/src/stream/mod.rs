@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use avc_core::Held;
+use avc_core::{Cancel, Held};
 use rayon::prelude::*;
 
 use crate::network::on_network_threads;
@@ -94,6 +94,7 @@ pub struct FaceStream<'a> {
     /// By tracklet, for those who had features in the picture before.
     recent: HashMap<usize, Recent>,
     times: StreamTimes,
+    cancel: Cancel,
 }
 
 impl FaceStream<'static> {
@@ -128,6 +129,7 @@ impl<'a> FaceStream<'a> {
             rests_slow_parts: false,
             recent: HashMap::new(),
             times: StreamTimes::default(),
+            cancel: Cancel::default(),
         }
     }
 
@@ -143,6 +145,11 @@ impl<'a> FaceStream<'a> {
         self.max_angle = max_angle;
     }
 
+    /// From now on, [`push`](Self::push) fails once this is cancelled.
+    pub fn stop_on(&mut self, cancel: Cancel) {
+        self.cancel = cancel;
+    }
+
     /// The id of the one person, who may be out of view.
     pub(crate) fn followed(&self) -> Option<u64> {
         self.followed.map(|(id, _)| id)
@@ -154,6 +161,9 @@ impl<'a> FaceStream<'a> {
     /// # Errors
     /// If a network fails, or if the extractor gives another number of features than it states.
     pub fn push(&mut self, time: Option<f64>, image: &Image) -> Result<Vec<TrackedFace>, Error> {
+        if self.cancel.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
         let start = Instant::now();
         let faces = match time {
             Some(time) => self.tracker.push(time, image)?,

@@ -148,7 +148,7 @@ impl PredictionJob<'_> {
         let mut folders = Vec::new();
         for input in inputs {
             let (folder, name) = match input.parent().zip(input.file_name()) {
-                Some((parent, name)) if !input.is_dir() => {
+                Some((parent, name)) if !input.is_dir() || is_video(input) => {
                     (Path::new(".").join(parent), Some(name))
                 }
                 _ => (input.clone(), None),
@@ -187,6 +187,7 @@ impl PredictionJob<'_> {
             "extractor": extractor.name(),
             "everyone": self.everyone.is_some(),
             "people": self.everyone.and_then(|everyone| everyone.people),
+            "topic": predictor.topic,
             "min_face": finder.min_face(),
             "neutral": predictor.neutral.map(|neutral| format!("{neutral:?}")),
             "inference": format!("{:?}", predictor.inference),

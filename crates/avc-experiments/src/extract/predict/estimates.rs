@@ -6,6 +6,8 @@ use avc_core::Av;
 use avc_features::{Cell, Table, write_table};
 use avc_vision::{Bounds, FaceQuality, Mark};
 
+use super::media::media_at;
+use crate::predictions::stamp_cell;
 use crate::{Error, PredictionTable};
 
 const NOWHERE: Bounds = Bounds { x: f32::NAN, y: f32::NAN, width: f32::NAN, height: f32::NAN };
@@ -53,6 +55,8 @@ pub struct Estimates {
     pub(super) frames: usize,
     pub(super) times: Option<Vec<f64>>,
     pub(super) images: Option<Vec<String>>,
+    pub(super) first_stamp: Option<f64>,
+    pub(super) topic: Option<String>,
     pub(super) people: Vec<Vec<Observation>>,
 }
 
@@ -65,6 +69,16 @@ impl Estimates {
     /// Each frame's time in seconds; `None` for separate images.
     pub fn times(&self) -> Option<&[f64]> {
         self.times.as_deref()
+    }
+
+    /// Each frame's file name, if the input is images.
+    pub fn images(&self) -> Option<&[String]> {
+        self.images.as_deref()
+    }
+
+    /// The messages' own time at the time 0, if the input is a ROS bag.
+    pub fn first_stamp(&self) -> Option<f64> {
+        self.first_stamp
     }
 
     /// For each person, the frames that show them. People are in order of first appearance, and then from the left.
@@ -84,6 +98,7 @@ impl Estimates {
         header.extend(["person", "arousal", "valence"]);
         header.extend(has_attention.then_some("attention"));
         header.extend(["detection_score", "face_size"].into_iter().chain(BOX));
+        header.extend(self.first_stamp.map(|_| "stamp"));
         let row = |frame: usize, person: usize| {
             let seen = self.observation(person, frame).unwrap_or(Observation::absent(frame));
             let Bounds { x, y, width, height } = seen.bounds;
@@ -95,6 +110,7 @@ impl Estimates {
             row.extend(
                 [seen.detection_score, (width + height) / 2.0, x, y, width, height].map(Cell::from),
             );
+            row.extend(stamp_cell(self.first_stamp, self.times(), frame));
             row
         };
         let rows = (0..self.frames)
@@ -136,11 +152,22 @@ impl Estimates {
             }
             people[person].extend(seen.shows_someone().then_some(seen));
         }
-        Ok(Self { frames: times.len(), times: Some(times), images: None, people })
+        Ok(Self {
+            frames: times.len(),
+            times: Some(times),
+            images: None,
+            first_stamp: None,
+            topic: None,
+            people,
+        })
     }
 
     /// With one person. A feature file has no `faces`.
-    pub(super) fn of_table(table: PredictionTable, faces: &[FaceQuality]) -> Self {
+    pub(super) fn of_table(
+        table: PredictionTable,
+        faces: &[FaceQuality],
+        topic: Option<String>,
+    ) -> Self {
         let frames = &table.prediction.frames;
         let observation = |(frame, &estimate): (usize, &Av)| {
             let seen = faces
@@ -150,7 +177,14 @@ impl Estimates {
         };
         let seen =
             frames.iter().enumerate().map(observation).filter(Observation::shows_someone).collect();
-        Self { frames: frames.len(), times: table.times, images: table.images, people: vec![seen] }
+        Self {
+            frames: frames.len(),
+            times: table.times,
+            images: table.images,
+            first_stamp: table.first_stamp,
+            topic,
+            people: vec![seen],
+        }
     }
 
     pub(super) fn observation(&self, person: usize, frame: usize) -> Option<Observation> {
@@ -163,7 +197,8 @@ impl Estimates {
     /// # Errors
     /// If `out` is no .mp4, .mov or .mkv file, or if ffmpeg fails.
     pub fn annotate(&self, video: &Path, out: &Path) -> Result<(), Error> {
-        crate::jobs::Outputs::beside([video]).check_file(out)?;
+        let video = &media_at(video)?.with_topic(self.topic.as_deref());
+        crate::jobs::Outputs::beside(video.files()).check_file(out)?;
         let marks_of = |frame: usize| {
             let mark = |person: usize| {
                 let Observation { bounds, estimate, .. } = self.observation(person, frame)?;

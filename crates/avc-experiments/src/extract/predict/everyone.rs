@@ -60,7 +60,7 @@ impl Predictor<'_> {
         group.doubts().iter().for_each(|doubt| warn(doubt));
 
         let mut opening = group.recording(0, 0..RATE_FRAMES)?.track(input)?;
-        if matches!(media, avc_vision::Media::Video(_)) {
+        if media.is_video() {
             self.declare_rate(&mut opening, observer)?;
         }
         let piece = self.piece_frames(opening.fps()).unwrap_or(group.frames());
@@ -84,6 +84,8 @@ impl Predictor<'_> {
             frames: group.frames(),
             times: group.times().map(<[f64]>::to_vec),
             images: self.image_names(&media, group.frames()),
+            first_stamp: group.first_stamp(),
+            topic: self.topic.clone(),
             people,
         })
     }

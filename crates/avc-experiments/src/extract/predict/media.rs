@@ -19,14 +19,19 @@ impl Predictor<'_> {
     ) -> Result<(Media, FaceStream<'s>), Error> {
         stream.extractor().check_suits(self.model.schema())?;
         self.fps.map(|fps| avc_features::limits::check_rate(input, fps)).transpose()?;
-        let media = media_at(input)?;
-        let beside = if input.is_dir() { list_folder(input)? } else { Vec::new() };
+        let media = media_at(input)?.with_topic(self.topic.as_deref());
+        stream.stop_on(self.cancel.clone());
+        let beside =
+            if input.is_dir() && !media.is_video() { list_folder(input)? } else { Vec::new() };
         let videos = beside.iter().filter(|(_, path)| is_video(path)).count();
         let warnings = [
             self.pose.as_ref().map(|_| {
                 "video and images show their own pose, so the setting `pose` has no effect".to_owned()
             }),
             self.frame_numbers(&media).map(|frames| missing_frames(input, &frames)),
+            self.topic.as_ref().filter(|_| !matches!(media, Media::Bag { .. })).map(|_| {
+                format!("{}: it is no ROS bag, so the setting `topic` has no effect", input.display())
+            }),
             unknown_formats(beside.iter().map(|(_, path)| path)),
             (videos > 0).then(|| {
                 format!(
@@ -63,7 +68,7 @@ impl Predictor<'_> {
 }
 
 pub(super) fn is_video(path: &Path) -> bool {
-    !path.is_dir() && matches!(Media::at(path), Ok(Some(Media::Video(_))))
+    Media::at(path).ok().flatten().is_some_and(|media| media.is_video())
 }
 
 pub(super) fn media_at(input: &Path) -> Result<Media, Error> {

@@ -82,7 +82,7 @@ impl<'a> PredictionJob<'a> {
         let out = self.out.as_deref();
         let names_a_folder =
             out.is_some_and(|out| out.is_dir() || out.to_string_lossy().ends_with(['/', '\\']));
-        if !input.is_dir() {
+        if !input.is_dir() || is_video(input) {
             return names_a_folder && is_video(input);
         }
         let has_videos = || {
@@ -148,7 +148,7 @@ impl<'a> PredictionJob<'a> {
         if let Some(out) = &self.out {
             table.write(out)?;
         }
-        results.add(0, &Estimates::of_table(table, &[]))?;
+        results.add(0, &Estimates::of_table(table, &[], None))?;
         results.finish(&[], Vec::new())
     }
 
@@ -232,7 +232,7 @@ impl<'a> PredictionJob<'a> {
         } else {
             let (table, faces) = self.predictor.follow_one(input, finder, extractor, &listener)?;
             out.map(|out| table.write(out)).transpose()?;
-            Estimates::of_table(table, &faces)
+            Estimates::of_table(table, &faces, self.predictor.topic.clone())
         };
         Ok((estimates, warnings.into_inner().unwrap_or_else(PoisonError::into_inner)))
     }

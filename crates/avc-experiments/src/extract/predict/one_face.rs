@@ -63,6 +63,7 @@ impl Predictor<'_> {
         let qualities = recording.qualities();
         table.detection_scores = Some(qualities.iter().map(|face| face.detection_score).collect());
         table.face_sizes = Some(qualities.iter().map(|face| face.face_size).collect());
+        table.first_stamp = recording.first_stamp();
         Ok((table, qualities))
     }
 }

@@ -1,15 +1,18 @@
 //! The HRI-AVC paper's attention over a bag of frames.
 
+mod onnx;
 mod twin;
 
 use std::cell::Cell;
 
 use avc_core::LabelScale;
 use avc_kernels::{Aggregator, AggregatorShape, AggregatorTape, Isa, ShapeError, TensorSpec};
+use avc_onnx::Value;
 use candle_core::Tensor;
 
 use super::{Architecture, Kind, matrix_size};
 use crate::engine::{Batch, Fused, OutputGradients, Pair, Plain, with_tape};
+use crate::export::Export;
 use crate::file::container::Tensors;
 use crate::network::Shape;
 use crate::{Aggregation, Network, Optimizer, Training};
@@ -83,6 +86,10 @@ impl Kind for Description {
 
     fn fused(&self, isa: Isa, shape: Shape, weights: &[f32]) -> Result<Box<dyn Fused>, ShapeError> {
         Ok(Box::new(Aggregator::new(isa, kernel_shape(shape), weights)?))
+    }
+
+    fn onnx(&self, export: &mut Export, frames: Value) -> Value {
+        onnx::forward(export, frames)
     }
 
     fn twin(

@@ -2,16 +2,19 @@
 
 mod bidirectional;
 mod causal;
+mod onnx;
 mod twin;
 
 use std::cell::Cell;
 
 use avc_core::LabelScale;
 use avc_kernels::{Gru, GruShape, GruState, GruTape, Isa, ShapeError, TensorSpec};
+use avc_onnx::Value;
 use candle_core::Tensor;
 
 use super::{Kind, matrix_size};
 use crate::engine::{Batch, Fused, OutputGradients, Pair, Plain, with_tape};
+use crate::export::Export;
 use crate::file::container::Tensors;
 use crate::network::Shape;
 use crate::{Network, Output, Training};
@@ -101,6 +104,10 @@ impl Kind for Description {
 
     fn fused(&self, isa: Isa, shape: Shape, weights: &[f32]) -> Result<Box<dyn Fused>, ShapeError> {
         Ok(Box::new(Gru::new(isa, self.kernel_shape(shape), weights)?))
+    }
+
+    fn onnx(&self, export: &mut Export, frames: Value) -> Value {
+        onnx::forward(export, frames)
     }
 
     fn twin(

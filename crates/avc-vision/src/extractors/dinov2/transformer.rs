@@ -4,8 +4,8 @@ use super::{GRID, PATCH, SIZE};
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::layers::Layers;
 use crate::network::Network;
-use crate::network::graph::{Attribute, Value};
 use crate::{Error, Runtime};
+use avc_onnx::{Attribute, Value};
 
 const TOKENS: usize = 1 + GRID * GRID;
 /// In every size of DINOv2.

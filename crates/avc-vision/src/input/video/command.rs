@@ -14,6 +14,9 @@ use crate::input::image::MOST_PIXELS;
 /// Containers whose clock ffmpeg would start at the first picture, unless their sound is read too.
 const BROADCAST: [&str; 6] = ["m2ts", "mpeg", "mpg", "mts", "ts", "vob"];
 
+/// A thread for each frame would delay them, and `low_delay` puts B-frames out of order.
+const WITHOUT_DELAY: [&str; 4] = ["-thread_type", "slice", "-analyzeduration", "500000"];
+
 /// If we are killed while ffmpeg waits for its source, it never notices. So a shell waits beside it for a
 /// line on our pipe, and ends it if the pipe closes without one.
 const WATCHED: &str = r#"exec 3<&0; (read -r _ <&3 || kill -9 $$) >/dev/null 2>&1 & exec ffmpeg "$@" </dev/null 3<&-"#;
@@ -21,7 +24,11 @@ const WATCHED: &str = r#"exec 3<&0; (read -r _ <&3 || kill -9 $$) >/dev/null 2>&
 /// `marker` names the filter that logs each frame.
 pub(super) fn decoding(source: &Source, capture: &Capture, marker: &str) -> Result<Command, Error> {
     let keep_times = keep_times()?;
-    let mut ffmpeg = if cfg!(unix) && !source.is_stored() {
+    let mut ffmpeg = if *source == Source::StandardInput {
+        let mut ffmpeg = Command::new("ffmpeg");
+        ffmpeg.stdin(Stdio::inherit());
+        ffmpeg
+    } else if cfg!(unix) && !source.is_stored() {
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", WATCHED, "ffmpeg"]).stdin(Stdio::piped());
         shell
@@ -118,10 +125,15 @@ fn input(source: &Source, capture: &Capture, system: &str) -> Result<Vec<OsStrin
             if let Some(transport) = capture.rtsp_transport.filter(|_| url.starts_with("rtsp")) {
                 add("-rtsp_transport", if transport == RtspTransport::Tcp { "tcp" } else { "udp" });
             }
-            // A thread for each frame would delay them, and `low_delay` puts B-frames out of order.
-            add("-thread_type", "slice");
-            add("-analyzeduration", "500000");
-            add("-i", url);
+            args.extend(WITHOUT_DELAY.into_iter().chain(["-i", url]).map(String::from));
+        }
+        Source::StandardInput => {
+            if let Some(fps) = capture.camera_fps {
+                add("-r", &fps.to_string());
+            }
+            args.extend(
+                WITHOUT_DELAY.into_iter().chain(["-copyts", "-i", "pipe:0"]).map(String::from),
+            );
         }
     }
     Ok(args.into_iter().map(OsString::from).collect())
@@ -146,6 +158,7 @@ mod tests {
             camera_fps: Some(15.0),
             camera_size: Some((640, 480)),
             rtsp_transport: Some(RtspTransport::Tcp),
+            topic: None,
         };
         assert_eq!(line(&camera, &usual, "macos"), "-f avfoundation -framerate 30 -i 0");
         assert_eq!(

@@ -9,7 +9,7 @@ use avc_core::{FileError, write_atomically};
 use tempfile::TempDir;
 
 use super::{Frame, command};
-use crate::Error;
+use crate::{Error, Media};
 
 /// Ticks in a second. The usual frame rates all divide it.
 const CLOCK: u32 = 120_000;
@@ -32,13 +32,16 @@ impl Encoder {
     /// The video gets the size of its `first` frame, which comes `delay` seconds after the start of the sound.
     pub(crate) fn start(
         first: &Frame,
-        sound: &Path,
+        source: &Media,
         delay: f64,
         out: &Path,
     ) -> Result<Self, Error> {
         let sides = [first.image.width(), first.image.height()].map(u16::try_from);
         let [Ok(width), Ok(height)] = sides else {
-            return Err(Error::media(sound, "its frames have a side of over 65,535 pixels"));
+            return Err(Error::media(
+                source.name(),
+                "its frames have a side of over 65,535 pixels",
+            ));
         };
         let workspace = tempfile::tempdir().map_err(FileError::at(&std::env::temp_dir()))?;
         let draft =
@@ -49,8 +52,13 @@ impl Encoder {
         let mut ffmpeg = Command::new("ffmpeg");
         ffmpeg.args(["-hide_banner", "-loglevel", "error", "-itsoffset", &format!("{delay:.6}")]);
         ffmpeg.args(["-f", "ivf", "-c:v", "rawvideo", "-i", "pipe:0"]);
-        ffmpeg.arg("-i").arg(command::file_argument(sound));
-        ffmpeg.args(["-map", "0:v", "-map", "1:a?", "-vf", FILTERS, "-colorspace", "bt709"]);
+        if let Media::Video(path) = source {
+            ffmpeg
+                .arg("-i")
+                .arg(command::file_argument(path))
+                .args(["-map", "0:v", "-map", "1:a?"]);
+        }
+        ffmpeg.args(["-vf", FILTERS, "-colorspace", "bt709"]);
         ffmpeg.args(command::keep_times()?).args(["-enc_time_base:v", &format!("1:{CLOCK}")]);
         ffmpeg.args(["-preset", "veryfast", "-crf", "20", "-c:a", "aac", "-b:a", "192k"]);
         ffmpeg.arg(command::file_argument(&draft));

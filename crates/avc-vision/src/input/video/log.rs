@@ -38,6 +38,8 @@ pub(super) struct Log {
     /// Seconds, as the container states them.
     pub(super) duration: Option<f64>,
     pub(super) has_sound: bool,
+    /// Whether it is a run of images, whose times ffmpeg makes up.
+    pub(super) has_no_clock: bool,
     pub(super) first_complaint: Option<String>,
     /// The latest of a kind that was not heard before, with the frames up to it.
     newest_complaint: Option<(usize, String)>,
@@ -90,6 +92,11 @@ impl Log {
             self.duration = parts
                 .map(str::parse::<f64>)
                 .try_fold(0.0, |sum, part| Some(60.0 * sum + part.ok()?));
+        }
+        if let Some((format, _)) =
+            text.strip_prefix("Input #0, ").and_then(|rest| rest.split_once(','))
+        {
+            self.has_no_clock = format.ends_with("_pipe") || format == "mjpeg";
         }
         self.has_sound |= text.trim_start().starts_with("Stream #0:") && text.contains(": Audio: ");
     }

@@ -9,19 +9,22 @@ use serde::Deserialize;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Source {
-    /// A file.
+    /// A file, or the folder of a ROS 2 bag.
     File(PathBuf),
     /// A camera, by its name for ffmpeg: `/dev/video0` on Linux, `0` on macOS, `video=NAME` on Windows.
     Camera(String),
     /// A URL that ffmpeg reads, such as `rtsp://...`.
     Stream(String),
+    /// A stream that ffmpeg reads from this process's standard input. Its frames keep their own times.
+    StandardInput,
 }
 
 impl Source {
-    /// A number or a camera's name, a URL, or else a file.
+    /// A number or a camera's name, a URL, `-` for standard input, or else a file.
     pub fn named(name: impl Into<OsString>) -> Self {
         let name = name.into();
         match name.to_str().unwrap_or_default() {
+            "-" => Self::StandardInput,
             url if url.contains("://") => Self::Stream(url.into()),
             number if number.parse::<u8>().is_ok() => Self::Camera(if cfg!(target_os = "linux") {
                 format!("/dev/video{number}")
@@ -44,6 +47,7 @@ impl Source {
         match self {
             Self::File(path) => path,
             Self::Camera(name) | Self::Stream(name) => Path::new(name),
+            Self::StandardInput => Path::new("standard input"),
         }
     }
 
@@ -64,14 +68,17 @@ pub enum RtspTransport {
     Udp,
 }
 
-/// What a camera or a stream is asked for. Start from the default, which leaves it to them, and set fields.
+/// What a camera, a stream or a ROS bag is asked for. Start from the default, which leaves it to them, and set fields.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Capture {
-    /// A camera's frames a second. On macOS, which needs one, the default is 30.
+    /// A camera's frames a second. On macOS, which needs one, the default is 30. For standard input, the
+    /// rate of frames that have no timestamps.
     pub camera_fps: Option<f64>,
     /// A camera's width and height.
     pub camera_size: Option<(u32, u32)>,
     /// For `rtsp://` streams.
     pub rtsp_transport: Option<RtspTransport>,
+    /// The topic of a ROS bag's images, if it has several.
+    pub topic: Option<String>,
 }

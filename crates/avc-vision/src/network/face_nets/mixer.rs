@@ -3,8 +3,8 @@
 use super::tflite::{self, MixerWeights};
 use super::unconvertible;
 use crate::network::Network;
-use crate::network::graph::{Attribute, Graph};
 use crate::{Error, Runtime};
+use avc_onnx::{Attribute, Graph};
 
 const POINTS: usize = 146;
 const EPSILON: f32 = 1.0133e-6;

@@ -3,7 +3,7 @@
 use avc_core::ndarray::aview1;
 
 use super::{Operation, Plan, Window};
-use crate::network::graph::{Attribute, Graph, Value};
+use avc_onnx::{Attribute, Graph, Value};
 
 pub(super) fn write(plan: &Plan) -> Vec<u8> {
     let (mut graph, image) = Graph::new(plan.shapes[0][1]);

@@ -1,0 +1,124 @@
+//! A model as an ONNX graph, from unscaled features to values on its labels' scale.
+
+mod metadata;
+
+use avc_features::Preparation;
+use avc_onnx::{Graph, Size, Value};
+
+use crate::Model;
+
+pub(crate) const BATCH: Size = Size::Free("batch");
+const FRAMES: Size = Size::Free("frames");
+pub(crate) const FRAMES_AXIS: usize = 1;
+const LAST_AXIS: usize = 2;
+
+/// A graph that a kind of model adds its network to.
+pub(crate) struct Export<'a> {
+    pub(crate) model: &'a Model,
+    pub(crate) graph: Graph,
+    /// (batch, frames, 1): whether a frame has a value that is not finite.
+    pub(crate) is_invalid: Value,
+    /// The state after the last frame, of a network that carries one.
+    pub(crate) state: Option<(Value, [Size; 3])>,
+}
+
+impl Model {
+    /// The bytes of an ONNX file. Its input `features` is (batch, frames, width), and its outputs `arousal` and
+    /// `valence` are (batch, frames), with NaN for a frame that has one. The causal model also takes `state` and
+    /// gives `next_state`. Its metadata says how to cut windows, and what must be done to the features first.
+    pub fn to_onnx(&self) -> Vec<u8> {
+        let mut graph = Graph::default();
+        let features = graph.input("features", &[BATCH, FRAMES, Size::Fixed(self.schema().width)]);
+        // A value less itself is 0, unless it is not finite.
+        let zeros = graph.op("Sub", &[features, features], &[]);
+        let nan_if_invalid = graph.sum(zeros, LAST_AXIS);
+        let is_invalid = graph.op("IsNaN", &[nan_if_invalid], &[]);
+
+        let mut export = Export { model: self, graph, is_invalid, state: None };
+        let frames = export.scaled(features);
+        let outputs = self.network().kind().onnx(&mut export, frames);
+        let mut labels = export.on_label_scale(outputs);
+        if self.network().kind().keeps_time() && !self.network().labels_frames() {
+            labels = export.mean_over_valid_frames(labels, nan_if_invalid);
+        }
+
+        let Export { mut graph, state, .. } = export;
+        // This also gives each frame its window's pair.
+        let labels = graph.op("Add", &[labels, nan_if_invalid], &[]);
+        let last_axis = graph.integers(&[LAST_AXIS]);
+        for (column, name) in ["arousal", "valence"].into_iter().enumerate() {
+            let own = graph.slice(labels, LAST_AXIS, column..column + 1);
+            let own = graph.op("Squeeze", &[own, last_axis], &[]);
+            graph.output(name, own, &[BATCH, FRAMES]);
+        }
+        if let Some((state, shape)) = state {
+            graph.output("next_state", state, &shape);
+        }
+        graph.publish(&metadata::of(self))
+    }
+}
+
+impl<'a> Export<'a> {
+    /// By PyTorch's name.
+    pub(crate) fn tensor(&self, name: &str) -> &'a [f32] {
+        let found = self.model.shape.places().find(|(tensor, _)| tensor.name == name);
+        &self.model.weights[found.expect("a kind asks only for its own tensors").1]
+    }
+
+    pub(crate) fn linear(&mut self, input: Value, name: &str) -> Value {
+        let [weights, bias] = ["weight", "bias"].map(|part| self.tensor(&format!("{name}.{part}")));
+        self.graph.dense(input, weights, bias)
+    }
+
+    /// The network's input, with zeros for an invalid frame.
+    fn scaled(&mut self, features: Value) -> Value {
+        let (graph, inputs) = (&mut self.graph, self.model.inputs());
+        let mut values = graph.slice(features, LAST_AXIS, 0..inputs);
+        if metadata::clips_inside(self.model) {
+            values = graph.clip(values, -Preparation::OUTLIER, Preparation::OUTLIER);
+        }
+        if let Some(scaling) = &self.model.record.scaling {
+            if scaling.roots() > 0 {
+                let has_root: Vec<f32> =
+                    (0..inputs).map(|feature| f32::from(feature < scaling.roots())).collect();
+                values = signed_roots(graph, values, &has_root);
+            }
+            let padded = |own: &[f32], rest: f32| {
+                Vec::from_iter(own.iter().copied().chain(std::iter::repeat(rest)).take(inputs))
+            };
+            values = graph.with_constant("Sub", values, &padded(scaling.means(), 0.0));
+            values = graph.with_constant("Div", values, &padded(scaling.deviations(), 1.0));
+        }
+        graph.replace(self.is_invalid, 0.0, values)
+    }
+
+    fn on_label_scale(&mut self, outputs: Value) -> Value {
+        let (own, scale) = (self.model.network().scale(), self.model.schema().scale);
+        let factor = (scale.high() - scale.low()) / (own.high() - own.low());
+        let stretched = self.graph.with_constant("Mul", outputs, &[factor]);
+        let moved = self.graph.with_constant("Add", stretched, &[own.convert(0.0, scale)]);
+        self.graph.clip(moved, scale.low(), scale.high())
+    }
+
+    fn mean_over_valid_frames(&mut self, labels: Value, nan_if_invalid: Value) -> Value {
+        let graph = &mut self.graph;
+        let ones = graph.with_constant("Add", nan_if_invalid, &[1.0]);
+        let [total, count] = [labels, ones].map(|values| {
+            let valid = graph.replace(self.is_invalid, 0.0, values);
+            graph.sum(valid, FRAMES_AXIS)
+        });
+        graph.op("Div", &[total, count], &[])
+    }
+}
+
+/// Of the features where `has_root` is 1.
+fn signed_roots(graph: &mut Graph, values: Value, has_root: &[f32]) -> Value {
+    let sizes = graph.op("Abs", &[values], &[]);
+    let roots = graph.op("Sqrt", &[sizes], &[]);
+    let signs = graph.op("Sign", &[values], &[]);
+    let roots = graph.op("Mul", &[roots, signs], &[]);
+    let roots = graph.with_constant("Mul", roots, has_root);
+    let others =
+        graph.with_constant("Mul", values, &Vec::from_iter(has_root.iter().map(|has| 1.0 - has)));
+    graph.op("Add", &[roots, others], &[])
+}

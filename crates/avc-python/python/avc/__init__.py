@@ -1,0 +1,31 @@
+"""Arousal and valence from faces, on a CPU.
+
+Keywords are the flags of the avc program, with underscores. Where both dimensions share an array, arousal
+is the first column and valence the second.
+"""
+
+from importlib.metadata import version
+
+from avc._augment import Blend, Blends, augment
+from avc._model import Model, Prediction
+from avc._native import AvcWarning, Person, Reading, Scores, scores
+from avc._train import train
+from avc._video import Pipeline, predict_video, setup
+
+__version__ = version("avc")
+__all__ = [
+    "AvcWarning",
+    "Blend",
+    "Blends",
+    "Model",
+    "Person",
+    "Pipeline",
+    "Prediction",
+    "Reading",
+    "Scores",
+    "augment",
+    "predict_video",
+    "scores",
+    "setup",
+    "train",
+]

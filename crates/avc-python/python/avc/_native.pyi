@@ -1,0 +1,63 @@
+from os import PathLike
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+_Floats = NDArray[np.float32]
+_Path = str | PathLike[str]
+
+class AvcWarning(UserWarning): ...
+
+@final
+class Scores:
+    ccc: float | None
+    pcc: float | None
+    rmse: float | None
+    sagr: float | None
+    n: int
+    skipped: int
+
+def scores(truth: ArrayLike, predicted: ArrayLike, *, skip_nan: bool = False) -> Scores: ...
+
+@final
+class Person:
+    id: int
+    arousal: float
+    valence: float
+    held: bool
+    bounds: tuple[float, float, float, float]
+    head_angle: float
+    detection_score: float
+    face_size: float
+    calibrating: bool
+
+@final
+class Reading:
+    frame: int
+    time: float
+    people: list[Person]
+    arousal: float | None
+    valence: float | None
+
+@final
+class Model:
+    def __new__(cls, name: _Path) -> Model: ...
+    def facts(self) -> dict[str, Any]: ...
+    def predict(self, features: _Floats, fps: float | None, flags: list[str]) -> tuple[_Floats, _Floats, _Floats]: ...
+    def save(self, path: _Path) -> None: ...
+    def export(self, path: _Path) -> None: ...
+
+@final
+class Pipeline:
+    def __new__(cls, model: Model, flags: list[str]) -> Pipeline: ...
+    def push(self, rgb: NDArray[np.uint8], time: float) -> Reading: ...
+
+@final
+class Plan:
+    def __new__(cls, clips: list[tuple[_Floats, _Floats]], flags: list[str]) -> Plan: ...
+    def recipes(self) -> list[tuple[int, int | None, float]]: ...
+    def render(self, index: int) -> tuple[_Floats, _Floats]: ...
+
+def run(arguments: list[str]) -> str: ...
+def predict_video(model: Model, input: _Path, flags: list[str]) -> dict[str, Any]: ...

@@ -1,0 +1,46 @@
+"""Faces in frames and recordings."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from avc import _native
+from avc._flags import Path, flags
+from avc._model import Model, loaded
+
+
+def setup(*, all: bool = False, source: Path | Sequence[Path] = ()) -> str:
+    """Gets the open face models as `avc setup` does, and gives their folder. `source` is its --from."""
+    sources = source if isinstance(source, list | tuple) else [source]
+    given = [flag for path in sources for flag in flags({"from": path})]
+    return str(json.loads(_native.run(["setup", *flags({"all": all}), *given]))["folder"])
+
+
+class Pipeline:
+    """Follows everyone through frames, as `avc live` does.
+
+    The keywords are max_angle, hold, neutral_seconds, and the flags for features, such as weights and min_face.
+    """
+
+    def __init__(self, model: Model | Path = "starter", **keywords: Any) -> None:
+        self._native = _native.Pipeline(loaded(model)._native, flags(keywords))
+
+    def push(self, rgb: ArrayLike, time: float) -> _native.Reading:
+        """Reads a (height, width, 3) uint8 frame at `time`, in seconds. For OpenCV's BGR, pass frame[..., ::-1]."""
+        frame = np.asarray(rgb)
+        if frame.dtype != np.uint8:
+            raise TypeError(f"a frame must be uint8, and not {frame.dtype}")
+        if frame.ndim != 3 or frame.shape[2] != 3:
+            raise ValueError(f"a frame must have the shape (height, width, 3), and not {frame.shape}")
+        return self._native.push(frame, time)
+
+
+def predict_video(model: Model | Path, path: Path, **keywords: Any) -> dict[str, Any]:
+    """Gives the columns of `avc predict` for a video, a ROS bag or images, as pandas.DataFrame takes them.
+
+    The keywords are everyone, people, topic, fps, streaming, overlap, neutral_seconds, and the flags for features.
+    """
+    return _native.predict_video(loaded(model)._native, path, flags(keywords))

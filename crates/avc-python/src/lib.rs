@@ -1,0 +1,25 @@
+//! The native part of the Python package. `python/avc` turns keywords into flags and checks the arrays' types.
+#![cfg(feature = "python")]
+
+mod augment;
+mod calls;
+mod model;
+mod pipeline;
+mod scores;
+mod video;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::augment::Plan;
+    #[pymodule_export]
+    use crate::calls::{AvcWarning, run};
+    #[pymodule_export]
+    use crate::model::Model;
+    #[pymodule_export]
+    use crate::pipeline::{Person, Pipeline, Reading};
+    #[pymodule_export]
+    use crate::scores::{Scores, scores};
+    #[pymodule_export]
+    use crate::video::predict_video;
+}

@@ -1,0 +1,73 @@
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use avc_models::{Av, Inference, Prediction, Track};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::calls::exception;
+
+pub type Series<'py> = Bound<'py, PyArray1<f32>>;
+
+#[pyclass(module = "avc._native", frozen)]
+pub struct Model(pub Arc<avc_models::Model>);
+
+#[pymethods]
+impl Model {
+    #[new]
+    fn new(py: Python<'_>, name: PathBuf) -> PyResult<Self> {
+        let model = py.detach(|| avc_models::Model::named(name)).map_err(exception)?;
+        Ok(Self(Arc::new(model)))
+    }
+
+    fn facts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let schema = self.0.schema();
+        let facts = PyDict::new(py);
+        facts.set_item("kind", self.0.network().architecture.name())?;
+        facts.set_item("width", schema.width)?;
+        facts.set_item("fps", schema.fps)?;
+        facts.set_item("extractor", &schema.extractor)?;
+        facts.set_item("feature_names", &schema.names)?;
+        facts.set_item("label_range", (schema.scale.low(), schema.scale.high()))?;
+        Ok(facts)
+    }
+
+    /// Arousal, valence and attention.
+    fn predict<'py>(
+        &self,
+        py: Python<'py>,
+        features: PyReadonlyArray2<'py, f32>,
+        fps: Option<f64>,
+        flags: Vec<OsString>,
+    ) -> PyResult<(Series<'py>, Series<'py>, Series<'py>)> {
+        let inference = avc_cli::embedded::inference(flags).map_err(exception)?;
+        let (model, features) = (&self.0, features.as_array());
+        let predict = || -> anyhow::Result<Prediction> {
+            // Without these, an array needs none of the steps that a track records, and so no copy.
+            let preparation = &model.schema().preparation;
+            if inference == Inference::Offline
+                && fps.is_none()
+                && !preparation.per_person
+                && preparation.fill_gaps == 0
+            {
+                return Ok(model.predict(features)?);
+            }
+            let mut track = Track::named(Path::new("the features"), features.to_owned())?;
+            fps.map(|fps| track.set_fps(fps)).transpose()?;
+            Ok(model.predict_track_with(track, inference)?)
+        };
+        let Prediction { frames, attention, .. } = py.detach(predict).map_err(exception)?;
+        let Av { arousal, valence }: Av<Vec<f32>> = frames.into_iter().collect();
+        Ok((arousal.into_pyarray(py), valence.into_pyarray(py), attention.into_pyarray(py)))
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        py.detach(|| self.0.save(&path)).map_err(exception)
+    }
+
+    fn export(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        py.detach(|| avc_experiments::export_onnx(&self.0, &path)).map_err(exception)
+    }
+}

@@ -1,0 +1,118 @@
+use std::ffi::OsString;
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, ensure};
+use avc_live::{Bounds, Frame, Image};
+use numpy::PyReadonlyArray3;
+use pyo3::prelude::*;
+
+use crate::calls::{exception, interruptibly};
+use crate::model::Model;
+
+/// One person in one frame, with the fields of `avc live --json`.
+#[pyclass(module = "avc", frozen, get_all, skip_from_py_object)]
+#[derive(Clone)]
+pub struct Person {
+    id: u64,
+    arousal: f32,
+    valence: f32,
+    held: bool,
+    /// x, y, width and height.
+    bounds: (f32, f32, f32, f32),
+    head_angle: f32,
+    detection_score: f32,
+    face_size: f32,
+    calibrating: bool,
+}
+
+#[pymethods]
+impl Person {
+    fn __repr__(&self) -> String {
+        format!("Person(id={}, arousal={:.3}, valence={:.3})", self.id, self.arousal, self.valence)
+    }
+}
+
+/// The people in one frame. arousal and valence are their means, or None if there is nobody.
+#[pyclass(module = "avc", frozen, get_all)]
+pub struct Reading {
+    frame: usize,
+    time: f64,
+    people: Vec<Person>,
+    arousal: Option<f32>,
+    valence: Option<f32>,
+}
+
+#[pymethods]
+impl Reading {
+    fn __repr__(&self) -> String {
+        let people: Vec<String> = self.people.iter().map(Person::__repr__).collect();
+        format!("Reading(frame={}, time={}, people=[{}])", self.frame, self.time, people.join(", "))
+    }
+}
+
+impl From<avc_live::Reading> for Reading {
+    fn from(reading: avc_live::Reading) -> Self {
+        let person = |own: avc_live::Person| {
+            let Bounds { x, y, width, height } = own.bounds;
+            Person {
+                id: own.id,
+                arousal: own.estimate.arousal,
+                valence: own.estimate.valence,
+                held: own.held,
+                bounds: (x, y, width, height),
+                head_angle: own.head_angle,
+                detection_score: own.detection_score,
+                face_size: own.face_size,
+                calibrating: own.calibrating,
+            }
+        };
+        Self {
+            frame: reading.frame,
+            time: reading.time,
+            people: reading.people.into_iter().map(person).collect(),
+            arousal: reading.group.map(|group| group.arousal),
+            valence: reading.group.map(|group| group.valence),
+        }
+    }
+}
+
+struct State {
+    pipeline: avc_live::Pipeline<'static>,
+    frames: usize,
+    time: f64,
+}
+
+#[pyclass(module = "avc._native", frozen)]
+pub struct Pipeline(Mutex<State>);
+
+#[pymethods]
+impl Pipeline {
+    #[new]
+    fn new(py: Python<'_>, model: &Model, flags: Vec<OsString>) -> PyResult<Self> {
+        let pipeline = interruptibly(py, |session| {
+            let (settings, (finder, extractor)) = session.live(&model.0, flags)?;
+            Ok(avc_live::Pipeline::owning(finder, extractor.into(), model.0.clone(), settings)?)
+        })?;
+        Ok(Self(Mutex::new(State { pipeline, frames: 0, time: f64::NEG_INFINITY })))
+    }
+
+    fn push(&self, py: Python<'_>, rgb: PyReadonlyArray3<'_, u8>, time: f64) -> PyResult<Reading> {
+        let rgb = rgb.as_array();
+        let push = || {
+            let (height, width, _) = rgb.dim();
+            let pixels =
+                rgb.as_slice().map_or_else(|| rgb.iter().copied().collect(), <[u8]>::to_vec);
+            let image = Image::from_rgb(width.try_into()?, height.try_into()?, pixels);
+            let image =
+                image.context("a frame must have the shape (height, width, 3), and some pixels")?;
+            let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            ensure!(time.is_finite(), "the time must be a finite number of seconds, not {time}");
+            ensure!(time >= state.time, "the time runs backwards, from {} to {time} s", state.time);
+            let frame = Frame::new(state.frames, time, image);
+            state.frames += 1;
+            state.time = time;
+            Ok(state.pipeline.push(&frame)?)
+        };
+        Ok(py.detach(push).map_err(exception)?.into())
+    }
+}

@@ -1,0 +1,188 @@
+//! Frames with their true times, through the `ffmpeg` program.
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{BufRead, BufReader, Read};
+use std::path::PathBuf;
+use std::process::{ChildStderr, ChildStdout};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use super::log::{Heading, Log};
+use super::{Capture, Frame, Source, Stopper, command};
+use crate::input::image::MOST_PIXELS;
+use crate::{Error, Image};
+
+/// A camera, a stream or a pipe that sends no frame for this long has failed.
+const PATIENCE: Duration = Duration::from_secs(20);
+/// A first frame within these seconds of the start is late only by the delay of an encoder.
+const ENCODER_DELAY: f64 = 0.1;
+/// The frames may end this many seconds before the length that their container states.
+const SLACK: f64 = 1.0;
+
+#[derive(Debug)]
+pub(super) struct Decoder {
+    name: PathBuf,
+    is_stored: bool,
+    /// Whether its times are the source's own, and do not count from its first frame.
+    keeps_clock: bool,
+    has_given_rate: bool,
+    stopper: Stopper,
+    pixels: Option<ChildStdout>,
+    /// Why we gave up on it.
+    refusal: Option<String>,
+    headings: Receiver<Heading>,
+    log: Option<JoinHandle<Log>>,
+    first: Option<Heading>,
+    frames: usize,
+    latest_time: f64,
+    warning: Option<Error>,
+}
+
+impl Decoder {
+    pub(super) fn open(source: &Source, capture: &Capture) -> Result<Self, Error> {
+        let name = source.name().to_owned();
+        let marker = format!("{:x}", RandomState::new().hash_one(&name));
+        let mut ffmpeg =
+            command::decoding(source, capture, &marker)?.spawn().map_err(Error::Ffmpeg)?;
+        let (Some(pixels), Some(lines)) = (ffmpeg.stdout.take(), ffmpeg.stderr.take()) else {
+            return Err(Error::media(&name, "ffmpeg has no pipes"));
+        };
+        let log = Log::new(&marker, &name.to_string_lossy());
+        let (sender, headings) = channel();
+        Ok(Self {
+            name,
+            is_stored: source.is_stored(),
+            keeps_clock: *source == Source::StandardInput,
+            has_given_rate: capture.camera_fps.is_some(),
+            stopper: Stopper::of(Some(ffmpeg)),
+            pixels: Some(pixels),
+            refusal: None,
+            headings,
+            log: Some(std::thread::spawn(move || read_log(lines, log, &sender))),
+            first: None,
+            frames: 0,
+            latest_time: 0.0,
+            warning: None,
+        })
+    }
+
+    pub(super) fn stopper(&self) -> Stopper {
+        self.stopper.clone()
+    }
+
+    pub(super) fn take_warning(&mut self) -> Option<Error> {
+        self.warning.take()
+    }
+
+    pub(super) fn first_frame_delay(&self) -> f64 {
+        self.first.and_then(|first| first.time).unwrap_or(0.0)
+    }
+
+    fn frame(&mut self) -> Option<Frame> {
+        let pipe = self.pixels.as_mut()?;
+        let patience = if self.is_stored { Duration::MAX } else { PATIENCE };
+        let heading = self.headings.recv_timeout(patience);
+        if heading == Err(RecvTimeoutError::Timeout) {
+            self.refusal = Some(format!("it has sent no frame for {PATIENCE:?}"));
+        }
+        let heading = heading.ok()?;
+        let first = *self.first.get_or_insert(heading);
+        let Heading { width, height, .. } = heading;
+        if u64::from(width) * u64::from(height) > MOST_PIXELS {
+            self.refusal = Some(format!("its frames are past the limit of {MOST_PIXELS} pixels"));
+            return None;
+        }
+        if (width, height) != (first.width, first.height) && !command::keeps_sizes() {
+            self.refusal =
+                Some("its frames change their size, which needs ffmpeg 4.4 or later".into());
+            return None;
+        }
+        let mut pixels = vec![0; 3 * width as usize * height as usize];
+        pipe.read_exact(&mut pixels).ok()?;
+        let first_time = first.time.unwrap_or(0.0);
+        let is_late = self.is_stored && first_time > ENCODER_DELAY;
+        let start =
+            if is_late || (self.keeps_clock && first_time > 0.0) { 0.0 } else { first_time };
+        self.latest_time = self.latest_time.max(heading.time.unwrap_or(start) - start);
+        self.frames += 1;
+        Some(Frame::new(self.frames - 1, self.latest_time, Image::from_rgb(width, height, pixels)?))
+    }
+
+    /// Judges the end by ffmpeg's status and by the frames that came.
+    fn failure(&mut self) -> Option<Error> {
+        // With the pipe closed, an ffmpeg that still has frames to write ends too.
+        let log = self.pixels.take().and(self.log.take())?;
+        if let Some(cause) = self.refusal.take() {
+            self.stopper.stop();
+            return Some(Error::media(&self.name, cause));
+        }
+        let log = log.join().unwrap_or_default();
+        let succeeded = self.stopper.end(false);
+        if self.stopper.is_stopped() {
+            return None;
+        }
+        let frames = self.frames;
+        let said = log.first_complaint.as_deref().unwrap_or("it gave no cause");
+        if frames == 0 {
+            return Some(Error::media(&self.name, format!("ffmpeg finds no video in it: {said}")));
+        }
+        let end = self.latest_time * (frames + 1) as f64 / frames as f64;
+        let missing = log
+            .duration
+            .map(|stated| stated - end)
+            .filter(|&missing| self.is_stored && missing > SLACK);
+        let sign = log.cut_off().or(missing.and(log.late_complaint()));
+        let cause = match sign.or((!succeeded).then_some(said)) {
+            Some(said) if self.is_stored => format!(
+                "it is cut off or damaged, and gave {frames} frames ({said}); `ffmpeg -i IN OUT.mp4` saves what is readable"
+            ),
+            Some(said) => format!("it failed after {frames} frames: {said}"),
+            None => {
+                let is_guessed = self.keeps_clock && log.has_no_clock && !self.has_given_rate;
+                let guess = "it has no timestamps, so its times are those of 25 frames a second; for another rate, set `camera_fps`";
+                let doubt = doubt(&log, missing).or(is_guessed.then(|| guess.to_owned()));
+                self.warning = doubt.map(|doubt| Error::media(&self.name, doubt));
+                return None;
+            }
+        };
+        Some(Error::media(&self.name, cause))
+    }
+}
+
+/// `missing` is the seconds by which the frames end early, as they may where the sound goes on.
+fn doubt(log: &Log, missing: Option<f64>) -> Option<String> {
+    if let Some(missing) = missing.filter(|_| !log.has_sound) {
+        return Some(format!(
+            "its frames end {missing:.1} s before its stated length, so it may be cut off"
+        ));
+    }
+    let said = log.first_complaint.as_deref()?;
+    Some(format!(
+        "it was read to its end, but may be cut off or have damaged frames; ffmpeg said: {said}"
+    ))
+}
+
+impl Iterator for Decoder {
+    type Item = Result<Frame, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.frame().map(Ok).or_else(|| self.failure().map(Err))
+    }
+}
+
+impl Drop for Decoder {
+    fn drop(&mut self) {
+        self.stopper.stop();
+    }
+}
+
+fn read_log(lines: ChildStderr, mut log: Log, headings: &Sender<Heading>) -> Log {
+    for line in BufReader::new(lines).split(b'\n').map_while(Result::ok) {
+        if let Some(heading) = log.read(&String::from_utf8_lossy(&line)) {
+            // Nobody listens once the video is dropped.
+            _ = headings.send(heading);
+        }
+    }
+    log
+}
