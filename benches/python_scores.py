@@ -9,9 +9,8 @@ from collections.abc import Callable
 from functools import partial
 
 import audmetric
-import numpy as np
-
 import avc
+import numpy as np
 
 
 def microseconds(call: Callable[[], object]) -> float:

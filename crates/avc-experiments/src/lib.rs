@@ -61,7 +61,7 @@ pub use extract::{
 };
 pub use jobs::{Event, Observer, Shard};
 pub use predictions::{PredictionTable, Predictor};
-pub use raters::{FusionMethod, RaterFusion, RaterReport};
+pub use raters::{FusionMethod, RaterFusion, RaterReport, Subfolders};
 pub use recipe::TrainingRecipe;
 pub use recipe_changes::{RecipeChanges, RecipeName};
 #[doc(hidden)]

@@ -10,7 +10,7 @@ use crate::calls::{exception, interruptibly};
 use crate::model::Model;
 
 /// One person in one frame, with the fields of `avc live --json`.
-#[pyclass(module = "avc", frozen, get_all, skip_from_py_object)]
+#[pyclass(module = "avc", frozen, get_all)]
 #[derive(Clone)]
 pub struct Person {
     id: u64,

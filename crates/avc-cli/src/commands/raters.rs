@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use avc_experiments::{Dimension, FusionMethod, RaterFusion};
+use avc_experiments::{Dimension, FusionMethod, RaterFusion, Subfolders};
 
 use crate::args::{LabelArgs, finite, one_of};
 use crate::console::Console;
@@ -22,6 +22,9 @@ pub struct Raters {
     /// ewe weighs each rater by their agreement; aligned shifts them to each other first
     #[arg(long, default_value = "mean", value_parser = one_of::<FusionMethod>(&["mean", "median", "ewe", "aligned"]))]
     method: FusionMethod,
+    /// What the subfolders' names are; the files' names are the other [default: recordings]
+    #[arg(long, value_parser = one_of::<Subfolders>(&["recordings", "raters"]))]
+    subfolders: Option<Subfolders>,
     /// Leave these raters out
     #[arg(long, value_name = "NAMES", value_delimiter = ',', action = clap::ArgAction::Append)]
     drop: Vec<String>,
@@ -42,6 +45,7 @@ impl Raters {
         fusion.options.dimension = self.dimension;
         fusion.options.fps = self.fps;
         fusion.method = self.method;
+        fusion.subfolders = self.subfolders;
         fusion.drop = self.drop;
         fusion.max_delay = self.max_delay;
         fusion.report = self.report;

@@ -72,7 +72,7 @@ fn one_series_of_two_people_gets_a_warning() {
         "extract two.mp4 --out data",
         "extract two.mp4 --out data",
     ] {
-        desk.warns(command, "the followed person changes 1 times, first at 7.");
+        desk.warns(command, "the followed person changes at 7.");
     }
     let (_, said) = desk.run("predict starter videos/one.mp4 --out alone.csv");
     assert_eq!(said, "");
@@ -102,6 +102,8 @@ fn a_folder_goes_on_past_bad_files_and_resumes() {
         (summary, table, time)
     );
 
+    desk.run("predict starter videos --everyone --summary alone.csv");
+    assert_eq!(desk.read("alone.csv"), desk.read("all.csv"));
     desk.fails("predict starter videos --out tables", "differs in `everyone`");
     desk.fails("predict starter videos --out all.csv", "need a folder");
     desk.fails("predict starter videos/empty.mp4 --everyone --out none.csv", "no face was found");
@@ -141,6 +143,13 @@ fn the_summary_describes_each_event_relative_to_the_baseline() {
     let means = own(&desk, "a.csv", "valence_mean", 1);
     assert!(means[0] == 0.0 && (means[1] - expected).abs() < 1e-6, "{means:?}");
     assert_eq!(own(&desk, "a.csv", "frames", 1)[1], (end - start) as f64);
+
+    desk.write(
+        "bids.tsv",
+        "onset\tduration\ttrial_type\n0\t1.5\trest\n1.5\t2.5\t=task<b>\n90\t9\tlate\n",
+    );
+    desk.run(&format!("{command} --events bids.tsv --summary b.csv"));
+    assert_eq!(desk.read("a.csv"), desk.read("b.csv"));
 
     let command = "predict starter videos/one.mp4 --summary c.csv --events";
     desk.fails(&format!("{command} events.csv"), "no event for one; it names two.mp4");
@@ -205,6 +214,9 @@ fn extraction_makes_a_sample_of_each_person_or_of_the_picked_one() {
     assert_eq!(features("two_right"), features("two_person1"));
     assert!(desk.read("data/manifest.csv").contains("two_left,ann,"));
 
+    desk.write("unnamed.csv", "file,person,arousal,valence\ntwo,right,0,0\n");
+    desk.run("extract videos --everyone --labels unnamed.csv --out data");
+    assert!(desk.read("data/manifest.csv").contains("two_right,two_person1,"));
     desk.write("named.csv", "file,person,arousal,valence\ntwo,Ann,0,0\n");
     desk.fails("extract videos --everyone --labels named.csv --out data", "`person` is `Ann`");
     desk.write("one.csv", "file,subject,person,arousal,valence\ntwo,ann,left,0,0\n");

@@ -14,6 +14,7 @@ mod pages;
 mod raters;
 mod records;
 mod released;
+mod robots;
 mod setup;
 mod stored;
 mod workflows;

@@ -148,6 +148,63 @@ fn odd_raters_are_named_and_kept_unless_the_user_drops_them() {
 }
 
 #[test]
+fn a_folder_for_each_rater_is_noticed() {
+    let desk = Desk::new();
+    for (rater, name) in RATERS.iter().enumerate() {
+        for (video, start) in [("x", 0), ("y", 35)] {
+            let table = format!(
+                "time,arousal\n{}",
+                rows(|time, row| format!("{time},{}\n", rating(rater, start + row)))
+            );
+            desk.write(&format!("by_rater/{name}/{video}.csv"), &table);
+            desk.write(&format!("by_video/{video}/{name}.csv"), &table);
+        }
+    }
+    desk.fails("raters by_rater --out a.csv", "pass --subfolders raters");
+    assert_eq!(
+        desk.json("raters by_rater --subfolders raters --out a.csv"),
+        desk.json("raters by_video --out b.csv")
+    );
+    assert_eq!(desk.read("a.csv"), desk.read("b.csv"));
+}
+
+#[test]
+fn sparse_logs_hold_and_people_and_subjects_are_kept() {
+    let desk = Desk::new();
+    let rows = ["ann,0,0", "ann,10,1", "ann,30,-1", "ann,50,0", "bo,0,0", "bo,10,0.5"];
+    let rows: String = ["left,p1", "right,p2"]
+        .iter()
+        .flat_map(|who| rows.map(|row| format!("a,{who},{row},valence\n")))
+        .collect();
+    desk.write("long.csv", format!("file,person,subject,rater,time,value,dimension\n{rows}"));
+    desk.warns("raters long.csv --out fused.csv", "a row only where the value changed");
+    for row in [
+        "file,person,subject,time,valence\n",
+        "a,left,p1,5,0\n",
+        "a,left,p1,10.04,0.75\n",
+        "a,right,p2,40,-0.25\n",
+    ] {
+        assert!(desk.read("fused.csv").contains(row), "{row}");
+    }
+}
+
+#[test]
+fn columns_that_may_be_misread_are_named() {
+    let desk = Desk::new();
+    desk.write("valence.csv", format!("time,JS,MS,AB\n{}", wide("")));
+    desk.warns("raters valence.csv --out fused.csv", "not read as a rater: `MS`");
+    assert_eq!(desk.json("raters valence.csv --role MS=rating --out fused.csv")["raters"], 3);
+    desk.write("valence.csv", format!("time,ann_v,bo_v,ann_a\n{}", wide("")));
+    desk.fails("raters valence.csv --out fused.csv", "put `arousal` or `valence` in their names");
+    let flat = rows(|time, row| format!("b,{time},{},{},0\n", rating(0, row), rating(1, row)));
+    desk.write("valence.csv", format!("file,time,ann,bo,cy\n{}{flat}", wide("a,")));
+    desk.warns(
+        "raters valence.csv --out fused.csv",
+        "flat, and are still used: the valence of `cy` in `b`",
+    );
+}
+
+#[test]
 fn what_cannot_be_fused_gets_its_cause() {
     let desk = Desk::new();
     let one = "time,arousal\n0,0.1\n1,0.5\n2,0.2\n";

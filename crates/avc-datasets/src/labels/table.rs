@@ -81,7 +81,12 @@ fn timeline(
 ) -> Result<Timeline, Problem> {
     let timeline = Timeline::of_rows(columns, rows, base)?;
     let repeated = timeline.frame_of_rows().windows(2).position(|pair| pair[0] == pair[1]);
+    let has_people = columns.table().find(&["person"]).is_ok_and(|found| found.is_some());
     match repeated.filter(|_| !holds) {
+        Some(place) if has_people => Err(columns.table().error(
+            rows[place + 1],
+            "a second label for the same frame or time; if that is another `person`, keep one person's rows in a file",
+        )),
         Some(place) => Err(columns.table().error(
             rows[place + 1],
             "a second label for the same frame or time; keep one row for each, or, if this is a log of changes, set `hold_labels`",

@@ -37,8 +37,11 @@ impl Events {
         root: &Path,
         recordings: &[(String, PathBuf)],
     ) -> Result<Self, Problem> {
-        let table = Table::read(path, &["file", "start", "end", "event"])?;
-        let stretch = [table.require(&times::START)?, table.require(&times::END)?];
+        let table = Table::read(path, &["file", "start", "end", "event", "onset", "duration"])?;
+        let start = table.require(&times::START)?;
+        let duration =
+            table.find(&["duration"])?.filter(|_| matches!(table.find(&times::END), Ok(None)));
+        let stretch = [start, duration.map_or_else(|| table.require(&times::END), Ok)?];
         let event = table.require(&EVENT_NAMES)?;
         let file = table.find(&FILE_NAMES)?;
         if file.is_none() && table.names().iter().filter(|name| !name.is_empty()).count() > 3 {
@@ -51,7 +54,10 @@ impl Events {
         let mut seen = HashSet::new();
         for row in 0..table.rows() {
             let name = table.text(row, event)?;
-            let seconds = times::stretch(&table, row, stretch)?.unwrap_or(0.0..f64::INFINITY);
+            let seconds = match duration {
+                Some(_) => times::lasting(&table, row, stretch)?,
+                None => times::stretch(&table, row, stretch)?.unwrap_or(0.0..f64::INFINITY),
+            };
             if name.is_empty() {
                 return Err(table.error(row, "`event` is empty"));
             }
@@ -89,6 +95,12 @@ impl Events {
             return Err(Problem::new(ErrorKind::Mismatch, path, cause));
         }
         let mut warnings = Vec::from_iter(times::whole_minutes(&table, stretch.into_iter()));
+        if table.find(&["person"])?.is_some() {
+            warnings.push(format!(
+                "{}: its `person` is not read; an event is of everyone in its file",
+                path.display()
+            ));
+        }
         if !without.is_empty() {
             warnings.push(format!("{}: it has no event for {}", path.display(), some_of(&without)));
         }

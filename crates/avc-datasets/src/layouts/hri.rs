@@ -110,6 +110,7 @@ pub(super) fn list(
                     media,
                     stretch: None,
                     pick: None,
+                    has_subject: true,
                 });
             }
         }

@@ -175,6 +175,7 @@ impl Row<'_> {
             media: None,
             stretch: None,
             pick: None,
+            has_subject: true,
         })
     }
 

@@ -75,6 +75,8 @@ pub struct Entry {
     pub(crate) media: Option<PathBuf>,
     pub(crate) stretch: Option<Range<f64>>,
     pub(crate) pick: Option<Pick>,
+    /// Whether the dataset names its subject, so that its id need not stand in.
+    pub(crate) has_subject: bool,
 }
 
 impl Entry {
@@ -96,6 +98,11 @@ impl Entry {
     #[doc(hidden)]
     pub fn pick(&self) -> Option<Pick> {
         self.pick
+    }
+
+    #[doc(hidden)]
+    pub fn has_subject(&self) -> bool {
+        self.has_subject
     }
 
     /// Its `split`, if it has one.

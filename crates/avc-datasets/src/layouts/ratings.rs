@@ -277,6 +277,7 @@ impl<'a> Sheet<'a> {
             media: Some(path.to_owned()),
             stretch: None,
             pick: None,
+            has_subject: self.subject.is_some(),
         })
     }
 

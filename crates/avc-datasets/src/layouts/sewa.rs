@@ -92,6 +92,7 @@ pub(super) fn list(
                 media: videos.get(&key).map(|&path| path.clone()),
                 stretch: None,
                 pick: None,
+                has_subject: true,
             })
         };
         match entry() {

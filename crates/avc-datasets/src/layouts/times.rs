@@ -27,6 +27,21 @@ pub(super) fn stretch(
     Ok(Some(stretch))
 }
 
+/// From a start and a duration.
+pub(super) fn lasting(
+    table: &Table,
+    row: usize,
+    columns: [usize; 2],
+) -> Result<Range<f64>, Problem> {
+    let [start, duration] = columns.map(|column| seconds(table, row, (column, TimeUnit::Seconds)));
+    match (start?, duration?) {
+        (Some(start), Some(duration)) if duration > 0.0 => {
+            Ok(start..((start + duration) * 1e6).round() / 1e6)
+        }
+        _ => Err(table.error(row, "an event needs a start, and a `duration` above 0")),
+    }
+}
+
 /// From the start of the recording.
 pub(super) fn seconds(
     table: &Table,

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use avc_core::Dimension;
 use avc_features::list_folder;
 
-use super::Owner;
 use super::table::Found;
+use super::{Owner, Rated};
 use crate::layouts::some_of;
 use crate::{ErrorKind, Problem, dimension_of_path};
 
@@ -50,6 +50,12 @@ impl File {
         Self { dimension: dimension.or_else(of_input), folders: parts, name, is_the_input, path }
     }
 
+    /// Whether it lies in a subfolder, and no name says which of the two is a rater's.
+    pub(super) fn is_reversible(&self) -> bool {
+        !self.folders.is_empty()
+            && !self.folders.iter().chain([&self.name]).any(|name| names_a_rater(name))
+    }
+
     /// What its table does not name, its path does.
     pub(super) fn owner_of(&self, found: &Found) -> Owner {
         let mut folders: Vec<&str> = self.folders.iter().map(String::as_str).collect();
@@ -66,7 +72,10 @@ impl File {
             rater = rest;
         }
         Owner {
-            recording: found.recording.clone().unwrap_or(folders.join("/")),
+            recording: Rated {
+                file: found.recording.clone().unwrap_or(folders.join("/")),
+                person: found.person.clone(),
+            },
             dimension: found.dimension,
             rater: found.rater.clone().unwrap_or(rater.to_owned()),
         }

@@ -16,12 +16,22 @@ use crate::{ErrorKind, Options, Problem};
 use trace::Trace;
 
 const MOST_RATERS: usize = 1000;
+/// Uneven rows are sampled at least so many times a second, so that a short key press is not missed.
+const UNEVEN_RATE: f64 = 25.0;
+
+/// What was rated.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rated {
+    /// Empty if nothing names it.
+    pub file: String,
+    /// Which of its people, if the table says.
+    pub person: Option<String>,
+}
 
 /// Whose trace it is, and of what.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Owner {
-    /// Empty if nothing names it.
-    recording: String,
+    recording: Rated,
     dimension: Dimension,
     rater: String,
 }
@@ -30,6 +40,9 @@ struct Owner {
 #[derive(Debug, Default)]
 pub struct Traces {
     traces: BTreeMap<Owner, Trace>,
+    subjects: BTreeMap<Rated, BTreeSet<String>>,
+    /// Whether only their places tell the folders' names for recordings and the files' for raters.
+    pub is_reversible: bool,
     /// The files that were read.
     pub sources: Vec<PathBuf>,
     /// What was concluded, or looks odd.
@@ -39,8 +52,10 @@ pub struct Traces {
 /// One recording's place in a [`Panel`].
 #[derive(Clone, Debug)]
 pub struct RatedRecording {
-    /// Empty if nothing names it.
-    pub name: String,
+    /// Its file and person.
+    pub rated: Rated,
+    /// Whom it shows, if all its traces say the same.
+    pub subject: Option<String>,
     /// The time of its first sample, in seconds.
     pub start: f64,
     /// Its part of each series.
@@ -90,12 +105,24 @@ impl Traces {
                     );
                     return Err(Problem::new(ErrorKind::Mismatch, &file.path, cause));
                 }
+                all.subjects.entry(owner.recording.clone()).or_default().extend(own.subject);
                 all.traces.insert(owner, own.trace);
             }
         }
         folder::check_one_recording(&lone_files)?;
+        all.is_reversible =
+            lone_files.len() == files.len() && files.iter().all(folder::File::is_reversible);
         all.sources = files.into_iter().map(|file| file.path).collect();
         Ok(all)
+    }
+
+    /// Takes the recordings' names for the raters', and the raters' for the recordings'.
+    pub fn reverse(&mut self) {
+        let reversed = |(Owner { recording, dimension, rater }, trace)| {
+            let Rated { file, person } = recording;
+            (Owner { recording: Rated { file: rater, person }, dimension, rater: file }, trace)
+        };
+        self.traces = std::mem::take(&mut self.traces).into_iter().map(reversed).collect();
     }
 
     /// Everybody's name.
@@ -123,12 +150,19 @@ impl Traces {
         let keeps_times = options.fps.is_none() && self.traces.values().all(|trace| trace.is_even);
         let mut recordings = Vec::new();
         let mut length: usize = 0;
-        for (name, (first, last)) in self.spans() {
+        for (rated, (first, last)) in self.spans() {
             let start = if keeps_times { first } else { (first * fps - 1e-6).ceil() / fps };
             let count = (((last - start + 1e-3) * fps) as usize).saturating_add(1);
             let samples = length..length.saturating_add(count);
             length = samples.end.saturating_add(((padding * fps) as usize).min(count));
-            recordings.push(RatedRecording { name: name.to_owned(), start, samples });
+            let subject =
+                self.subjects.get(rated).filter(|names| names.len() == 1).and_then(BTreeSet::first);
+            recordings.push(RatedRecording {
+                rated: rated.clone(),
+                subject: subject.cloned(),
+                start,
+                samples,
+            });
         }
         let rows = self.traces.values().map(Trace::rows).sum();
         let columns: BTreeSet<_> =
@@ -143,7 +177,7 @@ impl Traces {
 
         let mut series: Av<BTreeMap<&str, Vec<f32>>> = Av::default();
         for (owner, trace) in &self.traces {
-            let place = recordings.partition_point(|recording| recording.name < owner.recording);
+            let place = recordings.partition_point(|recording| recording.rated < owner.recording);
             let RatedRecording { start, samples, .. } = &recordings[place];
             let raters = match owner.dimension {
                 Dimension::Arousal => &mut series.arousal,
@@ -155,6 +189,19 @@ impl Traces {
             self.warnings.extend(
                 note.map(|note| format!("{}: {}: {note}", trace.source.display(), owner.title())),
             );
+        }
+        let constant: Vec<String> = self
+            .traces
+            .iter()
+            .filter(|(_, trace)| trace.is_constant())
+            .map(|(owner, _)| owner.title())
+            .collect();
+        if recordings.len() > 1 && !constant.is_empty() {
+            self.warnings.push(format!(
+                "{}: these are flat, and are still used: {}",
+                input.display(),
+                some_of(&constant)
+            ));
         }
         let named = |raters: BTreeMap<&str, Vec<f32>>| {
             let mut raters: Vec<_> =
@@ -169,24 +216,25 @@ impl Traces {
     }
 
     /// Each recording's first and last time.
-    fn spans(&self) -> BTreeMap<&str, (f64, f64)> {
+    fn spans(&self) -> BTreeMap<&Rated, (f64, f64)> {
         let mut spans = BTreeMap::new();
         for (owner, trace) in &self.traces {
-            let (first, last) = spans.entry(owner.recording.as_str()).or_insert(trace.span());
+            let (first, last) = spans.entry(&owner.recording).or_insert(trace.span());
             *first = first.min(trace.span().0);
             *last = last.max(trace.span().1);
         }
         spans
     }
 
-    /// The median rater's; a whole number, if their rows are uneven.
+    /// The median rater's.
     fn usual_rate(&self) -> f64 {
-        let rate =
-            |trace: &Trace| if trace.is_even { trace.rate } else { trace.rate.map(f64::ceil) };
-        let mut rates: Vec<f64> =
-            self.traces.values().filter_map(rate).filter(|&rate| rate > 0.0).collect();
+        let rate = |trace: &Trace| match trace.rate.filter(|&rate| rate > 0.0) {
+            Some(rate) if trace.is_even => rate,
+            rate => rate.unwrap_or(0.0).ceil().max(UNEVEN_RATE),
+        };
+        let mut rates: Vec<f64> = self.traces.values().map(rate).collect();
         rates.sort_by(f64::total_cmp);
-        rates.get(rates.len() / 2).copied().unwrap_or(1.0)
+        rates.get(rates.len().saturating_sub(1) / 2).copied().unwrap_or(UNEVEN_RATE)
     }
 
     /// Each trace must share some time with another of its recording, unless it is that recording's only one.
@@ -243,13 +291,20 @@ impl Traces {
     }
 }
 
+impl Rated {
+    /// Empty if nothing names it.
+    pub fn name(&self) -> String {
+        match &self.person {
+            Some(person) => format!("{}_{person}", self.file),
+            None => self.file.clone(),
+        }
+    }
+}
+
 impl Owner {
     fn title(&self) -> String {
-        let place = if self.recording.is_empty() {
-            String::new()
-        } else {
-            format!(" in `{}`", self.recording)
-        };
+        let name = self.recording.name();
+        let place = if name.is_empty() { String::new() } else { format!(" in `{name}`") };
         format!("the {} of `{}`{place}", self.dimension, self.rater)
     }
 }

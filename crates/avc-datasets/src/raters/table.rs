@@ -34,6 +34,8 @@ const SLOW_STEP: f64 = 8.0;
 /// A trace, with what the table itself says of it.
 pub(super) struct Found {
     pub(super) recording: Option<String>,
+    pub(super) person: Option<String>,
+    pub(super) subject: Option<String>,
     pub(super) rater: Option<String>,
     /// Whether the table has no other rater.
     pub(super) is_one_rater: bool,
@@ -48,8 +50,8 @@ struct Series {
     rater: Option<String>,
 }
 
-/// The cells that say whose a row is: its recording, its rater and its dimension.
-type Place<'a> = [Option<&'a str>; 3];
+/// The cells that say whose a row is: its recording, its rater, its dimension and its person.
+type Place<'a> = [Option<&'a str>; 4];
 
 pub(super) fn read(
     file: &File,
@@ -64,20 +66,31 @@ pub(super) fn read(
         .with_role(Role::Key)
         .into_iter()
         .find(|&column| columns.all()[column].reason == Reason::Given);
+    let recording = given_key.or(table.find(&FILE_NAMES)?).or(table.find(&[
+        "recording",
+        "clip",
+        "stimulus",
+        "video_id",
+    ])?);
+    // Without a recording, these may as well name the rater.
+    let of_recording =
+        |names: &[&str]| {
+            let found = table.find(names)?;
+            Ok::<_, Problem>(found.filter(|&column| {
+                recording.is_some() && columns.all()[column].reason != Reason::Given
+            }))
+        };
+    let subject = of_recording(&["subject"])?;
     let placing = [
-        given_key.or(table.find(&FILE_NAMES)?).or(table.find(&[
-            "recording",
-            "clip",
-            "stimulus",
-            "video_id",
-        ])?),
+        recording,
         columns.find(Role::Rater),
         table.find(&["dimension"])?,
+        of_recording(&["person"])?,
     ];
     let series = series(&columns, &placing, &mut notes)?;
 
     let mut found = Vec::new();
-    for ([recording, rater, named], mut rows) in rows_by_place(table, placing)? {
+    for ([recording, rater, named, person], mut rows) in rows_by_place(table, placing)? {
         if !rows.is_sorted_by(|&a, &b| times[a] <= times[b]) {
             rows.sort_by(|&a, &b| times[a].total_cmp(&times[b]));
             notes.push("its rows are not in order of time, and are sorted".into());
@@ -89,6 +102,7 @@ pub(super) fn read(
             })
         });
         let named = named.transpose()?;
+        let subject = subject.map(|column| table.text(rows[0], column)).transpose()?;
         for own in &series {
             let dimension =
                 own.dimension.or(named).map_or_else(|| dimension_of(file, options), Ok)?;
@@ -98,6 +112,8 @@ pub(super) fn read(
             match Trace::of_rows(&file.path, &timed) {
                 Some(trace) => found.push(Found {
                     recording: recording.map(str::to_owned),
+                    person: person.map(str::to_owned),
+                    subject: subject.filter(|name| !name.is_empty()).map(str::to_owned),
                     rater,
                     is_one_rater: false,
                     dimension,
@@ -185,7 +201,7 @@ fn times(columns: &Columns, fps: Option<f64>) -> Result<Vec<f64>, Problem> {
 /// Columns that name a dimension go before those named as ratings, and those before other numbers.
 fn series(
     columns: &Columns,
-    placing: &[Option<usize>; 3],
+    placing: &[Option<usize>; 4],
     notes: &mut Vec<String>,
 ) -> Result<Vec<Series>, Problem> {
     let all = columns.all();
@@ -220,20 +236,36 @@ fn series(
         numbers.iter().copied().filter(|&column| !is_derived(column)).collect();
     if places.iter().any(|&column| dimension(column).is_some()) {
         places.retain(|&column| dimension(column).is_some());
-    } else if places.iter().any(|&column| all[column].role == Role::Rating) {
+    } else if places
+        .iter()
+        .any(|&column| all[column].role == Role::Rating && all[column].reason != Reason::Given)
+    {
         places.retain(|&column| all[column].role == Role::Rating);
     }
-    let unused = |column: &usize| {
-        (numbers.contains(column) || all[*column].reason == Reason::Empty)
-            && !places.contains(column)
+    // A rater's initials may be a name that has a role, as `MS` and `ID` are.
+    let has_other_role = |column: usize| {
+        let is_numeric = columns.table().number_or_none(0, column).is_some();
+        is_numeric
+            && all[column].reason != Reason::Given
+            && (all[column].reason == Reason::Taken
+                || matches!(
+                    all[column].role,
+                    Role::Key | Role::Face | Role::Validity | Role::Confidence
+                ))
     };
-    let unused: Vec<usize> = (0..all.len()).filter(unused).collect();
+    let is_unused = |&column: &usize| {
+        let may_be_a_rater = numbers.contains(&column)
+            || all[column].reason == Reason::Empty
+            || has_other_role(column);
+        may_be_a_rater && !places.contains(&column) && !placing.contains(&Some(column))
+    };
+    let unused: Vec<usize> = (0..all.len()).filter(is_unused).collect();
     if places.is_empty() {
         return refusal("it has no column of ratings; if it does, give it the role `rating` with the setting `roles`".into());
     }
     if !unused.is_empty() {
         notes.push(format!(
-            "{} are not read as raters; the setting `roles` changes that",
+            "not read as a rater: {}; to read one, give it the role `rating` with the setting `roles`",
             names(&unused)
         ));
     }
@@ -242,9 +274,22 @@ fn series(
         .iter()
         .any(|&one| places.iter().any(|&other| one != other && dimension(one) == dimension(other)));
     let is_axis = |&column: &usize| ["x", "y"].contains(&all[column].name.to_lowercase().as_str());
-    if is_wide && (placing[1].is_some() || places.iter().all(is_axis)) {
+    let has_initial = |initial: &str| {
+        let is_tagged = |&column: &usize| {
+            all[column]
+                .name
+                .to_lowercase()
+                .split(['_', '-', '.'])
+                .skip(1)
+                .any(|word| word == initial)
+        };
+        places.iter().filter(|&&column| dimension(column).is_none()).any(is_tagged)
+    };
+    let has_both_initials =
+        (has_initial("a") && has_initial("v")) || (has_initial("aro") && has_initial("val"));
+    if is_wide && (placing[1].is_some() || places.iter().all(is_axis) || has_both_initials) {
         return refusal(format!(
-            "nothing says what {} hold; give them the roles `arousal` and `valence` with the setting `roles`",
+            "nothing says what {} hold; put `arousal` or `valence` in their names, or give them those roles with the setting `roles`",
             names(&places)
         ));
     }
@@ -266,13 +311,13 @@ fn series(
 
 fn rows_by_place(
     table: &Table,
-    placing: [Option<usize>; 3],
+    placing: [Option<usize>; 4],
 ) -> Result<Vec<(Place<'_>, Vec<usize>)>, Problem> {
     let mut groups: Vec<(Place, Vec<usize>)> = Vec::new();
     let mut group_of: HashMap<Place, usize> = HashMap::new();
     let mut group = 0;
     for row in 0..table.rows() {
-        let mut place: Place = [None; 3];
+        let mut place: Place = [None; 4];
         for (cell, column) in place.iter_mut().zip(placing) {
             *cell = column.map(|column| table.text(row, column)).transpose()?;
             if let Some(column) = column.filter(|_| *cell == Some("")) {

@@ -7,6 +7,9 @@ use avc_features::{Track, usual_rate};
 
 /// A trace is even if this share of its steps are within a fifth of the usual one.
 const EVEN_SHARE: f64 = 0.9;
+/// Rows that are more seconds apart are no samples, unless they are even and not so few.
+const SPARSE_STEP: f64 = 1.5;
+const FEW_ROWS: usize = 5;
 
 #[derive(Debug)]
 pub(super) struct Trace {
@@ -37,11 +40,16 @@ impl Trace {
             trace.steps().filter(|step| (step / trace.usual_step() - 1.0).abs() <= 0.2).count();
         trace.is_even = even as f64 >= EVEN_SHARE * trace.steps().count() as f64;
         trace.is_log = trace.looks_like_a_log();
+        trace.is_even &= !trace.is_log;
         Some(trace)
     }
 
     pub(super) fn rows(&self) -> usize {
         self.times.len()
+    }
+
+    pub(super) fn is_constant(&self) -> bool {
+        self.values.iter().all(|&value| value == self.values[0] || value.is_nan())
     }
 
     pub(super) fn span(&self) -> (f64, f64) {
@@ -78,18 +86,20 @@ impl Trace {
         }
     }
 
-    /// How its gaps were understood, if it has any.
+    /// How its gaps were understood.
     pub(super) fn note(&self, holds: bool) -> Option<String> {
-        let longest = self.gaps().reduce(f64::max).filter(|_| !holds)?;
-        let gaps = format!("{} gaps of up to {longest:.2} s", self.gaps().count());
-        Some(if self.is_log {
-            format!(
-                "it seems to have a row only where the value changed, so each value holds through its {gaps}"
-            )
-        } else {
-            format!(
-                "its {gaps} count as missing; if it has a row only where the value changed, set `hold_labels`"
-            )
+        if holds {
+            return None;
+        }
+        if self.is_log {
+            let longest = self.steps().fold(0.0, f64::max);
+            return Some(format!(
+                "it seems to have a row only where the value changed, so each value holds until the next, for up to {longest:.2} s, and the last one to the end"
+            ));
+        }
+        let missing: f64 = self.gaps().sum();
+        (missing > 0.0).then(|| {
+            format!("{missing:.2} s without rows count as missing; if it has a row only where the value changed, set `hold_labels`")
         })
     }
 
@@ -107,6 +117,11 @@ impl Trace {
 
     /// A sampled trace of a slider repeats its values, and loses rows only now and then.
     fn looks_like_a_log(&self) -> bool {
+        if self.rows() == 1
+            || (self.usual_step() > SPARSE_STEP && (!self.is_even || self.rows() < FEW_ROWS))
+        {
+            return true;
+        }
         let gaps = self.gaps().count();
         if gaps == 0 {
             return false;

@@ -32,7 +32,12 @@ pub(super) fn pick(samples: &[Sample], people: usize, cache: &Cache) -> Result<P
         let person = match pick_of(sample) {
             None => {
                 for person in 0..people {
-                    picked.of_people.entry(person).or_default().push(for_person(sample, person));
+                    let own = with_person(
+                        sample,
+                        &Pick::Number(person).id_in(sample.origin.id()),
+                        person,
+                    );
+                    picked.of_people.entry(person).or_default().push(own);
                 }
                 continue;
             }
@@ -43,7 +48,10 @@ pub(super) fn pick(samples: &[Sample], people: usize, cache: &Cache) -> Result<P
             Some(side) => on_side(side, sample, &rows),
         };
         match person {
-            Ok(person) => picked.of_people.entry(person).or_default().push(sample.clone()),
+            Ok(person) => {
+                let own = with_person(sample, sample.origin.id(), person);
+                picked.of_people.entry(person).or_default().push(own);
+            }
             Err(cause) => {
                 picked
                     .unclear
@@ -54,11 +62,17 @@ pub(super) fn pick(samples: &[Sample], people: usize, cache: &Cache) -> Result<P
     Ok(picked)
 }
 
-/// A named subject stays, so that a split keeps the people of one recording together.
-fn for_person(sample: &Sample, person: usize) -> Sample {
-    let id = Pick::Number(person).id_in(sample.origin.id());
-    let subject = if sample.entry.is_some() { sample.origin.subject() } else { &id };
-    let mut origin = Origin::new(&id, subject);
+/// A subject that nobody named is that of the person's number, wherever they stand.
+fn with_person(sample: &Sample, id: &str, person: usize) -> Sample {
+    let subject = sample.origin.subject();
+    let pick = sample.entry.as_ref().and_then(Entry::pick);
+    let recording = pick.map_or(Some(subject), |pick| subject.strip_suffix(&pick.id_in("")));
+    let is_unnamed = sample.entry.as_ref().is_none_or(|entry| !entry.has_subject());
+    let subject = match recording.filter(|_| is_unnamed) {
+        Some(recording) => Pick::Number(person).id_in(recording),
+        None => subject.to_owned(),
+    };
+    let mut origin = Origin::new(id, subject);
     if let Some(trial) = sample.origin.trial() {
         origin = origin.in_trial(trial);
     }

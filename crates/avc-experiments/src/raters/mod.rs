@@ -17,6 +17,9 @@ use crate::{Error, Event, Observer};
 use report::DimensionReport;
 pub use report::RaterReport;
 
+/// So many are enough to tell whether subfolders are raters.
+const COMPARED_RATERS: usize = 10;
+
 /// How a [`RaterFusion`] makes one series. See [`Fusion`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -31,6 +34,17 @@ pub enum FusionMethod {
     Ewe,
     /// The mean after aligning the raters to each other.
     Aligned,
+}
+
+/// What subfolders stand for. The files in them stand for the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Subfolders {
+    /// As in `talk1/ann.csv`.
+    Recordings,
+    /// As in `ann/talk1.csv`.
+    Raters,
 }
 
 /// Reads raters' traces, says how they agree, and fuses them. Start from the default and set fields.
@@ -51,6 +65,8 @@ pub struct RaterFusion {
     pub options: Options,
     /// How the series are fused.
     pub method: FusionMethod,
+    /// What the names of the input's subfolders are. By default recordings, unless the data speaks against it.
+    pub subfolders: Option<Subfolders>,
     /// The raters to leave out. Nobody else is.
     pub drop: Vec<String>,
     /// The largest delay between raters that is searched, in seconds. The default is 5.
@@ -64,6 +80,7 @@ impl Default for RaterFusion {
         Self {
             options: Options::default(),
             method: FusionMethod::Mean,
+            subfolders: None,
             drop: Vec::new(),
             max_delay: 5.0,
             report: None,
@@ -86,6 +103,11 @@ impl RaterFusion {
         }
         self.check_apart(input, out)?;
         let mut traces = Traces::read(input, &self.options)?;
+        match self.subfolders.filter(|_| traces.is_reversible) {
+            Some(Subfolders::Raters) => traces.reverse(),
+            None if traces.is_reversible => self.check_subfolders(input, &mut traces)?,
+            _ => {}
+        }
         for name in &self.drop {
             if !traces.drop_rater(name) {
                 let known = Vec::from_iter(traces.raters()).join(", ");
@@ -114,7 +136,7 @@ impl RaterFusion {
         report.check_shared_time(input)?;
         report.warnings().iter().for_each(|warning| observer(Event::Warning(warning)));
         for (path, recordings) in tables {
-            let is_named = path == out && recordings.iter().any(|own| !own.name.is_empty());
+            let is_named = path == out && recordings.iter().any(|own| !own.rated.file.is_empty());
             write_fused(&path, recordings, is_named, panel.fps, fused)?;
         }
         if let Some(path) = &self.report {
@@ -143,6 +165,28 @@ impl RaterFusion {
             .is_some_and(|report| std::path::absolute(report).ok() == Some(absolute))
         {
             return refusal("two outputs have this name; change one");
+        }
+        Ok(())
+    }
+
+    /// Traces of one recording agree, and those of one rater do not.
+    fn check_subfolders(&self, input: &Path, traces: &mut Traces) -> Result<(), Error> {
+        let warnings = traces.warnings.len();
+        let [as_read, reversed] = [(); 2].map(|()| {
+            let panel = traces.panel(input, &self.options, 0.0);
+            traces.reverse();
+            let panel = panel.ok()?;
+            let correlations = panel.raters.named().map(|(_, raters)| {
+                let series: Vec<Vec<f32>> =
+                    raters.into_iter().map(|(_, own)| own).take(COMPARED_RATERS).collect();
+                Ratings::new(&series).ok()?.agreement().mean_pcc
+            });
+            correlations.into_iter().flatten().reduce(f64::max)
+        });
+        traces.warnings.truncate(warnings);
+        if reversed.is_some_and(|reversed| reversed > as_read.unwrap_or(0.0) + 0.1) {
+            let cause = "files of one name agree better than those of one subfolder; if the subfolders are raters, set `subfolders` to `raters`, and else to `recordings`";
+            return Err(Error::Unsuitable(format!("{}: {cause}", input.display())));
         }
         Ok(())
     }
@@ -188,7 +232,8 @@ fn tables_of<'a>(panel: &'a Panel, out: &Path) -> Vec<(PathBuf, &'a [RatedRecord
         return vec![(out.to_owned(), &panel.recordings)];
     }
     let own_table = |own: &'a RatedRecording| {
-        let name = if own.name.is_empty() { "fused" } else { &own.name };
+        let name = own.rated.name();
+        let name = if name.is_empty() { "fused" } else { &name };
         (out.join(safe_file_name(name) + ".csv"), std::slice::from_ref(own))
     };
     panel.recordings.iter().map(own_table).collect()
@@ -203,12 +248,18 @@ fn write_fused(
 ) -> Result<(), Error> {
     let dimensions: Vec<(&str, &[f32])> =
         fused.named().into_iter().filter(|(_, own)| !own.is_empty()).collect();
+    let has_people = is_named && recordings.iter().any(|own| own.rated.person.is_some());
+    let has_subjects = is_named && recordings.iter().all(|own| own.subject.is_some());
     let mut header = Vec::from_iter(is_named.then_some("file"));
+    header.extend(has_people.then_some("person"));
+    header.extend(has_subjects.then_some("subject"));
     header.push("time");
     header.extend(dimensions.iter().map(|(name, _)| name));
     let row = |recording: &RatedRecording, sample: usize| {
         let time = recording.time_of(sample, fps);
-        let mut row = Vec::from_iter(is_named.then(|| Cell::from(recording.name.as_str())));
+        let mut row = Vec::from_iter(is_named.then(|| Cell::from(recording.rated.file.as_str())));
+        row.extend(has_people.then(|| recording.rated.person.as_deref().into()));
+        row.extend(has_subjects.then(|| recording.subject.as_deref().into()));
         row.push(time.into());
         row.extend(dimensions.iter().map(|(_, own)| Cell::from(own[sample])));
         row

@@ -26,7 +26,8 @@ pub(super) fn page(report: &RaterReport, panel: &Panel, fused: Av<&[f32]>) -> St
                 raters.iter().map(|(name, own)| (name.as_str(), &own[samples()])).collect();
             own.retain(|(_, values)| values.iter().any(|value| !value.is_nan()));
             if !own.is_empty() {
-                let title = if recording.name.is_empty() { dimension } else { &recording.name };
+                let name = recording.rated.name();
+                let title = if name.is_empty() { dimension } else { &name };
                 figures.push(traces(title, dimension, &times, &own, &fused[samples()]));
             }
         }

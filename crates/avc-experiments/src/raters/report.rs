@@ -96,6 +96,9 @@ impl DimensionReport {
                 ));
             }
         }
+        if self.agreement.complete_moments < 2 {
+            warnings.push(format!("no stretch has everybody's {dimension}, so its ICCs are undefined; Krippendorff's alpha needs none"));
+        }
         if let Some(alpha) = self.agreement.krippendorff_alpha.filter(|&alpha| alpha < POOR_ALPHA) {
             warnings.push(format!(
                 "the raters hardly agree on {dimension}: Krippendorff's alpha is {alpha:.2}"

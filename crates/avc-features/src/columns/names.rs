@@ -264,5 +264,6 @@ pub(super) fn marks_a_header(cell: &str) -> bool {
     let name = squeezed(cell);
     let is_telling =
         |(role, _)| !matches!(role, Role::Key | Role::Rater | Role::Rating | Role::Ignored);
-    name.len() > 2 && role_of(&name).is_some_and(is_telling)
+    // The cells below `dimension` would otherwise pass for the header.
+    name == "dimension" || (name.len() > 2 && role_of(&name).is_some_and(is_telling))
 }

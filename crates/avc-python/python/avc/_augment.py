@@ -38,7 +38,9 @@ class Blends(Sequence[Blend]):
         return Blend(*self._plan.render(chosen))
 
 
-def augment(features: Sequence[ArrayLike], labels: Sequence[ArrayLike], seed: int = 0, **keywords: Any) -> Blends:
+def augment(
+    features: Sequence[ArrayLike], labels: Sequence[ArrayLike], seed: int = 0, **keywords: Any
+) -> Blends:
     """Plans blends of training clips: lists of (frames, width) and (frames, 2) arrays.
 
     The keywords are the blending flags of `avc augment`, such as selection="balanced".

@@ -67,7 +67,9 @@ class Model:
         if not self.feature_names or not any(isinstance(column, str) for column in columns):
             return features
         if missing := [name for name in self.feature_names if name not in columns]:
-            raise ValueError(f"the table lacks {len(missing)} of the model's features, such as `{missing[0]}`")
+            raise ValueError(
+                f"the table lacks {len(missing)} of the model's features, such as `{missing[0]}`"
+            )
         return features[self.feature_names]
 
 

@@ -58,7 +58,11 @@ def as_folders(data: Any) -> list[str]:
 
 
 def write_dataset(
-    folder: pathlib.Path, features: Any, labels: Sequence[ArrayLike], subjects: Sequence[object] | None, split: Sequence[str] | None
+    folder: pathlib.Path,
+    features: Any,
+    labels: Sequence[ArrayLike],
+    subjects: Sequence[object] | None,
+    split: Sequence[str] | None,
 ) -> str:
     """As a manifest dataset, the arrays get every flag that reads data."""
     count = len(features)
@@ -77,13 +81,20 @@ def write_dataset(
     for index, (own_features, own_labels) in enumerate(zip(features, labels, strict=True)):
         frames = _arrays.rows(own_features, f"features[{index}]")
         np.save(folder / f"features{index}.npy", frames)
-        row = {"id": index, "subject": people[index], "split": parts[index], "features": f"features{index}.npy"}
+        row = {
+            "id": index,
+            "subject": people[index],
+            "split": parts[index],
+            "features": f"features{index}.npy",
+        }
         is_bag = np.ndim(labels[0]) == 1
         pairs = _arrays.labels(own_labels, f"labels[{index}]", (2,) if is_bag else (len(frames), 2))
         if is_bag:
             rows.append(row | {"arousal": float(pairs[0]), "valence": float(pairs[1])})
         else:
-            np.savetxt(folder / f"labels{index}.csv", pairs, "%.9g", ",", header="arousal,valence", comments="")
+            np.savetxt(
+                folder / f"labels{index}.csv", pairs, "%.9g", ",", header="arousal,valence", comments=""
+            )
             rows.append(row | {"labels": f"labels{index}.csv"})
     with open(folder / "manifest.csv", "w", newline="", encoding="utf-8") as file:
         manifest = csv.DictWriter(file, list(rows[0]))

@@ -9,10 +9,12 @@ use super::tracklet::{SAME_PERSON, Tracklet, View};
 
 /// Each tracklet is compared with so many before it, and with so many of the longest.
 const CANDIDATES: usize = 64;
+/// Of its links with each of those two kinds, so many of the cheapest are kept.
+const KEPT_LINKS: usize = 12;
 /// A link that costs at most this is made, however many people there should be.
 const CERTAINLY_THE_SAME: f32 = 0.5;
 /// Between two people, a link of such a cost may be right or wrong.
-const CLOSE_CALL: RangeInclusive<f32> = 0.85..=1.3;
+const CLOSE_CALL: RangeInclusive<f32> = 0.7..=1.25;
 /// A face that is seen for fewer seconds in all is often none.
 const BRIEF: f64 = 0.5;
 
@@ -69,7 +71,7 @@ pub(super) fn group(
 ) -> Grouping {
     let least_frames = (frames as f64 * (BRIEF / seconds).min(0.25)) as usize;
     let mut clusters = Clusters::new(tracklets, least_frames.max(1));
-    let mut forced = 0;
+    let mut is_forced = false;
     let mut close_calls = BTreeSet::new();
     for link in links(tracklets) {
         let Some(places) = clusters.joinable(&link) else { continue };
@@ -83,7 +85,7 @@ pub(super) fn group(
         };
         if is_wanted {
             clusters.join(places);
-            forced += usize::from(!is_alike);
+            is_forced |= !is_alike;
         }
         if joins_people && expected.is_none() && CLOSE_CALL.contains(&link.cost) {
             close_calls.insert(link.ends[1]);
@@ -91,29 +93,35 @@ pub(super) fn group(
     }
 
     let mut doubts = Vec::new();
-    if let Some(&first) = close_calls.first() {
+    if !close_calls.is_empty() {
+        let mut times: Vec<String> =
+            close_calls.iter().map(|&own| format!("{:.2} s", tracklets[own].first.time)).collect();
+        times.dedup();
+        let more = if times.len() > 8 { " and later" } else { "" };
+        times.truncate(8);
         doubts.push(format!(
-            "it is a close call whether the face that appears at {:.2} s was seen before; check the people's numbers, or set `people`",
-            tracklets[first].first.time
+            "it is a close call whether the face that appears at {}{more} was seen before; check the people's numbers, or set `people`",
+            times.join(", ")
         ));
     }
     let mut people: Vec<&Cluster> =
         clusters.all.iter().filter(|cluster| clusters.is_person(cluster)).collect();
     let glimpses = clusters.all.iter().filter(|cluster| cluster.frames > 0).count() - people.len();
     if glimpses > 0 {
-        doubts
-            .push(format!("{glimpses} faces that were seen for less than {BRIEF} s are left out"));
-    }
-    if forced > 0 {
         doubts.push(format!(
-            "to meet the setting `people`, {forced} times faces that look different count as one person"
+            "faces that were seen for less than {BRIEF} s are left out: {glimpses} of them"
         ));
+    }
+    if is_forced {
+        doubts.push(
+            "to meet the setting `people`, faces that look different count as one person".into(),
+        );
     }
     let count = expected.map_or(people.len(), NonZeroUsize::get);
     if people.len() != count {
         let outcome = if people.len() > count { "; those seen longest are kept" } else { "" };
         doubts.push(format!(
-            "it shows {} people, but the setting `people` is {count}{outcome}",
+            "the number of its people is {}, but the setting `people` is {count}{outcome}",
             people.len()
         ));
         people.sort_by_key(|cluster| Reverse(cluster.frames));
@@ -139,16 +147,22 @@ fn links(tracklets: &[Tracklet]) -> Vec<Link> {
     let mut longest: Vec<usize> = (0..tracklets.len()).collect();
     longest.sort_by_key(|&number| Reverse((tracklets[number].view, tracklets[number].frames())));
     longest.truncate(CANDIDATES);
+    let link = |own: usize, other: usize| {
+        let ends = [own.min(other), own.max(other)];
+        let [earlier, later] = ends.map(|end| &tracklets[end]);
+        let is_doubtful = !(has_clear_look(earlier) && has_clear_look(later));
+        earlier.link_cost(later, is_doubtful).map(|cost| Link { cost, ends, is_doubtful })
+    };
     let mut links = Vec::new();
     for own in 0..tracklets.len() {
-        let recent = own.saturating_sub(CANDIDATES)..own;
-        let distant = longest.iter().copied().filter(|other| other.abs_diff(own) > CANDIDATES);
-        for other in recent.chain(distant) {
-            let ends = [own.min(other), own.max(other)];
-            let [earlier, later] = ends.map(|end| &tracklets[end]);
-            let is_doubtful = !(has_clear_look(earlier) && has_clear_look(later));
-            let cost = earlier.link_cost(later, is_doubtful);
-            links.extend(cost.map(|cost| Link { cost, ends, is_doubtful }));
+        let recent = Vec::from_iter(own.saturating_sub(CANDIDATES)..own);
+        let distant =
+            longest.iter().copied().filter(|other| other.abs_diff(own) > CANDIDATES).collect();
+        for others in [recent, distant] {
+            let mut found: Vec<Link> =
+                others.into_iter().filter_map(|other| link(own, other)).collect();
+            found.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+            links.extend(found.into_iter().take(KEPT_LINKS));
         }
     }
     links.sort_by(|a, b| a.cost.total_cmp(&b.cost));
@@ -258,21 +272,18 @@ mod tests {
         ];
         let found = grouped(&handover, 0);
         assert_eq!(found.people, [vec![0, 1], vec![2]]);
-        assert!(found.doubts[0].starts_with("1 faces that were seen for less"));
+        assert!(found.doubts[0].ends_with("left out: 1 of them"));
     }
 
     #[test]
     fn the_expected_number_joins_and_parts_and_says_what_it_cannot_meet() {
         let visits = |look| [(0..50, [0.0; 2], 0.0), (700..760, [900.0; 2], look)];
         assert_eq!(grouped(&visits(0.8), 0).people.len(), 1);
-        assert!(
-            grouped(&visits(1.1), 0).doubts[0]
-                .contains("close call whether the face that appears at 70.00 s")
-        );
+        assert!(grouped(&visits(1.1), 0).doubts[0].contains("appears at 70.00 s was seen before"));
         assert_eq!(grouped(&visits(0.8), 2), grouped(&visits(1.5), 0));
         let forced = grouped(&visits(1.5), 1);
         assert!(forced.people.len() == 1 && forced.doubts[0].contains("look different"));
-        assert!(grouped(&visits(0.1), 2).doubts[0].contains("it shows 1 people"));
+        assert!(grouped(&visits(0.1), 2).doubts[0].contains("its people is 1,"));
         let together = grouped(&[(0..50, [0.0; 2], 0.0), (0..60, [900.0; 2], 0.0)], 1);
         assert!(together.people == [[1]] && together.doubts[0].contains("seen longest"));
     }

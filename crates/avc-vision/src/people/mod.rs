@@ -91,7 +91,7 @@ impl People {
         }
         for Present { tracklet, claim, .. } in earlier.into_values() {
             if let Some(history) = &mut self.history {
-                history.push(tracklet.clone());
+                history.push(tracklet.thinned());
             }
             self.roster.leave(tracklet, claim);
         }

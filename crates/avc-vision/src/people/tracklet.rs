@@ -102,6 +102,13 @@ impl Tracklet {
         self.view = self.view.max(sighting.view);
     }
 
+    /// With about a look a second, since a recording may have thousands of short ones.
+    pub(super) fn thinned(&self) -> Self {
+        let step = self.looks.len().div_ceil(3 + self.seconds() as usize);
+        let looks = self.looks.iter().skip(step / 2).step_by(step).cloned().collect();
+        Self { looks, ..*self }
+    }
+
     pub(super) fn frames(&self) -> usize {
         self.last.frame - self.first.frame + 1
     }

@@ -118,8 +118,8 @@ impl Recording {
         let known: Vec<(f32, f64)> = people.zip(times).filter(|(who, _)| !who.is_nan()).collect();
         let mut changes = known.windows(2).filter(|pair| pair[0].0 != pair[1].0);
         let change = changes.next().map(|pair| {
-            let count = 1 + changes.count();
-            format!("the followed person changes {count} times, first at {:.2} s", pair[1].1)
+            let later = if changes.next().is_some() { " and again later" } else { "" };
+            format!("the followed person changes at {:.2} s{later}", pair[1].1)
         });
         let crowded = self.rows.column(OTHER_FACES).iter().filter(|&&others| others > 0.0).count();
         let others = (crowded > 0)

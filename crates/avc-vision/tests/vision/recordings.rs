@@ -18,7 +18,7 @@ fn each_version_opens_whole_and_survives_saving() {
         assert_eq!(recording.times().unwrap(), [0.5, 1.0]);
         assert_eq!(recording.estimates()[1].valence, -0.5);
         assert_eq!(recording.qualities()[0].face_size.to_string(), size);
-        let changes = recording.company().is_some_and(|signs| signs.ends_with("first at 1.00 s"));
+        let changes = recording.company().is_some_and(|signs| signs.ends_with("changes at 1.00 s"));
         assert_eq!(changes, name == "recording-2.npy");
     }
     let newer = array![[f32::NEG_INFINITY, 3.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]];

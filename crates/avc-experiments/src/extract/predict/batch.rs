@@ -60,7 +60,15 @@ impl PredictionJob<'_> {
         extractor: &dyn Extractor,
         observer: Observer,
     ) -> Result<PredictedFiles, Error> {
-        let out = self.folder_for_tables()?;
+        self.check_folders()?;
+        let temporary;
+        let out = match &self.out {
+            Some(out) => out.as_path(),
+            None => {
+                temporary = tempfile::tempdir().map_err(FileError::at(&std::env::temp_dir()))?;
+                temporary.path()
+            }
+        };
         let (root, videos) = self.find_videos(inputs, out, observer)?;
         let outputs = self.check_outputs(videos.iter().map(|(_, path)| path))?;
         let mut results = Results::new(self, &root, &videos, observer)?;
@@ -123,17 +131,21 @@ impl PredictionJob<'_> {
         results.finish(&warnings, failures.into_values().collect())
     }
 
-    fn folder_for_tables(&self) -> Result<&Path, Error> {
+    fn check_folders(&self) -> Result<(), Error> {
         let is_file_name =
-            |path: &Path| path.is_file() || (!path.is_dir() && super::has_file_extension(path));
-        if let Some(file) = self.annotate.as_ref().filter(|path| is_file_name(path)) {
-            let cause = "several videos need a folder as the setting `annotate`";
-            return Err(Error::Unsuitable(format!("{}: {cause}", file.display())));
-        }
-        let folder = self.out.as_deref().filter(|path| !is_file_name(path));
-        folder.ok_or_else(|| {
-            Error::Unsuitable("several videos get a table each, so they need a folder as the setting `out`; for one table of all, set `summary`".into())
-        })
+            |path: &&PathBuf| path.is_file() || (!path.is_dir() && super::has_file_extension(path));
+        let (file, cause) = match (
+            self.out.as_ref().filter(is_file_name),
+            self.annotate.as_ref().filter(is_file_name),
+        ) {
+            (Some(file), _) => (
+                file,
+                "several videos get a table each, so they need a folder as the setting `out`; for one table of all, set `summary`",
+            ),
+            (_, Some(file)) => (file, "several videos need a folder as the setting `annotate`"),
+            _ => return Ok(()),
+        };
+        Err(Error::Unsuitable(format!("{}: {cause}", file.display())))
     }
 
     /// The folder that holds them all, and each one's id and path.

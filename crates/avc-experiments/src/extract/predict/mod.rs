@@ -47,7 +47,7 @@ pub struct PredictionJob<'a> {
     pub predictor: Predictor<'a>,
     /// Without it, one face is followed, and is person 0.
     pub everyone: Option<Everyone>,
-    /// The table of one recording, or the folder for those of several videos, which need it.
+    /// The table of one recording, or the folder for those of several videos, in which the job resumes.
     pub out: Option<PathBuf>,
     /// A table with a row for each file, person and event.
     pub summary: Option<PathBuf>,
