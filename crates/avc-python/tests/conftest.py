@@ -1,4 +1,4 @@
-"""These tests need the installed package, the avc program on the PATH, the face models, ffmpeg and the footage."""
+"""These tests need the installed package, the avc program, the face models, ffmpeg and the footage."""
 
 import subprocess
 from pathlib import Path

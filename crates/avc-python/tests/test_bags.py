@@ -56,7 +56,7 @@ def write_bag(folder, frames, encodings, stamps=STAMPS):
         for encoding in encodings:
             messages = [message(frame, encoding, stamp) for frame, stamp in zip(frames, stamps, strict=True)]
             kind = messages[0].__msgtype__
-            topic = bag.add_connection(f"/{encoding}", kind, typestore=ROS2)
+            topic = bag.add_connection(f"/camera/{encoding}", kind, typestore=ROS2)
             for index, own in enumerate(messages):
                 bag.write(topic, START + 2 * 10**8 * index, ROS2.serialize_cdr(own, kind))
     return next(Path(folder).glob("*.mcap"))
@@ -81,12 +81,12 @@ def test_each_encoding_gives_the_videos_estimates_at_the_messages_times(program,
     }
     file = write_bag("bag", frames, tolerances)
     for encoding, tolerance in tolerances.items():
-        found, said = predicted(program, f"{file} --topic {encoding}")
+        found, said = predicted(program, f"{file} --topic camera/{encoding}")
         assert said == "" and (found.valence - expected.valence).abs().mean() <= tolerance, encoding
         np.testing.assert_allclose(found.time[::2], (np.array(STAMPS) - START) / 1e9, atol=1e-6)
         np.testing.assert_allclose(found.stamp[::2], np.array(STAMPS) / 1e9, atol=1e-6, rtol=0)
     assert "choose one with --topic" in program("predict starter bag --out table.csv", fails=True)[1]
-    assert "but on `/bayer_rggb8`" in program("live bag --topic /ear", fails=True)[1]
+    assert "but on `/camera/bayer_rggb8`" in program("live bag --topic /ear", fails=True)[1]
 
 
 def test_extract_live_and_annotate_read_a_bags_folder(program, frames):

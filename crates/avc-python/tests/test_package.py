@@ -115,10 +115,8 @@ def test_frames_and_videos_give_the_programs_values(program, frames, video):
 
 
 def test_ctrl_c_stops_work_that_would_not_end(program, clips, video):
-    subprocess.run(
-        f"ffmpeg -v error -stream_loop 50 -i {video} -vf loop=30:600,scale=160:90 -preset ultrafast long.mp4".split(),
-        check=True,
-    )
+    repeating = "-vf scale=160:90,loop=2000:12 -preset ultrafast"
+    subprocess.run(f"ffmpeg -v error -i {video} {repeating} long.mp4".split(), check=True)
     endless = {"subjects": range(6), "steps_per_epoch": 10**9}
     for work in [lambda: avc.train(*clips, **endless), lambda: avc.predict_video("starter", "long.mp4")]:
         # The timer's thread runs only if the GIL is released.

@@ -44,7 +44,8 @@ class Model:
     ) -> Prediction:
         """Predicts (frames, width) features, in which NaN marks a frame without a face.
 
-        `fps` is their rate, if it is not the model's. A table's columns are taken by the model's feature names.
+        `fps` is their rate, if it is not the model's. A table's columns are taken by the model's feature
+        names.
         """
         rows = _arrays.rows(self._in_own_order(features), "features")
         inference = flags({"streaming": streaming, "overlap": overlap})

@@ -29,8 +29,10 @@ def train(
 ) -> Model:
     """Trains as `avc train` does, whose flags are the keywords. The scores are in the model's `summary`.
 
-    `data` is one or more dataset folders, or (frames, width) arrays. Those need `labels`: (frames, 2) for a clip,
-    or (2,) for a bag. `subjects` and `split` name each array's person and part. `out` keeps the run, and resumes it.
+    `data` is one or more dataset folders, or (frames, width) arrays. Those need `labels`: (frames, 2) for a
+    clip,
+    or (2,) for a bag. `subjects` and `split` name each array's person and part. `out` keeps the run, and
+    resumes it.
     """
     with TemporaryDirectory() as temporary:
         desk = pathlib.Path(temporary)

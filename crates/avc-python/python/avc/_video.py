@@ -22,14 +22,16 @@ def setup(*, all: bool = False, source: Path | Sequence[Path] = ()) -> str:
 class Pipeline:
     """Follows everyone through frames, as `avc live` does.
 
-    The keywords are max_angle, hold, neutral_seconds, and the flags for features, such as weights and min_face.
+    The keywords are max_angle, hold, neutral_seconds, and the flags for features, such as weights and
+    min_face.
     """
 
     def __init__(self, model: Model | Path = "starter", **keywords: Any) -> None:
         self._native = _native.Pipeline(loaded(model)._native, flags(keywords))
 
     def push(self, rgb: ArrayLike, time: float) -> _native.Reading:
-        """Reads a (height, width, 3) uint8 frame at `time`, in seconds. For OpenCV's BGR, pass frame[..., ::-1]."""
+        """Reads a (height, width, 3) uint8 frame at `time`, in seconds. For OpenCV's BGR, pass frame[...,
+        ::-1]."""
         frame = np.asarray(rgb)
         if frame.dtype != np.uint8:
             raise TypeError(f"a frame must be uint8, and not {frame.dtype}")
@@ -41,6 +43,7 @@ class Pipeline:
 def predict_video(model: Model | Path, path: Path, **keywords: Any) -> dict[str, Any]:
     """Gives the columns of `avc predict` for a video, a ROS bag or images, as pandas.DataFrame takes them.
 
-    The keywords are everyone, people, topic, fps, streaming, overlap, neutral_seconds, and the flags for features.
+    The keywords are everyone, people, topic, fps, streaming, overlap, neutral_seconds, and the flags for
+    features.
     """
     return _native.predict_video(loaded(model)._native, path, flags(keywords))
