@@ -10,6 +10,7 @@ mod config;
 mod console;
 pub mod embedded;
 mod live_view;
+mod repeat;
 
 use std::process::ExitCode;
 
@@ -30,8 +31,9 @@ struct Program {
 }
 
 fn run() -> anyhow::Result<()> {
-    let Program { command, common } =
-        Program::parse_from(config::expand(std::env::args_os().collect(), &Program::command())?);
+    let arguments = config::expand(std::env::args_os().collect(), &Program::command())?;
+    let Program { command, mut common } = Program::parse_from(&arguments);
+    common.command_line = Some(repeat::command_line(&arguments));
     rayon::ThreadPoolBuilder::new()
         .num_threads(common.threads.map_or(0, usize::from))
         .build_global()?;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use avc_core::ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use avc_core::{AsClip, Av, Clip, Samples, Stream};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Dataset, Error, Labels};
 
@@ -22,7 +22,7 @@ const LEAST_GAIN: f64 = 0.01;
 const LEAST_RATIO: f64 = 1.25;
 
 /// The delay at which a ridge regression from single frames explains most of how the labels vary within clips.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LabelDelay {
     /// By how much the labels lag, to 0.01 s; 0 if it is not clear.

@@ -6,7 +6,6 @@ use std::path::Path;
 use avc_augment::{Augmenter, Balance, Plan};
 use avc_core::{Clip, Part, Samples};
 use avc_datasets::{Dataset, ManifestRow, ManifestWriter};
-use avc_report::parts::{self as report, BalancePanel};
 
 use crate::jobs::{Job, JobFolder, Outputs, write_json, write_text};
 use crate::{Error, Event, Observer, Shard};
@@ -34,12 +33,15 @@ pub fn write_blends(
         observer(Event::Progress { done: index + 1, total: plan.recipes().len(), note: "" });
     }
     let balance = plan.balance(&parents)?;
-    let clips = balance.originals();
-    let before = BalancePanel { entropy: balance.before().entropy(), clips, blends: &[] };
-    let after =
-        BalancePanel { entropy: balance.after().entropy(), clips, blends: balance.blends() };
+    let entropies = [balance.before().entropy(), balance.after().entropy()];
+    let figure = avc_report::parts::balance(
+        balance.originals(),
+        balance.blends(),
+        entropies,
+        data.schema().scale,
+    );
     write_json(&folder.file("plan.json"), &plan)?;
-    write_text(&folder.file("balance.svg"), &report::balance(before, after, data.schema().scale))?;
+    write_text(&folder.file("balance.svg"), &figure.svg())?;
     writer.finish(data.schema())?;
     Ok(balance)
 }

@@ -7,7 +7,7 @@ use avc_datasets::{Dataset, LabelDelay, Labels, Problem};
 use avc_features::usual_rate;
 use avc_metrics::{Delay, Scores};
 use avc_report::parts::figure;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Error, Evaluation, Event, Observer};
 
@@ -16,7 +16,7 @@ const MOST_SECONDS: f64 = 10.0;
 const MOST_ROWS: usize = 250;
 
 /// The delay that a study found in one fold's or one person's training data.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct FoundDelay {
     pub(crate) of: String,
     #[serde(flatten)]

@@ -30,8 +30,8 @@ mod raters;
 mod recipe;
 mod recipe_changes;
 mod released;
+mod reports;
 mod run;
-mod run_page;
 mod scales;
 mod study;
 mod suitability;
@@ -66,6 +66,7 @@ pub use recipe::TrainingRecipe;
 pub use recipe_changes::{RecipeChanges, RecipeName};
 #[doc(hidden)]
 pub use released::*;
+pub use reports::write_report;
 pub use run::{RunSummary, TrainingRun};
 pub use study::{
     ArmDifference, ArmResult, ArmRun, ComparisonReport, RecipeComparison, RegionScores, Study,

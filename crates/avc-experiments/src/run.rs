@@ -12,14 +12,15 @@ use avc_report::parts::figure;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::jobs::{Job, JobFolder, Outputs, read_json, write_json, write_text};
+use crate::jobs::{Job, JobFolder, Outputs, read_json, write_json};
+use crate::reports::{self, DETAILS, Details, PAGE, RunDetails};
 use crate::suitability::unmodelled_labels;
 use crate::{
     Error, Evaluation, Event, Observer, Scorecard, Shard, TrainingRecipe, adapting, delays,
-    run_page,
 };
 
 const MODEL: &str = "model.safetensors";
+const BEFORE: &str = "Test, before fine-tuning";
 const CHECKPOINT: &str = "checkpoint.safetensors";
 /// Streaming, a model without a state runs a whole window for each frame. So a run scores about this many.
 const STREAMED_WINDOWS: usize = 5000;
@@ -38,6 +39,8 @@ pub struct TrainingRun {
     pub finds_delay: bool,
     /// Stops it between two steps. Run again, it resumes after the last whole epoch.
     pub cancel: Cancel,
+    /// The command line that repeats it, for the report.
+    pub command: Option<String>,
 }
 
 /// What a run gave. Print it, or serialise it.
@@ -69,11 +72,18 @@ pub struct RunSummary {
 impl TrainingRun {
     /// A run from scratch, on the dataset's own split or one by subject.
     pub fn new(recipe: TrainingRecipe) -> Self {
-        Self { recipe, split_by: None, init: None, finds_delay: false, cancel: Cancel::default() }
+        Self {
+            recipe,
+            split_by: None,
+            init: None,
+            finds_delay: false,
+            cancel: Cancel::default(),
+            command: None,
+        }
     }
 
     /// Runs in `folder`, or resumes there. The model file is written last. A finished run is scored
-    /// again and left as it is; one with other data or settings is refused.
+    /// again and left as it is, but for a missing report; one with other data or settings is refused.
     pub fn run(
         &self,
         data: &Dataset,
@@ -104,11 +114,15 @@ impl TrainingRun {
             let model = Model::load(&folder.file(MODEL))?;
             let earlier: serde_json::Value = read_json(&folder.file("scores.json"))?;
             let kept_epoch = earlier["kept_epoch"].as_u64().unwrap_or(0) as usize;
-            return Ok(self.score(&model, data, &split)?.summary(
-                folder.file(MODEL),
-                kept_epoch,
-                delay,
-            ));
+            let scored = self.score(&model, data, &split)?;
+            let lacks_details = !folder.file(DETAILS).exists();
+            if lacks_details {
+                self.details(&model, data, &split, &scored)?.write(&folder)?;
+            }
+            if lacks_details || !folder.file(PAGE).exists() || !folder.file("report").exists() {
+                reports::write_own(folder.path())?;
+            }
+            return Ok(scored.summary(folder.file(MODEL), kept_epoch, delay));
         }
 
         let rows = data.samples().origins().map(|origin| {
@@ -139,8 +153,8 @@ impl TrainingRun {
         let mut scores = json!(summary);
         scores.as_object_mut().map(|scores| scores.shift_remove("model"));
         write_json(&folder.file("scores.json"), &scores)?;
-        let parts = [("Validation", &scored.validation), ("Test", &scored.test)];
-        write_text(&folder.file("report.html"), &run_page::page(data, &trained, &summary, parts))?;
+        self.details(&trained.model, data, &split, &scored)?.write(&folder)?;
+        reports::write_own(folder.path())?;
         trained.model.save(&folder.file(MODEL))?;
         std::fs::remove_file(folder.file(CHECKPOINT))
             .map_err(FileError::at(&folder.file(CHECKPOINT)))?;
@@ -164,6 +178,32 @@ impl TrainingRun {
             }
             (split, _) => Ok(split?),
         }
+    }
+
+    fn details(
+        &self,
+        model: &Model,
+        data: &Dataset,
+        split: &Split,
+        scored: &Scored,
+    ) -> Result<Details, Error> {
+        let recordings = data.filter(|origin| {
+            origin.parents().is_empty() && split.part_of(origin) == Some(Part::Train)
+        });
+        let train = Evaluation::in_memory(model, &recordings)?;
+        let parts = [("Train", &train), ("Validation", &scored.validation), ("Test", &scored.test)];
+        let streamed = streaming_title(!scored.test.items.is_empty(), scored.streaming_every.get());
+        let others = [(BEFORE.to_owned(), &scored.before), (streamed, &scored.streaming)];
+        let others: Vec<_> =
+            others.into_iter().filter_map(|(title, own)| Some((title, own.as_ref()?))).collect();
+        let mut details = Details::of(data, self.command.as_deref());
+        details.run = Some(RunDetails::of(
+            parts,
+            &others,
+            |person| model.trained_on(person),
+            self.recipe.training.seed,
+        )?);
+        Ok(details)
     }
 
     fn score(&self, model: &Model, data: &Dataset, split: &Split) -> Result<Scored, Error> {
@@ -219,20 +259,22 @@ impl Scored {
 
 impl RunSummary {
     /// Each of its scorecards, with a title.
-    pub(crate) fn cards(&self) -> Vec<(String, &Scorecard)> {
-        let streamed = if self.test.is_some() { "Test" } else { "Validation" };
-        let mut streaming = format!("{streamed}, streaming");
-        if self.streaming_every > 1 {
-            streaming += &format!(" (1 frame in {})", self.streaming_every);
-        }
+    fn cards(&self) -> Vec<(String, &Scorecard)> {
+        let streaming = streaming_title(self.test.is_some(), self.streaming_every);
         let cards = [
             ("Validation".to_owned(), &self.validation),
-            ("Test, before fine-tuning".to_owned(), &self.before),
+            (BEFORE.to_owned(), &self.before),
             ("Test".to_owned(), &self.test),
             (streaming, &self.streaming),
         ];
         cards.into_iter().filter_map(|(title, card)| Some((title, card.as_ref()?))).collect()
     }
+}
+
+fn streaming_title(has_test: bool, every: usize) -> String {
+    let part = if has_test { "Test" } else { "Validation" };
+    let thinned = if every > 1 { format!(" (1 frame in {every})") } else { String::new() };
+    format!("{part}, streaming{thinned}")
 }
 
 fn fingerprint_of(split: &Split, data: &Dataset) -> String {

@@ -88,6 +88,12 @@ impl Scores {
         self.sagr
     }
 
+    /// With no sign agreement, which says nothing of labels that are never negative.
+    #[must_use]
+    pub fn without_sagr(self) -> Self {
+        Self { sagr: None, ..self }
+    }
+
     /// The score that `metric` names.
     pub fn get(&self, metric: Metric) -> Option<f64> {
         match metric {

@@ -2,51 +2,158 @@
 
 use std::fmt::Write;
 
-use super::svg::escape;
+use super::svg::Figure;
+use super::text::{escape, escape_latex};
 
-const STYLE: &str = "body{font:15px/1.4 sans-serif;color:#222;background:#fff;max-width:920px;margin:2em auto;padding:0 1em}\
-h2{font-size:1.15em;margin-top:1.8em}h2::first-letter{text-transform:uppercase}svg{max-width:100%;height:auto;vertical-align:top}\
-div{overflow-x:auto}table{border-collapse:collapse;font-variant-numeric:tabular-nums}\
-td,th{padding:.2em .7em;text-align:right;border-bottom:1px solid #ddd;white-space:nowrap}td:first-child,th:first-child{text-align:left}";
+/// A wider figure scrolls in a narrow window, where it would else shrink until nobody could read it.
+const WIDEST_SHRINKING: f64 = 450.0;
 
-/// A page that is being written.
+/// A table's lines, of which the first is the header.
+pub type Lines = Vec<Vec<String>>;
+
+/// A page that is being written. It keeps its tables and figures, so that each can be a file too.
 #[derive(Debug)]
-pub struct Page(String);
+pub struct Page {
+    html: String,
+    tables: Vec<(String, Lines)>,
+    figures: Vec<Figure>,
+}
 
 impl Page {
     /// With this title and heading.
     pub fn new(title: &str) -> Self {
         let head = r#"<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">"#;
-        Self(format!("{head}<title>{0}</title><style>{STYLE}</style><h1>{0}</h1>\n", escape(title)))
+        let (title, style) = (escape(title), include_str!("page.css"));
+        let html =
+            format!("{head}<title>{title}</title><style>{style}</style><main><h1>{title}</h1>\n");
+        Self { html, tables: Vec::new(), figures: Vec::new() }
     }
 
-    /// The first line is the header.
-    pub fn table(&mut self, title: &str, lines: &[Vec<String>]) {
-        _ = write!(self.0, "<h2>{}</h2><div><table>", escape(title));
-        for (row, line) in lines.iter().enumerate() {
-            let tag = if row == 0 { "th" } else { "td" };
-            self.0 += "<tr>";
-            line.iter().for_each(|cell| _ = write!(self.0, "<{tag}>{}</{tag}>", escape(cell)));
-        }
-        self.0 += "</table></div>\n";
+    /// The result in a sentence.
+    pub fn answer(&mut self, text: &str) {
+        _ = writeln!(self.html, r#"<p class="answer">{}</p>"#, escape(text));
+    }
+
+    /// What a reader must not miss.
+    pub fn warning(&mut self, text: &str) {
+        _ = writeln!(
+            self.html,
+            r#"<p class="warning"><strong>Warning:</strong> {}</p>"#,
+            escape(text)
+        );
+    }
+
+    /// A remark on what stands above it.
+    pub fn note(&mut self, text: &str) {
+        _ = writeln!(self.html, "<p>{}</p>", escape(text));
+    }
+
+    /// A command to copy.
+    pub fn command(&mut self, title: &str, line: &str) {
+        self.heading(title);
+        _ = writeln!(self.html, "<pre>{}</pre>", escape(line));
     }
 
     /// A section of plain sentences, unless there are none.
     pub fn paragraphs(&mut self, title: &str, paragraphs: &[String]) {
-        let paragraphs = paragraphs.iter().map(|text| format!("<p>{}</p>", escape(text)));
-        self.figures(title, paragraphs.collect());
+        if !paragraphs.is_empty() {
+            self.heading(title);
+            paragraphs.iter().for_each(|text| self.note(text));
+        }
     }
 
-    /// A section of SVG figures, unless there are none.
-    pub fn figures(&mut self, title: &str, figures: Vec<String>) {
-        if !figures.is_empty() {
-            _ = writeln!(self.0, "<h2>{}</h2>{}", escape(title), figures.join("\n"));
+    /// A section with one table.
+    pub fn table(&mut self, title: &str, lines: &[Vec<String>]) {
+        self.heading(title);
+        self.begin_scrolling(title);
+        self.html += "<table>";
+        let has_words = columns_of_words(lines);
+        for (row, line) in lines.iter().enumerate() {
+            let tag = if row == 0 { "th" } else { "td" };
+            self.html += "<tr>";
+            for (cell, &has_words) in line.iter().zip(&has_words) {
+                let class = if has_words { r#" class="words""# } else { "" };
+                _ = write!(self.html, "<{tag}{class}>{}</{tag}>", escape(cell));
+            }
         }
+        self.html += "</table></div>\n";
+        self.tables.push((title.to_owned(), lines.to_vec()));
+    }
+
+    /// A section of figures, unless there are none.
+    pub fn figures(&mut self, title: &str, figures: Vec<Figure>) {
+        if !figures.is_empty() {
+            self.heading(title);
+        }
+        for figure in &figures {
+            let scrolls = figure.width > WIDEST_SHRINKING;
+            if scrolls {
+                self.begin_scrolling(&figure.title);
+            }
+            self.html += &figure.svg();
+            self.html += if scrolls { "</div>\n" } else { "\n" };
+        }
+        self.figures.extend(figures);
+    }
+
+    /// Each table so far, with its title.
+    pub fn tables(&self) -> &[(String, Lines)] {
+        &self.tables
+    }
+
+    /// Each figure so far, with its title.
+    pub fn drawn(&self) -> impl Iterator<Item = (&str, &Figure)> {
+        self.figures.iter().map(|figure| (figure.title.as_str(), figure))
     }
 
     /// The whole HTML.
     pub fn finish(self) -> String {
-        self.0
-            + "<p>These estimates describe facial expression, not what a person feels.</p></html>\n"
+        self.html
+            + "</main><footer><p>These estimates describe facial expression, not what a person feels.</p></footer></html>\n"
     }
+
+    fn heading(&mut self, title: &str) {
+        _ = write!(self.html, "<h2>{}</h2>", escape(title));
+    }
+
+    /// The keyboard can reach it, and then scroll it.
+    fn begin_scrolling(&mut self, name: &str) {
+        _ = write!(
+            self.html,
+            r#"<div class="scroll" tabindex="0" role="region" aria-label="{}">"#,
+            escape(name)
+        );
+    }
+}
+
+/// For each column, whether it is the first or has long text. The others stand to the right, on one line.
+fn columns_of_words(lines: &[Vec<String>]) -> Vec<bool> {
+    let is_long = |cell: &String| cell.chars().count() > 18;
+    let has_words = |column: usize| {
+        column == 0 || lines.iter().skip(1).filter_map(|line| line.get(column)).any(is_long)
+    };
+    (0..lines.first().map_or(0, Vec::len)).map(has_words).collect()
+}
+
+/// A `tabular` that needs no package.
+pub fn latex(lines: &[Vec<String>]) -> String {
+    let has_words = columns_of_words(lines);
+    let columns: String =
+        has_words.iter().map(|&has_words| if has_words { 'l' } else { 'r' }).collect();
+    let mut text = format!("\\begin{{tabular}}{{{columns}}}\n\\hline\n");
+    for (row, line) in lines.iter().enumerate() {
+        let cell = |column: usize| {
+            let text = line.get(column).map_or("", String::as_str);
+            match text
+                .strip_prefix('-')
+                .filter(|rest| rest.parse::<f64>().is_ok_and(f64::is_finite))
+            {
+                Some(size) => format!("$-${size}"),
+                None => escape_latex(text),
+            }
+        };
+        let cells: Vec<String> = (0..has_words.len()).map(cell).collect();
+        _ = writeln!(text, "{} \\\\{}", cells.join(" & "), if row == 0 { "\n\\hline" } else { "" });
+    }
+    text + "\\hline\n\\end{tabular}\n"
 }

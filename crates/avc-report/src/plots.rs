@@ -1,211 +1,159 @@
-//! The figures of the reports.
+//! The figures of the reports on runs and studies.
 
-use std::collections::BTreeSet;
+use avc_core::{Av, LabelScale};
 
-use avc_core::{Av, LabelScale, Origin, Samples};
-
-use super::svg::{Axis, COLOURS, Plot, side_by_side};
+use super::svg::{Axis, COLOURS, Figure, INK, Marker, Pen, Plot};
 
 /// More marks than this are thinned evenly, so that a page stays small.
 const MOST_MARKS: usize = 1500;
-const MOST_ROWS: usize = 40;
-const BINS: usize = 20;
+const MOST_CURVES: usize = 14;
 
-fn thinned<T>(items: impl ExactSizeIterator<Item = T>) -> impl Iterator<Item = T> {
-    let step = items.len().div_ceil(MOST_MARKS).max(1);
-    items.step_by(step)
+/// One in so many of `count` marks is drawn.
+pub fn thinning(count: usize) -> usize {
+    count.div_ceil(MOST_MARKS).max(1)
 }
 
-pub(crate) fn on_scale(title: &str, scale: LabelScale) -> Axis<'_> {
-    Axis(title, scale.low().into(), scale.high().into())
-}
-
-/// Histograms, and box plots for each person.
-pub fn labels(samples: &Samples, scale: LabelScale) -> Vec<String> {
-    let people: BTreeSet<&str> = samples.origins().map(Origin::subject).collect();
-    let title = if people.len() > MOST_ROWS {
-        format!("for the first {MOST_ROWS} people")
-    } else {
-        "by person".into()
-    };
-    let own = |subject: &str| {
-        samples
-            .filter(|origin| origin.subject() == subject)
-            .labels()
-            .map(|label| label.map(f64::from))
-            .collect::<Av<Vec<f64>>>()
-    };
-    let rows: Av<Vec<(&str, Vec<f64>)>> = people
-        .into_iter()
-        .take(MOST_ROWS)
-        .map(|subject| own(subject).map(|values| (subject, values)))
-        .collect();
-    let histograms = samples
-        .labels()
-        .collect::<Av<Vec<f32>>>()
-        .named()
-        .map(|(name, values)| histogram(name, &values, scale));
-    histograms
-        .into_iter()
-        .chain(rows.named().map(|(name, rows)| boxes(&format!("True {name} {title}"), name, rows)))
-        .collect()
-}
-
-fn histogram(name: &str, values: &[f32], scale: LabelScale) -> String {
-    let mut counts = [0.0; BINS];
-    values.iter().for_each(|&value| {
-        counts[((scale.convert(value, LabelScale::UNIT) * BINS as f32) as usize).min(BINS - 1)] +=
-            1.0
-    });
-    let mut plot = Plot::new(
-        &format!("True {name}"),
-        on_scale(name, scale),
-        Axis("labels", 0.0, counts.into_iter().fold(1.0, f64::max) * 1.05),
-        false,
-    );
-    let edge = |bin: usize| f64::from(LabelScale::UNIT.convert(bin as f32 / BINS as f32, scale));
-    counts
-        .into_iter()
-        .enumerate()
-        .for_each(|(bin, count)| plot.bar((edge(bin), 0.0), (edge(bin + 1), count), COLOURS[0]));
-    plot.finish()
-}
-
-/// Quartiles and median, with whiskers to the extremes.
-pub fn boxes(title: &str, axis: &str, mut rows: Vec<(&str, Vec<f64>)>) -> String {
-    rows.retain(|(_, values)| !values.is_empty());
-    let names: Vec<&str> = rows.iter().map(|(name, _)| *name).collect();
-    let mut plot = Plot::with_rows(
-        title,
-        Axis::around(axis, rows.iter().flat_map(|(_, values)| values).copied()),
-        &names,
-    );
-    for (row, (_, mut values)) in (0..).map(f64::from).zip(rows) {
-        values.sort_by(f64::total_cmp);
-        let [least, lower, median, upper, most] =
-            [0, 1, 2, 3, 4].map(|quarter| values[((values.len() - 1) * quarter + 2) / 4]);
-        plot.line([(least, row), (most, row)], COLOURS[6], 1.0);
-        plot.bar((lower, row - 0.3), (upper, row + 0.3), COLOURS[5]);
-        plot.line([(median, row - 0.3), (median, row + 0.3)], "black", 2.0);
-    }
-    plot.finish()
+pub(crate) fn on_scale(name: &str, scale: LabelScale) -> Axis {
+    Axis::new(&format!("{name} (label scale)"), scale.low().into(), scale.high().into())
 }
 
 /// Predicted against true, for each dimension.
-pub fn agreement(pairs: &[(Av, Av)], scale: LabelScale) -> Vec<String> {
-    let points: Av<Vec<(f64, f64)>> = thinned(pairs.iter())
+pub fn agreement(pairs: &[(Av, Av)], scale: LabelScale) -> Vec<Figure> {
+    let thinned = pairs.iter().step_by(thinning(pairs.len()));
+    let points: Av<Vec<(f64, f64)>> = thinned
         .map(|(truth, predicted)| truth.map(f64::from).zip(predicted.map(f64::from)))
         .collect();
     let plot = |(name, points)| {
-        let axis = on_scale("true", scale);
-        let mut plot = Plot::new(name, axis, on_scale("predicted", scale), false);
-        plot.line([(axis.1, axis.1), (axis.2, axis.2)], COLOURS[6], 1.0);
-        plot.dots(points, COLOURS[0], 2.2, 0.4);
+        let title = format!("Predicted against true {name}");
+        let mut plot = Plot::new(&title, on_scale("true", scale), on_scale("predicted", scale));
+        plot.line([(plot.x.low, plot.x.low), (plot.x.high, plot.x.high)], Pen::solid(INK, 1.0));
+        plot.points(points, Marker::Dot(2.2));
         plot.finish()
     };
     points.named().map(plot).into()
 }
 
-/// Named series over steps that count from `first`.
-pub fn curves(
-    title: &str,
-    x: &str,
-    y: &str,
-    first: usize,
-    series: &[(String, Vec<f64>)],
-) -> String {
-    let longest = series.iter().map(|(_, values)| values.len()).max().unwrap_or(0).max(2);
-    let (x, y) = (
-        Axis(x, first as f64, (first + longest - 1) as f64),
-        Axis::around(y, series.iter().flat_map(|(_, values)| values).copied()),
-    );
-    let mut plot = Plot::new(title, x, y, series.len() > 1);
-    for ((name, values), colour) in series.iter().take(14).zip(COLOURS.into_iter().cycle()) {
-        plot.line(
-            thinned(values.iter().enumerate()).map(|(step, &value)| ((first + step) as f64, value)),
-            colour,
-            1.5,
-        );
+/// Named series over the epochs. `y` is that axis's title and unit.
+pub fn learning_curves(title: &str, y: &str, series: &[(String, Vec<f64>)]) -> Figure {
+    let title = if series.len() > MOST_CURVES {
+        format!("{title}, the first {MOST_CURVES}")
+    } else {
+        title.to_owned()
+    };
+    let series = &series[..series.len().min(MOST_CURVES)];
+    let epochs = series.iter().map(|(_, values)| values.len()).max().unwrap_or(0);
+    let y = Axis::around(y, series.iter().flat_map(|(_, values)| values).copied());
+    let mut plot = Plot::new(&title, Axis::counting("epoch (number)", 1.0, epochs as f64), y);
+    for (place, (name, values)) in series.iter().enumerate() {
+        let mut pen = Pen::of_series(place);
         if series.len() > 1 {
-            plot.key(name, colour);
+            plot.key(name, pen);
         }
+        // A single epoch is a dot.
+        pen.width *= if epochs == 1 { 4.0 } else { 1.0 };
+        plot.line((1..).map(f64::from).zip(values.iter().copied()).step_by(thinning(epochs)), pen);
+    }
+    plot.finish()
+}
+
+/// One dimension of a clip, true and predicted. `step` is the distance of its values, in seconds if `is_timed` and
+/// else in frames.
+pub fn over_time(
+    title: &str,
+    dimension: &str,
+    step: f64,
+    is_timed: bool,
+    [truth, predicted]: [&[f64]; 2],
+) -> Figure {
+    let end = step * truth.len().saturating_sub(1) as f64;
+    let x = if is_timed {
+        Axis::new("time (s)", 0.0, end)
+    } else {
+        Axis::counting("frame (number)", 0.0, end)
+    };
+    let y =
+        Axis::around(&format!("{dimension} (label scale)"), truth.iter().chain(predicted).copied());
+    let mut plot = Plot::new(title, x, y);
+    for (name, values, pen) in
+        [("true", truth, Pen::solid(INK, 1.0)), ("predicted", predicted, Pen::of_series(1))]
+    {
+        plot.line((0..).map(|place| step * f64::from(place)).zip(values.iter().copied()), pen);
+        plot.key(name, pen);
     }
     plot.finish()
 }
 
 /// A bag's attention over its frames.
-pub fn attention(bag: &str, weights: &[f32]) -> String {
-    let most = weights.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+pub fn attention(bag: &str, weights: &[f32]) -> Figure {
+    let percent = |weights: &[f32]| 100.0 * f64::from(weights.iter().copied().fold(0.0, f32::max));
+    let x = Axis::counting("frame (number)", 0.0, weights.len() as f64);
     let mut plot = Plot::new(
-        bag,
-        Axis("frame", 0.0, weights.len().max(1) as f64),
-        Axis("attention", 0.0, f64::from(most) * 1.05),
-        false,
+        &format!("Attention in {bag}"),
+        x,
+        Axis::new("attention (%)", 0.0, 1.05 * percent(weights)),
     );
     // A bar shows the largest of its frames, since the peaks are what one looks for.
     let span = weights.len().div_ceil(120).max(1);
     for (bar, weights) in weights.chunks(span).enumerate() {
-        plot.bar(
-            ((bar * span) as f64, 0.0),
-            (
-                (bar * span + weights.len()) as f64,
-                weights.iter().copied().fold(0.0, f32::max).into(),
-            ),
-            COLOURS[1],
-        );
+        let first = (bar * span) as f64;
+        plot.bar((first, 0.0), (first + weights.len() as f64, percent(weights)), COLOURS[0]);
     }
     plot.finish()
 }
 
-/// Each arm's estimate between the ends of its interval.
-pub fn differences(baseline: &str, arms: &[(&str, [f64; 3])]) -> String {
-    let names: Vec<&str> = arms.iter().map(|(name, _)| *name).collect();
-    let axis = Axis::around(
-        "difference in mean CCC, with its 95% interval",
-        arms.iter().flat_map(|(_, values)| *values).chain([0.0]),
-    );
-    let mut plot = Plot::with_rows(&format!("Against {baseline}"), axis, &names);
-    plot.line([(0.0, -0.5), (0.0, arms.len() as f64)], "black", 1.0);
-    for (row, (_, [low, estimate, high])) in (0..).map(f64::from).zip(arms) {
-        plot.line([(*low, row), (*high, row)], COLOURS[0], 2.0);
-        plot.dots([(*estimate, row)], COLOURS[0], 4.0, 1.0);
+/// Each row's estimate between the ends of its interval, and a mark at 0.
+pub fn intervals(title: &str, axis: &str, rows: &[(String, [f64; 3])]) -> Figure {
+    let names: Vec<&str> = rows.iter().map(|(name, _)| name.as_str()).collect();
+    let axis = Axis::around(axis, rows.iter().flat_map(|(_, values)| *values).chain([0.0]));
+    let (mut plot, heights) = Plot::with_rows(title, axis, &names);
+    for (y, &(_, [low, estimate, high])) in heights.into_iter().zip(rows) {
+        plot.line([(0.0, y - 10.0), (0.0, y + 10.0)], Pen::solid(INK, 1.0));
+        plot.line([(low, y), (high, y)], Pen::solid(COLOURS[0], 2.0));
+        plot.points([(estimate, y)], Marker::Dot(4.0));
     }
     plot.finish()
 }
 
-/// The clips' mean labels at one stage of blending.
-#[derive(Clone, Copy, Debug)]
-pub struct BalancePanel<'a> {
-    /// The normalised entropy of all of them.
-    pub entropy: f64,
-    /// Those of the recordings.
-    pub clips: &'a [Av],
-    /// Those of the blends.
-    pub blends: &'a [Av],
-}
-
-/// The augmentation paper's Figure 3.
-pub fn balance(before: BalancePanel<'_>, after: BalancePanel<'_>, scale: LabelScale) -> String {
-    let draw = |title: &str, panel: BalancePanel<'_>| {
-        let title = format!("{title}: entropy {:.3}", panel.entropy);
+/// The augmentation paper's Figure 3: the mean labels of the clips, without and with their blends, and the
+/// normalised entropy of each. Both are thinned alike, so that their densities can be compared.
+pub fn balance(
+    clips: &[Av],
+    blends: &[Av],
+    [before, after]: [f64; 2],
+    scale: LabelScale,
+) -> Figure {
+    let step = thinning(clips.len().max(blends.len()));
+    let thinned = if step > 1 { format!(", 1 point in {step}") } else { String::new() };
+    let draw = |title: String, blends: &[Av]| {
         let mut plot =
-            Plot::new(&title, on_scale("valence", scale), on_scale("arousal", scale), true);
-        for (name, labels, colour) in
-            [("clips", panel.clips, COLOURS[0]), ("blends", panel.blends, COLOURS[1])]
+            Plot::new(&(title + &thinned), on_scale("valence", scale), on_scale("arousal", scale));
+        for (name, labels, marker) in
+            [("clips", clips, Marker::Dot(2.4)), ("blends", blends, Marker::Cross)]
         {
-            if labels.is_empty() {
-                continue;
+            if !labels.is_empty() {
+                let valid = labels.iter().step_by(step).filter(|label| label.is_valid());
+                plot.points(
+                    valid.map(|label| (label.valence.into(), label.arousal.into())),
+                    marker,
+                );
+                plot.marker_key(name, marker);
             }
-            let valid = thinned(labels.iter()).filter(|label| label.is_valid());
-            plot.dots(
-                valid.map(|label| (label.valence.into(), label.arousal.into())),
-                colour,
-                2.2,
-                0.6,
-            );
-            plot.key(name, colour);
         }
         plot.finish()
     };
-    side_by_side([draw("Before", before), draw("After", after)])
+    draw(format!("Before: entropy {before:.3}"), &[])
+        .beside(draw(format!("After: entropy {after:.3}"), blends))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clips_and_blends_are_thinned_alike() {
+        let label = Av { arousal: 0.0, valence: 0.0 };
+        let svg = balance(&[label; 1200], &[label; 6000], [0.5, 0.6], LabelScale::SIGNED).svg();
+        // Each count includes the legend's marks.
+        assert_eq!([svg.matches("<circle").count(), svg.matches("l5 5").count()], [2 * 301, 1501]);
+    }
 }

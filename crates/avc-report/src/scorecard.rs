@@ -33,7 +33,7 @@ pub struct Scorecard {
     n: u64,
     subjects: usize,
     mean_ccc: Option<f64>,
-    /// Without negative labels, sign agreement says nothing, and is not printed.
+    /// Without negative labels, sign agreement says nothing, and is left out.
     #[serde(skip)]
     has_signs: bool,
     #[serde(skip)]
@@ -50,7 +50,7 @@ impl Scorecard {
 
     /// Pools the clips' sums. `has_signs` says whether any true label is negative.
     pub fn new(clips: &Av<Grouped>, pooling: Pooling, has_signs: bool) -> Self {
-        let scores = clips.as_ref().map(|clips| clips.scores(pooling));
+        let scores = clips.as_ref().map(|clips| pooled(clips, pooling, has_signs));
         let cccs = scores.arousal.ccc().zip(scores.valence.ccc());
         Self {
             pooling,
@@ -83,7 +83,7 @@ impl Scorecard {
         for (axis, own, other) in axes {
             axis.ccc_interval = bootstrap.interval(own, Metric::Ccc)?;
             let Some(other) = other else { continue };
-            let scores = other.scores(self.pooling);
+            let scores = pooled(other, self.pooling, self.has_signs);
             axis.against = Some(Rival {
                 scores,
                 ccc_difference: axis
@@ -156,6 +156,11 @@ impl Scorecard {
     pub fn mean_ccc(&self) -> Option<f64> {
         self.mean_ccc
     }
+}
+
+fn pooled(clips: &Grouped, pooling: Pooling, has_signs: bool) -> Scores {
+    let scores = clips.scores(pooling);
+    if has_signs { scores } else { scores.without_sagr() }
 }
 
 impl fmt::Display for Scorecard {

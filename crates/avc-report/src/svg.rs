@@ -1,155 +1,218 @@
-//! A plot with axes, as SVG text.
+//! A plot with axes, as SVG text. Its title, legend and names are wrapped, and never cut off.
 
 use std::fmt::Write;
 
-pub(crate) const WIDTH: f64 = 440.0;
-const HEIGHT: f64 = 320.0;
-const TOP: f64 = 30.0;
-const BOTTOM: f64 = 44.0;
-const ROW: f64 = 22.0;
-/// Okabe and Ito's colours, which the colour-blind can tell apart.
-pub(crate) const COLOURS: [&str; 7] =
-    ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"];
+use super::text::{escape, width_of, wrapped};
 
-/// Text that stays text in HTML and SVG. XML has no way to write most control characters.
-pub(crate) fn escape(text: &str) -> String {
-    let printable = text.replace(
-        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
-        " ",
-    );
-    printable.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+const SIZE: [f64; 2] = [400.0, 230.0];
+const LINE: f64 = 17.0;
+/// The room left of the drawing area, and around it elsewhere.
+const LEFT: f64 = 68.0;
+const MARGIN: f64 = 18.0;
+const BELOW: f64 = 46.0;
+/// The height of a row's mark, below its name.
+const MARK: f64 = 24.0;
+const GRID: &str = "#e0e0e0";
+pub(crate) const INK: &str = "black";
+/// Okabe and Ito's colours, which the colour-blind can tell apart.
+pub(crate) const COLOURS: [&str; 6] =
+    ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
+/// These tell the series apart in grey print.
+const DASHES: [&str; 5] = ["none", "7 4", "1 4", "10 4 1 4", "3 3"];
+
+/// How a line is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct Pen {
+    colour: &'static str,
+    dashes: &'static str,
+    pub(crate) width: f64,
 }
 
-fn shortened(text: &str, most: usize) -> String {
-    if text.chars().count() > most {
-        text.chars().take(most - 1).chain(['…']).collect()
-    } else {
-        text.to_owned()
+impl Pen {
+    pub(crate) fn solid(colour: &'static str, width: f64) -> Self {
+        Self { colour, dashes: DASHES[0], width }
+    }
+
+    /// Another one for each of 30 series.
+    pub(crate) fn of_series(series: usize) -> Self {
+        Self {
+            colour: COLOURS[series % COLOURS.len()],
+            dashes: DASHES[series % DASHES.len()],
+            width: 1.7,
+        }
+    }
+
+    fn draw(self, path: &str) -> String {
+        let Self { colour, dashes, width } = self;
+        format!(
+            r#"<path d="{path}" fill="none" stroke="{colour}" stroke-width="{width}" stroke-dasharray="{dashes}" stroke-linecap="round" stroke-linejoin="round"/>"#
+        )
     }
 }
 
-/// An axis's title and range.
+/// How a point is drawn.
 #[derive(Clone, Copy)]
-pub(crate) struct Axis<'a>(pub(crate) &'a str, pub(crate) f64, pub(crate) f64);
+pub(crate) enum Marker {
+    Dot(f64),
+    Cross,
+}
 
-impl<'a> Axis<'a> {
-    pub(crate) fn around(title: &'a str, values: impl Iterator<Item = f64>) -> Self {
+impl Marker {
+    fn draw(self, places: impl Iterator<Item = (f64, f64)>) -> String {
+        match self {
+            Self::Dot(radius) => {
+                let dots: String = places
+                    .map(|(x, y)| format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}"/>"#))
+                    .collect();
+                format!(
+                    r#"<g fill="{}" fill-opacity="{}">{dots}</g>"#,
+                    COLOURS[0],
+                    (radius / 4.0).min(1.0)
+                )
+            }
+            Self::Cross => {
+                let crosses: String = places
+                    .map(|(x, y)| format!("M{:.1} {:.1}l5 5m0 -5l-5 5", x - 2.5, y - 2.5))
+                    .collect();
+                Pen::solid(COLOURS[1], 1.0).draw(&crosses)
+            }
+        }
+    }
+}
+
+/// An axis's title, with its unit, and its range.
+#[derive(Clone, Debug)]
+pub(crate) struct Axis {
+    title: String,
+    pub(crate) low: f64,
+    pub(crate) high: f64,
+    /// Whether only whole numbers are marked.
+    counts: bool,
+}
+
+impl Axis {
+    pub(crate) fn new(title: &str, low: f64, high: f64) -> Self {
+        Self {
+            title: title.to_owned(),
+            low,
+            high: if high > low { high } else { low + 1.0 },
+            counts: false,
+        }
+    }
+
+    pub(crate) fn counting(title: &str, low: f64, high: f64) -> Self {
+        Self { counts: true, ..Self::new(title, low, high) }
+    }
+
+    pub(crate) fn around(title: &str, values: impl Iterator<Item = f64>) -> Self {
         let (low, high) = values
             .fold((f64::NAN, f64::NAN), |(low, high), value| (low.min(value), high.max(value)));
         match high - low {
             span if span > 0.0 && span.is_finite() => {
-                Self(title, low - span / 25.0, high + span / 25.0)
+                Self::new(title, low - span / 25.0, high + span / 25.0)
             }
-            0.0 => Self(title, low - 0.5, low + 0.5),
-            _ => Self(title, 0.0, 1.0),
+            0.0 => Self::new(title, low - 0.5, low + 0.5),
+            _ => Self::new(title, 0.0, 1.0),
         }
     }
 
-    fn share(self, value: f64) -> f64 {
-        ((value - self.1) / (self.2 - self.1)).clamp(0.0, 1.0)
+    fn share(&self, value: f64) -> f64 {
+        ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
     }
 
     /// Round values, with their text.
-    fn ticks(self) -> impl Iterator<Item = (f64, String)> {
-        let rough = (self.2 - self.1) / 6.0;
+    fn ticks(&self) -> Vec<(f64, String)> {
+        let rough = ((self.high - self.low) / 5.0).max(if self.counts { 1.0 } else { 0.0 });
         let power = 10f64.powf(rough.log10().floor());
-        let step = [1.0, 2.0, 5.0]
-            .map(|factor| factor * power)
-            .into_iter()
-            .find(|&step| step >= rough)
-            .unwrap_or(10.0 * power);
+        let step =
+            [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|&step| step >= rough);
+        let step = step.unwrap_or(10.0 * power);
         let digits = (-step.log10()).ceil().clamp(0.0, 12.0) as usize;
-        ((self.1 / step).ceil() as i64..=(self.2 / step).floor() as i64)
-            .take(12)
-            .map(move |tick| (tick as f64 * step, format!("{:.digits$}", tick as f64 * step)))
+        let ticks = ((self.low / step).ceil() as i64..=(self.high / step).floor() as i64).take(12);
+        ticks.map(|tick| (tick as f64 * step, format!("{:.digits$}", tick as f64 * step))).collect()
     }
 }
 
-pub(crate) struct Plot<'a> {
-    x: Axis<'a>,
-    y: Axis<'a>,
+/// Its heights count from the top of the drawing area.
+pub(crate) struct Plot {
+    title: String,
+    pub(crate) x: Axis,
+    pub(crate) y: Axis,
     left: f64,
-    right: f64,
     width: f64,
     height: f64,
-    keys: usize,
     body: String,
+    /// Where the next entry of the legend starts, and its line.
+    next_key: (f64, usize),
 }
 
-impl<'a> Plot<'a> {
-    /// `has_keys` leaves room on the right for [`key`](Self::key).
-    pub(crate) fn new(title: &str, x: Axis<'a>, y: Axis<'a>, has_keys: bool) -> Self {
-        Self::of_size(title, x, y, has_keys, [WIDTH, HEIGHT])
+impl Plot {
+    pub(crate) fn new(title: &str, x: Axis, y: Axis) -> Self {
+        Self::of_size(title, x, y, SIZE)
     }
 
-    pub(crate) fn of_size(
-        title: &str,
-        x: Axis<'a>,
-        y: Axis<'a>,
-        has_keys: bool,
-        size: [f64; 2],
-    ) -> Self {
-        let mut plot = Self::framed(title, x, y, (64.0, if has_keys { 88.0 } else { 16.0 }), size);
-        for (value, text) in y.ticks() {
-            plot.line([(x.1, value), (x.2, value)], "#e6e6e6", 1.0);
-            plot.text(plot.left - 6.0, plot.at((0.0, value)).1 + 4.0, "end", &text);
+    /// The whole width, and the drawing area's height.
+    pub(crate) fn of_size(title: &str, x: Axis, y: Axis, size: [f64; 2]) -> Self {
+        let mut plot = Self::framed(title, x, y, LEFT, size);
+        for (value, text) in plot.y.ticks() {
+            plot.line([(plot.x.low, value), (plot.x.high, value)], Pen::solid(GRID, 1.0));
+            plot.text(LEFT - 6.0, plot.at((0.0, value)).1 + 4.0, "end", &text);
         }
+        let (middle, title) = (plot.height / 2.0, escape(&plot.y.title));
         _ = write!(
             plot.body,
-            r#"<text transform="translate(14 {}) rotate(-90)" text-anchor="middle">{}</text>"#,
-            (TOP + plot.height - BOTTOM) / 2.0,
-            escape(y.0)
+            r#"<text transform="translate(15 {middle}) rotate(-90)" text-anchor="middle">{title}</text>"#
         );
         plot
     }
 
-    /// Named rows from the top down, the first at y = 0.
-    pub(crate) fn with_rows(title: &str, x: Axis<'a>, names: &[&str]) -> Self {
-        let rows = names.len() as f64;
-        let mut plot = Self::framed(
-            title,
-            x,
-            Axis("", rows - 0.5, -0.5),
-            (120.0, 16.0),
-            [WIDTH, TOP + BOTTOM + ROW * rows.max(3.0)],
-        );
-        for (row, name) in names.iter().enumerate() {
+    /// With a row for each name, which stands above it. Gives each row's y, on an axis of pixels.
+    pub(crate) fn with_rows(title: &str, x: Axis, names: &[&str]) -> (Self, Vec<f64>) {
+        let names: Vec<Vec<String>> =
+            names.iter().map(|name| wrapped(name, SIZE[0] - 2.0 * MARGIN)).collect();
+        let height: f64 = names.iter().map(|lines| LINE * lines.len() as f64 + MARK).sum();
+        let mut plot =
+            Self::framed(title, x, Axis::new("", -height, 0.0), MARGIN, [SIZE[0], height]);
+        let mut rows = Vec::new();
+        let mut depth = 0.0;
+        for lines in names {
+            for line in lines {
+                depth += LINE;
+                plot.text(MARGIN, depth - 3.0, "start", &line);
+            }
+            rows.push(-depth - MARK / 2.0);
+            depth += MARK;
+        }
+        (plot, rows)
+    }
+
+    fn framed(title: &str, x: Axis, y: Axis, left: f64, [width, height]: [f64; 2]) -> Self {
+        let title = title.to_owned();
+        let mut plot =
+            Self { title, x, y, left, width, height, body: String::new(), next_key: (MARGIN, 0) };
+        for (value, text) in plot.x.ticks() {
+            plot.line([(value, plot.y.low), (value, plot.y.high)], Pen::solid(GRID, 1.0));
+            let half = width_of(&text) / 2.0;
             plot.text(
-                plot.left - 6.0,
-                plot.at((0.0, row as f64)).1 + 4.0,
-                "end",
-                &shortened(name, 17),
+                plot.at((value, 0.0)).0.min(width - half).max(half),
+                height + LINE,
+                "middle",
+                &text,
             );
         }
-        plot
-    }
-
-    fn framed(
-        title: &str,
-        x: Axis<'a>,
-        y: Axis<'a>,
-        (left, right): (f64, f64),
-        [width, height]: [f64; 2],
-    ) -> Self {
-        let body = format!(
-            r#"<title>{}</title><rect width="{width}" height="{height}" fill="white"/><text x="{}" y="18" text-anchor="middle" font-weight="bold">{}</text>"#,
-            escape(title),
-            width / 2.0,
-            escape(&shortened(title, 56))
+        plot.text(
+            (left + width - MARGIN) / 2.0,
+            height + BELOW - 9.0,
+            "middle",
+            &plot.x.title.clone(),
         );
-        let mut plot = Self { x, y, left, right: width - right, width, height, keys: 0, body };
-        for (value, text) in x.ticks() {
-            plot.line([(value, y.1), (value, y.2)], "#e6e6e6", 1.0);
-            plot.text(plot.at((value, 0.0)).0, height - BOTTOM + 16.0, "middle", &text);
-        }
-        plot.text((plot.left + plot.right) / 2.0, height - 8.0, "middle", x.0);
         plot
     }
 
     fn at(&self, (x, y): (f64, f64)) -> (f64, f64) {
         (
-            self.left + self.x.share(x) * (self.right - self.left),
-            TOP + (1.0 - self.y.share(y)) * (self.height - TOP - BOTTOM),
+            self.left + self.x.share(x) * (self.width - MARGIN - self.left),
+            (1.0 - self.y.share(y)) * self.height,
         )
     }
 
@@ -162,99 +225,138 @@ impl<'a> Plot<'a> {
     }
 
     /// A NaN breaks the line.
-    pub(crate) fn line(
-        &mut self,
-        points: impl IntoIterator<Item = (f64, f64)>,
-        colour: &str,
-        width: f64,
-    ) {
-        let (mut path, mut drawing) = (String::new(), false);
+    pub(crate) fn line(&mut self, points: impl IntoIterator<Item = (f64, f64)>, pen: Pen) {
+        let mut path = String::new();
+        let mut is_drawing = false;
         for point in points {
             let (x, y) = self.at(point);
-            if std::mem::replace(&mut drawing, y.is_finite()) && drawing {
-                _ = write!(path, "L{x:.1} {y:.1}");
-            } else if drawing {
-                _ = write!(path, "M{x:.1} {y:.1}h0");
+            match (y.is_finite(), is_drawing) {
+                (true, true) => _ = write!(path, "L{x:.1} {y:.1}"),
+                (true, false) => _ = write!(path, "M{x:.1} {y:.1}h0"),
+                (false, _) => {}
             }
+            is_drawing = y.is_finite();
         }
-        _ = write!(
-            self.body,
-            r#"<path d="{path}" fill="none" stroke="{colour}" stroke-width="{width}" stroke-linecap="round" stroke-linejoin="round"/>"#
-        );
+        self.body += &pen.draw(&path);
     }
 
-    pub(crate) fn dots(
-        &mut self,
-        points: impl IntoIterator<Item = (f64, f64)>,
-        colour: &str,
-        radius: f64,
-        opacity: f64,
-    ) {
-        _ = write!(self.body, r#"<g fill="{colour}" fill-opacity="{opacity}">"#);
-        for point in points {
-            let (x, y) = self.at(point);
-            _ = write!(self.body, r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}"/>"#);
-        }
-        self.body += "</g>";
+    pub(crate) fn points(&mut self, points: impl IntoIterator<Item = (f64, f64)>, marker: Marker) {
+        let drawn = marker.draw(points.into_iter().map(|point| self.at(point)));
+        self.body += &drawn;
     }
 
     pub(crate) fn bar(&mut self, corner: (f64, f64), opposite: (f64, f64), colour: &str) {
         let (a, b) = (self.at(corner), self.at(opposite));
+        let [x, y, width, height] =
+            [a.0.min(b.0), a.1.min(b.1), (a.0 - b.0).abs(), (a.1 - b.1).abs()];
         _ = write!(
             self.body,
-            r#"<rect x="{:.1}" y="{:.1}" width="{:.1}" height="{:.1}" fill="{colour}" stroke="white" stroke-width="0.5"/>"#,
-            a.0.min(b.0),
-            a.1.min(b.1),
-            (a.0 - b.0).abs(),
-            (a.1 - b.1).abs()
+            r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" fill="{colour}" stroke="white" stroke-width="0.5"/>"#
         );
     }
 
     /// Shades the whole height between two values of x. The name stands in one of the top lines, as far as it fits.
     pub(crate) fn band(&mut self, [from, to]: [f64; 2], colour: &str, name: &str, line: usize) {
         let [left, right] = [from, to].map(|x| self.at((x, 0.0)).0);
+        let (width, height) = ((right - left).max(1.0), self.height);
         _ = write!(
             self.body,
-            r#"<rect x="{left:.1}" y="{TOP}" width="{:.1}" height="{}" fill="{colour}" fill-opacity="0.2"><title>{}</title></rect>"#,
-            (right - left).max(1.0),
-            self.height - TOP - BOTTOM,
+            r#"<rect x="{left:.1}" width="{width:.1}" height="{height}" fill="{colour}" fill-opacity="0.2" stroke="{colour}"><title>{}</title></rect>"#,
             escape(name)
         );
-        let letters = ((right - left) / 7.0) as usize;
-        if letters >= 3 {
+        if width > 30.0 {
+            let lines = wrapped(name, width - 12.0);
+            let more = if lines.len() > 1 { "…" } else { "" };
             self.text(
                 left + 3.0,
-                TOP + 13.0 * (line + 1) as f64,
+                LINE * (line + 1) as f64 - 3.0,
                 "start",
-                &shortened(name, letters),
+                &format!("{}{more}", lines[0]),
             );
         }
     }
 
     /// Adds a line to the legend.
-    pub(crate) fn key(&mut self, name: &str, colour: &str) {
-        let y = TOP + 8.0 + 16.0 * self.keys as f64;
-        _ = write!(
-            self.body,
-            r#"<circle cx="{}" cy="{y}" r="4" fill="{colour}"/>"#,
-            self.right + 10.0
-        );
-        self.text(self.right + 18.0, y + 4.0, "start", &shortened(name, 10));
-        self.keys += 1;
+    pub(crate) fn key(&mut self, name: &str, pen: Pen) {
+        let (x, y) = self.add_key(name);
+        self.body += &pen.draw(&format!("M{x:.1} {y}h26"));
     }
 
-    pub(crate) fn finish(self) -> String {
-        format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" font-family="sans-serif" font-size="12" role="img">{2}</svg>"#,
-            self.width, self.height, self.body
-        )
+    /// Adds a point to the legend.
+    pub(crate) fn marker_key(&mut self, name: &str, marker: Marker) {
+        let (x, y) = self.add_key(name);
+        self.body += &marker.draw([(x + 20.0, y)].into_iter());
+    }
+
+    /// Gives the place of its sample.
+    fn add_key(&mut self, name: &str) -> (f64, f64) {
+        let sample = 32.0;
+        let lines = wrapped(name, self.width - 2.0 * MARGIN - sample);
+        let (mut x, mut line) = self.next_key;
+        if x > MARGIN && x + sample + width_of(name) > self.width - MARGIN {
+            x = MARGIN;
+            line += 1;
+        }
+        let y = self.height + BELOW + LINE * (line as f64 + 0.5);
+        for (below, text) in (0..).map(f64::from).zip(&lines) {
+            self.text(x + sample, y + 4.0 + LINE * below, "start", text);
+        }
+        self.next_key = (x + sample + width_of(name) + 8.0, line + lines.len() - 1);
+        (x, y)
+    }
+
+    pub(crate) fn finish(self) -> Figure {
+        // Bold letters are wider.
+        let titles = wrapped(&self.title, 0.87 * (self.width - MARGIN));
+        let top = LINE * titles.len() as f64 + 14.0;
+        let legend =
+            if self.next_key.0 > MARGIN { LINE * (self.next_key.1 + 1) as f64 + 4.0 } else { 0.0 };
+        let (width, height) = (self.width, top + self.height + BELOW + legend);
+        let mut body =
+            format!(r#"<rect class="paper" width="{width}" height="{height}" fill="white"/>"#);
+        for (line, text) in (1..).map(f64::from).zip(&titles) {
+            _ = write!(
+                body,
+                r#"<text x="{}" y="{}" text-anchor="middle" font-weight="bold">{}</text>"#,
+                width / 2.0,
+                LINE * line,
+                escape(text)
+            );
+        }
+        _ = write!(body, r#"<g transform="translate(0 {top})">{}</g>"#, self.body);
+        Figure { title: self.title, width, height, body }
     }
 }
 
-/// Two plots of the usual height as one file.
-pub(crate) fn side_by_side([left, right]: [String; 2]) -> String {
-    format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{HEIGHT}">{left}<g transform="translate({WIDTH})">{right}</g></svg>"#,
-        2.0 * WIDTH
-    )
+/// A finished plot.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub(crate) title: String,
+    pub(crate) width: f64,
+    height: f64,
+    body: String,
+}
+
+impl Figure {
+    /// As a file, or as part of a page.
+    pub fn svg(&self) -> String {
+        let Self { title, width, height, body } = self;
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" role="img"><title>{}</title>{body}</svg>"#,
+            escape(title)
+        )
+    }
+
+    /// With another on its right, as one figure.
+    pub(crate) fn beside(self, right: Self) -> Self {
+        Self {
+            title: format!("{}; {}", self.title, right.title),
+            body: format!(
+                r#"{}<g transform="translate({})">{}</g>"#,
+                self.body, self.width, right.body
+            ),
+            width: self.width + right.width,
+            height: self.height.max(right.height),
+        }
+    }
 }

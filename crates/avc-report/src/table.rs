@@ -4,7 +4,7 @@ use std::fmt;
 
 use avc_core::Av;
 use avc_metrics::Scores;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A score as reports print it.
 pub fn figure(value: Option<f64>) -> String {
@@ -12,7 +12,7 @@ pub fn figure(value: Option<f64>) -> String {
 }
 
 /// The three scores of the paper's tables. An undefined one is `None`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Figures {
     /// Concordance.
@@ -29,7 +29,7 @@ impl From<Scores> for Figures {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Row {
     name: String,
     #[serde(flatten)]
@@ -37,7 +37,7 @@ struct Row {
 }
 
 /// A row for each person or fold, with their mean and sample deviation. Those leave undefined scores out.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ScoreTable {
     rows: Vec<Row>,
     mean: Av<Figures>,

@@ -5,13 +5,13 @@ use std::ops::Range;
 use avc_core::{Av, LabelScale};
 
 use super::plots::on_scale;
-use super::svg::{Axis, COLOURS, Plot};
+use super::svg::{Axis, COLOURS, Figure, INK, Pen, Plot};
 
-const SIZE: [f64; 2] = [900.0, 250.0];
+const SIZE: [f64; 2] = [880.0, 180.0];
 /// Longer recordings are averaged down to so many points.
 const POINTS: usize = 750;
-/// The legend has room for so many.
-const MOST_TRACES: usize = 12;
+/// Further raters are drawn in grey, without a name.
+const MOST_TRACES: usize = 30;
 const GAP: &str = "#999999";
 
 /// The curves, the named events as bands, and the gaps as a strip below. `places` are the frames' values on
@@ -22,14 +22,13 @@ pub fn timeline(
     estimates: &[Av],
     events: &[(&str, Range<f64>)],
     scale: LabelScale,
-) -> String {
-    let x = spanning(axis, places);
-    let y = on_scale("estimate", scale);
-    let mut plot = Plot::of_size(title, x, y, true, SIZE);
+) -> Figure {
+    let (x, y) = (spanning(axis, places), on_scale("estimate", scale));
+    let mut plot = Plot::of_size(title, x.clone(), y.clone(), SIZE);
 
     let mut names: Vec<&str> = Vec::new();
     let mut line_ends = [f64::NEG_INFINITY; 3];
-    for (name, seconds) in events.iter().filter(|(_, seconds)| seconds.start <= x.2) {
+    for (name, seconds) in events.iter().filter(|(_, seconds)| seconds.start <= x.high) {
         let kind = names.iter().position(|known| known == name).unwrap_or(names.len());
         names.extend((kind == names.len()).then_some(name));
         let line = line_ends.iter().position(|&end| end <= seconds.start).unwrap_or(0);
@@ -44,18 +43,18 @@ pub fn timeline(
     for run in has_gap.chunk_by(|a, b| a == b) {
         let end = start + span * run.len();
         if run[0] {
-            let until = places.get(end).copied().unwrap_or(x.2);
-            plot.bar((places[start], y.1), (until, y.1 + 0.05 * (y.2 - y.1)), GAP);
+            let until = places.get(end).copied().unwrap_or(x.high);
+            plot.bar((places[start], y.low), (until, y.low + 0.05 * (y.high - y.low)), GAP);
         }
         start = end;
     }
 
     let curves: Av<Vec<f32>> = estimates.iter().copied().collect();
-    for ((name, values), colour) in curves.named().into_iter().zip(COLOURS) {
-        plot.line(averaged(places, &values), colour, 1.5);
-        plot.key(name, colour);
+    for (series, (name, values)) in curves.named().into_iter().enumerate() {
+        plot.line(averaged(places, &values), Pen::of_series(series));
+        plot.key(name, Pen::of_series(series));
     }
-    plot.key("no face", GAP);
+    plot.key("no face", Pen::solid(GAP, 7.0));
     plot.finish()
 }
 
@@ -66,29 +65,27 @@ pub fn traces(
     times: &[f64],
     raters: &[(&str, &[f32])],
     fused: &[f32],
-) -> String {
+) -> Figure {
     let values = raters.iter().flat_map(|(_, own)| *own).map(|&value| f64::from(value));
-    let y = Axis::around(dimension, values);
-    let mut plot = Plot::of_size(title, spanning("time (s)", times), y, true, [SIZE[0], 320.0]);
-    plot.key("fused", "black");
-    for (place, (name, values)) in raters.iter().enumerate().take(MOST_TRACES) {
-        let colour = COLOURS[place % (COLOURS.len() - 1)];
-        // The second round of colours is paler.
-        let is_later = place >= COLOURS.len() - 1;
-        let colour = if is_later { format!("{colour}70") } else { colour.to_owned() };
-        plot.line(averaged(times, values), &colour, 1.0);
-        plot.key(name, &colour);
-    }
+    let y = Axis::around(&format!("{dimension} (rating scale)"), values);
+    let mut plot = Plot::of_size(title, spanning("time (s)", times), y, [SIZE[0], 260.0]);
     for (_, values) in raters.iter().skip(MOST_TRACES) {
-        plot.line(averaged(times, values), "#cccccc", 0.5);
+        plot.line(averaged(times, values), Pen::solid(GAP, 0.5));
     }
-    plot.line(averaged(times, fused), "black", 2.0);
+    for (series, (name, values)) in raters.iter().enumerate().take(MOST_TRACES) {
+        let mut pen = Pen::of_series(series);
+        pen.width = 1.2;
+        plot.line(averaged(times, values), pen);
+        plot.key(name, pen);
+    }
+    plot.line(averaged(times, fused), Pen::solid(INK, 2.5));
+    plot.key("fused", Pen::solid(INK, 2.5));
     plot.finish()
 }
 
-fn spanning<'a>(title: &'a str, places: &[f64]) -> Axis<'a> {
+fn spanning(title: &str, places: &[f64]) -> Axis {
     let [first, last] = [places.first(), places.last()].map(|end| end.copied().unwrap_or(0.0));
-    Axis(title, first, if last > first { last } else { first + 1.0 })
+    Axis::new(title, first, last)
 }
 
 /// At most `POINTS`, each the mean of the values that are not NaN.

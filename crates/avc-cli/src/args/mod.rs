@@ -51,4 +51,7 @@ pub struct Common {
     /// Read flags from a TOML file, as in `epochs = 10`
     #[arg(long, global = true, value_name = "FILE.toml")]
     pub config: Option<PathBuf>,
+    /// The whole command, for a report.
+    #[arg(skip)]
+    pub command_line: Option<String>,
 }

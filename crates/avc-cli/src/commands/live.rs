@@ -1,15 +1,19 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use avc_live::{Capture, Feed, Pace, Page, Pipeline, RtspTransport, Settings, Source};
-use avc_vision::Media;
+use avc_vision::{Cancel, Media};
 
 use super::load_model;
+use crate::advice::with_flags;
 use crate::args::{Common, VisionArgs, finite, one_of};
 use crate::backlog::reader_is_behind;
 use crate::console::{Console, complain};
 use crate::live_view::LiveView;
+
+/// The page stays for this long, however short the source is, so that there is time to open it.
+const SHORTEST_SERVING: Duration = Duration::from_secs(20);
 
 #[derive(clap::Args)]
 pub struct Live {
@@ -24,6 +28,9 @@ pub struct Live {
     /// Read every frame, as fast as possible, in place of keeping to the clock
     #[arg(long)]
     every_frame: bool,
+    /// Play a file again and again
+    #[arg(long = "loop")]
+    repeats: bool,
     /// Hold the estimate of a face that is turned further [default: the model's, or else 50]
     #[arg(long, value_name = "DEGREES")]
     max_angle: Option<f32>,
@@ -56,6 +63,22 @@ fn size(text: &str) -> Result<(u32, u32), &'static str> {
     sides.ok_or("write WIDTHxHEIGHT, such as 1280x720")
 }
 
+fn linger(started: Instant, interrupted: &Cancel) {
+    let is_waiting = || started.elapsed() < SHORTEST_SERVING && !interrupted.is_cancelled();
+    if is_waiting() {
+        let seconds = SHORTEST_SERVING.saturating_sub(started.elapsed()).as_secs();
+        complain(
+            "note",
+            &format!(
+                "the page stays for {seconds} s, or until Ctrl-C; --loop plays a file again and again"
+            ),
+        );
+    }
+    while is_waiting() {
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
 impl Live {
     pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
         let model = load_model(&self.model, common)?;
@@ -77,9 +100,12 @@ impl Live {
             complain("page", &format!("http://{}", page.address()));
         }
 
+        let started = Instant::now();
         let mut feed = self.feed(console)?;
-        let stopper = feed.stopper();
+        let (stopper, interrupted) = (feed.stopper(), Cancel::default());
+        let interrupt = interrupted.clone();
         ctrlc::set_handler(move || {
+            interrupt.cancel();
             stopper.stop();
             // The loop ends at once, unless it is stuck on a pipe that nobody reads.
             std::thread::sleep(Duration::from_secs(2));
@@ -88,8 +114,11 @@ impl Live {
         let mut view = LiveView::new(model.schema().scale, !common.json);
         let mut unprinted = 0;
         for frame in &mut feed {
-            let frame = frame?;
-            let reading = pipeline.push(&frame)?;
+            let read = frame.and_then(|frame| Ok((pipeline.push(&frame)?, frame)));
+            if let Some((page, error)) = page.as_ref().zip(read.as_ref().err()) {
+                page.end(Some(&with_flags(&error.to_string())));
+            }
+            let (reading, frame) = read?;
             if !self.every_frame && reader_is_behind() {
                 unprinted += 1;
             } else {
@@ -110,6 +139,10 @@ impl Live {
             "times",
             &if common.json { serde_json::to_string(&times)? } else { times.to_string() },
         );
+        if let Some(page) = &page {
+            page.end(None);
+            linger(started, &interrupted);
+        }
         Ok(())
     }
 
@@ -120,6 +153,8 @@ impl Live {
         capture.camera_size = self.camera_size;
         capture.rtsp_transport = self.rtsp_transport;
         capture.topic = self.topic.clone();
+        capture.repeats = self.repeats
+            && matches!(&source, Source::File(path) if path.is_file() || path.is_dir());
         let is_bag = matches!(Media::at(self.source.as_ref()), Ok(Some(Media::Bag { .. })));
         let is_camera = matches!(source, Source::Camera(_));
         let is_rtsp = matches!(&source, Source::Stream(url) if url.starts_with("rtsp"));
@@ -128,6 +163,7 @@ impl Live {
                 "--camera-fps",
                 self.camera_fps.is_some() && !is_camera && source != Source::StandardInput,
             ),
+            ("--loop", self.repeats && !capture.repeats),
             ("--topic", self.topic.is_some() && !is_bag),
             ("--camera-size", self.camera_size.is_some() && !is_camera),
             ("--rtsp-transport", self.rtsp_transport.is_some() && !is_rtsp),

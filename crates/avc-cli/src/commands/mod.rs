@@ -6,6 +6,7 @@ mod extract;
 mod live;
 mod predict;
 mod raters;
+mod report;
 mod score;
 mod setup;
 mod study;
@@ -40,6 +41,8 @@ pub enum Command {
     Raters(raters::Raters),
     /// Run many trainings and summarise them; run again, it resumes
     Study(study::Study),
+    /// Write the report of a run or a study again, or set several side by side
+    Report(report::Report),
     /// Get the open face models, which video and images need
     Setup(setup::Setup),
     /// Turn videos or images into a dataset; run again, it resumes
@@ -61,6 +64,7 @@ impl Command {
             Self::Score(command) => command.run(common, console),
             Self::Raters(command) => command.run(console),
             Self::Study(command) => command.run(common, console),
+            Self::Report(command) => command.run(console),
             Self::Setup(command) => command.run(console),
             Self::Extract(command) => command.run(console),
             Self::Live(command) => command.run(common, console),

@@ -78,6 +78,7 @@ impl Study {
             Kind::Finetune => StudyKind::Finetune,
             Kind::Folds | Kind::Ablation => {
                 let mut comparison = self.comparison(&changes, &data, console)?;
+                comparison.command = common.command_line.clone();
                 comparison.finds_delay = finds_delay;
                 return self.show(comparison.run(&data, &self.out, &console.observer())?, console);
             }
@@ -91,6 +92,7 @@ impl Study {
         console.warn_all(&changes.without_effect(&study.recipe, false));
         study.split_by = self.split_by.unwrap_or(study.split_by);
         study.paper_fold = self.paper_fold;
+        study.command = common.command_line.clone();
         study.shard = self.shard;
         study.finds_delay = finds_delay;
         study.finetune_epochs = self.finetune_epochs.unwrap_or(study.finetune_epochs);

@@ -38,6 +38,7 @@ impl Train {
         console.warn_all(&changes.without_effect(&run.recipe, init.is_some()));
         run.split_by = self.split_by;
         run.init = init;
+        run.command = common.command_line.clone();
         run.cancel = console.cancel.clone();
         run.finds_delay = finds_delay;
         console.print(&run.run(&data, &self.out, &console.observer())?)

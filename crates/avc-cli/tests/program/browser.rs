@@ -55,6 +55,33 @@ impl Browser {
         panic!("the page never had {expression}");
     }
 
+    /// Presses and releases a key, such as `Tab` or `Enter`.
+    pub fn press(&mut self, key: &str) {
+        let (code, text) = if key == "Enter" { (13, "\r") } else { (9, "") };
+        for kind in ["keyDown", "keyUp"] {
+            let event =
+                json!({"type": kind, "key": key, "windowsVirtualKeyCode": code, "text": text});
+            self.call("Input.dispatchKeyEvent", event);
+        }
+    }
+
+    /// A phone's window, in the dark.
+    pub fn narrow_and_dark(&mut self) {
+        let metrics = json!({"width": 375, "height": 700, "deviceScaleFactor": 1, "mobile": true});
+        self.call("Emulation.setDeviceMetricsOverride", metrics);
+        self.call(
+            "Emulation.setEmulatedMedia",
+            json!({"features": [{"name": "prefers-color-scheme", "value": "dark"}]}),
+        );
+    }
+
+    pub fn download_to(&mut self, desk: &Desk) {
+        self.call(
+            "Page.setDownloadBehavior",
+            json!({"behavior": "allow", "downloadPath": desk.path("")}),
+        );
+    }
+
     fn call(&mut self, method: &str, parameters: Value) -> Value {
         let mut call = json!({"id": 1, "method": method, "params": parameters});
         self.tab.iter().for_each(|tab| call["sessionId"] = tab.clone());

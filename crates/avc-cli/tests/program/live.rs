@@ -215,6 +215,68 @@ fn only_its_own_page_sees_the_people_and_the_moving_trace() {
 }
 
 #[test]
+#[ignore = "needs the face models, ffmpeg, Chromium and ../shared"]
+fn the_page_pauses_downloads_and_says_when_the_source_stalls_or_fails() {
+    let desk = Desk::new();
+    let mut running = Running::start(&desk);
+    let mut output = running.child.stdout.take().unwrap();
+    std::thread::spawn(move || std::io::copy(&mut output, &mut std::io::sink()));
+    let mut browser = Browser::open(&desk, &format!("http://{}", running.address));
+    browser.wait_for("document.querySelectorAll('#trace .curve').length == 6 && document.querySelectorAll('.trail').length == 3");
+    browser.wait_for(
+        "[...document.querySelectorAll('#plane circle')].every((one, place, all) => all.slice(0, place).every((other) =>
+            Math.hypot(one.cx.baseVal.value - other.cx.baseVal.value, one.cy.baseVal.value - other.cy.baseVal.value) >= 20))",
+    );
+    let says =
+        |text: &str| format!("document.getElementById('status').textContent.includes('{text}')");
+
+    browser.download_to(&desk);
+    ["Tab", "Enter", "Tab", "Enter"].into_iter().for_each(|key| browser.press(key));
+    browser.wait_for(&says("Paused"));
+    let paused_at = browser.wait_for("clock.textContent");
+    let expected = browser.wait_for("shownAsCsv()");
+    signal("STOP", &running.ffmpeg);
+    browser.wait_for(&format!(
+        "{} && getComputedStyle(document.querySelector('main')).filter != 'none'",
+        says("stalled")
+    ));
+    assert_eq!(browser.wait_for("clock.textContent"), paused_at);
+    let downloaded = desk.read("avc-live.csv");
+    assert!(
+        downloaded == expected
+            && downloaded.starts_with("frame,time,person,arousal,valence,held\n0,0,0,"),
+        "{downloaded}"
+    );
+
+    signal("KILL", &running.ffmpeg);
+    assert_eq!(running.child.wait().unwrap().code(), Some(1));
+    browser.wait_for(&says("has failed: long.mp4"));
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg, Chromium and ../shared"]
+fn a_short_video_can_still_be_seen_or_loops() {
+    let desk = Desk::new();
+    let start = |flags: &str| {
+        let mut command = desk
+            .command(&format!("live SHARED/faces/three-people.gif --every-frame --json {flags}"));
+        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    };
+    let mut short = start("--serve 0");
+    let mut said = BufReader::new(short.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let address = said.next().unwrap().replace("page: ", "");
+    assert!(said.any(|line| line.contains("the page stays")));
+    Browser::open(&desk, &address).wait_for("document.body.innerText.includes('The source has ended') && document.querySelectorAll('#plane circle').length == 3");
+    signal("INT", short.id());
+    assert!(short.wait().unwrap().success());
+
+    let mut looping = start("--loop");
+    let line = BufReader::new(looping.stdout.take().unwrap()).lines().nth(100).unwrap().unwrap();
+    assert!(number(&serde_json::from_str::<Value>(&line).unwrap()["time"]) > 8.0, "{line}");
+    assert!(looping.wait().unwrap().success());
+}
+
+#[test]
 #[ignore = "needs all the face models, ffmpeg, Chromium and ../shared"]
 fn the_general_model_has_bars_with_names() {
     let desk = Desk::new();

@@ -14,6 +14,7 @@ mod pages;
 mod raters;
 mod records;
 mod released;
+mod reports;
 mod robots;
 mod setup;
 mod stored;

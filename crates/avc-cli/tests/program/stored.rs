@@ -46,6 +46,31 @@ fn a_stored_study_gives_its_report_without_training() {
 }
 
 #[test]
+fn stored_folders_get_a_report_without_their_data() {
+    let desk = unpacked();
+    fs::remove_dir_all(desk.path("data")).unwrap();
+    for (folder, text) in [
+        ("run", "-0.038 for arousal"),
+        ("folds", "a mean CCC of -0.014"),
+        ("universal", "Attention over time"),
+    ] {
+        desk.run(&format!("report {folder}"));
+        assert!(desk.read(&format!("{folder}/report.html")).contains(text), "{folder}");
+    }
+    desk.run("report run folds universal");
+    assert!(desk.read("comparison/scores.csv").contains("universal: mean pooling"));
+}
+
+#[test]
+fn stored_details_of_version_1_give_their_report() {
+    let desk = unpacked();
+    desk.write("run/details.json", include_bytes!("../fixtures/details-1.json"));
+    desk.run("report run");
+    assert!(desk.read("run/report.html").contains("<pre>avc train data --hidden 2 --epochs 1"));
+    assert!(desk.read("run/report/scores.csv").contains("Train,"));
+}
+
+#[test]
 fn stored_blends_open_whole() {
     let found = unpacked().json("inspect blends");
     assert_eq!(["clips", "frames", "width"].map(|name| number(&found[name])), [3.0, 36.0, 3.0]);

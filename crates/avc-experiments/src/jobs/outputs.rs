@@ -34,11 +34,20 @@ impl Job {
                 "split.csv",
                 "history.csv",
                 "scores.json",
+                "details.json",
                 "report.html",
+                "report",
             ],
-            Self::Study => {
-                &[SETTINGS, "finished", "report.txt", "report.csv", "report.json", "report.html"]
-            }
+            Self::Study => &[
+                SETTINGS,
+                "finished",
+                "report.txt",
+                "report.csv",
+                "report.json",
+                "details.json",
+                "report.html",
+                "report",
+            ],
             Self::Extraction => &[
                 "manifest.csv",
                 SETTINGS,

@@ -16,6 +16,7 @@ use super::finished::run_all;
 use crate::delays::{self, FoundDelay};
 use crate::evaluation::accumulate;
 use crate::jobs::{Job, JobFolder, Outputs};
+use crate::reports::{self, Details, Fold};
 use crate::suitability::{as_learned, unmodelled_labels};
 use crate::{Error, Evaluation, Event, Observer, RecipeName, Scorecard, Shard, TrainingRecipe};
 
@@ -42,6 +43,9 @@ pub struct RecipeComparison {
     /// Estimates the labels' delay from each fold's training part, and applies it to all of that fold's data.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub finds_delay: bool,
+    /// The command line that repeats it, for the report.
+    #[serde(skip)]
+    pub command: Option<String>,
     /// This process's share of the work.
     #[serde(skip)]
     pub shard: Shard,
@@ -66,6 +70,7 @@ impl RecipeComparison {
             equal_steps: false,
             include_test: false,
             finds_delay: false,
+            command: None,
             shard: Shard::WHOLE,
         }
     }
@@ -164,8 +169,16 @@ impl RecipeComparison {
         let Some(trials) = run_all(&folder, &names, self.shard, observer, job)? else {
             return Ok(None);
         };
-        let report = ComparisonReport::new(self, &trials, people, delays);
-        report.write(&folder, data).map(|()| Some(report))
+        let report = ComparisonReport::new(self, &trials, people, delays, data.schema().scale);
+        report.write(&folder)?;
+        let mut details = Details::of(data, self.command.as_deref());
+        details.folds = (1..)
+            .zip(&splits)
+            .map(|(fold, split)| Fold::of(format!("fold {fold}"), split))
+            .collect();
+        details.write(&folder)?;
+        reports::write_own(folder.path())?;
+        Ok(Some(report))
     }
 
     fn trial(

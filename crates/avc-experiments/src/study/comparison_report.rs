@@ -1,22 +1,19 @@
 use std::fmt;
 
-use avc_core::Av;
-use avc_datasets::Dataset;
+use avc_core::{Av, LabelScale};
 use avc_features::{Cell, write_table};
 use avc_metrics::{Accumulator, Scores};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::RecipeComparison;
 use super::comparison::{REGIONS, Trial};
 use crate::delays::{self, FoundDelay};
 use crate::jobs::{JobFolder, write_json, write_text};
 use crate::{Error, Scorecard};
-use avc_report::parts::figure;
-use avc_report::parts::{self as report, Page};
-use avc_report::parts::{deviation, mean, write_aligned};
+use avc_report::parts::{Lines, deviation, figure, mean, write_aligned};
 
 /// One arm's result on one fold with one seed.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ArmRun {
     /// Counted from 1.
@@ -33,7 +30,7 @@ pub struct ArmRun {
 }
 
 /// An arm's mean CCC minus the baseline's.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ArmDifference {
     /// The mean over the folds.
@@ -47,10 +44,11 @@ pub struct ArmDifference {
 }
 
 /// The scores on one part of the label space.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RegionScores {
     /// A quadrant, such as `-A +V`, or `rarest cells`.
+    #[serde(skip_deserializing)]
     pub name: &'static str,
     /// Over all runs joined.
     #[serde(flatten)]
@@ -58,7 +56,7 @@ pub struct RegionScores {
 }
 
 /// One recipe's results.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ArmResult {
     /// The arm's name.
@@ -81,13 +79,14 @@ pub struct ArmResult {
 ///
 /// A difference is paired by fold and seed. Its 95% interval is Student's over the folds' means,
 /// since seeds on the same people say nothing more about new ones.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ComparisonReport {
-    folds: usize,
+    pub(crate) folds: usize,
     seeds: usize,
-    people: usize,
+    /// The first release did not store it.
+    pub(crate) people: Option<usize>,
     arms: Vec<ArmResult>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     delays: Vec<FoundDelay>,
 }
 
@@ -127,12 +126,16 @@ impl ComparisonReport {
         trials: &[Trial],
         people: usize,
         delays: Vec<FoundDelay>,
+        scale: LabelScale,
     ) -> Self {
+        let scores_of = |sums: &Accumulator| {
+            if scale.low() < 0.0 { sums.scores() } else { sums.scores().without_sagr() }
+        };
         let RecipeComparison { folds, seeds, .. } = *comparison;
         let mut arms: Vec<ArmResult> = Vec::new();
         for ((name, _), trials) in comparison.arms.iter().zip(trials.chunks(folds * seeds)) {
             let run = |(index, trial): (usize, &Trial)| {
-                let scores = trial.all.as_ref().map(Accumulator::scores);
+                let scores = trial.all.as_ref().map(scores_of);
                 let mean_ccc = (scores.arousal.ccc().unwrap_or(0.0)
                     + scores.valence.ccc().unwrap_or(0.0))
                     / 2.0;
@@ -153,7 +156,7 @@ impl ComparisonReport {
                 let joined = |parts: Vec<&Accumulator>| {
                     let mut all = Accumulator::new();
                     parts.into_iter().for_each(|part| all.merge(part));
-                    all.scores()
+                    scores_of(&all)
                 };
                 RegionScores { name, scores: parts.map(joined) }
             };
@@ -173,7 +176,7 @@ impl ComparisonReport {
                 runs,
             });
         }
-        Self { folds, seeds, people, arms, delays }
+        Self { folds, seeds, people: Some(people), arms, delays }
     }
 
     /// Each arm's results, the baseline's first.
@@ -186,7 +189,15 @@ impl ComparisonReport {
         self.arms.iter().map(|arm| (arm.name.as_str(), arm.mean_ccc))
     }
 
-    fn sections(&self) -> Vec<(String, Vec<Vec<String>>)> {
+    /// Says so, if arms are compared on too few people.
+    pub(crate) fn doubt(&self) -> Option<String> {
+        let people = self
+            .people
+            .filter(|&people| people < Scorecard::ENOUGH_PEOPLE && self.arms.len() > 1)?;
+        Some(too_few_people(people))
+    }
+
+    pub(crate) fn sections(&self) -> Vec<(String, Lines)> {
         let mut overall = vec![
             ["arm", "mean CCC", "deviation", "between seeds", "difference", "95% interval", "wins"]
                 .map(String::from)
@@ -227,18 +238,18 @@ impl ComparisonReport {
             .iter()
             .take(1)
             .flat_map(|arm| &arm.regions)
-            .map(|region| (region.scores.arousal.n() / self.seeds as u64).to_string());
+            .map(|region| (region.scores.arousal.n() / self.seeds.max(1) as u64).to_string());
         regions.push(["labels".to_owned()].into_iter().chain(counts).collect());
         let mut title = format!("New people, over {} folds and {} seeds", self.folds, self.seeds);
-        if self.people < Scorecard::ENOUGH_PEOPLE && self.arms.len() > 1 {
-            title += &format!("; {}", too_few_people(self.people));
+        if let Some(doubt) = self.doubt() {
+            title += &format!("; {doubt}");
         }
         let sections =
             [(title, overall), ("RMSE of arousal / valence, by true label".into(), regions)];
         sections.into_iter().chain(delays::section(&self.delays)).collect()
     }
 
-    pub(super) fn write(&self, folder: &JobFolder, data: &Dataset) -> Result<(), Error> {
+    pub(super) fn write(&self, folder: &JobFolder) -> Result<(), Error> {
         let header = [
             "arm",
             "fold",
@@ -276,31 +287,7 @@ impl ComparisonReport {
             self.arms.iter().flat_map(|arm| arm.runs.iter().map(move |run| row(arm, run))),
         )?;
         write_json(&folder.file("report.json"), self)?;
-        write_text(&folder.file("report.txt"), &format!("{self}\n"))?;
-
-        let mut page = Page::new("Recipes over folds of people");
-        self.sections().iter().for_each(|(title, lines)| page.table(title, lines));
-        let differences: Vec<_> = self
-            .arms
-            .iter()
-            .filter_map(|arm| {
-                arm.difference
-                    .map(|found| (arm.name.as_str(), [found.low, found.estimate, found.high]))
-            })
-            .collect();
-        let runs: Vec<_> = self
-            .arms
-            .iter()
-            .map(|arm| (arm.name.as_str(), arm.runs.iter().map(|run| run.mean_ccc).collect()))
-            .collect();
-        let plotted = (!differences.is_empty())
-            .then(|| report::differences(&self.arms[0].name, &differences));
-        page.figures(
-            "Arms",
-            plotted.into_iter().chain([report::boxes("All runs", "mean CCC", runs)]).collect(),
-        );
-        page.figures("Labels", report::labels(data.samples(), data.schema().scale));
-        Ok(write_text(&folder.file("report.html"), &page.finish())?)
+        Ok(write_text(&folder.file("report.txt"), &format!("{self}\n"))?)
     }
 }
 

@@ -14,6 +14,7 @@ use super::StudyReport;
 use super::finished::run_all;
 use crate::delays::{self, FoundDelay};
 use crate::jobs::{Job, JobFolder, Outputs};
+use crate::reports::{self, Details, Fold};
 use crate::suitability::{BAG_FRAMES, as_learned, unmodelled_labels};
 use crate::{Error, Evaluation, Event, Observer, Shard, TrainingRecipe};
 
@@ -27,7 +28,7 @@ const PAPER_FOLD: [(Part, [u32; 4]); 2] =
     [(Part::Train, [1, 4, 6, 8]), (Part::Test, [2, 7, 9, 12])];
 
 /// Which of the paper's studies it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum StudyKind {
@@ -65,6 +66,9 @@ pub struct Study {
     /// Estimates the labels' delay from each fold's or person's training part, and applies it to all of that one's data.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub finds_delay: bool,
+    /// The command line that repeats it, for the report.
+    #[serde(skip)]
+    pub command: Option<String>,
     /// This process's share of the work.
     #[serde(skip)]
     pub shard: Shard,
@@ -109,6 +113,7 @@ impl Study {
             finetune_rate: 1e-4,
             estimates: None,
             finds_delay: false,
+            command: None,
             shard: Shard::WHOLE,
         }
     }
@@ -168,8 +173,14 @@ impl Study {
         if let Some(estimates) = self.estimates.as_ref().filter(|_| had_bags) {
             outcomes.extend(own_estimates(estimates, &outcomes, data.schema().scale)?);
         }
-        let report = StudyReport::new(self.kind, outcomes, delays);
-        report.write(&folder, &data).map(|()| Some(report))
+        let report = StudyReport::new(self.kind, &outcomes, delays);
+        report.write(&folder)?;
+        let mut details = Details::of(&data, self.command.as_deref());
+        details.folds =
+            groups.iter().map(|group| Fold::of(group.name.clone(), &group.split)).collect();
+        details.write(&folder)?;
+        reports::write_own(folder.path())?;
+        Ok(Some(report))
     }
 
     /// One for each group, from the frames of its training bags; none if they are not asked for.

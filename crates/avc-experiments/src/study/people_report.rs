@@ -1,9 +1,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use avc_datasets::Dataset;
 use avc_features::{Cell, write_table};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::StudyKind;
 use super::people::Outcome;
@@ -11,10 +10,9 @@ use crate::delays::{self, FoundDelay};
 use crate::evaluation::accumulate;
 use crate::jobs::{JobFolder, write_json, write_text};
 use crate::{Error, ScoreTable};
-use avc_report::parts::{self as report, Page};
-use avc_report::parts::{as_text, columns, write_aligned};
+use avc_report::parts::{Lines, as_text, columns, write_aligned};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Method {
     name: String,
     people: ScoreTable,
@@ -24,14 +22,12 @@ struct Method {
 }
 
 /// The tables of a [`Study`](crate::Study). Print it, or serialise it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StudyReport {
     study: StudyKind,
     methods: Vec<Method>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     delays: Vec<FoundDelay>,
-    #[serde(skip)]
-    outcomes: Vec<Outcome>,
 }
 
 fn table<'a, K: Ord + fmt::Display>(
@@ -50,7 +46,7 @@ fn table<'a, K: Ord + fmt::Display>(
 }
 
 impl StudyReport {
-    pub(super) fn new(study: StudyKind, outcomes: Vec<Outcome>, delays: Vec<FoundDelay>) -> Self {
+    pub(super) fn new(study: StudyKind, outcomes: &[Outcome], delays: Vec<FoundDelay>) -> Self {
         let mut methods: Vec<Method> = Vec::new();
         for name in outcomes.iter().map(|outcome| &outcome.method) {
             if methods.iter().all(|method| method.name != *name) {
@@ -64,7 +60,7 @@ impl StudyReport {
                 });
             }
         }
-        Self { study, methods, delays, outcomes }
+        Self { study, methods, delays }
     }
 
     /// Each method's name and its table, with a row for each person. `attention` is the first.
@@ -72,7 +68,11 @@ impl StudyReport {
         self.methods.iter().map(|method| (method.name.as_str(), &method.people))
     }
 
-    fn sections(&self) -> Vec<(String, Vec<Vec<String>>)> {
+    pub(crate) fn kind(&self) -> StudyKind {
+        self.study
+    }
+
+    pub(crate) fn sections(&self) -> Vec<(String, Lines)> {
         let mut sections = Vec::new();
         for Method { name, people, folds } in &self.methods {
             sections.push((name.clone(), as_text("person", people.lines())));
@@ -90,7 +90,7 @@ impl StudyReport {
         sections
     }
 
-    pub(super) fn write(&self, folder: &JobFolder, data: &Dataset) -> Result<(), Error> {
+    pub(super) fn write(&self, folder: &JobFolder) -> Result<(), Error> {
         let rows = self.tables().flat_map(|(method, table)| {
             table.lines().map(move |(person, values)| {
                 [method.into(), person.into()].into_iter().chain(values.map(Cell::from)).collect()
@@ -102,54 +102,7 @@ impl StudyReport {
             rows,
         )?;
         write_json(&folder.file("report.json"), self)?;
-        write_text(&folder.file("report.txt"), &format!("{self}\n"))?;
-
-        let mut page = Page::new(&format!("{:?} study", self.study));
-        let mut sections = self.sections();
-        sections.rotate_right(1);
-        let (first, others) = sections.split_at(2.min(sections.len()));
-        first.iter().for_each(|(title, lines)| page.table(title, lines));
-        page.figures("Labels", report::labels(data.samples(), data.schema().scale));
-        let own: Vec<&Outcome> =
-            self.outcomes.iter().filter(|outcome| outcome.method == self.methods[0].name).collect();
-        let pairs: Vec<_> = own
-            .iter()
-            .flat_map(|outcome| &outcome.bags)
-            .map(|(_, truth, predicted)| (*truth, *predicted))
-            .collect();
-        page.figures(
-            "Attention: predicted against true",
-            report::agreement(&pairs, data.schema().scale),
-        );
-        let mut curves: Vec<_> = own
-            .iter()
-            .map(|outcome| {
-                (
-                    if self.study == StudyKind::Universal {
-                        format!("fold {}", outcome.fold)
-                    } else {
-                        outcome.person.clone()
-                    },
-                    outcome.losses.clone(),
-                )
-            })
-            .collect();
-        curves.dedup();
-        page.figures(
-            "Learning curves",
-            vec![report::curves("Training loss", "epoch", "loss", 1, &curves)],
-        );
-        page.figures(
-            "Attention over time",
-            own.iter()
-                .take(12)
-                .filter_map(|outcome| {
-                    Some(report::attention(&outcome.bags.first()?.0, &outcome.attention))
-                })
-                .collect(),
-        );
-        others.iter().for_each(|(title, lines)| page.table(title, lines));
-        Ok(write_text(&folder.file("report.html"), &page.finish())?)
+        Ok(write_text(&folder.file("report.txt"), &format!("{self}\n"))?)
     }
 }
 

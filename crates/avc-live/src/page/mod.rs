@@ -1,11 +1,11 @@
-//! A page that shows the video, the people and the group's trace.
+//! A page that shows the video, the people and their curves.
 
 mod movements;
 mod server;
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use avc_core::{Av, LabelScale};
@@ -20,12 +20,46 @@ const TRACE_SECONDS: f64 = 30.0;
 const TRACE_STEP: f64 = 0.05;
 const PREVIEW_PIXELS: u16 = 960;
 const SHOWN_FEATURES: usize = 50;
+/// A source that sends no frame for this long has stalled.
+const STALLED: Duration = Duration::from_secs(2);
 
 #[derive(Debug, Default)]
 struct Shown {
     latest: Option<Arc<(Reading, Image)>>,
-    trace: VecDeque<(f64, Option<Av>)>,
+    trace: VecDeque<Moment>,
     movements: Movements,
+    arrived: Option<Instant>,
+    /// Once the source has ended: why, if it failed.
+    end: Option<Option<String>>,
+    /// Whether a browser has asked for anything, and whether one has been told of the end.
+    is_watched: bool,
+    is_end_told: bool,
+}
+
+/// What the curves keep of a reading.
+#[derive(Clone, Debug)]
+struct Moment {
+    frame: usize,
+    time: f64,
+    group: Option<Av>,
+    /// Each one's id, arousal and valence, and whether those are held.
+    people: Vec<(u64, f32, f32, bool)>,
+}
+
+impl Shown {
+    fn status(&self) -> serde_json::Value {
+        let silence = self.arrived.map(|arrived| arrived.elapsed()).unwrap_or_default();
+        match &self.end {
+            Some(Some(cause)) => json!({"source": "failed", "cause": cause}),
+            Some(None) => json!({"source": "ended"}),
+            None if silence > STALLED => json!({"source": "stalled", "seconds": silence.as_secs()}),
+            None => json!({"source": "live"}),
+        }
+    }
+}
+
+fn locked(shown: &Mutex<Shown>) -> MutexGuard<'_, Shown> {
+    shown.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// One answer serves all browsers for at least this long.
@@ -80,18 +114,42 @@ impl Page {
     /// Takes the extractor's names of the features. If they include blendshapes, the page shows bars such
     /// as "smile" and "brow down" in place of the first 50 features.
     pub fn name_features(&self, names: &[String]) {
-        self.shown.lock().unwrap_or_else(PoisonError::into_inner).movements =
-            Movements::among(names);
+        locked(&self.shown).movements = Movements::among(names);
     }
 
     /// Makes this the frame that browsers get.
     pub fn show(&self, frame: Frame, reading: Reading) {
-        let mut shown = self.shown.lock().unwrap_or_else(PoisonError::into_inner);
-        shown.trace.retain(|(time, _)| (0.0..=TRACE_SECONDS).contains(&(reading.time - time)));
-        if shown.trace.back().is_none_or(|(time, _)| reading.time - time >= TRACE_STEP) {
-            shown.trace.push_back((reading.time, reading.group));
+        let mut shown = locked(&self.shown);
+        shown.trace.retain(|own| (0.0..=TRACE_SECONDS).contains(&(reading.time - own.time)));
+        if shown.trace.back().is_none_or(|last| reading.time - last.time >= TRACE_STEP) {
+            let people = reading
+                .people
+                .iter()
+                .map(|own| (own.id, own.estimate.arousal, own.estimate.valence, own.held));
+            shown.trace.push_back(Moment {
+                frame: reading.frame,
+                time: reading.time,
+                group: reading.group,
+                people: people.collect(),
+            });
         }
         shown.latest = Some(Arc::new((reading, frame.image)));
+        shown.arrived = Some(Instant::now());
+    }
+
+    /// Tells browsers that the source has ended, or failed for this cause. If one was watching, it waits for up to
+    /// a second until that has heard it.
+    pub fn end(&self, failure: Option<&str>) {
+        locked(&self.shown).end = Some(failure.map(str::to_owned));
+        let started = Instant::now();
+        let is_waiting = |shown: MutexGuard<Shown>| shown.is_watched && !shown.is_end_told;
+        while started.elapsed() < Duration::from_secs(1) && is_waiting(locked(&self.shown)) {
+            std::thread::sleep(REFRESH);
+        }
+        // The answer is still on its way.
+        if locked(&self.shown).is_watched {
+            std::thread::sleep(5 * REFRESH);
+        }
     }
 }
 
@@ -111,10 +169,13 @@ fn shared_state(encoded: &Mutex<Encoded>, encode: impl Fn() -> Vec<u8>) -> Vec<u
 
 /// A line of JSON and then a JPEG picture, so that the boxes always belong to the picture. Empty before the first frame.
 fn state(shown: &Mutex<Shown>, scale: LabelScale) -> Vec<u8> {
-    let (latest, trace, movements) = {
-        let shown = shown.lock().unwrap_or_else(PoisonError::into_inner);
-        (shown.latest.clone(), shown.trace.clone(), shown.movements.clone())
-    };
+    let mut shown = locked(shown);
+    shown.is_watched = true;
+    shown.is_end_told = shown.end.is_some();
+    let (latest, moments, movements) =
+        (shown.latest.clone(), shown.trace.clone(), shown.movements.clone());
+    let status = shown.status();
+    drop(shown);
     let Some((reading, image)) = latest.as_deref() else { return Vec::new() };
     let features: Vec<&[f32]> = reading
         .people
@@ -123,7 +184,12 @@ fn state(shown: &Mutex<Shown>, scale: LabelScale) -> Vec<u8> {
         .collect();
     let movements: Vec<_> =
         reading.people.iter().map(|person| movements.of(&person.features)).collect();
-    let state = json!({"reading": reading, "features": features, "movements": movements, "trace": trace, "seconds": TRACE_SECONDS, "scale": scale, "width": image.width()});
+    let trace: Vec<_> = moments.iter().map(|own| (own.time, own.group)).collect();
+    let trails: Vec<_> = moments.iter().map(|own| (own.frame, own.time, &own.people)).collect();
+    let state = json!({
+        "reading": reading, "status": status, "features": features, "movements": movements, "trace": trace,
+        "trails": trails, "seconds": TRACE_SECONDS, "scale": scale, "width": image.width(),
+    });
     [format!("{state}\n").into_bytes(), image.preview(PREVIEW_PIXELS)].concat()
 }
 

@@ -34,7 +34,7 @@ pub(super) fn add_file(
 ) {
     let numbers = || (0..estimates.frames).map(|frame| frame as f64).collect();
     let places = estimates.times.clone().unwrap_or_else(numbers);
-    let axis = if estimates.times.is_some() { "time (s)" } else { "frame" };
+    let axis = if estimates.times.is_some() { "time (s)" } else { "frame (number)" };
     let events: Vec<_> =
         events.iter().map(|event| (event.name.as_str(), event.seconds.clone())).collect();
     let mut figures = Vec::new();

@@ -100,7 +100,9 @@ fn input(source: &Source, capture: &Capture, system: &str) -> Result<Vec<OsStrin
     match source {
         Source::File(path) => {
             std::fs::metadata(path).map_err(FileError::at(path))?;
-            return Ok(vec!["-i".into(), file_argument(path)]);
+            let repeating =
+                if capture.repeats { &["-stream_loop", "-1", "-i"][..] } else { &["-i"] };
+            return Ok(repeating.iter().map(OsString::from).chain([file_argument(path)]).collect());
         }
         Source::Camera(name) if system == "windows" && !name.starts_with("video=") => {
             let cause = "on Windows, name a camera as video=NAME; `ffmpeg -list_devices true -f dshow -i dummy` lists the names";
@@ -158,7 +160,7 @@ mod tests {
             camera_fps: Some(15.0),
             camera_size: Some((640, 480)),
             rtsp_transport: Some(RtspTransport::Tcp),
-            topic: None,
+            ..Capture::default()
         };
         assert_eq!(line(&camera, &usual, "macos"), "-f avfoundation -framerate 30 -i 0");
         assert_eq!(

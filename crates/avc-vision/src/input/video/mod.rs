@@ -62,7 +62,9 @@ impl Video {
         if let Source::File(path) = source
             && let Some(bag @ Media::Bag { .. }) = Media::at(path)?
         {
-            return Self::of_media(&bag.with_topic(capture.topic.as_deref()));
+            let mut bag = Bag::open(bag.files(), capture.topic.as_deref())?;
+            bag.repeats = capture.repeats;
+            return Ok(Self(Reader::Bag(Box::new(bag))));
         }
         Ok(Self(Reader::Ffmpeg(Box::new(Decoder::open(source, capture)?))))
     }

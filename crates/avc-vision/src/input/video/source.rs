@@ -68,7 +68,7 @@ pub enum RtspTransport {
     Udp,
 }
 
-/// What a camera, a stream or a ROS bag is asked for. Start from the default, which leaves it to them, and set fields.
+/// What a camera, a stream or a file is asked for. Start from the default, which leaves it to them, and set fields.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Capture {
@@ -81,4 +81,6 @@ pub struct Capture {
     pub rtsp_transport: Option<RtspTransport>,
     /// The topic of a ROS bag's images, if it has several.
     pub topic: Option<String>,
+    /// Plays a file again and again. Its frames' numbers and times go on rising.
+    pub repeats: bool,
 }

@@ -14,6 +14,8 @@ use messages::Messages;
 use ros::Picture;
 
 const SECOND: u64 = 1_000_000_000;
+/// Seconds from the last frame to the first, when it repeats.
+const PAUSE: f64 = 0.1;
 
 /// How one of a topic's two clocks runs.
 #[derive(Default)]
@@ -68,6 +70,10 @@ pub(super) struct Bag {
     /// How many images could not be read, and the first cause.
     unreadable: Option<(usize, String)>,
     has_ended: bool,
+    files: Vec<PathBuf>,
+    pub(super) repeats: bool,
+    /// Seconds that the earlier repeats took.
+    played: f64,
     pub(super) stopper: Stopper,
 }
 
@@ -104,6 +110,9 @@ impl Bag {
                     frames: 0,
                     unreadable: None,
                     has_ended: false,
+                    files: files.to_vec(),
+                    repeats: false,
+                    played: 0.0,
                     stopper: Stopper::of(None),
                 });
             }
@@ -154,7 +163,7 @@ impl Bag {
             let (stamp, image) =
                 decoded.map_err(|cause| self.unreadable.get_or_insert((0, cause)).0 += 1).ok()?;
             let stamp = if self.uses_stamps { stamp } else { message.log_time };
-            let time = self.clock.advance(stamp)? as f64 / SECOND as f64;
+            let time = self.played + self.clock.advance(stamp)? as f64 / SECOND as f64;
             let stamp = (stamp / SECOND) as f64 + (stamp % SECOND) as f64 / SECOND as f64;
             Some(Frame { stamp: Some(stamp), ..Frame::new(self.frames, time, image) })
         })?;
@@ -176,7 +185,12 @@ impl Iterator for Bag {
         if self.has_ended || self.stopper.is_stopped() {
             return None;
         }
-        let next = self.frame().transpose();
+        let mut next = self.frame().transpose();
+        if next.is_none() && self.repeats {
+            self.played += std::mem::take(&mut self.clock).span() as f64 / SECOND as f64 + PAUSE;
+            self.messages = Messages::of(&self.files);
+            next = self.frame().transpose();
+        }
         self.has_ended = !matches!(next, Some(Ok(_)));
         next
     }

@@ -1,0 +1,90 @@
+//! What a report needs of the data, kept in the job's folder.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use avc_core::{Origin, Part, Split};
+use avc_datasets::Dataset;
+use avc_report::parts::LabelSpread;
+use serde::{Deserialize, Serialize};
+
+use super::RunDetails;
+use crate::Error;
+use crate::jobs::{JobFolder, read_json, write_json};
+
+pub(crate) const DETAILS: &str = "details.json";
+const VERSION: u64 = 1;
+
+/// The people of each part of one split.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Fold {
+    pub(super) name: String,
+    pub(super) train: Vec<String>,
+    pub(super) validation: Vec<String>,
+    pub(super) test: Vec<String>,
+}
+
+impl Fold {
+    pub(crate) fn of(name: String, split: &Split) -> Self {
+        let people = |part| split.subjects(part).iter().cloned().collect();
+        Self {
+            name,
+            train: people(Part::Train),
+            validation: people(Part::Validation),
+            test: people(Part::Test),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Details {
+    version: u64,
+    pub(super) command: Option<String>,
+    /// Such as `12 clips of 4 people, with 3600 frames`.
+    pub(super) data: String,
+    pub(super) labels: LabelSpread,
+    /// A study's.
+    pub(crate) folds: Vec<Fold>,
+    pub(crate) run: Option<RunDetails>,
+}
+
+impl Details {
+    pub(crate) fn of(data: &Dataset, command: Option<&str>) -> Self {
+        let samples = data.samples();
+        let people: BTreeSet<&str> = samples.origins().map(Origin::subject).collect();
+        let frames: usize = samples.features().map(|features| features.nrows()).sum();
+        let kind = if samples.bags().is_empty() { "clips" } else { "bags" };
+        Self {
+            version: VERSION,
+            command: command.map(str::to_owned),
+            data: format!(
+                "{} {kind} of {}, with {frames} frames",
+                samples.len(),
+                super::people(people.len())
+            ),
+            labels: LabelSpread::of(samples, data.schema().scale),
+            folds: Vec::new(),
+            run: None,
+        }
+    }
+
+    pub(crate) fn write(&self, folder: &JobFolder) -> Result<(), Error> {
+        Ok(write_json(&folder.file(DETAILS), self)?)
+    }
+
+    /// `None` for a folder from before they were kept.
+    pub(super) fn read(folder: &Path) -> Result<Option<Self>, Error> {
+        let path = folder.join(DETAILS);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let stored: serde_json::Value = read_json(&path)?;
+        if stored["version"].as_u64() > Some(VERSION) {
+            return Err(Error::Unsuitable(format!(
+                "{}: a later release wrote it; upgrade the program",
+                path.display()
+            )));
+        }
+        Ok(Some(read_json(&path)?))
+    }
+}

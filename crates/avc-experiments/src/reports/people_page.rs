@@ -1,0 +1,103 @@
+//! The page of one of the attention paper's studies.
+
+use avc_core::Av;
+use avc_features::list_folder;
+use avc_report::parts::{self as report, Page, figure};
+
+use super::people;
+use super::stored::Stored;
+use crate::jobs::read_json;
+use crate::study::Outcome;
+use crate::{Error, Scorecard, StudyKind, StudyReport};
+
+const SHOWN_BAGS: usize = 12;
+
+pub(super) fn page(stored: &Stored, study: &StudyReport) -> Result<Page, Error> {
+    let mut page = Page::new(&format!("{:?} study", study.kind()));
+    let Some((method, table)) = study.tables().next() else { return Ok(page) };
+    let count = table.rows().count();
+    page.answer(&answer(study, count));
+    if study.kind() != StudyKind::Universal {
+        page.warning("The people overlap by design: each is tested on a model that learned from their other bags, so these scores are not for new people.");
+    }
+    if count < Scorecard::ENOUGH_PEOPLE {
+        page.warning(&format!(
+            "The scores rest on {}, who are too few to name a winner.",
+            people(count)
+        ));
+    }
+    let mut sections = study.sections();
+    sections.rotate_right(1);
+    let (first, others) = sections.split_at(2.min(sections.len()));
+    first.iter().for_each(|(title, lines)| page.table(&capitalised(title), lines));
+
+    let outcomes = outcomes_of(stored, method)?;
+    let curve = |own: &Outcome| {
+        let name = if study.kind() == StudyKind::Universal {
+            format!("fold {}", own.fold)
+        } else {
+            own.person.clone()
+        };
+        (name, own.losses.clone())
+    };
+    let mut curves: Vec<_> = outcomes.iter().map(curve).collect();
+    curves.dedup();
+    page.figures(
+        "Learning curves",
+        vec![report::learning_curves("Training loss", "loss (no unit)", &curves)],
+    );
+    let bags = outcomes.iter().flat_map(|own| &own.bags);
+    let pairs: Vec<(Av, Av)> = bags.map(|(_, truth, predicted)| (*truth, *predicted)).collect();
+    page.figures("Attention: predicted against true", report::agreement(&pairs, stored.scale));
+    let attention = |own: &Outcome| Some(report::attention(&own.bags.first()?.0, &own.attention));
+    page.figures(
+        "Attention over time",
+        outcomes.iter().take(SHOWN_BAGS).filter_map(attention).collect(),
+    );
+    others.iter().for_each(|(title, lines)| page.table(&capitalised(title), lines));
+    Ok(page)
+}
+
+fn capitalised(title: &str) -> String {
+    let mut letters = title.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+fn answer(study: &StudyReport, count: usize) -> String {
+    let whom = match study.kind() {
+        StudyKind::Individual => {
+            format!("On held-out bags of {}, each with a model of their own", people(count))
+        }
+        StudyKind::Universal => {
+            format!("On {}, each tested in a fold that did not train on them", people(count))
+        }
+        StudyKind::Finetune => {
+            format!("On held-out bags of {}, after adapting to each", people(count))
+        }
+    };
+    let scores = |method: &str| {
+        let table = study.tables().find(|(name, _)| *name == method);
+        table.map_or(Av::default(), |(_, table)| table.mean().map(|own| own.ccc)).map(figure)
+    };
+    let (own, other) = (scores("attention"), scores("mean pooling"));
+    format!(
+        "{whom}, attention scores a mean CCC of {} for arousal and {} for valence, against {} and {} for mean pooling. Predicting the training mean scores 0.",
+        own.arousal, own.valence, other.arousal, other.valence
+    )
+}
+
+/// In the order of their jobs.
+fn outcomes_of(stored: &Stored, method: &str) -> Result<Vec<Outcome>, Error> {
+    let mut files = list_folder(&stored.folder.join("finished"))?;
+    files.retain(|(name, _)| name.ends_with(".json"));
+    files.sort_by_key(|(name, _)| {
+        name.split('-').next().and_then(|number| number.parse::<usize>().ok())
+    });
+    let mut outcomes = Vec::new();
+    for (_, path) in files {
+        outcomes.extend(
+            read_json::<Vec<Outcome>>(&path)?.into_iter().filter(|own| own.method == method),
+        );
+    }
+    Ok(outcomes)
+}

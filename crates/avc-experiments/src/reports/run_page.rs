@@ -1,0 +1,159 @@
+//! The page of a training run.
+
+use avc_core::Av;
+use avc_report::Scorecard;
+use avc_report::parts::{self as report, Figure, Page, as_text, figure};
+
+use super::run_details::{BASELINE, ClipCurve};
+use super::score_row::{self, ScoreRow};
+use super::stored::{Run, Stored};
+use super::{listed, people};
+
+pub(super) fn page(stored: &Stored, run: &Run) -> Page {
+    let mut page = Page::new("Training run");
+    page.answer(&answer(stored, run));
+    warnings(stored, run).iter().for_each(|warning| page.warning(warning));
+    page.table("Scores", &score_row::with_intervals("part", &run.rows));
+    page.note(&format!(
+        "These are of epoch {} of {}, over all labels joined. The 95% intervals of the CCC are from a bootstrap over people, or over a single person's recordings. The baseline always predicts the mean training label, and is scored on the held-out part.",
+        run.kept_epoch,
+        run.losses.len()
+    ));
+    run.delay.inspect(|delay| page.note(&format!("Delay: {delay}.")));
+
+    let details = stored.run_details();
+    if let Some(details) = details {
+        let part = details.part.to_lowercase();
+        page.table(
+            &format!("Each person of the {part} part"),
+            &as_text("person", details.people.lines()),
+        );
+        let fps = stored.settings["schema"]["fps"].as_f64();
+        page.figures(
+            "The best and the worst clips",
+            details.clips.iter().flat_map(|clip| curves_of(clip, fps)).collect(),
+        );
+    }
+    page.figures("Learning curves", learning_curves(run));
+    if let Some(details) = details {
+        page.figures(
+            &format!("{}: predicted against true", details.part),
+            report::agreement(&details.pairs, stored.scale),
+        );
+        let attention =
+            details.attention.iter().map(|(id, weights)| report::attention(id, weights));
+        page.figures("Attention over time", attention.collect());
+    }
+    page
+}
+
+fn answer(stored: &Stored, run: &Run) -> String {
+    let Some((row, tested)) = run.headline() else {
+        return "Nothing was held out, so the run has no scores.".into();
+    };
+    let whom = format!("{} ({})", people(tested.len()), listed(tested, 4));
+    let whom = match row.name.as_str() {
+        "Train" => format!("its own training data, of {whom}"),
+        "Validation" => format!("the validation part, of {whom}"),
+        _ if known_people(stored, run).is_empty() => format!("{whom} whom it never trained on"),
+        _ => format!("held-out recordings of {whom}"),
+    };
+    let Av { arousal, valence } = row.dimensions.map(|own| figure(own.figures.ccc));
+    let mut answer = format!(
+        "On {whom}, the model scores a CCC of {arousal} for arousal and {valence} for valence."
+    );
+    let mean_rmse = |row: &ScoreRow| {
+        let rmse = row.dimensions.map(|own| own.figures.rmse);
+        figure(rmse.arousal.zip(rmse.valence).map(|(arousal, valence)| arousal.midpoint(valence)))
+    };
+    match run.rows.iter().find(|row| row.name == BASELINE) {
+        Some(baseline) => {
+            answer += &format!(
+                " Predicting the training mean scores 0, with a mean RMSE of {} against the model's {}.",
+                mean_rmse(baseline),
+                mean_rmse(row)
+            )
+        }
+        None => answer += " Predicting the training mean scores 0.",
+    }
+    answer
+}
+
+/// Those of the headline's people whom it learned from.
+fn known_people(stored: &Stored, run: &Run) -> Vec<String> {
+    let tested = run.headline().map(|(_, tested)| tested).unwrap_or_default();
+    let recorded = stored.run_details().map_or(&[][..], |details| &details.known_people);
+    let is_known =
+        |name: &&String| run.split.train.binary_search(name).is_ok() || recorded.contains(name);
+    tested.iter().filter(is_known).cloned().collect()
+}
+
+pub(super) fn warnings(stored: &Stored, run: &Run) -> Vec<String> {
+    let Some((row, tested)) = run.headline() else { return Vec::new() };
+    let mut warnings = Vec::new();
+    let known = known_people(stored, run);
+    match row.name.as_str() {
+        "Train" => warnings.push("Nothing was held out, so these scores say nothing of new data.".into()),
+        "Validation" => warnings.push("There is no test part. The validation part chose the epoch, so its scores are too high.".into()),
+        _ => {}
+    }
+    if row.name != "Train" && !known.is_empty() {
+        warnings.push(format!("The people overlap: the model trained on {} too, so these scores are not for new people.", listed(&known, 20)));
+    }
+    let chose_the_epoch: Vec<String> = run
+        .split
+        .test
+        .iter()
+        .filter(|name| run.split.validation.contains(name) && !known.contains(name))
+        .cloned()
+        .collect();
+    if !chose_the_epoch.is_empty() {
+        warnings.push(format!(
+            "The people overlap: both the validation and the test part have {}.",
+            listed(&chose_the_epoch, 20)
+        ));
+    }
+    if tested.len() < Scorecard::ENOUGH_PEOPLE {
+        let doubt = if row.has_interval() {
+            "Their intervals are likely too narrow"
+        } else {
+            "They have no interval"
+        };
+        warnings.push(format!(
+            "The scores rest on {}. {doubt}; it takes {} people to trust one.",
+            people(tested.len()),
+            Scorecard::ENOUGH_PEOPLE
+        ));
+    }
+    warnings
+}
+
+fn curves_of(clip: &ClipCurve, fps: Option<f64>) -> [Figure; 2] {
+    let rank = if clip.is_best { "Best" } else { "Worst" };
+    let pairs = || clip.pairs.iter().map(|pair| pair.unwrap_or((Av::NAN, Av::NAN)));
+    let truth: Av<Vec<f64>> = pairs().map(|(truth, _)| truth.map(f64::from)).collect();
+    let predicted: Av<Vec<f64>> = pairs().map(|(_, predicted)| predicted.map(f64::from)).collect();
+    truth.zip(predicted).named().map(|(name, (truth, predicted))| {
+        let title = format!("{rank}, {name}: {} (mean CCC {:.2})", clip.id, clip.mean_ccc);
+        report::over_time(
+            &title,
+            name,
+            clip.step as f64 / fps.unwrap_or(1.0),
+            fps.is_some(),
+            [&truth, &predicted],
+        )
+    })
+}
+
+fn learning_curves(run: &Run) -> Vec<Figure> {
+    let mut figures = vec![report::learning_curves(
+        "Training loss",
+        "loss (no unit)",
+        &[(String::new(), run.losses.clone())],
+    )];
+    if run.validation.arousal.iter().chain(&run.validation.valence).any(|ccc| ccc.is_finite()) {
+        let series = run.validation.clone().named().map(|(name, values)| (name.to_owned(), values));
+        figures.push(report::learning_curves("Validation CCC", "CCC (no unit)", &series));
+    }
+    figures
+}

@@ -1,0 +1,88 @@
+//! Users' text, as it stays text in HTML, SVG and LaTeX.
+
+/// XML has no way to write most control characters.
+fn printable(text: &str) -> String {
+    text.replace(
+        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    )
+}
+
+/// For HTML and SVG.
+pub(crate) fn escape(text: &str) -> String {
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}
+
+/// For LaTeX, with no package.
+pub(crate) fn escape_latex(text: &str) -> String {
+    let mut escaped = String::new();
+    for letter in printable(text).chars() {
+        match letter {
+            '&' | '%' | '$' | '#' | '_' | '{' | '}' => escaped.extend(['\\', letter]),
+            '\\' => escaped += r"\textbackslash{}",
+            '~' => escaped += r"\textasciitilde{}",
+            '^' => escaped += r"\textasciicircum{}",
+            '<' => escaped += r"\textless{}",
+            '>' => escaped += r"\textgreater{}",
+            '|' => escaped += r"\textbar{}",
+            // After a row's end these would be its options, and before their like they would be ligatures.
+            '[' | '*' | '`' => escaped.extend(['{', letter, '}']),
+            '-' if escaped.ends_with('-') => escaped += "{-}",
+            _ => escaped.push(letter),
+        }
+    }
+    escaped
+}
+
+/// No narrower than it is in the plots' font, in pixels.
+pub(crate) fn width_of(text: &str) -> f64 {
+    let width = |letter: char| match letter {
+        'i' | 'l' | 'j' | 't' | 'f' | 'r' | ' ' | '.' | ',' | ':' | '(' | ')' => 5.5,
+        'W' | 'M' | 'm' | 'w' | '@' | '%' => 13.0,
+        'a'..='z' | '0'..='9' | '-' | '_' => 8.3,
+        _ if letter.is_ascii() => 11.0,
+        _ => 13.5,
+    };
+    text.chars().map(width).sum()
+}
+
+/// In lines of at most this width, broken at spaces where it can be. Past 400 letters it is cut.
+pub(crate) fn wrapped(text: &str, width: f64) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut line = String::new();
+    for letter in text.chars().take(400).chain(text.chars().nth(400).map(|_| '…')) {
+        line.push(letter);
+        if width_of(&line) > width {
+            let last = line.len() - letter.len_utf8();
+            let cut = line[..last].rfind(' ').map_or(last, |space| space + 1);
+            let rest = line.split_off(cut);
+            lines.push(std::mem::replace(&mut line, rest));
+        }
+    }
+    lines.push(line);
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn latex_gets_no_command_and_no_option() {
+        assert_eq!(
+            escape_latex("[a]_1 \\input{x} 5%--\n"),
+            r"{[}a]\_1 \textbackslash{}input\{x\} 5\%-{-} "
+        );
+    }
+
+    #[test]
+    fn wrapping_loses_nothing() {
+        let name = "a participant with the name WWWWWWWWWWWWWWWWWWWWWWWWWWWWWW 参加者";
+        let lines = wrapped(name, 150.0);
+        assert!(lines.concat() == name && lines.iter().all(|line| width_of(line) <= 150.0));
+    }
+}
