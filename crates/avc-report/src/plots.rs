@@ -46,7 +46,7 @@ pub fn learning_curves(title: &str, y: &str, series: &[(String, Vec<f64>)]) -> F
     let mut plot = Plot::new(&title, Axis::counting("epoch (number)", 1.0, epochs as f64), y);
     for (place, (name, values)) in series.iter().enumerate() {
         let mut pen = Pen::of_series(place);
-        if series.len() > 1 {
+        if !name.is_empty() {
             plot.key(name, pen);
         }
         // A single epoch is a dot.
@@ -107,7 +107,7 @@ pub fn intervals(title: &str, axis: &str, rows: &[(String, [f64; 3])]) -> Figure
     let axis = Axis::around(axis, rows.iter().flat_map(|(_, values)| *values).chain([0.0]));
     let (mut plot, heights) = Plot::with_rows(title, axis, &names);
     for (y, &(_, [low, estimate, high])) in heights.into_iter().zip(rows) {
-        plot.line([(0.0, y - 10.0), (0.0, y + 10.0)], Pen::solid(INK, 1.0));
+        plot.line([(0.0, y - 7.0), (0.0, y + 7.0)], Pen::solid(INK, 1.0));
         plot.line([(low, y), (high, y)], Pen::solid(COLOURS[0], 2.0));
         plot.points([(estimate, y)], Marker::Dot(4.0));
     }

@@ -11,7 +11,7 @@ const LEFT: f64 = 68.0;
 const MARGIN: f64 = 18.0;
 const BELOW: f64 = 46.0;
 /// The height of a row's mark, below its name.
-const MARK: f64 = 24.0;
+const MARK: f64 = 28.0;
 const GRID: &str = "#e0e0e0";
 pub(crate) const INK: &str = "black";
 /// Okabe and Ito's colours, which the colour-blind can tell apart.
@@ -180,7 +180,8 @@ impl Plot {
                 depth += LINE;
                 plot.text(MARGIN, depth - 3.0, "start", &line);
             }
-            rows.push(-depth - MARK / 2.0);
+            // Nearer to its own name than to the next.
+            rows.push(-depth - MARK / 3.0);
             depth += MARK;
         }
         (plot, rows)

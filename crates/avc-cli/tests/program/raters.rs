@@ -46,6 +46,7 @@ fn every_layout_gives_the_same_labels_and_figures() {
         (0..3).map(|rater| format!("{},{time},{}\n", RATERS[rater], rating(rater, row))).collect()
     });
     desk.write("long.csv", format!("rater,time,value\n{long}"));
+    desk.write("cases.csv", desk.read("long.csv").replace("ann,1", "ANN,1"));
     let found = desk.json("raters files --dimension valence --out fused.csv");
     assert_eq!(found["raters"], 3);
     let delays: Vec<f64> =
@@ -56,7 +57,7 @@ fn every_layout_gives_the_same_labels_and_figures() {
         "{}",
         desk.read("fused.csv")
     );
-    for input in ["wide.csv", "saved.csv", "long.csv"] {
+    for input in ["wide.csv", "saved.csv", "long.csv", "cases.csv"] {
         assert_eq!(
             desk.json(&format!("raters {input} --dimension valence --out other.csv")),
             found

@@ -315,6 +315,7 @@ fn rows_by_place(
 ) -> Result<Vec<(Place<'_>, Vec<usize>)>, Problem> {
     let mut groups: Vec<(Place, Vec<usize>)> = Vec::new();
     let mut group_of: HashMap<Place, usize> = HashMap::new();
+    let mut spellings: HashMap<String, &str> = HashMap::new();
     let mut group = 0;
     for row in 0..table.rows() {
         let mut place: Place = [None; 4];
@@ -326,6 +327,9 @@ fn rows_by_place(
             }
         }
         if groups.get(group).is_none_or(|(latest, _)| *latest != place) {
+            // `ANN` and `Ann` are one rater.
+            place[1] =
+                place[1].map(|rater| *spellings.entry(rater.to_lowercase()).or_insert(rater));
             group = *group_of.entry(place).or_insert(groups.len());
         }
         if group == groups.len() {

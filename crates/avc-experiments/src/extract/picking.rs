@@ -123,7 +123,7 @@ fn on_side(side: Pick, sample: &Sample, rows: &[Row]) -> Result<usize, String> {
         Some((person, frames)) if frames as f64 >= STEADY_SHARE * judged.len() as f64 => {
             return Ok(person);
         }
-        Some(_) => "its people change sides",
+        Some(_) => "its people change sides, or come and go",
         None => "it never shows two people at once",
     };
     Err(format!(

@@ -1,5 +1,7 @@
 //! The end of each report: what a paper's methods section needs.
 
+use std::collections::HashMap;
+
 use avc_report::parts::{Lines, Page};
 use serde_json::Value;
 
@@ -21,6 +23,9 @@ pub(super) fn add(page: &mut Page, stored: &Stored) {
         "Methods: settings",
         &Vec::from_iter([line(["setting", "value"])].into_iter().chain(settings)),
     );
+    if matches!(stored.results, Results::Comparison(_)) {
+        page.note("Where an arm lists no value, it has that of the first arm that lists one.");
+    }
     match stored.details.as_ref().map(|details| &details.command) {
         Some(Some(command)) => page.command("The command that repeats it", command),
         Some(None) => page.note("It was started through the libraries, with the settings above."),
@@ -69,7 +74,8 @@ fn folds(folds: &[Fold]) -> Lines {
         .collect()
 }
 
-/// Each setting by its path, such as `training.epochs`. Of further arms, only those that differ from the first's.
+/// Each setting by its path, such as `training.epochs`. Of a study's arms, only those that differ from
+/// the first arm that has them.
 pub(super) fn settings_of(stored: &Stored) -> Vec<(String, String)> {
     let mut found = Vec::new();
     let all = &stored.settings;
@@ -81,16 +87,15 @@ pub(super) fn settings_of(stored: &Stored) -> Vec<(String, String)> {
     let arms =
         own.as_object_mut().and_then(|fields| fields.shift_remove("arms")).unwrap_or_default();
     flatten("", &own, &mut found);
-    let mut first_arm = Vec::new();
-    for (place, arm) in arms.as_array().into_iter().flatten().enumerate() {
+    let mut first_values = HashMap::new();
+    for arm in arms.as_array().into_iter().flatten() {
         let mut settings = Vec::new();
         flatten("", &arm[1], &mut settings);
-        let differing = settings.iter().filter(|setting| !first_arm.contains(*setting));
-        found.extend(
-            differing.map(|(name, value)| (format!("{}: {name}", text(&arm[0])), value.clone())),
-        );
-        if place == 0 {
-            first_arm = settings;
+        for (name, value) in settings {
+            if first_values.get(&name) != Some(&value) {
+                found.push((format!("{}: {name}", text(&arm[0])), value.clone()));
+                first_values.entry(name).or_insert(value);
+            }
         }
     }
     for key in ["preparation", "delay", "rating", "hold_labels"] {

@@ -207,7 +207,8 @@ fn by_person(runs: &[(&Stored, &Run)]) -> Lines {
 
 fn learning_curves(runs: &[(&Stored, &Run)]) -> Vec<Figure> {
     let series = |values: fn(&Run) -> Vec<f64>| {
-        Vec::from_iter(runs.iter().map(|(stored, run)| (name_of(stored), values(run))))
+        let named = runs.iter().map(|(stored, run)| (name_of(stored), values(run)));
+        Vec::from_iter(named.filter(|(_, values)| values.iter().any(|value| value.is_finite())))
     };
     let mean_ccc = |run: &Run| {
         run.validation
