@@ -1,6 +1,6 @@
 //! How well each rule balances the labels of a dataset's training clips, over 10 seeds.
 //!
-//! `cargo run --release --example augment -- [DATA [CLIP_FRAMES]]`; without DATA, on synthetic clips.
+//! `cargo run --release -p avc --example augment -- [DATA [CLIP_FRAMES]]`; without DATA, on synthetic clips.
 
 use avc_augment::{Augmenter, Clustering, Granularity, Selection, Target};
 use avc_datasets::{Dataset, Options, Part, synthetic};

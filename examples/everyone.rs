@@ -1,6 +1,6 @@
 //! From a folder of videos to a table for statistics.
 //!
-//! cargo run --release --features vision --example everyone -- VIDEOS OUT [EVENTS.csv]
+//! cargo run --release -p avc --features vision --example everyone -- VIDEOS OUT [EVENTS.csv]
 
 use std::path::PathBuf;
 

@@ -1,6 +1,6 @@
 //! The HRI-AVC paper's three studies on such a folder, or on the synthetic sample.
 //!
-//! `cargo run --release --example hri_avc -- [HRI_AVC [FEATURES [OUT]]]`
+//! `cargo run --release -p avc --example hri_avc -- [HRI_AVC [FEATURES [OUT]]]`
 
 use std::path::PathBuf;
 

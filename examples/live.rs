@@ -1,6 +1,6 @@
 //! Follows everyone in a camera's view or a video, and shows them on a page.
 //!
-//! cargo run --release --features live --example live -- [SOURCE]
+//! cargo run --release -p avc --features live --example live -- [SOURCE]
 
 use avc_live::{
     FaceFinder, FaceModel, Feed, Model, Pace, Page, Pipeline, Runtime, Settings, Source,

@@ -1,6 +1,6 @@
 //! The augmentation paper's recipe on a SEWA folder, or on the synthetic sample.
 //!
-//! `cargo run --release --example sewa -- [SEWA [FEATURES [RUN]]]`
+//! `cargo run --release -p avc --example sewa -- [SEWA [FEATURES [RUN]]]`
 
 use std::path::PathBuf;
 

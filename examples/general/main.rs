@@ -1,6 +1,6 @@
 //! Trains the built-in `general` model, and measures it on images and people that it has not seen.
 //!
-//! cargo run --release --features vision --example general -- RATED_IMAGES PORTRAITS OUT
+//! cargo run --release -p avc --features vision --example general -- RATED_IMAGES PORTRAITS OUT
 //!
 //! `RATED_IMAGES/ratings.csv` has the columns `image,arousal,valence`, and is all that it learns from.
 //! `PORTRAITS/people.csv` has `image,person,expression,age,gender,ethnicity`, with a `neutral` and a

@@ -1,6 +1,6 @@
 //! Chooses the causal model's settings, and scores that choice on people who had no part in it.
 //!
-//! cargo run --release --example nested_folds -- DATA OUT [lagged]
+//! cargo run --release -p avc --example nested_folds -- DATA OUT [lagged]
 //!
 //! The people form 5 groups. Every run, of every arm, leaves two groups out and trains on the other three.
 //! For each group in turn, the other four choose a candidate: each of them scores the runs that saw neither it

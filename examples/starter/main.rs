@@ -1,6 +1,6 @@
 //! Fits the built-in face model and trains the starter model, after cross-validating both.
 //!
-//! cargo run --release --features vision --example starter -- RATED_IMAGES OUT
+//! cargo run --release -p avc --features vision --example starter -- RATED_IMAGES OUT
 //!
 //! `RATED_IMAGES/ratings.csv` has the columns `image,arousal,valence`. The two files that it writes
 //! belong together, as the crates' assets: the model suits no other face model.

@@ -1,6 +1,4 @@
-//! The `avc` program: arguments, progress bars and printing. The libraries do the work.
-//!
-//! It is a library only so that the Python package can share its flags, and as one it is not kept stable.
+#![doc = include_str!("../README.md")]
 
 mod advice;
 mod args;

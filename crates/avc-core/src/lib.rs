@@ -1,8 +1,4 @@
-//! The vocabulary that the `avc` libraries share.
-//!
-//! Arousal and valence travel in the named fields of [`Av`]. A [`Clip`] has a label for each
-//! frame and a [`Bag`] has one label in all. NaN marks a frame without a face or a label: it
-//! keeps its place, and is left out of blends, losses and scores.
+#![doc = include_str!("../README.md")]
 
 mod atomic;
 mod av;

@@ -1,15 +1,4 @@
-//! Manifest, SEWA and HRI-AVC datasets, label files and splits.
-//!
-//! ```
-//! use avc_datasets::{Dataset, Options, Part, synthetic};
-//! # let folder = tempfile::tempdir()?;
-//! # let folder = folder.path();
-//! synthetic::write_sample(folder, 0)?;
-//! let data = Dataset::open(&folder.join("sewa"), &Options::default())?;
-//! let split = data.split(None, 0)?;
-//! assert!(split.subjects(Part::Train).is_disjoint(split.subjects(Part::Test)));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod align;
 mod dataset;

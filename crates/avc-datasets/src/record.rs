@@ -54,8 +54,10 @@ impl Listing {
     }
 
     pub(crate) fn check_settings(&self, source: &Path, options: &Options) -> Result<(), Problem> {
-        self.contradiction(options)
-            .map_or(Ok(()), |cause| Err(Problem::new(ErrorKind::Mismatch, source, cause)))
+        if let Some(cause) = self.contradiction(options) {
+            return Err(Problem::new(ErrorKind::Mismatch, source, cause));
+        }
+        Ok(())
     }
 
     /// A setting of the user's own that the stored values cannot meet any more.

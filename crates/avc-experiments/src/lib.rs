@@ -1,18 +1,4 @@
-//! Whole jobs: a training run, scoring, the papers' studies, and their reports.
-//!
-//! ```
-//! use avc_datasets::{Part, synthetic};
-//! use avc_experiments::{Architecture, Evaluation, TrainingRecipe};
-//!
-//! let data = synthetic::clips(5, 2, 100, 0);
-//! let split = data.split(None, 0)?;
-//! let mut recipe = TrainingRecipe::paper(Architecture::BiGru);
-//! recipe.training.epochs = 2;
-//! let trained = recipe.train(&data, &split, &|_| ())?;
-//! let scores = Evaluation::of_part(&trained.model, &data, Some(Part::Test), &|_| ())?.scorecard();
-//! assert_eq!(scores.n(), 200);
-//! # Ok::<(), avc_experiments::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod adapting;
 mod blends;

@@ -1,18 +1,4 @@
-//! Reads and prepares tracks of facial expression features and head pose.
-//!
-//! [`Track::read`] takes EMOCA and INFERNO output folders, `.npy` and `.npz` arrays, and tables,
-//! whose [`Columns`] each get a role. A frame without a face keeps its place, as a row of NaN.
-//!
-//! ```
-//! # let folder = tempfile::tempdir()?;
-//! # let path = folder.path().join("face.csv");
-//! std::fs::write(&path, "frame;smile;brow\n0;0,5;0,1\n2;0,7;0,3\n")?;
-//! let mut track = avc_features::Track::read(&path)?;
-//! assert_eq!((track.frames(), track.invalid_frames()), (3, 1));
-//! track.fill_gaps(5);
-//! assert_eq!(track.features()[(1, 0)], 0.6);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod arrays;
 mod columns;

@@ -1,18 +1,4 @@
-//! Arousal and valence for each person in a camera's view, a video or a stream.
-//!
-//! ```no_run
-//! use avc_live::{FaceFinder, FaceModel, Feed, Model, Pace, Pipeline, Runtime, Settings, Source};
-//!
-//! let (finder, extractor) = (FaceFinder::load(Runtime::default())?, FaceModel::built_in());
-//! let model = Model::starter();
-//! let mut pipeline = Pipeline::new(&finder, &extractor, &model, Settings::default())?;
-//! for frame in Feed::open(&Source::named("0"), Pace::Live)? {
-//!     for person in pipeline.push(&frame?)?.people {
-//!         println!("{}: valence {:.2}", person.id, person.estimate.valence);
-//!     }
-//! }
-//! # Ok::<(), avc_live::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod error;
 mod feed;

@@ -68,8 +68,9 @@ impl CombinedLoss {
         let gradient = truth.zip(predicted).try_map(|(truth, predicted)| {
             let axis = self.axis(truth, predicted)?;
             loss += axis.loss;
-            let slopes = truth.iter().zip(predicted).map(|(&t, &p)| axis.slope(t.into(), p.into()));
-            Ok::<_, Error>(slopes.map(T::rounded).collect())
+            let gradients =
+                truth.iter().zip(predicted).map(|(&t, &p)| axis.derivative(t.into(), p.into()));
+            Ok::<_, Error>(gradients.map(T::rounded).collect())
         })?;
         Ok((loss, gradient))
     }
@@ -122,7 +123,7 @@ struct Axis {
 }
 
 impl Axis {
-    fn slope(&self, truth: f64, predicted: f64) -> f64 {
+    fn derivative(&self, truth: f64, predicted: f64) -> f64 {
         if truth.is_nan() {
             return 0.0;
         }

@@ -1,4 +1,4 @@
-//! Builds ONNX graphs of `f32` tensors for the other `avc` libraries. It is not kept stable.
+#![doc = include_str!("../README.md")]
 
 mod layers;
 

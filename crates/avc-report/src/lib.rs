@@ -1,13 +1,4 @@
-//! Tables, plots and pages from plain results. Users' text stays text in all of them.
-//!
-//! ```
-//! use avc_report::{Av, Figures, ScoreTable, Scores};
-//!
-//! let scores = Figures::from(Scores::of(&[1.0, 2.0, 3.0, 4.0], &[2.0, 3.0, 4.0, 5.0])?);
-//! let table = ScoreTable::new([("P01".to_owned(), Av { arousal: scores, valence: scores })]);
-//! assert!(table.to_string().contains("0.714"));
-//! # Ok::<(), avc_report::ScoreError>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod page;
 mod plots;

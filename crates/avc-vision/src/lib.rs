@@ -1,19 +1,4 @@
-//! From images and video to face features.
-//!
-//! [`setup`] gets Google's open face models once, and `setup_all`, of the `download` feature, also those of
-//! [`Blendshapes`] and [`Dinov2`]. Video needs the `ffmpeg` program.
-//!
-//! ```no_run
-//! use avc_vision::{Extractor, FaceFinder, FaceModel, Image, Runtime};
-//!
-//! let (finder, extractor) = (FaceFinder::load(Runtime::default())?, FaceModel::built_in());
-//! let image = Image::open("photo.jpg".as_ref())?;
-//! for face in finder.find(&image)? {
-//!     let coefficients = extractor.extract(&image, &face)?.values;
-//!     println!("turned by {:.0}°: {coefficients:?}", face.head_angle());
-//! }
-//! # Ok::<(), avc_vision::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod checkpoint;
 mod drawing;

@@ -3,10 +3,15 @@ use crate::{Desk, QUICK};
 
 /// People and ids whose names are formulas, markup and paths.
 fn awkward_names() -> Desk {
+    run_and_study_with_names("=../<script>", "=<img src=x>")
+}
+
+/// With a folder `run` and a folder `study`, whose ids and people's names start so.
+pub fn run_and_study_with_names(id: &str, person: &str) -> Desk {
     let desk = Desk::with_sample();
     let row = |index: usize| {
         format!(
-            "=../<script>{index},=<img src=x>{},hri-avc/features/P01_T0{}_I0{}.npy,0.{},0.{}\n",
+            "{id}{index},{person}{},hri-avc/features/P01_T0{}_I0{}.npy,0.{},0.{}\n",
             index % 3,
             index / 6,
             index % 6 + 1,

@@ -97,25 +97,8 @@ fn runs_stand_side_by_side_and_are_not_compared_across_splits() {
 #[test]
 #[ignore = "needs Chromium"]
 fn long_names_are_whole_and_legible_in_a_narrow_dark_window() {
-    let desk = Desk::with_sample();
-    let long =
-        "WWW_the_participant_of_the_second_morning_session_with_the_robot_\\input{x}_参加者_";
-    let row = |index: usize| {
-        format!(
-            "{long}{index},{long}{},hri-avc/features/P01_T0{}_I0{}.npy,0.{},0.{}\n",
-            index % 3,
-            index / 6,
-            index % 6 + 1,
-            index % 7,
-            index % 5
-        )
-    };
-    desk.write(
-        "manifest.csv",
-        format!("id,subject,features,arousal,valence\n{}", (0..18).map(row).collect::<String>()),
-    );
-    desk.run(&format!("train . {QUICK} --out run"));
-    desk.run(&format!("study individual . {QUICK} --out study"));
+    let long = "WWW_the_participant_of_the_second_morning_with_the_robot_\\input{x}_参加者_";
+    let desk = crate::pages::run_and_study_with_names(long, long);
     assert!(desk.read("study/report/attention.tex").contains(r"robot\_\textbackslash{}input\{x\}"));
     for name in ["run/report.html", "study/report.html"] {
         let mut browser = Browser::open(&desk, &format!("file://{}", desk.path(name).display()));

@@ -77,7 +77,10 @@ pub(super) fn list(
             let (label, comfort) = (cells.label(row)?, cells.comfort(row)?);
             let earlier = labels
                 .insert(key, Target::Bag { label: label.map(unit), comfort: comfort.map(unit) });
-            earlier.map_or(Ok(()), |_| Err(table.error(row, format!("a second label for {key}"))))
+            if earlier.is_some() {
+                return Err(table.error(row, format!("a second label for {key}")));
+            }
+            Ok(())
         });
         listing.problems.extend(read.err());
     }

@@ -73,7 +73,7 @@ pub struct AggregatorTape {
     frames: Grid,
     keys: Grid,
     values: Grid,
-    slopes: Grid,
+    derivatives: Grid,
     attention: Vec<f32>,
     contexts: Grid,
     context_gradients: Grid,
@@ -158,7 +158,7 @@ impl Aggregator {
         for (row, frame) in frames.chunks(inputs).enumerate() {
             tape.frames.row_mut(row).copy_from_slice(frame);
         }
-        for grid in [&mut tape.keys, &mut tape.values, &mut tape.slopes] {
+        for grid in [&mut tape.keys, &mut tape.values, &mut tape.derivatives] {
             grid.resize(count, hidden);
         }
         tape.attention.resize(count, 0.0);
@@ -181,7 +181,7 @@ impl Aggregator {
             isa.run(Pool {
                 rows: start..start + length,
                 values: &mut tape.values,
-                slopes: &mut tape.slopes,
+                derivatives: &mut tape.derivatives,
                 attention: &tape.attention,
                 context: tape.contexts.lines_mut(bag),
             });
@@ -245,7 +245,7 @@ impl Aggregator {
                 rows: rows.clone(),
                 keys: &tape.keys,
                 values: &mut tape.values,
-                slopes: &mut tape.slopes,
+                derivatives: &mut tape.derivatives,
                 attention: &tape.attention,
                 context: tape.contexts.lines(bag),
                 context_gradient: tape.context_gradients.lines(bag),
@@ -254,8 +254,8 @@ impl Aggregator {
             });
         }
         g.copy_from_slice(tape.sums.row(0));
-        layer(&tape.slopes, &tape.keys, &mut tape.sums, w_2, b_2);
-        self.from_value.apply(isa, tape.slopes.matrix(), Start::Output, tape.values.output(0));
+        layer(&tape.derivatives, &tape.keys, &mut tape.sums, w_2, b_2);
+        self.from_value.apply(isa, tape.derivatives.matrix(), Start::Output, tape.values.output(0));
         isa.run(ThroughTanh { outputs: &tape.keys, gradients: &mut tape.values });
 
         // `w_p` holds the folded matrix's gradient until `unfold` replaces it.

@@ -50,11 +50,11 @@ impl Kernel for Score<'_> {
     }
 }
 
-/// Equation 3's GeLU, in place, with its slope, and the weighted sum of equation 4.
+/// Equation 3's GeLU, in place, with its derivative, and the weighted sum of equation 4.
 pub(super) struct Pool<'a> {
     pub(super) rows: Range<usize>,
     pub(super) values: &'a mut Grid,
-    pub(super) slopes: &'a mut Grid,
+    pub(super) derivatives: &'a mut Grid,
     pub(super) attention: &'a [f32],
     pub(super) context: &'a mut [Line],
 }
@@ -64,23 +64,23 @@ impl Kernel for Pool<'_> {
     fn run<V: Vector>(self) {
         for row in self.rows {
             let values = self.values.lines_mut(row);
-            for (line, slope_line) in values.iter_mut().zip(self.slopes.lines_mut(row)) {
-                let (value, slope) = gelu(V::load(line));
+            for (line, derivative_line) in values.iter_mut().zip(self.derivatives.lines_mut(row)) {
+                let (value, derivative) = gelu(V::load(line));
                 value.store(line);
-                slope.store(slope_line);
+                derivative.store(derivative_line);
             }
             add_scaled::<V>(self.context, self.attention[row], values);
         }
     }
 }
 
-/// The gradient of [`Pool`] and the softmax: slopes become the gradients before GeLU, and values
+/// The gradient of [`Pool`] and the softmax: derivatives become the gradients before GeLU, and values
 /// become the part of the keys' gradient that flows through the scores.
 pub(super) struct Unpool<'a> {
     pub(super) rows: Range<usize>,
     pub(super) keys: &'a Grid,
     pub(super) values: &'a mut Grid,
-    pub(super) slopes: &'a mut Grid,
+    pub(super) derivatives: &'a mut Grid,
     pub(super) attention: &'a [f32],
     pub(super) context: &'a [Line],
     pub(super) context_gradient: &'a [Line],
@@ -99,16 +99,16 @@ impl Kernel for Unpool<'_> {
             for (line, direction) in values.iter_mut().zip(self.direction) {
                 (V::splat(score_gradient) * V::load(direction)).store(line);
             }
-            for (slope, gradient) in
-                self.slopes.lines_mut(row).iter_mut().zip(self.context_gradient)
+            for (derivative, gradient) in
+                self.derivatives.lines_mut(row).iter_mut().zip(self.context_gradient)
             {
-                (V::splat(weight) * V::load(gradient) * V::load(slope)).store(slope);
+                (V::splat(weight) * V::load(gradient) * V::load(derivative)).store(derivative);
             }
         }
     }
 }
 
-/// Multiplies gradients by the slope of tanh, given its outputs.
+/// Multiplies gradients by the derivative of tanh, given its outputs.
 pub(super) struct ThroughTanh<'a> {
     pub(super) outputs: &'a Grid,
     pub(super) gradients: &'a mut Grid,

@@ -1,6 +1,6 @@
 //! One direction of one GRU layer, over a whole batch.
 
-use super::gates::{Advance, Retreat};
+use super::gates::{GatesBackward, GatesForward};
 use super::order::Order;
 use crate::gemm::{Output, Start};
 use crate::grid::{Grid, padded};
@@ -92,7 +92,7 @@ impl Direction {
             // Going to and fro, a step starts on the weights that the last one left in cache.
             let recurrent = Output { backwards: index % 2 == 1, ..tape.recurrent.output(0) };
             self.from_state.apply(self.isa, state, recurrent);
-            self.isa.run(Advance {
+            self.isa.run(GatesForward {
                 rows: step,
                 gates: &mut tape.gates,
                 gates_start: if training { 0 } else { block.start },
@@ -114,7 +114,7 @@ impl Direction {
         let terms = Output { columns: 3 * group, ..tape.gates.output(0) };
         self.from_input.apply(self.isa, input.matrix(), terms);
         self.from_state.apply(self.isa, tape.state.matrix(), tape.recurrent.output(0));
-        self.isa.run(Advance {
+        self.isa.run(GatesForward {
             rows: 0..1,
             gates: &mut tape.gates,
             gates_start: 0,
@@ -137,7 +137,7 @@ impl Direction {
         let (isa, hidden, group) = (self.isa, self.hidden, padded(self.hidden));
         tape.state.resize_zeroed(order.batch(), hidden);
         for step in order.steps(!self.reverse) {
-            isa.run(Retreat {
+            isa.run(GatesBackward {
                 rows: step.clone(),
                 gates: &mut tape.gates,
                 previous: &tape.previous,
@@ -150,7 +150,7 @@ impl Direction {
 
         sum_rows(isa, &tape.gates, 4 * group, &mut tape.bias_gradient);
         let [w_ih, w_hh, b_ih, b_hh] = take_mut(&mut gradients, self.sizes());
-        // Where `Retreat` left the gradients of PyTorch's gates r, z and n.
+        // Where `GatesBackward` left the gradients of PyTorch's gates r, z and n.
         for (weight, bias, source, groups) in
             [(w_hh, b_hh, &tape.previous, [1, 2, 0]), (w_ih, b_ih, input, [1, 2, 3])]
         {

@@ -14,7 +14,7 @@ fn groups<const N: usize>(mut lines: &mut [Line], size: usize) -> [&mut [Line]; 
     std::array::from_fn(|_| lines.split_off_mut(..size).expect("a row holds all its groups"))
 }
 
-pub(super) struct Advance<'a> {
+pub(super) struct GatesForward<'a> {
     pub(super) rows: Range<usize>,
     /// The inputs' terms, from the row `gates_start` on.
     pub(super) gates: &'a mut Grid,
@@ -27,7 +27,7 @@ pub(super) struct Advance<'a> {
     pub(super) previous: Option<&'a mut Grid>,
 }
 
-impl Kernel for Advance<'_> {
+impl Kernel for GatesForward<'_> {
     #[inline(always)]
     fn run<V: Vector>(mut self) {
         for (sequence, row) in self.rows.enumerate() {
@@ -58,7 +58,7 @@ impl Kernel for Advance<'_> {
 
 /// Leaves the groups as `m, r, z, n`, so that the first three are the gradients of the state's
 /// terms and the last three those of the inputs' terms.
-pub(super) struct Retreat<'a> {
+pub(super) struct GatesBackward<'a> {
     pub(super) rows: Range<usize>,
     pub(super) gates: &'a mut Grid,
     pub(super) previous: &'a Grid,
@@ -67,7 +67,7 @@ pub(super) struct Retreat<'a> {
     pub(super) carried: &'a mut Grid,
 }
 
-impl Kernel for Retreat<'_> {
+impl Kernel for GatesBackward<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let one = V::splat(1.0);

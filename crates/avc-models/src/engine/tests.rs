@@ -7,8 +7,8 @@ use avc_kernels::Isa;
 
 use super::{Batch, Device, Engine, State};
 use crate::file::container::{self, Tensors};
-use crate::train::lessons::Lesson;
 use crate::train::step::Stepper;
+use crate::train::training_set::LabelledBatch;
 use crate::{Model, Network, Schema, Training};
 
 fn fixture(name: &str) -> PathBuf {
@@ -45,7 +45,7 @@ fn matches_pytorch(name: &str, training: &Training) {
         frames: values("frames").to_vec(),
         lengths: values("lengths").iter().map(|&length| length as usize).collect(),
     };
-    let lesson = Lesson {
+    let labelled = LabelledBatch {
         batch,
         truth: values("truth")
             .chunks(2)
@@ -54,7 +54,7 @@ fn matches_pytorch(name: &str, training: &Training) {
     };
     for engine in engines(&Model::load(&fixture(name)).unwrap()) {
         let mut model = Model { engine, ..Model::load(&fixture(name)).unwrap() };
-        let (outputs, attention) = model.engine.predict(&lesson.batch).unwrap();
+        let (outputs, attention) = model.engine.predict(&labelled.batch).unwrap();
         assert_close("outputs", outputs.as_flattened(), values("outputs"), 1e-5);
         assert_close(
             "attention",
@@ -67,7 +67,7 @@ fn matches_pytorch(name: &str, training: &Training) {
         for (step, &loss) in values("losses").iter().enumerate() {
             assert_close(
                 "loss",
-                &[stepper.step(&mut model, training, &lesson, 1e-3).unwrap() as f32],
+                &[stepper.step(&mut model, training, &labelled, 1e-3).unwrap() as f32],
                 &[loss],
                 1e-4,
             );

@@ -68,7 +68,7 @@ impl Trainer {
     /// Saves its state to `path` after each epoch, and goes on from that file if it exists. A file
     /// from other data or settings is refused. Call this last, before any epoch.
     pub fn checkpoint(mut self, path: &Path) -> Result<Self, Error> {
-        let data = [&self.lessons.samples, &self.validation].map(fingerprint);
+        let data = [&self.training_set.samples, &self.validation].map(fingerprint);
         let run = hex(Sha256::new_with_prefix(
             serde_json::json!([self.model.fingerprint(), self.model.device, data]).to_string(),
         ));

@@ -2,9 +2,9 @@
 
 mod change;
 mod checkpoint;
-pub(crate) mod lessons;
 mod settings;
 pub(crate) mod step;
+pub(crate) mod training_set;
 
 use std::path::PathBuf;
 
@@ -15,9 +15,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Model};
 pub use checkpoint::fingerprint;
-use lessons::{Lesson, Lessons, check_suits};
 pub use settings::{Optimizer, Training};
 use step::Stepper;
+use training_set::{LabelledBatch, TrainingSet, check_suits};
 
 /// What happened in one epoch.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,8 +63,8 @@ pub struct Trained {
 pub struct Trainer {
     model: Model,
     training: Training,
-    lessons: Lessons,
-    lesson: Lesson,
+    training_set: TrainingSet,
+    labelled: LabelledBatch,
     validation: Samples,
     stepper: Stepper,
     passes: u64,
@@ -89,13 +89,14 @@ impl Trainer {
             .earlier_subjects
             .extend(std::mem::take(&mut record.split).subjects(Part::Train).iter().cloned());
         record.training = Some(training.clone());
-        let (lessons, stepper) = (Lessons::new(&model, train)?, Stepper::new(&model, &training));
+        let (training_set, stepper) =
+            (TrainingSet::new(&model, train)?, Stepper::new(&model, &training));
         let validation = Samples::Clips(Vec::new());
         Ok(Self {
             model,
             training,
-            lessons,
-            lesson: Lesson::default(),
+            training_set,
+            labelled: LabelledBatch::default(),
             validation,
             stepper,
             passes: 0,
@@ -137,7 +138,7 @@ impl Trainer {
             model.weights = kept;
         }
         let mut split = Split::default();
-        self.lessons.samples.origins().for_each(|origin| split.insert(origin, Part::Train));
+        self.training_set.samples.origins().for_each(|origin| split.insert(origin, Part::Train));
         self.validation.origins().for_each(|origin| split.insert(origin, Part::Validation));
         model.set_split(split);
         Ok(Trained { model, history, kept_epoch })
@@ -170,10 +171,10 @@ impl Trainer {
 
     /// Gives the mean loss.
     fn steps(&mut self, epoch: usize, rate: f64) -> Result<f64, Error> {
-        let Self { model, training, lessons, lesson, stepper, cancel, .. } = self;
+        let Self { model, training, training_set, labelled, stepper, cancel, .. } = self;
         let (mut steps, mut total) = (0, 0.0);
         while steps < training.steps_per_epoch.map_or(1, usize::from) {
-            let pieces = lessons.pass(model, training, self.passes);
+            let pieces = training_set.pass(model, training, self.passes);
             self.passes += 1;
             for pieces in pieces
                 .chunks(training.batch)
@@ -182,8 +183,8 @@ impl Trainer {
                 if cancel.is_cancelled() {
                     return Err(Error::Cancelled);
                 }
-                lessons.fill(lesson, pieces, model);
-                total += stepper.step(model, training, lesson, rate)?;
+                training_set.fill(labelled, pieces, model);
+                total += stepper.step(model, training, labelled, rate)?;
                 steps += 1;
                 if !total.is_finite() {
                     return Err(Error::Diverged { epoch });

@@ -4,7 +4,7 @@ use avc_core::{Av, Stream};
 use avc_kernels::{AdamStep, Isa};
 use avc_metrics::CombinedLoss;
 
-use super::lessons::Lesson;
+use super::training_set::LabelledBatch;
 use crate::engine::Pair;
 use crate::{Error, Model, Optimizer, Training};
 
@@ -46,10 +46,10 @@ impl Stepper {
         &mut self,
         model: &mut Model,
         training: &Training,
-        lesson: &Lesson,
+        labelled: &LabelledBatch,
         rate: f64,
     ) -> Result<f64, Error> {
-        self.draw_dropout(training, lesson.truth.len() * model.shape.dropout_width());
+        self.draw_dropout(training, labelled.truth.len() * model.shape.dropout_width());
         let loss = if training.shake_shake {
             CombinedLoss::shake_shake(training.seed, self.steps)
         } else {
@@ -62,20 +62,25 @@ impl Stepper {
             let predicted: Vec<Av> =
                 outputs.iter().map(|&[arousal, valence]| Av { arousal, valence }).collect();
             let found = if by_window {
-                window_slopes(loss, lesson, &predicted)
+                window_loss_and_gradients(loss, labelled, &predicted)
             } else {
-                slopes(loss, &lesson.truth, &predicted)
+                loss_and_gradients(loss, &labelled.truth, &predicted)
             };
-            let mut slopes;
-            (value, slopes) = found.unwrap_or_else(|| (f64::NAN, vec![[0.0; 2]; outputs.len()]));
+            let mut output_gradients;
+            (value, output_gradients) =
+                found.unwrap_or_else(|| (f64::NAN, vec![[0.0; 2]; outputs.len()]));
             if training.change_weight > 0.0 && keeps_time && !by_window && value.is_finite() {
-                value +=
-                    super::change::add(training.change_weight, lesson, &predicted, &mut slopes);
+                value += super::change::add(
+                    training.change_weight,
+                    labelled,
+                    &predicted,
+                    &mut output_gradients,
+                );
             }
-            slopes
+            output_gradients
         };
         model.engine.gradients(
-            &lesson.batch,
+            &labelled.batch,
             &self.dropout,
             &mut of_outputs,
             &mut self.gradients,
@@ -126,24 +131,36 @@ impl Stepper {
 }
 
 /// `None` if an output is not finite.
-fn slopes(loss: CombinedLoss, truth: &[Av], predicted: &[Av]) -> Option<(f64, Vec<Pair>)> {
+fn loss_and_gradients(
+    loss: CombinedLoss,
+    truth: &[Av],
+    predicted: &[Av],
+) -> Option<(f64, Vec<Pair>)> {
     let [truth, predicted]: [Av<Vec<f32>>; 2] =
         [truth, predicted].map(|labels| labels.iter().copied().collect());
-    let (value, slopes) = loss
+    let (value, output_gradients) = loss
         .skip_unlabelled()
         .with_gradient(truth.as_ref().map(Vec::as_slice), predicted.as_ref().map(Vec::as_slice))
         .ok()?;
-    Some((value, slopes.arousal.into_iter().zip(slopes.valence).map(Pair::from).collect()))
+    Some((
+        value,
+        output_gradients
+            .arousal
+            .into_iter()
+            .zip(output_gradients.valence)
+            .map(Pair::from)
+            .collect(),
+    ))
 }
 
 /// The loss between each window's mean output and mean label, over its valid frames.
-fn window_slopes(
+fn window_loss_and_gradients(
     loss: CombinedLoss,
-    lesson: &Lesson,
+    labelled: &LabelledBatch,
     predicted: &[Av],
 ) -> Option<(f64, Vec<Pair>)> {
-    let (mut truth, mut predicted, mut windows) = (&lesson.truth[..], predicted, Vec::new());
-    for &length in &lesson.batch.lengths {
+    let (mut truth, mut predicted, mut windows) = (&labelled.truth[..], predicted, Vec::new());
+    for &length in &labelled.batch.lengths {
         let (truth, predicted) = (truth.split_off(..length)?, predicted.split_off(..length)?);
         let valid = truth
             .iter()
@@ -153,12 +170,12 @@ fn window_slopes(
         windows.push((truth, (Av::mean(truth.iter().copied())?, Av::mean(valid)?)));
     }
     let (truth, predicted): (Vec<Av>, Vec<Av>) = windows.iter().map(|(_, means)| *means).unzip();
-    let (value, of_windows) = slopes(loss, &truth, &predicted)?;
-    let of_frames = windows.iter().zip(of_windows).flat_map(|((truth, _), slope)| {
+    let (value, of_windows) = loss_and_gradients(loss, &truth, &predicted)?;
+    let of_frames = windows.iter().zip(of_windows).flat_map(|((truth, _), gradient)| {
         let count = truth.iter().filter(|label| label.is_valid()).count() as f32;
-        truth.iter().map(
-            move |label| if label.is_valid() { slope.map(|slope| slope / count) } else { [0.0; 2] },
-        )
+        truth.iter().map(move |label| {
+            if label.is_valid() { gradient.map(|gradient| gradient / count) } else { [0.0; 2] }
+        })
     });
     Some((value, of_frames.collect()))
 }

@@ -91,7 +91,10 @@ pub trait Extractor: Send + Sync {
     fn check_suits(&self, model: &Schema) -> Result<(), Error> {
         let mut own = Schema::new(self.width());
         own.extractor = Some(self.name().into());
-        model.conflict(&own).map_or(Ok(()), |conflict| Err(Error::OtherFeatures(conflict)))
+        if let Some(conflict) = model.conflict(&own) {
+            return Err(Error::OtherFeatures(conflict));
+        }
+        Ok(())
     }
 
     /// Both stages.

@@ -17,19 +17,19 @@ pub(super) struct Piece {
 
 /// A batch with the true value of each output, on the network's own scale.
 #[derive(Debug, Default)]
-pub(crate) struct Lesson {
+pub(crate) struct LabelledBatch {
     pub(crate) batch: Batch,
     pub(crate) truth: Vec<Av>,
 }
 
 #[derive(Debug)]
-pub(super) struct Lessons {
+pub(super) struct TrainingSet {
     pub(super) samples: Samples,
     /// For each clip, the labels of its valid frames.
     labels: Vec<Vec<Av>>,
 }
 
-impl Lessons {
+impl TrainingSet {
     pub(super) fn new(model: &Model, samples: Samples) -> Result<Self, Error> {
         check_suits(model, &samples)?;
         let samples = match samples {
@@ -80,8 +80,8 @@ impl Lessons {
         pieces
     }
 
-    pub(super) fn fill(&self, lesson: &mut Lesson, pieces: &[Piece], model: &Model) {
-        let Lesson { batch, truth } = lesson;
+    pub(super) fn fill(&self, labelled: &mut LabelledBatch, pieces: &[Piece], model: &Model) {
+        let LabelledBatch { batch, truth } = labelled;
         batch.frames.clear();
         batch.lengths.clear();
         truth.clear();
