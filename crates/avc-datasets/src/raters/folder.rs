@@ -129,7 +129,8 @@ pub(super) fn files(input: &Path, warnings: &mut Vec<String>) -> Result<Vec<File
 
 /// Files such as `talk1_ann`, `talk1_bo` and `talk2_ann` would pass for three raters of one recording.
 pub(super) fn check_one_recording(files: &[&File]) -> Result<(), Problem> {
-    let mut names: BTreeMap<(&[String], usize), BTreeSet<(&str, &str)>> = BTreeMap::new();
+    // By the folder, and by the separator that cuts the names in two.
+    let mut names: BTreeMap<_, BTreeSet<(&str, &str)>> = BTreeMap::new();
     for file in files {
         for (cut, (place, _)) in file.name.match_indices(SEPARATORS).enumerate() {
             let halves = (&file.name[..place], &file.name[place + 1..]);
