@@ -31,11 +31,17 @@ impl Augmenter {
     }
 
     /// Plans the blends and renders them all. Pass training clips only.
+    ///
+    /// # Errors
+    /// Those of [`plan`](Self::plan).
     pub fn run(&self, clips: &[Clip]) -> Result<Vec<Clip>, Error> {
         self.plan(clips)?.clips(clips).collect()
     }
 
     /// Chooses the blends without rendering any. A clip without valid frames takes no part.
+    ///
+    /// # Errors
+    /// If fewer than two clips have a valid frame, or the clips differ in their number of features.
     pub fn plan(&self, clips: &[impl AsClip]) -> Result<Plan, Error> {
         let settings = &self.settings;
         let survey = Survey::of(clips)?;

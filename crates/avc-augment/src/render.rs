@@ -15,6 +15,9 @@ pub struct Blended {
 
 impl Plan {
     /// Renders one blend from the clips that the plan was made for.
+    ///
+    /// # Errors
+    /// If the plan has no such blend, or was made for other clips.
     pub fn render(&self, index: usize, clips: &[impl AsClip]) -> Result<Blended, Error> {
         let recipe = self.recipes.get(index).ok_or(Error::NoSuchBlend(index))?;
         let source = self.parent(recipe.source, clips)?;

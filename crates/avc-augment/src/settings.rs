@@ -216,6 +216,9 @@ impl AugmenterBuilder {
     }
 
     /// Checks the settings.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or two do not go together.
     pub fn build(self) -> Result<Augmenter, Error> {
         let cells = match self.clustering {
             Clustering::KMeans { clusters } => clusters,

@@ -15,6 +15,9 @@ pub struct Clip {
 
 impl Clip {
     /// `features` is frames x width; the labels have a value for each frame.
+    ///
+    /// # Errors
+    /// If the labels and the features differ in their number of frames, or there are no features.
     pub fn new(
         origin: Origin,
         features: impl Into<ArcArray2<f32>>,

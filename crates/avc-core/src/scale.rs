@@ -26,6 +26,9 @@ impl LabelScale {
     pub const UNIT: Self = Self { low: 0.0, high: 1.0 };
 
     /// The range `low..high`, both ends included.
+    ///
+    /// # Errors
+    /// Unless `low` is below `high`, and both are finite.
     pub fn new(low: f32, high: f32) -> Result<Self, Error> {
         if low < high && (high - low).is_finite() {
             Ok(Self { low, high })

@@ -11,6 +11,9 @@ pub struct ClipView<'a> {
 
 impl<'a> ClipView<'a> {
     /// `features` is frames x width; the labels have a value for each frame.
+    ///
+    /// # Errors
+    /// If the labels and the features differ in their number of frames, or there are no features.
     pub fn new(
         features: ArrayView2<'a, f32>,
         labels: Av<ArrayView1<'a, f32>>,
@@ -27,6 +30,9 @@ impl<'a> ClipView<'a> {
     }
 
     /// `features` holds frame after frame, `width` values each.
+    ///
+    /// # Errors
+    /// If `features` does not divide into frames, or the labels are for another number of them.
     pub fn from_slices(
         features: &'a [f32],
         width: usize,

@@ -20,7 +20,10 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    /// Reads a manifest dataset, a SEWA folder or an HRI-AVC folder. The error holds every problem.
+    /// Reads a manifest dataset, a SEWA folder or an HRI-AVC folder.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or contradicts another or the options. The error holds every problem.
     pub fn open(path: &Path, options: &Options) -> Result<Self, Error> {
         let loaded = load(path, &Listing::require(path, options)?, options)?;
         if loaded.problems.is_empty() {

@@ -68,6 +68,9 @@ impl TrainingRecipe {
     }
 
     /// Trains on the split's training part, and keeps the best epoch on its validation part.
+    ///
+    /// # Errors
+    /// If the settings do not suit the data, or the loss is no longer a number.
     pub fn train(
         &self,
         data: &Dataset,

@@ -84,6 +84,9 @@ impl TrainingRun {
 
     /// Runs in `folder`, or resumes there. The model file is written last. A finished run is scored
     /// again and left as it is, but for a missing report; one with other data or settings is refused.
+    ///
+    /// # Errors
+    /// If the settings do not suit the data, the folder is another job's or is in use, or training fails or is cancelled.
     pub fn run(
         &self,
         data: &Dataset,

@@ -56,6 +56,9 @@ pub struct Track {
 impl Track {
     /// Reads an EMOCA or INFERNO folder, a `.npy` or `.npz` file, or a table. A table's features
     /// are those that [`Columns`] finds.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is ambiguous, or is past the [`limits`](crate::limits). The error names the place.
     pub fn read(path: &Path) -> Result<Self, Error> {
         Self::read_columns(path, &[])
     }

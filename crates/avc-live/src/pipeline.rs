@@ -43,7 +43,10 @@ impl Pipeline<'static> {
 }
 
 impl<'a> Pipeline<'a> {
-    /// Refuses an extractor that is not the model's.
+    /// Borrows its parts.
+    ///
+    /// # Errors
+    /// If the extractor is not the model's, a setting is out of its range, or the model cannot stream.
     pub fn new(
         finder: &'a FaceFinder,
         extractor: &'a dyn Extractor,

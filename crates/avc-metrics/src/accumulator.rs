@@ -64,6 +64,9 @@ impl Accumulator {
     }
 
     /// Adds two series: slices, vectors, or ndarray views with any stride.
+    ///
+    /// # Errors
+    /// If the series differ in length, or a value is infinite, or is NaN without [`skip_nan`](Self::skip_nan).
     pub fn add<'a, T: Sample + 'a>(
         &mut self,
         truth: impl AsArray<'a, T>,

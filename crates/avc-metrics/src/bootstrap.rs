@@ -90,12 +90,18 @@ impl Bootstrap {
     }
 
     /// The interval of one score. `None` with fewer than 2 units, or if the score is undefined.
+    ///
+    /// # Errors
+    /// If the level is not between 0 and 1.
     pub fn interval(&self, clips: &Grouped, metric: Metric) -> Result<Option<Interval>, Error> {
         self.resample(clips, |drawn| self.score(clips, drawn, metric))
     }
 
     /// Compares two models on the same resamples. Both must hold the same clips in the same order.
     /// `None` where [`interval`](Self::interval) gives none.
+    ///
+    /// # Errors
+    /// If the level is not between 0 and 1, or the two sides hold other clips.
     pub fn compare(
         &self,
         first: &Grouped,

@@ -33,6 +33,9 @@ impl Default for CombinedLoss {
 
 impl CombinedLoss {
     /// Fixed weights `a`, `b` and `c`.
+    ///
+    /// # Errors
+    /// If a weight is negative or not finite, or all are 0.
     pub fn weighted(rmse: f64, pcc: f64, ccc: f64) -> Result<Self, Error> {
         let valid = rmse.min(pcc).min(ccc) >= 0.0 && (rmse + pcc + ccc).is_normal();
         valid.then(|| Self::normalised([rmse, pcc, ccc])).ok_or(Error::Weights)

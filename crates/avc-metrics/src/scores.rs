@@ -52,7 +52,10 @@ pub struct Scores {
 impl Scores {
     /// Scores two series of `f32` or `f64`: slices, vectors, or ndarray views with any stride.
     ///
-    /// Unequal lengths, NaN and infinity are errors. [`Accumulator`] has the options.
+    /// [`Accumulator`] has the options.
+    ///
+    /// # Errors
+    /// If the series differ in length, or a value is NaN or infinite.
     pub fn of<'a, T: Sample + 'a>(
         truth: impl AsArray<'a, T>,
         predicted: impl AsArray<'a, T>,

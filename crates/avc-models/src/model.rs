@@ -52,6 +52,9 @@ pub struct Model {
 
 impl Model {
     /// An untrained model, with weights drawn from PyTorch's initial ranges.
+    ///
+    /// # Errors
+    /// If a size of the network is out of its range.
     pub fn new(network: Network, schema: Schema, seed: u64) -> Result<Self, Error> {
         let mut weights = Vec::new();
         for tensor in network.shape(schema.width)?.tensors() {
@@ -74,6 +77,9 @@ impl Model {
     }
 
     /// A copy that runs on `device`.
+    ///
+    /// # Errors
+    /// If the device is missing, or its feature is off.
     pub fn on_device(&self, device: Device) -> Result<Self, Error> {
         let copy = Self::from_parts(self.record.clone(), self.weights.clone(), device)?;
         Ok(Self { file: self.file.clone(), ..copy })

@@ -117,6 +117,9 @@ impl Extraction {
     /// Extracts a video, a folder of videos or images, a SEWA folder or an HRI-AVC folder into `out`, or
     /// resumes there. A bad recording is reported and left out. Gives `None` while other shards are
     /// unfinished. Run again with other labels or options, it decodes only recordings that changed.
+    ///
+    /// # Errors
+    /// If the labels cannot be read, the folder is another job's or is in use, or nothing could be extracted.
     pub fn run(
         &self,
         input: &Path,

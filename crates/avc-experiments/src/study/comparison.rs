@@ -92,6 +92,9 @@ impl RecipeComparison {
     }
 
     /// Runs in `folder`, or resumes there, and writes the reports. Gives `None` while other shards are unfinished.
+    ///
+    /// # Errors
+    /// If the settings do not suit the data, the folder is another job's or is in use, or a run fails.
     pub fn run(
         &self,
         data: &Dataset,

@@ -120,6 +120,9 @@ impl Study {
 
     /// Runs in `folder`, or resumes there, and writes the reports. Clips are cut into bags. Gives
     /// `None` while other shards are unfinished.
+    ///
+    /// # Errors
+    /// If the settings do not suit the data, the folder is another job's or is in use, or a run fails.
     pub fn run(
         &self,
         data: &Dataset,

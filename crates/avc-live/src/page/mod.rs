@@ -85,6 +85,9 @@ pub struct Page {
 
 impl Page {
     /// Listens on `127.0.0.1`; port 0 takes any free one. `scale` is that of the model's labels.
+    ///
+    /// # Errors
+    /// If the port cannot be opened.
     pub fn serve(port: u16, scale: LabelScale) -> Result<Self, Error> {
         let shown = Arc::new(Mutex::new(Shown::default()));
         let for_server = shown.clone();

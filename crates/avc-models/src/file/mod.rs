@@ -17,6 +17,9 @@ const NEWEST_VERSION: u64 = 2;
 
 impl Model {
     /// Writes one safetensors file, whole or not at all. Its tensors have PyTorch's names.
+    ///
+    /// # Errors
+    /// If the file cannot be written. An older one at `path` is then unchanged.
     pub fn save(&self, path: &Path) -> Result<(), Error> {
         let places: Vec<_> = self.shape.places().collect();
         let tensors: Vec<_> = places
@@ -33,6 +36,9 @@ impl Model {
 
     /// Reads a model file, or a PyTorch state dict with the same names that was saved as safetensors.
     /// The latter gets the paper's window, and labels in -1..1 (bi-GRU) or 0..1 (aggregator).
+    ///
+    /// # Errors
+    /// If the file cannot be read, is no model, is cut off or altered, or is of a later version.
     pub fn load(path: &Path) -> Result<Self, Error> {
         let model = Self::from_bytes(path, &container::read_bytes(path)?)?;
         Ok(Self { file: Some(path.to_owned()), ..model })

@@ -65,6 +65,9 @@ impl Prediction {
 impl Model {
     /// Predicts frames x width at the model's own rate: window by window, or with the causal model's state.
     /// They are prepared as [`FrontEnd::prepare_array`](crate::FrontEnd::prepare_array) describes.
+    ///
+    /// # Errors
+    /// If the frames do not suit the model, as with another number of features.
     pub fn predict(&self, features: ArrayView2<'_, f32>) -> Result<Prediction, Error> {
         self.predict_at(features, None)
     }
@@ -86,6 +89,9 @@ impl Model {
 
     /// Predicts a track as it was read: matches its features by name, prepares them as in training,
     /// and resamples by time. Gives a pair for each of its frames.
+    ///
+    /// # Errors
+    /// If the track lacks one of the model's features, or cannot be prepared as in training.
     pub fn predict_track(&self, track: Track) -> Result<Prediction, Error> {
         self.predict_track_with(track, Inference::Offline)
     }

@@ -77,6 +77,9 @@ pub struct Trainer {
 
 impl Trainer {
     /// `train` holds clips for a GRU or bags for the aggregator, as the model's schema describes them.
+    ///
+    /// # Errors
+    /// If a setting is out of its range, or the samples do not suit the model.
     pub fn new(mut model: Model, training: Training, train: Samples) -> Result<Self, Error> {
         training.check()?;
         model.file = None;
@@ -126,6 +129,9 @@ impl Trainer {
     }
 
     /// Trains the epochs that are left, and tells `on_epoch` of each.
+    ///
+    /// # Errors
+    /// If the loss is no longer a number, a checkpoint cannot be written, or it was cancelled.
     pub fn run(mut self, mut on_epoch: impl FnMut(&Epoch)) -> Result<Trained, Error> {
         while self.history.len() < self.training.epochs {
             on_epoch(&self.epoch()?);

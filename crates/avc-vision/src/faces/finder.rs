@@ -54,6 +54,9 @@ pub struct FaceFinder {
 
 impl FaceFinder {
     /// Loads the networks from the cache that [`setup`](crate::setup) fills.
+    ///
+    /// # Errors
+    /// If the cache lacks the networks, or they are damaged.
     pub fn load(runtime: Runtime) -> Result<Self, Error> {
         Ok(Self {
             detectors: [

@@ -23,6 +23,9 @@ impl Image {
     }
 
     /// Reads a JPEG, PNG, BMP, WebP, TIFF or PNM file of up to 2^27 pixels, and honours its rotation tag. What is transparent becomes black.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, is too large, or is no such image.
     pub fn open(path: &Path) -> Result<Self, Error> {
         let file = std::fs::metadata(path).map_err(FileError::at(path))?;
         if !file.is_file() || file.len() > 8 * MOST_PIXELS {
