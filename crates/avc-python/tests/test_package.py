@@ -2,6 +2,7 @@
 
 import _thread
 import json
+import signal
 import subprocess
 import threading
 from pathlib import Path
@@ -115,6 +116,8 @@ def test_frames_and_videos_give_the_programs_values(program, frames, video):
 
 
 def test_ctrl_c_stops_work_that_would_not_end(program, clips, video):
+    # A shell starts its background jobs with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     repeating = "-vf scale=160:90,loop=2000:12 -preset ultrafast"
     subprocess.run(f"ffmpeg -v error -i {video} {repeating} long.mp4".split(), check=True)
     endless = {"subjects": range(6), "steps_per_epoch": 10**9}
