@@ -13,6 +13,7 @@ mod stored;
 
 use std::path::{Path, PathBuf};
 
+use avc_core::Av;
 use avc_report::parts::Page;
 
 use crate::Error;
@@ -77,6 +78,11 @@ fn listed(names: &[String], most: usize) -> String {
         }
         [others @ .., last] => format!("{} and {last}", others.join(", ")),
     }
+}
+
+/// Of arousal's and valence's score, if both are defined.
+fn mean_of_both(scores: Av<Option<f64>>) -> Option<f64> {
+    Some(scores.arousal?.midpoint(scores.valence?))
 }
 
 fn people(count: usize) -> String {

@@ -8,6 +8,7 @@ use avc_report::parts::thinning;
 use avc_report::{Figures, ScoreTable};
 use serde::{Deserialize, Serialize};
 
+use super::mean_of_both;
 use super::score_row::ScoreRow;
 use crate::evaluation::accumulate;
 use crate::{Error, Evaluation, ScoredSample};
@@ -115,8 +116,7 @@ fn score_row(name: &str, evaluation: &Evaluation, seed: u64) -> Result<ScoreRow,
 
 fn best_and_worst(evaluation: &Evaluation) -> Vec<ClipCurve> {
     let mean_ccc = |item: &ScoredSample| {
-        let ccc = accumulate(item.pairs()).map(|sums| sums.scores().ccc());
-        Some(ccc.arousal?.midpoint(ccc.valence?))
+        mean_of_both(accumulate(item.pairs()).map(|sums| sums.scores().ccc()))
     };
     let mut ranked: Vec<(f64, &ScoredSample)> =
         evaluation.items.iter().filter_map(|item| Some((mean_ccc(item)?, item))).collect();

@@ -7,7 +7,7 @@ use avc_report::parts::{self as report, Figure, Page, as_text, figure};
 use super::run_details::{BASELINE, ClipCurve};
 use super::score_row::{self, ScoreRow};
 use super::stored::{Run, Stored};
-use super::{listed, people};
+use super::{listed, mean_of_both, people};
 
 pub(super) fn page(stored: &Stored, run: &Run) -> Page {
     let mut page = Page::new("Training run");
@@ -62,10 +62,8 @@ fn answer(stored: &Stored, run: &Run) -> String {
     let mut answer = format!(
         "On {whom}, the model scores a CCC of {arousal} for arousal and {valence} for valence."
     );
-    let mean_rmse = |row: &ScoreRow| {
-        let rmse = row.dimensions.map(|own| own.figures.rmse);
-        figure(rmse.arousal.zip(rmse.valence).map(|(arousal, valence)| arousal.midpoint(valence)))
-    };
+    let mean_rmse =
+        |row: &ScoreRow| figure(mean_of_both(row.dimensions.map(|own| own.figures.rmse)));
     match run.rows.iter().find(|row| row.name == BASELINE) {
         Some(baseline) => {
             answer += &format!(

@@ -8,7 +8,7 @@ use avc_report::parts::{self as report, Figure, Lines, Page, figure, mean};
 use super::methods::settings_of;
 use super::score_row::{self, ScoreRow};
 use super::stored::{Results, Run, Stored};
-use super::{line, listed, run_page};
+use super::{line, listed, mean_of_both, run_page};
 
 /// One run, or one arm or method of a study.
 struct Entry {
@@ -19,7 +19,7 @@ struct Entry {
 
 impl Entry {
     fn mean_ccc(&self) -> Option<f64> {
-        Some(self.ccc.arousal?.midpoint(self.ccc.valence?))
+        mean_of_both(self.ccc)
     }
 }
 
@@ -187,11 +187,7 @@ fn by_person(runs: &[(&Stored, &Run)]) -> Lines {
         for (person, own) in
             stored.run_details().into_iter().flat_map(|details| details.people.rows())
         {
-            let mean = own
-                .arousal
-                .ccc
-                .zip(own.valence.ccc)
-                .map(|(arousal, valence)| arousal.midpoint(valence));
+            let mean = mean_of_both(own.map(|figures| figures.ccc));
             lines.entry(person).or_insert_with(|| vec![String::new(); runs.len()])[place] =
                 figure(mean);
         }
