@@ -1,7 +1,7 @@
 //! Adam and AdamW in one pass over the weights.
 
 use crate::layout::ShapeError;
-use crate::simd::{Isa, Kernel, Vector};
+use crate::simd::{Isa, Kernel, LANES, Vector};
 
 const BETA1: f32 = 0.9;
 const BETA2: f32 = 0.999;
@@ -36,6 +36,9 @@ impl AdamStep {
     }
 
     /// Updates the weights and the running means of the gradient and of its square.
+    ///
+    /// # Errors
+    /// If the slices differ in length.
     pub fn apply(
         self,
         isa: Isa,
@@ -47,18 +50,39 @@ impl AdamStep {
         for found in [gradients.len(), means.len(), squares.len()] {
             ShapeError::check("values in each of the optimiser's slices", weights.len(), found)?;
         }
-        let half = (weights.len() / 2).next_multiple_of(crate::simd::LANES).min(weights.len());
-        let (weights, gradients) = (weights.split_at_mut(half), gradients.split_at(half));
-        let (means, squares) = (means.split_at_mut(half), squares.split_at_mut(half));
-        rayon::join(
-            || isa.run(Update(self, weights.0, gradients.0, means.0, squares.0)),
-            || isa.run(Update(self, weights.1, gradients.1, means.1, squares.1)),
-        );
+        let (first, second) = Update { step: self, weights, gradients, means, squares }.halves();
+        rayon::join(|| isa.run(first), || isa.run(second));
         Ok(())
     }
 }
 
-struct Update<'a>(AdamStep, &'a mut [f32], &'a [f32], &'a mut [f32], &'a mut [f32]);
+struct Update<'a> {
+    step: AdamStep,
+    weights: &'a mut [f32],
+    gradients: &'a [f32],
+    means: &'a mut [f32],
+    squares: &'a mut [f32],
+}
+
+impl Update<'_> {
+    fn halves(self) -> (Self, Self) {
+        let step = self.step;
+        let count = self.weights.len();
+        let half = (count / 2).next_multiple_of(LANES).min(count);
+        let (weights, later_weights) = self.weights.split_at_mut(half);
+        let (gradients, later_gradients) = self.gradients.split_at(half);
+        let (means, later_means) = self.means.split_at_mut(half);
+        let (squares, later_squares) = self.squares.split_at_mut(half);
+        let second = Self {
+            step,
+            weights: later_weights,
+            gradients: later_gradients,
+            means: later_means,
+            squares: later_squares,
+        };
+        (Self { step, weights, gradients, means, squares }, second)
+    }
+}
 
 #[inline(always)]
 fn flush(value: f32, negligible: f32) -> f32 {
@@ -69,17 +93,19 @@ impl Kernel for Update<'_> {
     /// The compiler vectorises this loop for the instruction set that it is inlined into.
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Update(step, weights, gradients, means, squares) = self;
+        let Self { step, weights, .. } = self;
         let count = weights.len();
-        let (gradients, means, squares) =
-            (&gradients[..count], &mut means[..count], &mut squares[..count]);
+        let gradients = &self.gradients[..count];
+        let means = &mut self.means[..count];
+        let squares = &mut self.squares[..count];
         for index in 0..count {
             let gradient = flush(gradients[index] + step.gradient_decay * weights[index], 1e-17);
             let mean = flush(BETA1 * means[index] + 0.1 * gradient, 1e-25);
             let square = flush(BETA2 * squares[index] + 0.001 * gradient * gradient, 1e-36);
             let change = step.step_size * mean / (square.sqrt() * step.root_correction + EPSILON);
             weights[index] = flush(weights[index] * step.weight_factor - change, 1e-15);
-            (means[index], squares[index]) = (mean, square);
+            means[index] = mean;
+            squares[index] = square;
         }
     }
 }
@@ -90,7 +116,9 @@ mod tests {
 
     #[test]
     fn unused_weights_never_turn_subnormal() {
-        let (mut weights, mut means, mut squares) = ([0.05, -1e-3], [0.0; 2], [0.0; 2]);
+        let mut weights = [0.05, -1e-3];
+        let mut means = [0.0; 2];
+        let mut squares = [0.0; 2];
         for step in 1..20_000 {
             let update = AdamStep::adam(step, 1e-3, 1e-4);
             update.apply(Isa::best(), &mut weights, &[0.0; 2], &mut means, &mut squares).unwrap();

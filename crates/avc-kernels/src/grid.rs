@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use crate::buffer::Buffer;
 use crate::gemm::{Matrix, Output, Strips};
-use crate::layout::{product, total};
-use crate::simd::{LANES, Line};
+use crate::layout::product;
+use crate::simd::{LANES, Line, prefetch};
 
 pub(crate) fn padded(count: usize) -> usize {
     count.next_multiple_of(LANES)
@@ -13,8 +14,7 @@ pub(crate) fn padded(count: usize) -> usize {
 /// Rows are padded to whole vectors, and the padding starts as zeros.
 #[derive(Debug, Default)]
 pub(crate) struct Grid {
-    storage: Vec<f32>,
-    start: usize,
+    storage: Buffer,
     rows: usize,
     columns: usize,
     stride: usize,
@@ -25,12 +25,13 @@ impl Grid {
     pub(crate) fn resize(&mut self, rows: usize, columns: usize) {
         // An odd number of lines spreads a column over all the sets of the cache.
         let stride = product([columns.div_ceil(LANES) | 1, LANES]);
-        let needed = total([product([rows, stride]), LANES]);
+        let needed = product([rows, stride]);
         if columns != self.columns || needed > self.storage.len() {
-            self.storage = vec![0.0; needed];
-            self.start = self.storage.as_ptr().align_offset(size_of::<Line>()).min(LANES);
+            self.storage = Buffer::zeros(needed);
         }
-        (self.rows, self.columns, self.stride) = (rows, columns, stride);
+        self.rows = rows;
+        self.columns = columns;
+        self.stride = stride;
     }
 
     pub(crate) fn resize_zeroed(&mut self, rows: usize, columns: usize) {
@@ -49,32 +50,38 @@ impl Grid {
 
     #[inline(always)]
     fn values(&self) -> &[f32] {
-        &self.storage[self.start..][..self.rows * self.stride]
+        self.storage.range(0, self.rows * self.stride)
     }
 
     #[inline(always)]
     fn values_mut(&mut self) -> &mut [f32] {
-        &mut self.storage[self.start..][..self.rows * self.stride]
+        self.storage.range_mut(0, self.rows * self.stride)
     }
 
     #[inline(always)]
     pub(crate) fn row(&self, row: usize) -> &[f32] {
-        &self.storage[self.start + row * self.stride..][..self.columns]
+        self.storage.range(row * self.stride, self.columns)
     }
 
     #[inline(always)]
     pub(crate) fn row_mut(&mut self, row: usize) -> &mut [f32] {
-        &mut self.storage[self.start + row * self.stride..][..self.columns]
+        self.storage.range_mut(row * self.stride, self.columns)
     }
 
     #[inline(always)]
     pub(crate) fn lines(&self, row: usize) -> &[Line] {
-        self.storage[self.start + row * self.stride..][..padded(self.columns)].as_chunks().0
+        self.storage.range(row * self.stride, padded(self.columns)).as_chunks().0
     }
 
     #[inline(always)]
     pub(crate) fn lines_mut(&mut self, row: usize) -> &mut [Line] {
-        self.storage[self.start + row * self.stride..][..padded(self.columns)].as_chunks_mut().0
+        self.storage.range_mut(row * self.stride, padded(self.columns)).as_chunks_mut().0
+    }
+
+    pub(crate) fn prefetch(&self, row: usize) {
+        for line in self.lines(row) {
+            prefetch(line.as_ptr().cast());
+        }
     }
 
     pub(crate) fn block(&self, rows: Range<usize>, columns: Range<usize>) -> Matrix<'_> {
@@ -88,22 +95,18 @@ impl Grid {
 
     /// The grid as the right side of a product.
     pub(crate) fn strips(&self) -> Strips<'_> {
-        Strips { values: self.values(), row_step: self.stride, strip_step: LANES }
+        Strips::new(self.values(), self.stride, LANES)
     }
 
     /// The right side of a product, from a grid that holds one strip in each row.
     pub(crate) fn rows_as_strips(&self) -> Strips<'_> {
-        Strips { values: self.values(), row_step: LANES, strip_step: self.stride }
+        Strips::new(self.values(), LANES, self.stride)
     }
 
     /// The rows from `first` on as a product's result. It fills the padding too.
     pub(crate) fn output(&mut self, first: usize) -> Output<'_> {
-        let (columns, stride) = (padded(self.columns), self.stride);
-        Output {
-            values: &mut self.values_mut()[first * stride..],
-            columns,
-            stride,
-            backwards: false,
-        }
+        let rows = self.rows - first;
+        let values = self.storage.range_mut(first * self.stride, rows * self.stride);
+        Output::with_stride(values, rows, padded(self.columns), self.stride)
     }
 }

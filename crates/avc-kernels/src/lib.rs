@@ -3,6 +3,9 @@
 
 mod adam;
 mod aggregator;
+mod buffer;
+#[doc(hidden)]
+pub mod frozen;
 mod gemm;
 mod grid;
 mod gru;

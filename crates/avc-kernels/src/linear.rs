@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use crate::gemm::{Matrix, Output, Start, multiply};
 use crate::grid::{Grid, padded};
-use crate::simd::{Isa, Kernel, LANES, Vector};
+use crate::simd::{Isa, Kernel, LANES, Line, Vector, transpose};
 
 const BLOCK_ROWS: usize = 200;
 
@@ -19,7 +19,7 @@ pub(crate) struct Linear {
 
 impl Linear {
     /// `weight` is outputs x inputs, with `group` outputs in each group.
-    pub(crate) fn load(&mut self, weight: &[f32], bias: &[f32], group: usize) {
+    pub(crate) fn load(&mut self, isa: Isa, weight: &[f32], bias: &[f32], group: usize) {
         let inputs = weight.len() / bias.len();
         let strips = bias.len() / group * group.div_ceil(LANES);
         self.strips.resize(strips, inputs * LANES);
@@ -27,25 +27,50 @@ impl Linear {
         let rows = weight.chunks(group * inputs).flat_map(|rows| rows.chunks(LANES * inputs));
         let biases = bias.chunks(group).flat_map(|biases| biases.chunks(LANES));
         for (strip, (rows, biases)) in rows.zip(biases).enumerate() {
-            let lines = self.strips.lines_mut(strip);
-            for lane in 0..LANES {
-                match rows.get(lane * inputs..(lane + 1) * inputs) {
-                    Some(row) => lines.iter_mut().zip(row).for_each(|(line, &w)| line[lane] = w),
-                    None => lines.iter_mut().for_each(|line| line[lane] = 0.0),
-                }
-                self.bias.lines_mut(0)[strip][lane] = biases.get(lane).copied().unwrap_or(0.0);
-            }
+            isa.run(PackStrip { rows, lines: self.strips.lines_mut(strip) });
+            let line = &mut self.bias.lines_mut(0)[strip];
+            line.fill(0.0);
+            line[..biases.len()].copy_from_slice(biases);
         }
     }
 
     pub(crate) fn apply(&self, isa: Isa, inputs: Matrix, output: Output) {
-        multiply(
-            isa,
-            inputs,
-            self.strips.rows_as_strips(),
-            Start::Bias(self.bias.lines(0)),
-            output,
-        );
+        self.apply_in_order(isa, inputs, false, output);
+    }
+
+    /// With `backwards`, it reads the last weights first. The result is the same.
+    pub(crate) fn apply_in_order(&self, isa: Isa, inputs: Matrix, backwards: bool, output: Output) {
+        let strips = self.strips.rows_as_strips().backwards(backwards);
+        multiply(isa, inputs, strips, Start::Bias(self.bias.lines(0)), output);
+    }
+}
+
+/// Turns up to 16 rows of weights into a line for each input. Missing rows give zeros.
+struct PackStrip<'a> {
+    rows: &'a [f32],
+    lines: &'a mut [Line],
+}
+
+impl Kernel for PackStrip<'_> {
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Self { rows, lines } = self;
+        let inputs = lines.len();
+        let squares = if rows.len() == LANES * inputs { inputs / LANES } else { 0 };
+        for first in (0..squares * LANES).step_by(LANES) {
+            let mut square = [V::splat(0.0); LANES];
+            for (lane, row) in square.iter_mut().enumerate() {
+                *row = V::load(&rows[lane * inputs + first..].as_chunks().0[0]);
+            }
+            for (column, line) in transpose(square).iter().zip(&mut lines[first..][..LANES]) {
+                column.store(line);
+            }
+        }
+        for (input, line) in lines.iter_mut().enumerate().skip(squares * LANES) {
+            for (lane, weight) in line.iter_mut().enumerate() {
+                *weight = rows.get(lane * inputs + input).copied().unwrap_or(0.0);
+            }
+        }
     }
 }
 

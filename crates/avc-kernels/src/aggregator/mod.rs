@@ -15,6 +15,9 @@ use crate::linear::{Adjoint, Linear, sum_rows, weight_gradient};
 use crate::simd::Isa;
 use rows::{Pool, Score, ThroughTanh, Unpool};
 
+/// Frames that go through both layers at once, so that they stay in the cache.
+const BLOCK_ROWS: usize = 96;
+
 /// The sizes of an [`Aggregator`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct AggregatorShape {
@@ -50,6 +53,18 @@ impl AggregatorShape {
 }
 
 /// Packed weights. With `score.weight` all zero, it is mean pooling.
+///
+/// ```
+/// use avc_kernels::{Aggregator, AggregatorShape, AggregatorTape, Isa, TensorSpec};
+///
+/// let shape = AggregatorShape::new(3.try_into()?, 8.try_into()?);
+/// let weights = vec![0.1; shape.tensors().iter().map(TensorSpec::size).sum()];
+/// let mut tape = AggregatorTape::default();
+/// // One bag of four equal frames.
+/// Aggregator::new(Isa::best(), shape, &weights)?.forward(&[0.5; 12], &[4], &mut tape)?;
+/// assert_eq!(tape.attention(), [0.25; 4]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Aggregator {
     isa: Isa,
@@ -92,28 +107,32 @@ impl AggregatorTape {
 
 impl Aggregator {
     /// Packs `weights`, which are laid out as [`AggregatorShape::tensors`] lists them.
+    ///
+    /// # Errors
+    /// If their number is not that of the shape.
     pub fn new(isa: Isa, shape: AggregatorShape, weights: &[f32]) -> Result<Self, ShapeError> {
-        let (projection, projection_transposed, key_weight, projection_bias, key, direction) =
-            Default::default();
-        let (value, from_value, head, from_head) = Default::default();
         let mut network = Self {
             isa,
             shape,
-            projection,
-            projection_transposed,
-            key_weight,
-            projection_bias,
-            key,
-            direction,
-            value,
-            from_value,
-            head,
-            from_head,
+            projection: Grid::default(),
+            projection_transposed: Linear::default(),
+            key_weight: Vec::new(),
+            projection_bias: Vec::new(),
+            key: Linear::default(),
+            direction: Grid::default(),
+            value: Linear::default(),
+            from_value: Adjoint::default(),
+            head: Linear::default(),
+            from_head: Adjoint::default(),
         };
-        network.load(weights).map(|()| network)
+        network.load(weights)?;
+        Ok(network)
     }
 
     /// Replaces the weights.
+    ///
+    /// # Errors
+    /// If their number is not that of the shape.
     pub fn load(&mut self, mut weights: &[f32]) -> Result<(), ShapeError> {
         let AggregatorShape { inputs, hidden } = self.shape;
         ShapeError::check("weights", total(self.shape.sizes()), weights.len())?;
@@ -130,49 +149,44 @@ impl Aggregator {
             row.iter().zip(b_p).fold(*bias, |sum, (w, b)| sum + w * b)
         };
         let folded_bias: Vec<f32> = w_1.chunks(hidden).zip(b_1).map(bias).collect();
-        self.key.load(&folded, &folded_bias, hidden);
-        self.projection_transposed.load(w_p, &vec![0.0; hidden], hidden);
+        self.key.load(self.isa, &folded, &folded_bias, hidden);
+        self.projection_transposed.load(self.isa, w_p, &vec![0.0; hidden], hidden);
         w_1.clone_into(&mut self.key_weight);
         b_p.clone_into(&mut self.projection_bias);
 
         self.direction.resize(1, hidden);
         self.direction.row_mut(0).copy_from_slice(g);
-        self.value.load(w_2, b_2, hidden);
+        self.value.load(self.isa, w_2, b_2, hidden);
         self.from_value.load(&[w_2], hidden);
-        self.head.load(w_k, b_k, OUTPUTS);
+        self.head.load(self.isa, w_k, b_k, OUTPUTS);
         self.from_head.load(&[w_k], hidden);
         Ok(())
     }
 
     /// Gives each bag's outputs, in 0..1. `frames` joins bags of these `lengths`.
+    ///
+    /// # Errors
+    /// If `frames` does not hold that many frames of the network's width.
     pub fn forward(
         &self,
         frames: &[f32],
         lengths: &[usize],
         tape: &mut AggregatorTape,
     ) -> Result<Vec<[f32; OUTPUTS]>, ShapeError> {
-        let (isa, AggregatorShape { inputs, hidden }) = (self.isa, self.shape);
+        let isa = self.isa;
+        let AggregatorShape { inputs, hidden } = self.shape;
         let count = ShapeError::rows(frames, inputs, lengths)?;
         tape.recorded = Some(self.shape);
         tape.frames.resize(count, inputs);
-        for (row, frame) in frames.chunks(inputs).enumerate() {
-            tape.frames.row_mut(row).copy_from_slice(frame);
-        }
         for grid in [&mut tape.keys, &mut tape.values, &mut tape.derivatives] {
             grid.resize(count, hidden);
         }
         tape.attention.resize(count, 0.0);
         tape.contexts.resize_zeroed(lengths.len(), hidden);
 
-        self.key.apply(isa, tape.frames.matrix(), tape.keys.output(0));
-        let direction = self.direction.lines(0);
-        isa.run(Score {
-            rows: 0..count,
-            keys: &mut tape.keys,
-            direction,
-            scores: &mut tape.attention,
-        });
-        self.value.apply(isa, tape.keys.matrix(), tape.values.output(0));
+        for (block, frames) in frames.chunks(BLOCK_ROWS * inputs).enumerate() {
+            self.keys_and_values(block * BLOCK_ROWS, frames, tape);
+        }
         tape.bags.clear();
         for (bag, length) in lengths.iter().enumerate() {
             let start = tape.bags.last().map_or(0, |rows| rows.end);
@@ -197,15 +211,40 @@ impl Aggregator {
         Ok((0..lengths.len()).map(squash).collect())
     }
 
+    /// Equation 1, the scores, and equation 3 up to its GeLU, for the frames from `first` on.
+    fn keys_and_values(&self, first: usize, frames: &[f32], tape: &mut AggregatorTape) {
+        let AggregatorShape { inputs, hidden } = self.shape;
+        let rows = first..first + frames.len() / inputs;
+        for (row, frame) in rows.clone().zip(frames.chunks(inputs)) {
+            tape.frames.row_mut(row).copy_from_slice(frame);
+        }
+        self.key.apply(
+            self.isa,
+            tape.frames.block(rows.clone(), 0..inputs),
+            tape.keys.output(first),
+        );
+        self.isa.run(Score {
+            rows: rows.clone(),
+            keys: &mut tape.keys,
+            direction: self.direction.lines(0),
+            scores: &mut tape.attention,
+        });
+        self.value.apply(self.isa, tape.keys.block(rows, 0..hidden), tape.values.output(first));
+    }
+
     /// Writes each weight's gradient, given the gradient of each output of the last
     /// [`forward`](Self::forward) on this tape.
+    ///
+    /// # Errors
+    /// If the tape holds no such pass, or a slice has the wrong length.
     pub fn backward(
         &self,
         output_gradients: &[[f32; OUTPUTS]],
         tape: &mut AggregatorTape,
         mut gradients: &mut [f32],
     ) -> Result<(), ShapeError> {
-        let (isa, hidden) = (self.isa, self.shape.hidden);
+        let isa = self.isa;
+        let hidden = self.shape.hidden;
         ShapeError::check(
             "recorded pass",
             1,
@@ -267,7 +306,7 @@ impl Aggregator {
     /// The chain rule through `W = W1 Wp` and `b = W1 bp + b1`.
     fn unfold(&self, folded: &mut Grid, bias_gradient: &[f32], [w_p, b_p, w_1]: [&mut [f32]; 3]) {
         let AggregatorShape { inputs, hidden } = self.shape;
-        let (key_weight, projection_bias) = (&self.key_weight, &self.projection_bias);
+        let Self { key_weight, projection_bias, .. } = self;
         folded.resize(hidden, inputs);
         for (unit, row) in w_p.chunks(inputs).enumerate() {
             folded.row_mut(unit).copy_from_slice(row);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::grid::Grid;
 use crate::simd::math::{gelu, tanh};
-use crate::simd::{Kernel, LANES, Line, Vector};
+use crate::simd::{Kernel, Line, Vector, sum_lanes};
 
 #[inline(always)]
 fn dot<V: Vector>(left: &[Line], right: &[Line]) -> f32 {
@@ -12,14 +12,7 @@ fn dot<V: Vector>(left: &[Line], right: &[Line]) -> f32 {
     for (left, right) in left.iter().zip(right) {
         sum = V::load(left).mul_add(V::load(right), sum);
     }
-    let mut lanes = [0.0; LANES];
-    sum.store(&mut lanes);
-    for width in [8, 4, 2, 1] {
-        for lane in 0..width {
-            lanes[lane] += lanes[lane + width];
-        }
-    }
-    lanes[0]
+    sum_lanes(sum)
 }
 
 #[inline(always)]
@@ -93,7 +86,8 @@ impl Kernel for Unpool<'_> {
     fn run<V: Vector>(self) {
         let mean = dot::<V>(self.context, self.context_gradient);
         for row in self.rows {
-            let (weight, values) = (self.attention[row], self.values.lines_mut(row));
+            let weight = self.attention[row];
+            let values = self.values.lines_mut(row);
             let score_gradient = weight * (dot::<V>(values, self.context_gradient) - mean);
             add_scaled::<V>(self.direction_gradient, score_gradient, self.keys.lines(row));
             for (line, direction) in values.iter_mut().zip(self.direction) {

@@ -2,7 +2,7 @@
 
 use super::gates::{GatesBackward, GatesForward};
 use super::order::Order;
-use crate::gemm::{Output, Start};
+use crate::gemm::Start;
 use crate::grid::{Grid, padded};
 use crate::layout::take_mut;
 use crate::linear::{Adjoint, Linear, sum_rows, weight_gradient};
@@ -42,8 +42,16 @@ impl DirectionTape {
 
 impl Direction {
     pub(super) fn new(isa: Isa, inputs: usize, hidden: usize, reverse: bool) -> Self {
-        let (from_input, from_state, to_input, to_state) = Default::default();
-        Self { isa, inputs, hidden, reverse, from_input, from_state, to_input, to_state }
+        Self {
+            isa,
+            inputs,
+            hidden,
+            reverse,
+            from_input: Linear::default(),
+            from_state: Linear::default(),
+            to_input: Adjoint::default(),
+            to_state: Adjoint::default(),
+        }
     }
 
     /// Of `weight_ih`, `weight_hh`, `bias_ih` and `bias_hh`.
@@ -52,8 +60,8 @@ impl Direction {
     }
 
     pub(super) fn load(&mut self, [w_ih, w_hh, b_ih, b_hh]: [&[f32]; 4], first_layer: bool) {
-        self.from_input.load(w_ih, b_ih, self.hidden);
-        self.from_state.load(w_hh, b_hh, self.hidden);
+        self.from_input.load(self.isa, w_ih, b_ih, self.hidden);
+        self.from_state.load(self.isa, w_hh, b_hh, self.hidden);
         let [r, z, n] = gates(w_hh);
         self.to_state.load(&[n, r, z], self.hidden);
         if !first_layer {
@@ -68,7 +76,8 @@ impl Direction {
         training: bool,
         tape: &mut DirectionTape,
     ) {
-        let (rows, group) = (input.rows(), padded(self.hidden));
+        let rows = input.rows();
+        let group = padded(self.hidden);
         tape.output.resize(rows, self.hidden);
         tape.state.resize_zeroed(order.batch(), self.hidden);
         tape.recurrent.resize(order.batch(), 3 * group);
@@ -84,14 +93,14 @@ impl Direction {
                     false => step.start..rows.min(step.start + size),
                     true => step.end.saturating_sub(size)..step.end,
                 };
-                let mut terms = tape.gates.output(if training { block.start } else { 0 });
-                terms.columns = 3 * group;
+                let first = if training { block.start } else { 0 };
+                let terms = tape.gates.output(first).first_columns(3 * group);
                 self.from_input.apply(self.isa, input.block(block.clone(), 0..self.inputs), terms);
             }
             let state = tape.state.block(0..step.len(), 0..self.hidden);
             // Going to and fro, a step starts on the weights that the last one left in cache.
-            let recurrent = Output { backwards: index % 2 == 1, ..tape.recurrent.output(0) };
-            self.from_state.apply(self.isa, state, recurrent);
+            let backwards = index % 2 == 1;
+            self.from_state.apply_in_order(self.isa, state, backwards, tape.recurrent.output(0));
             self.isa.run(GatesForward {
                 rows: step,
                 gates: &mut tape.gates,
@@ -111,7 +120,7 @@ impl Direction {
         tape.state.resize(1, self.hidden);
         tape.recurrent.resize(1, 3 * group);
         tape.gates.resize(1, 4 * group);
-        let terms = Output { columns: 3 * group, ..tape.gates.output(0) };
+        let terms = tape.gates.output(0).first_columns(3 * group);
         self.from_input.apply(self.isa, input.matrix(), terms);
         self.from_state.apply(self.isa, tape.state.matrix(), tape.recurrent.output(0));
         self.isa.run(GatesForward {
@@ -134,9 +143,11 @@ impl Direction {
         mut gradients: &mut [f32],
         input_gradient: Option<&mut Grid>,
     ) {
-        let (isa, hidden, group) = (self.isa, self.hidden, padded(self.hidden));
+        let Self { isa, hidden, .. } = *self;
+        let group = padded(hidden);
         tape.state.resize_zeroed(order.batch(), hidden);
-        for step in order.steps(!self.reverse) {
+        let mut steps = order.steps(!self.reverse).peekable();
+        while let Some(step) = steps.next() {
             isa.run(GatesBackward {
                 rows: step.clone(),
                 gates: &mut tape.gates,
@@ -144,6 +155,12 @@ impl Direction {
                 output_gradient: &tape.output_gradient,
                 carried: &mut tape.state,
             });
+            // The forward pass's rows have left the cache, and come back during the product.
+            for row in steps.peek().cloned().unwrap_or_default() {
+                for grid in [&tape.gates, &tape.previous, &tape.output_gradient] {
+                    grid.prefetch(row);
+                }
+            }
             let terms = tape.gates.block(step, 0..3 * group);
             self.to_state.apply(isa, terms, Start::Output, tape.state.output(0));
         }

@@ -1,5 +1,14 @@
 //! The element-wise part of one GRU time step, and its gradient.
 //!
+//! These are the equations of `torch.nn.GRU`, for an input `x` and the state `h`:
+//!
+//! ```text
+//! r  = sigmoid(W_ir x + b_ir + W_hr h + b_hr)
+//! z  = sigmoid(W_iz x + b_iz + W_hz h + b_hz)
+//! n  = tanh(W_in x + b_in + r * m),  with m = W_hn h + b_hn
+//! h' = (1 - z) * n + z * h
+//! ```
+//!
 //! A row of gates has four groups: reset `r`, update `z`, candidate `n`, and, in training, the
 //! recurrent term of the candidate `m`. The backward pass overwrites them with their gradients.
 
@@ -37,8 +46,11 @@ impl Kernel for GatesForward<'_> {
             let [hr, hz, hn] = groups(self.recurrent.lines_mut(sequence), size);
             let output = &mut self.output.lines_mut(row)[..size];
             if let Some(previous) = &mut self.previous {
-                previous.lines_mut(row).copy_from_slice(state);
-                m.copy_from_slice(hn);
+                let previous = &mut previous.lines_mut(row)[..size];
+                for i in 0..size {
+                    V::load(&state[i]).store(&mut previous[i]);
+                    V::load(&hn[i]).store(&mut m[i]);
+                }
             }
             // Two short loops overlap better than one long chain of dependent operations.
             for i in 0..size {
@@ -78,8 +90,10 @@ impl Kernel for GatesBackward<'_> {
             let previous = &self.previous.lines(row)[..size];
             let output_gradient = &self.output_gradient.lines(row)[..size];
             for i in 0..size {
-                let (r, z) = (V::load(&first[i]), V::load(&second[i]));
-                let (n, m) = (V::load(&third[i]), V::load(&fourth[i]));
+                let r = V::load(&first[i]);
+                let z = V::load(&second[i]);
+                let n = V::load(&third[i]);
+                let m = V::load(&fourth[i]);
                 let state = V::load(&carried[i]) + V::load(&output_gradient[i]);
                 let renewed = state * (one - z);
                 let candidate = renewed * (one - n * n);

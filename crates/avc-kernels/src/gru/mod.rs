@@ -17,6 +17,19 @@ pub use shape::GruShape;
 pub use step::GruState;
 
 /// Packed weights. The two directions of a layer run side by side on rayon's current pool.
+///
+/// ```
+/// use avc_kernels::{Gru, GruShape, GruTape, Isa, TensorSpec};
+///
+/// // 3 features, 8 units, 2 layers.
+/// let shape = GruShape::new(3.try_into()?, 8.try_into()?, 2.try_into()?);
+/// let weights = vec![0.1; shape.tensors().iter().map(TensorSpec::size).sum()];
+/// let gru = Gru::new(Isa::best(), shape, &weights)?;
+/// // Sequences of 4 and 6 frames.
+/// let outputs = gru.predict(&[0.5; 30], &[4, 6], &mut GruTape::default())?;
+/// assert_eq!(outputs.len(), 10);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Gru {
     isa: Isa,
@@ -59,6 +72,9 @@ fn side_by_side<T: Send>(directions: impl IntoIterator<Item = T>, work: impl Fn(
 
 impl Gru {
     /// Packs `weights`, which are laid out as [`GruShape::tensors`] lists them.
+    ///
+    /// # Errors
+    /// If their number is not that of the shape.
     pub fn new(isa: Isa, shape: GruShape, weights: &[f32]) -> Result<Self, ShapeError> {
         let layer = |layer| {
             let direction =
@@ -80,6 +96,9 @@ impl Gru {
     }
 
     /// Replaces the weights.
+    ///
+    /// # Errors
+    /// If their number is not that of the shape.
     pub fn load(&mut self, mut weights: &[f32]) -> Result<(), ShapeError> {
         ShapeError::check("weights", self.size, weights.len())?;
         for (layer, directions) in self.layers.iter_mut().enumerate() {
@@ -91,12 +110,15 @@ impl Gru {
         }
         let width = self.shape.layer_outputs();
         let [weight, bias] = take(&mut weights, [OUTPUTS * width, OUTPUTS]);
-        self.head.load(weight, bias, OUTPUTS);
+        self.head.load(self.isa, weight, bias, OUTPUTS);
         self.from_head.load(&[weight], width);
         Ok(())
     }
 
     /// Gives the outputs for each frame. `frames` joins sequences of these `lengths`.
+    ///
+    /// # Errors
+    /// If `frames` does not hold that many frames of the network's width.
     pub fn predict(
         &self,
         frames: &[f32],
@@ -108,6 +130,9 @@ impl Gru {
 
     /// Like [`predict`](Self::predict), but records what [`backward`](Self::backward) needs.
     /// `dropout` has [`GruShape::dropout_width`] factors for each frame.
+    ///
+    /// # Errors
+    /// If `frames` or `dropout` has another length than `lengths` asks for.
     pub fn forward(
         &self,
         frames: &[f32],
@@ -167,6 +192,9 @@ impl Gru {
 
     /// Writes each weight's gradient, given the gradient of each output of the last
     /// [`forward`](Self::forward) on this tape, and the same `dropout`.
+    ///
+    /// # Errors
+    /// If the tape holds no such pass, or a slice has the wrong length.
     pub fn backward(
         &self,
         output_gradients: &[[f32; OUTPUTS]],
@@ -176,7 +204,8 @@ impl Gru {
     ) -> Result<(), ShapeError> {
         let GruShape { hidden, layers, directions, .. } = self.shape;
         let width = self.shape.layer_outputs();
-        let (order, rows) = (&tape.order, tape.order.frames().len());
+        let order = &tape.order;
+        let rows = order.frames().len();
         ShapeError::check(
             "recorded pass",
             1,
@@ -208,7 +237,8 @@ impl Gru {
         );
 
         for (layer, gradients) in of_layers.into_iter().enumerate().rev() {
-            let (input, above) = (&tape.inputs[layer], &tape.from_above);
+            let input = &tape.inputs[layer];
+            let above = &tape.from_above;
             let is_below_head = layer + 1 == layers;
             let sides = gradients.zip(&mut tape.layers[layer]).zip(&mut tape.to_below).enumerate();
             side_by_side(sides, |(side, ((gradients, own), below))| {

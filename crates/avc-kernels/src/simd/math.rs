@@ -15,7 +15,7 @@ fn polynomial<V: Vector, const N: usize>(x: V, highest_first: [f32; N]) -> V {
 
 /// `2^x`, with `x` held within ±40 so that no later product is subnormal.
 #[inline(always)]
-fn exp2<V: Vector>(x: V) -> V {
+pub(crate) fn exp2<V: Vector>(x: V) -> V {
     // Adding this rounds to an integer, and leaves the biased exponent in the lowest bits.
     const ROUNDER: f32 = 12_582_912.0 + 127.0;
     const MINIMAX: [f32; 6] =
@@ -43,7 +43,8 @@ pub(crate) fn gelu<V: Vector>(x: V) -> (V, V) {
     const HALF_ERFC: [f32; 6] =
         [0.530_702_7, -0.726_576, 0.710_706_9, -0.142_248_37, 0.127_414_8, 0.0];
     const NORMAL_PEAK: f32 = 0.398_942_3;
-    let (one, half) = (V::splat(1.0), V::splat(0.5));
+    let one = V::splat(1.0);
+    let half = V::splat(0.5);
     let magnitude = x.at_least(V::splat(0.0) - x);
     let bell = exp2(x * x * V::splat(-0.5 * LOG2_E));
     let t = one / magnitude.mul_add(V::splat(0.327_591_1 * FRAC_1_SQRT_2), one);

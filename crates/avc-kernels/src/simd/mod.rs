@@ -28,8 +28,53 @@ pub(crate) trait Vector:
     fn at_most(self, high: Self) -> Self;
     /// The magnitude of `self`, which is not negative, with the sign of `sign`.
     fn with_sign_of(self, sign: Self) -> Self;
+    /// The floats of both in turns, starting with `self`'s first.
+    fn interleave(self, other: Self) -> [Self; 2];
     /// Moves the lowest bits of each float into its exponent.
     fn shift_into_exponent(self) -> Self;
+}
+
+/// The sum of a vector's floats.
+#[inline(always)]
+pub(crate) fn sum_lanes<V: Vector>(vector: V) -> f32 {
+    let mut lanes = [0.0; LANES];
+    vector.store(&mut lanes);
+    for width in [8, 4, 2, 1] {
+        for lane in 0..width {
+            lanes[lane] += lanes[lane + width];
+        }
+    }
+    lanes[0]
+}
+
+/// Swaps the rows and the columns of a square, by four perfect shuffles.
+#[inline(always)]
+pub(crate) fn transpose<V: Vector>(square: [V; LANES]) -> [V; LANES] {
+    shuffle(shuffle(shuffle(shuffle(square))))
+}
+
+#[inline(always)]
+fn shuffle<V: Vector>(square: [V; LANES]) -> [V; LANES] {
+    let mut shuffled = square;
+    for row in 0..LANES / 2 {
+        let [first, second] = square[row].interleave(square[row + LANES / 2]);
+        shuffled[2 * row] = first;
+        shuffled[2 * row + 1] = second;
+    }
+    shuffled
+}
+
+/// Asks for the line at any address to be brought into the second cache.
+#[inline(always)]
+pub(crate) fn prefetch(address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has the instruction, and it faults on no address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
 }
 
 /// Work to be compiled for each instruction set. `run` and all that it calls on vectors must be
@@ -74,6 +119,14 @@ impl Isa {
     /// The fastest that this processor has.
     pub fn best() -> Isa {
         Self::available().next().unwrap_or(Isa(Set::Portable))
+    }
+
+    /// [`Vector::WIDE`] of its vectors.
+    pub(crate) fn is_wide(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return self.0 == Set::Avx512;
+        #[cfg(not(target_arch = "x86_64"))]
+        false
     }
 
     pub(crate) fn run(self, kernel: impl Kernel) {

@@ -29,7 +29,8 @@ macro_rules! each_register {
 
 macro_rules! vector {
     ($name:ident = [$register:ty; $count:literal], $add:expr, $sub:expr, $mul:expr, $div:expr,
-     $mul_add:expr, $max:expr, $min:expr, $with_sign:expr, $shift:expr) => {
+     $mul_add:expr, $max:expr, $min:expr, $with_sign:expr, $shift:expr,
+     $interleave:expr) => {
         #[derive(Clone, Copy)]
         pub(super) struct $name([$register; $count]);
 
@@ -74,6 +75,20 @@ macro_rules! vector {
             each_register!(with_sign_of(sign) = $with_sign);
             each_register!(shift_into_exponent() = $shift);
 
+            #[inline(always)]
+            #[allow(unused_unsafe)]
+            fn interleave(self, other: Self) -> [Self; 2] {
+                let mut both = [self; 2];
+                for index in 0..$count {
+                    // SAFETY: as in `each_register`.
+                    let pair = unsafe { $interleave(self.0[index], other.0[index]) };
+                    for (place, register) in (2 * index..).zip(pair) {
+                        both[place / $count].0[place % $count] = register;
+                    }
+                }
+                both
+            }
+
             // x86 returns its second operand when either is NaN, so the bound goes first.
             #[inline(always)]
             fn at_least(self, low: Self) -> Self {
@@ -104,8 +119,18 @@ vector!(
     _mm512_max_ps,
     _mm512_min_ps,
     avx512_with_sign,
-    avx512_shift
+    avx512_shift,
+    avx512_interleave
 );
+
+#[cfg(target_arch = "x86_64")]
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn avx512_interleave(a: __m512, b: __m512) -> [__m512; 2] {
+    let first = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    let second = _mm512_add_epi32(first, _mm512_set1_epi32(8));
+    [_mm512_permutex2var_ps(a, first, b), _mm512_permutex2var_ps(a, second, b)]
+}
 
 #[cfg(target_arch = "x86_64")]
 #[inline]
@@ -133,8 +158,19 @@ vector!(
     _mm256_max_ps,
     _mm256_min_ps,
     avx2_with_sign,
-    avx2_shift
+    avx2_shift,
+    avx2_interleave
 );
+
+#[cfg(target_arch = "x86_64")]
+#[inline]
+#[target_feature(enable = "avx2")]
+fn avx2_interleave(a: __m256, b: __m256) -> [__m256; 2] {
+    // Unpacking works within each half of a register.
+    let low = _mm256_unpacklo_ps(a, b);
+    let high = _mm256_unpackhi_ps(a, b);
+    [_mm256_permute2f128_ps::<0x20>(low, high), _mm256_permute2f128_ps::<0x31>(low, high)]
+}
 
 #[cfg(target_arch = "x86_64")]
 #[inline]
@@ -161,7 +197,8 @@ vector!(
     vmaxq_f32,
     vminq_f32,
     |value, sign| vbslq_f32(vdupq_n_u32(1 << 31), sign, value),
-    |value| vreinterpretq_f32_u32(vshlq_n_u32::<23>(vreinterpretq_u32_f32(value)))
+    |value| vreinterpretq_f32_u32(vshlq_n_u32::<23>(vreinterpretq_u32_f32(value))),
+    |a, b| [vzip1q_f32(a, b), vzip2q_f32(a, b)]
 );
 
 vector!(
@@ -174,5 +211,6 @@ vector!(
     |a: f32, b: f32| if a > b { a } else { b },
     |a: f32, b: f32| if a < b { a } else { b },
     f32::copysign,
-    |value: f32| f32::from_bits(value.to_bits() << 23)
+    |value: f32| f32::from_bits(value.to_bits() << 23),
+    |a: f32, b: f32| [a, b]
 );

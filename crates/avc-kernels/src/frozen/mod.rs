@@ -1,0 +1,26 @@
+//! Frozen image networks and transformers, for `avc-vision`. This module is not kept stable.
+//!
+//! A [`Plan`] lists the layers. [`Network::new`] packs their weights once, and fuses each addition and
+//! activation into the layer before it. A tensor has a row for each pixel or token, with the channels
+//! padded to whole vectors by zeros.
+
+mod attention;
+mod convolution;
+mod depthwise;
+mod finish;
+mod network;
+mod panels;
+mod patches;
+mod plan;
+mod rows;
+mod steps;
+mod tensor;
+#[cfg(test)]
+mod tests;
+mod threads;
+#[cfg(test)]
+mod twin;
+mod winograd;
+
+pub use network::Network;
+pub use plan::{Layer, Misfit, Operation, Plan, Shape, Value, Window};
