@@ -3,25 +3,6 @@
 use crate::{Attribute, Graph, Value};
 
 impl Graph {
-    /// A convolution or a pooling. `pads` are top, left, bottom and right.
-    pub fn windowed(
-        &mut self,
-        kind: &str,
-        inputs: &[Value],
-        (kernel, stride): (usize, usize),
-        pads: [usize; 4],
-        groups: Option<usize>,
-    ) -> Value {
-        let (kernel, strides) = ([kernel; 2], [stride; 2]);
-        let mut attributes = vec![
-            ("kernel_shape", Attribute::Ints(&kernel)),
-            ("strides", Attribute::Ints(&strides)),
-            ("pads", Attribute::Ints(&pads)),
-        ];
-        attributes.extend(groups.map(|groups| ("group", Attribute::Int(groups))));
-        self.op(kind, inputs, &attributes)
-    }
-
     /// The rectifier.
     pub fn relu(&mut self, input: Value) -> Value {
         self.op("Relu", &[input], &[])

@@ -60,12 +60,7 @@ impl Default for Graph {
 }
 
 impl Graph {
-    /// With its input: one image as three planes of `side` x `side`.
-    pub fn new(side: usize) -> (Self, Value) {
-        Self::taking(&[1, 3, side, side])
-    }
-
-    /// With an input of any shape.
+    /// With one input of this shape.
     pub fn taking(shape: &[usize]) -> (Self, Value) {
         let mut graph = Self::default();
         let input = graph.input("input", &Vec::from_iter(shape.iter().copied().map(Size::Fixed)));

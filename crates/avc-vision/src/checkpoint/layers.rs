@@ -1,84 +1,147 @@
-//! PyTorch's layers, from a checkpoint into a graph.
+//! PyTorch's layers, from a checkpoint into a plan.
 
+use avc_kernels::frozen::{Operation, Plan, Shape, Value, Window};
 use sha2::{Digest, Sha256};
 
 use super::Checkpoint;
 use crate::network::Network;
 use crate::{Error, Runtime, weights};
-use avc_onnx::{Attribute, Graph, Value};
 
-const EPSILON: f32 = 1e-5;
+const BATCH_NORM_EPSILON: f32 = 1e-5;
+
+/// A layer's weights, with a row for each output, and its bias.
+#[derive(Default)]
+pub(crate) struct Linear {
+    pub(crate) weights: Vec<f32>,
+    pub(crate) bias: Vec<f32>,
+}
+
+impl Linear {
+    /// Folds in a gain for each output.
+    pub(crate) fn scale(&mut self, gains: &[f32]) {
+        let terms = self.weights.len() / self.bias.len();
+        for ((row, bias), gain) in self.weights.chunks_mut(terms).zip(&mut self.bias).zip(gains) {
+            for weight in row {
+                *weight *= gain;
+            }
+            *bias *= gain;
+        }
+    }
+}
+
+/// A batch norm as `gain * value + shift`.
+struct BatchNorm {
+    gains: Vec<f32>,
+    shifts: Vec<f32>,
+}
 
 pub(crate) struct Layers<'a> {
-    pub(crate) graph: Graph,
+    plan: Plan,
     checkpoint: &'a Checkpoint,
     prefix: &'a str,
-    /// Of the tensors that are used, so that it does not depend on how they were saved.
+    /// Of the tensors in the order of their reading, so that it does not depend on how they were
+    /// saved. Models and datasets record it, so that order must stay.
     digest: Sha256,
+    /// The tensor that was read last, for messages.
+    last: String,
 }
 
 impl<'a> Layers<'a> {
-    pub(crate) fn new(checkpoint: &'a Checkpoint, prefix: &'a str, side: usize) -> (Self, Value) {
-        let (graph, image) = Graph::new(side);
-        (Self { graph, checkpoint, prefix, digest: Sha256::new() }, image)
+    /// The input is an RGB image of this side.
+    pub(crate) fn new(checkpoint: &'a Checkpoint, prefix: &'a str, side: usize) -> Self {
+        let plan = Plan::new(Shape::Image { side, channels: 3 });
+        Self { plan, checkpoint, prefix, digest: Sha256::new(), last: String::new() }
     }
 
     pub(crate) fn has(&self, layer: &str) -> bool {
         self.checkpoint.has(&format!("{}{layer}.weight", self.prefix))
     }
 
+    pub(crate) fn add(&mut self, operation: Operation, inputs: &[Value]) -> Result<Value, Error> {
+        self.plan.add(operation, inputs).map_err(|cause| {
+            self.checkpoint.error(format!("`{}` has the wrong shape: {cause}", self.last))
+        })
+    }
+
+    pub(crate) fn relu(&mut self, input: Value) -> Result<Value, Error> {
+        self.add(Operation::Relu, &[input])
+    }
+
+    /// Of two values with the same channels.
+    pub(crate) fn sum(&mut self, first: Value, second: Value) -> Result<Value, Error> {
+        if self.plan.shape(first) != self.plan.shape(second) {
+            return Err(self.checkpoint.error(format!(
+                "`{}` has the wrong shape: its block's result does not fit the skip connection",
+                self.last
+            )));
+        }
+        self.add(Operation::Add, &[first, second])
+    }
+
     pub(crate) fn tensor<const RANK: usize>(
         &mut self,
         layer: &str,
         name: &str,
-        first: Option<usize>,
+        first_size: Option<usize>,
     ) -> Result<([usize; RANK], Vec<f32>), Error> {
-        let name = format!("{}{layer}.{name}", self.prefix);
-        let (shape, values) = self.checkpoint.tensor(&name)?;
-        self.digest.update(
-            values.iter().map(|value| value.to_le_bytes()).collect::<Vec<_>>().as_flattened(),
-        );
-        let fitting = <[usize; RANK]>::try_from(&shape[..])
-            .ok()
-            .filter(|shape| first.is_none_or(|first| shape[0] == first));
-        Ok((
-            fitting.ok_or_else(|| {
-                self.checkpoint.error(format!("`{name}` has the wrong shape, {shape:?}"))
-            })?,
-            values,
-        ))
+        self.last = format!("{}{layer}.{name}", self.prefix);
+        let (shape, values) = self.checkpoint.tensor(&self.last)?;
+        let bytes: Vec<[u8; 4]> = values.iter().map(|value| value.to_le_bytes()).collect();
+        self.digest.update(bytes.as_flattened());
+        match <[usize; RANK]>::try_from(&shape[..]) {
+            Ok(shape) if !values.is_empty() && first_size.is_none_or(|size| shape[0] == size) => {
+                Ok((shape, values))
+            }
+            _ => Err(self
+                .checkpoint
+                .error(format!("`{}` has the wrong shape, {shape:?}", self.last))),
+        }
     }
 
-    /// A layer's weights and bias, with the batch norm after it folded in.
-    fn folded<const RANK: usize>(
+    pub(crate) fn vector(
         &mut self,
         layer: &str,
-        norm: Option<&str>,
-    ) -> Result<([usize; RANK], [Value; 2]), Error> {
-        let (shape, mut weights) = self.tensor::<RANK>(layer, "weight", None)?;
-        let has_bias = self.checkpoint.has(&format!("{}{layer}.bias", self.prefix));
-        let mut bias = if has_bias {
-            self.tensor::<1>(layer, "bias", Some(shape[0]))?.1
-        } else {
-            vec![0.0; shape[0]]
-        };
-        if let Some(norm) = norm {
-            let ([gains, shifts, means, variances], length) =
-                (self.statistics(norm, Some(shape[0]))?, weights.len() / shape[0]);
-            for (channel, row) in weights.chunks_mut(length).enumerate() {
-                let factor = gains[channel] / (variances[channel] + EPSILON).sqrt();
-                row.iter_mut().for_each(|weight| *weight *= factor);
-                bias[channel] = (bias[channel] - means[channel]) * factor + shifts[channel];
-            }
-        }
-        Ok((shape, [self.graph.floats(&shape, &weights), self.graph.floats(&[shape[0]], &bias)]))
+        name: &str,
+        size: usize,
+    ) -> Result<Vec<f32>, Error> {
+        let ([_], values) = self.tensor(layer, name, Some(size))?;
+        Ok(values)
     }
 
-    fn statistics(&mut self, norm: &str, channels: Option<usize>) -> Result<[Vec<f32>; 4], Error> {
-        let ([channels], gains) = self.tensor(norm, "weight", channels)?;
-        let [shifts, means, variances] = ["bias", "running_mean", "running_var"]
-            .map(|name| self.tensor::<1>(norm, name, Some(channels)));
-        Ok([gains, shifts?.1, means?.1, variances?.1])
+    /// A layer's shape and values, with the batch norm after it folded in.
+    pub(crate) fn folded<const RANK: usize>(
+        &mut self,
+        layer: &str,
+        outputs: Option<usize>,
+        norm: Option<&str>,
+    ) -> Result<([usize; RANK], Linear), Error> {
+        let (shape, weights) = self.tensor::<RANK>(layer, "weight", outputs)?;
+        let outputs = shape[0];
+        let mut linear = Linear { weights, bias: vec![0.0; outputs] };
+        if self.checkpoint.has(&format!("{}{layer}.bias", self.prefix)) {
+            linear.bias = self.vector(layer, "bias", outputs)?;
+        }
+        if let Some(norm) = norm {
+            let BatchNorm { gains, shifts } = self.batch_norm(norm, Some(outputs))?;
+            linear.scale(&gains);
+            for (bias, shift) in linear.bias.iter_mut().zip(shifts) {
+                *bias += shift;
+            }
+        }
+        self.last = format!("{}{layer}.weight", self.prefix);
+        Ok((shape, linear))
+    }
+
+    fn batch_norm(&mut self, norm: &str, channels: Option<usize>) -> Result<BatchNorm, Error> {
+        let ([channels], mut gains) = self.tensor(norm, "weight", channels)?;
+        let mut shifts = self.vector(norm, "bias", channels)?;
+        let means = self.vector(norm, "running_mean", channels)?;
+        let variances = self.vector(norm, "running_var", channels)?;
+        for channel in 0..channels {
+            gains[channel] /= (variances[channel] + BATCH_NORM_EPSILON).sqrt();
+            shifts[channel] -= means[channel] * gains[channel];
+        }
+        Ok(BatchNorm { gains, shifts })
     }
 
     /// A convolution that is padded by half its kernel, and perhaps the batch norm after it.
@@ -89,47 +152,51 @@ impl<'a> Layers<'a> {
         stride: usize,
         norm: Option<&str>,
     ) -> Result<Value, Error> {
-        let ([_, _, kernel, _], [weights, bias]) = self.folded(layer, norm)?;
-        Ok(self.graph.windowed(
-            "Conv",
-            &[input, weights, bias],
-            (kernel, stride),
-            [kernel / 2; 4],
-            None,
-        ))
+        let ([_, channels, side, _], linear) = self.folded(layer, None, norm)?;
+        self.windowed(input, Window::padded(side, stride), channels, linear)
     }
 
+    /// A convolution whose filters have their `channels` first, as PyTorch's do.
+    pub(crate) fn windowed(
+        &mut self,
+        input: Value,
+        window: Window,
+        channels: usize,
+        Linear { mut weights, bias }: Linear,
+    ) -> Result<Value, Error> {
+        let terms = weights.len() / bias.len();
+        let taps = terms / channels;
+        if taps > 1 {
+            for filter in weights.chunks_mut(terms) {
+                for (channel, plane) in filter.to_vec().chunks(taps).enumerate() {
+                    for (tap, &weight) in plane.iter().enumerate() {
+                        filter[tap * channels + channel] = weight;
+                    }
+                }
+            }
+        }
+        self.add(Operation::Convolution { window, weights, bias }, &[input])
+    }
+
+    /// A linear layer, and perhaps the batch norm after it.
     pub(crate) fn linear(
         &mut self,
         input: Value,
         layer: &str,
         norm: Option<&str>,
     ) -> Result<Value, Error> {
-        let (_, [weights, bias]) = self.folded::<2>(layer, norm)?;
-        Ok(self.graph.op("Gemm", &[input, weights, bias], &[("transB", Attribute::Int(1))]))
+        let ([_, _], linear) = self.folded(layer, None, norm)?;
+        self.dense(input, linear)
     }
 
+    pub(crate) fn dense(&mut self, input: Value, linear: Linear) -> Result<Value, Error> {
+        self.add(Operation::Dense { weights: linear.weights, bias: linear.bias }, &[input])
+    }
+
+    /// A batch norm that has no layer before it to be folded into.
     pub(crate) fn norm(&mut self, input: Value, norm: &str) -> Result<Value, Error> {
-        let [gains, shifts, means, variances] =
-            self.statistics(norm, None)?.map(|values| self.graph.floats(&[values.len()], &values));
-        Ok(self.graph.op("BatchNormalization", &[input, gains, shifts, means, variances], &[]))
-    }
-
-    /// A linear layer on each token, perhaps with a gain for each output folded in.
-    pub(crate) fn dense(
-        &mut self,
-        input: Value,
-        layer: &str,
-        gains: Option<&[f32]>,
-    ) -> Result<Value, Error> {
-        let ([outputs, inputs], mut weights) =
-            self.tensor(layer, "weight", gains.map(<[f32]>::len))?;
-        let (_, mut bias) = self.tensor::<1>(layer, "bias", Some(outputs))?;
-        for (output, gain) in gains.into_iter().flatten().enumerate() {
-            weights[output * inputs..][..inputs].iter_mut().for_each(|weight| *weight *= gain);
-            bias[output] *= gain;
-        }
-        Ok(self.graph.dense(input, &weights, &bias))
+        let BatchNorm { gains, shifts } = self.batch_norm(norm, None)?;
+        self.add(Operation::Affine { gains, shifts }, &[input])
     }
 
     pub(crate) fn layer_norm(
@@ -139,14 +206,8 @@ impl<'a> Layers<'a> {
         epsilon: f32,
     ) -> Result<Value, Error> {
         let ([width], gains) = self.tensor(norm, "weight", None)?;
-        let (_, shifts) = self.tensor::<1>(norm, "bias", Some(width))?;
-        Ok(self.graph.layer_norm(input, &gains, &shifts, epsilon))
-    }
-
-    /// The mean of each channel, as a row.
-    pub(crate) fn pooled(&mut self, input: Value) -> Value {
-        let means = self.graph.op("GlobalAveragePool", &[input], &[]);
-        self.graph.op("Flatten", &[means], &[])
+        let shifts = self.vector(norm, "bias", width)?;
+        self.add(Operation::LayerNorm { gains, shifts, epsilon }, &[input])
     }
 
     /// The network, and the extractor's name with a hash of its weights.
@@ -156,7 +217,7 @@ impl<'a> Layers<'a> {
         outputs: &[Value],
         runtime: Runtime,
     ) -> Result<(Network, String), Error> {
-        let network = Network::load(self.graph.finish(outputs), runtime)
+        let network = Network::new(self.plan, outputs, runtime)
             .map_err(|cause| self.checkpoint.error(cause))?;
         Ok((network, format!("{name}:{:.12}", weights::sha256(&self.digest.finalize()))))
     }

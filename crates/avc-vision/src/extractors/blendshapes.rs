@@ -138,7 +138,7 @@ impl Extractor for Blendshapes {
     fn features(&self, crop: &[f32]) -> Result<Features, Error> {
         check_length(crop, 3 * SIZE * SIZE + 1)?;
         let (pixels, rest) = crop.as_chunks();
-        let [landmarks, presence] = self.mesh.run(pixels.to_vec())?;
+        let [landmarks, presence] = self.mesh.run(pixels)?;
         if presence[0] <= 0.0 {
             return Ok(vec![f32::NAN; NAMES.len()].into());
         }

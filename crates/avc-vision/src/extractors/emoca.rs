@@ -1,12 +1,13 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::{Crop, Extractor, Features};
+use avc_kernels::frozen::{Operation, Value, Window};
+
+use super::{Crop, Extractor, Features, pixels_of};
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::layers::Layers;
 use crate::network::Network;
 use crate::{Error, Face, Image, Runtime};
-use avc_onnx::Value;
 
 const SIDE: usize = 224;
 /// The name, where the tensors are, and which outputs are the expression. EMOCA's checkpoints hold both networks.
@@ -31,6 +32,9 @@ impl Emoca {
     }
 
     /// Reads the user's checkpoint, or finds it in the model's folder. No code in it is run.
+    ///
+    /// # Errors
+    /// If it cannot be read, or is no checkpoint of EMOCA or DECA.
     pub fn load(path: &Path, runtime: Runtime) -> Result<Self, Error> {
         let checkpoint = Checkpoint::open(path)?;
         let layout = LAYOUTS
@@ -41,54 +45,54 @@ impl Emoca {
                 "it is no checkpoint of EMOCA or DECA: it has neither `E_expression` nor `E_flame`",
             )
         })?;
-        let (mut layers, image) = Layers::new(&checkpoint, prefix, SIDE);
-        let code = resnet(&mut layers, image)?;
-        let hidden =
-            layers.linear(code, "layers.0", None).map(|hidden| layers.graph.relu(hidden))?;
+        let mut layers = Layers::new(&checkpoint, prefix, SIDE);
+        let code = resnet(&mut layers)?;
+        let hidden = layers.linear(code, "layers.0", None)?;
+        let hidden = layers.relu(hidden)?;
         let output = layers.linear(hidden, "layers.2", None)?;
         let (network, name) = layers.finish(name, &[output], runtime)?;
         let extractor = Self { network, name, crop: Crop::Mesh, expression };
-        extractor
-            .features(&vec![0.0; 3 * SIDE * SIDE])
-            .map(|_| extractor)
-            .map_err(|cause| checkpoint.error(cause))
+        extractor.features(&vec![0.0; 3 * SIDE * SIDE]).map_err(|cause| checkpoint.error(cause))?;
+        Ok(extractor)
     }
 }
 
-fn resnet(layers: &mut Layers, image: Value) -> Result<Value, Error> {
-    let stem = layers
-        .convolution(image, "encoder.conv1", 2, Some("encoder.bn1"))
-        .map(|stem| layers.graph.relu(stem))?;
-    let mut value = layers.graph.windowed("MaxPool", &[stem], (3, 2), [1; 4], None);
+fn resnet(layers: &mut Layers) -> Result<Value, Error> {
+    let stem = layers.convolution(Value::INPUT, "encoder.conv1", 2, Some("encoder.bn1"))?;
+    let stem = layers.relu(stem)?;
+    let mut value = layers.add(Operation::MaxPool(Window::padded(3, 2)), &[stem])?;
     for (stage, blocks) in (1..).zip([3, 4, 6, 3]) {
         for block in 0..blocks {
-            let (name, stride) = (
-                |part: &str| format!("encoder.layer{stage}.{block}.{part}"),
-                if block == 0 && stage > 1 { 2 } else { 1 },
-            );
-            let skip = if block == 0 {
-                layers.convolution(
-                    value,
-                    &name("downsample.0"),
-                    stride,
-                    Some(&name("downsample.1")),
-                )?
-            } else {
-                value
-            };
-            for (step, stride) in [(1, 1), (2, stride), (3, 1)] {
-                value = layers.convolution(
-                    value,
-                    &name(&format!("conv{step}")),
-                    stride,
-                    Some(&name(&format!("bn{step}"))),
-                )?;
-                value = if step == 3 { layers.graph.op("Add", &[value, skip], &[]) } else { value };
-                value = layers.graph.relu(value);
-            }
+            let name = format!("encoder.layer{stage}.{block}");
+            let stride = if block == 0 && stage > 1 { 2 } else { 1 };
+            value = bottleneck(layers, value, &name, stride, block == 0)?;
         }
     }
-    Ok(layers.pooled(value))
+    layers.add(Operation::MeanPool, &[value])
+}
+
+fn bottleneck(
+    layers: &mut Layers,
+    input: Value,
+    name: &str,
+    stride: usize,
+    widens: bool,
+) -> Result<Value, Error> {
+    let normed = |layers: &mut Layers, input: Value, layer: &str, norm: &str, stride: usize| {
+        let norm = format!("{name}.{norm}");
+        layers.convolution(input, &format!("{name}.{layer}"), stride, Some(&norm))
+    };
+    let mut skip = input;
+    if widens {
+        skip = normed(layers, input, "downsample.0", "downsample.1", stride)?;
+    }
+    let value = normed(layers, input, "conv1", "bn1", 1)?;
+    let value = layers.relu(value)?;
+    let value = normed(layers, value, "conv2", "bn2", stride)?;
+    let value = layers.relu(value)?;
+    let value = normed(layers, value, "conv3", "bn3", 1)?;
+    let value = layers.sum(value, skip)?;
+    layers.relu(value)
 }
 
 impl Extractor for Emoca {
@@ -109,7 +113,7 @@ impl Extractor for Emoca {
     }
 
     fn features(&self, crop: &[f32]) -> Result<Features, Error> {
-        let [output] = self.network.run(crop)?;
+        let [output] = self.network.run(&pixels_of(crop, SIDE)?)?;
         let values = output
             .get(self.expression.clone())
             .ok_or_else(|| Error::Network(format!("it has only {} outputs", output.len())))?;

@@ -1,13 +1,13 @@
 use std::path::Path;
 
 use avc_core::Av;
+use avc_kernels::frozen::{Operation, Value, Window};
 
-use super::{Crop, Extractor, Features};
+use super::{Crop, Extractor, Features, pixels_of};
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::layers::Layers;
 use crate::network::Network;
 use crate::{Error, Face, Image, Runtime};
-use avc_onnx::{Attribute, Value};
 
 const SIDE: usize = 256;
 const EMBEDDING: usize = 256;
@@ -29,6 +29,9 @@ impl EmoNet {
     }
 
     /// Reads the user's checkpoint, in either of PyTorch's formats. No code in it is run.
+    ///
+    /// # Errors
+    /// If it cannot be read, or is no checkpoint of EmoNet.
     pub fn load(path: &Path, runtime: Runtime) -> Result<Self, Error> {
         let checkpoint = Checkpoint::open(path)?;
         if !checkpoint.has("emo_fc_2.3.weight") {
@@ -36,103 +39,94 @@ impl EmoNet {
                 checkpoint.error("it is no checkpoint of EmoNet: it has no `emo_fc_2.3.weight`")
             );
         }
-        let (mut layers, image) = Layers::new(&checkpoint, "", SIDE);
-        let embedding = embedding(&mut layers, image)?;
-        let hidden = layers
-            .linear(embedding, "emo_fc_2.0", Some("emo_fc_2.1"))
-            .map(|hidden| layers.graph.relu(hidden))?;
+        let mut layers = Layers::new(&checkpoint, "", SIDE);
+        let embedding = embedding(&mut layers)?;
+        let hidden = layers.linear(embedding, "emo_fc_2.0", Some("emo_fc_2.1"))?;
+        let hidden = layers.relu(hidden)?;
         let output = layers.linear(hidden, "emo_fc_2.3", None)?;
         let (network, name) = layers.finish("emonet", &[embedding, output], runtime)?;
         let extractor = Self { network, name, crop: Crop::Mesh };
-        extractor
-            .features(&vec![0.0; 3 * SIDE * SIDE])
-            .map(|_| extractor)
-            .map_err(|cause| checkpoint.error(cause))
+        extractor.features(&vec![0.0; 3 * SIDE * SIDE]).map_err(|cause| checkpoint.error(cause))?;
+        Ok(extractor)
     }
 }
 
-fn halved(layers: &mut Layers, input: Value) -> Value {
-    layers.graph.windowed("MaxPool", &[input], (2, 2), [0; 4], None)
-}
-
-fn joined(layers: &mut Layers, parts: &[Value]) -> Value {
-    layers.graph.op("Concat", parts, &[("axis", Attribute::Int(1))])
+fn halved(layers: &mut Layers, input: Value) -> Result<Value, Error> {
+    layers.add(Operation::MaxPool(Window::tiling(2)), &[input])
 }
 
 /// Norm, ReLU, convolution.
 fn stage(layers: &mut Layers, input: Value, norm: &str, convolution: &str) -> Result<Value, Error> {
-    let active = layers.norm(input, norm).map(|normal| layers.graph.relu(normal))?;
+    let normed = layers.norm(input, norm)?;
+    let active = layers.relu(normed)?;
     layers.convolution(active, convolution, 1, None)
 }
 
 fn block(layers: &mut Layers, input: Value, name: &str) -> Result<Value, Error> {
-    let mut parts = vec![input];
+    let mut parts = Vec::new();
+    let mut value = input;
     for step in 1..=3 {
-        parts.push(stage(
-            layers,
-            parts[step - 1],
-            &format!("{name}.bn{step}"),
-            &format!("{name}.conv{step}"),
-        )?);
+        value = stage(layers, value, &format!("{name}.bn{step}"), &format!("{name}.conv{step}"))?;
+        parts.push(value);
     }
+    let mut skip = input;
     let widen = format!("{name}.downsample.2");
-    let skip = if layers.has(&widen) {
-        stage(layers, input, &format!("{name}.downsample.0"), &widen)?
-    } else {
-        input
-    };
-    let parts = joined(layers, &parts[1..]);
-    Ok(layers.graph.op("Add", &[parts, skip], &[]))
+    if layers.has(&widen) {
+        skip = stage(layers, input, &format!("{name}.downsample.0"), &widen)?;
+    }
+    let joined = layers.add(Operation::Join, &parts)?;
+    layers.sum(joined, skip)
 }
 
 fn hourglass(layers: &mut Layers, input: Value, name: &str, level: usize) -> Result<Value, Error> {
-    let (upper, small) =
-        (block(layers, input, &format!("{name}.b1_{level}"))?, halved(layers, input));
+    let upper = block(layers, input, &format!("{name}.b1_{level}"))?;
+    let small = halved(layers, input)?;
     let down = block(layers, small, &format!("{name}.b2_{level}"))?;
     let inner = if level > 1 {
         hourglass(layers, down, name, level - 1)?
     } else {
         block(layers, down, &format!("{name}.b2_plus_1"))?
     };
-    let lower = block(layers, inner, &format!("{name}.b3_{level}"))
-        .map(|lower| layers.graph.enlarge(lower, 2.0, "nearest"))?;
-    Ok(layers.graph.op("Add", &[upper, lower], &[]))
+    let lower = block(layers, inner, &format!("{name}.b3_{level}"))?;
+    let lower = layers.add(Operation::EnlargeNearest, &[lower])?;
+    layers.sum(upper, lower)
 }
 
 /// The features and the heat maps of one stack.
 fn stack(layers: &mut Layers, input: Value, index: usize) -> Result<(Value, Value), Error> {
     let value = hourglass(layers, input, &format!("m{index}"), 4)?;
     let value = block(layers, value, &format!("top_m_{index}"))?;
-    let features = layers
-        .convolution(value, &format!("conv_last{index}"), 1, Some(&format!("bn_end{index}")))
-        .map(|value| layers.graph.relu(value))?;
-    Ok((features, layers.convolution(features, &format!("l{index}"), 1, None)?))
+    let norm = format!("bn_end{index}");
+    let value = layers.convolution(value, &format!("conv_last{index}"), 1, Some(&norm))?;
+    let features = layers.relu(value)?;
+    let maps = layers.convolution(features, &format!("l{index}"), 1, None)?;
+    Ok((features, maps))
 }
 
-fn embedding(layers: &mut Layers, image: Value) -> Result<Value, Error> {
-    let stem =
-        layers.convolution(image, "conv1", 2, Some("bn1")).map(|stem| layers.graph.relu(stem))?;
-    let stem = block(layers, stem, "conv2").map(|stem| halved(layers, stem))?;
-    let stem =
-        ["conv3", "conv4"].into_iter().try_fold(stem, |value, name| block(layers, value, name))?;
+fn embedding(layers: &mut Layers) -> Result<Value, Error> {
+    let stem = layers.convolution(Value::INPUT, "conv1", 2, Some("bn1"))?;
+    let stem = layers.relu(stem)?;
+    let stem = block(layers, stem, "conv2")?;
+    let stem = halved(layers, stem)?;
+    let stem = block(layers, stem, "conv3")?;
+    let stem = block(layers, stem, "conv4")?;
 
     let (features, maps) = stack(layers, stem, 0)?;
-    let (first, maps) =
-        (layers.convolution(features, "bl0", 1, None)?, layers.convolution(maps, "al0", 1, None)?);
-    let sum =
-        [first, maps].into_iter().fold(stem, |sum, term| layers.graph.op("Add", &[sum, term], &[]));
+    let first = layers.convolution(features, "bl0", 1, None)?;
+    let of_maps = layers.convolution(maps, "al0", 1, None)?;
+    let sum = layers.sum(stem, first)?;
+    let sum = layers.sum(sum, of_maps)?;
     let (second, maps) = stack(layers, sum, 1)?;
 
-    let (both, channels) = (joined(layers, &[first, second]), layers.graph.integers(&[1]));
-    let mask = layers.graph.op("ReduceSum", &[maps, channels], &[]);
-    let masked = layers.graph.op("Mul", &[both, mask], &[]);
-    let all = joined(layers, &[stem, masked]);
+    let both = layers.add(Operation::Join, &[first, second])?;
+    let masked = layers.add(Operation::ScaleBySum, &[both, maps])?;
+    let all = layers.add(Operation::Join, &[stem, masked])?;
     let mut value = layers.convolution(all, "conv1x1_input_emo_2", 1, None)?;
     for index in [0, 2, 4, 6] {
-        value = block(layers, value, &format!("emo_net_2.{index}"))
-            .map(|value| halved(layers, value))?;
+        value = block(layers, value, &format!("emo_net_2.{index}"))?;
+        value = halved(layers, value)?;
     }
-    Ok(layers.pooled(value))
+    layers.add(Operation::MeanPool, &[value])
 }
 
 impl Extractor for EmoNet {
@@ -153,7 +147,7 @@ impl Extractor for EmoNet {
     }
 
     fn features(&self, crop: &[f32]) -> Result<Features, Error> {
-        let [values, output] = self.network.run(crop)?;
+        let [values, output] = self.network.run(&pixels_of(crop, SIDE)?)?;
         match output[..] {
             [.., valence, arousal] if values.len() == EMBEDDING => {
                 Ok(Features { values, estimate: Some(Av { arousal, valence }) })

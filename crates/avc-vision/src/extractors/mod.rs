@@ -58,6 +58,15 @@ fn check_length(crop: &[f32], length: usize) -> Result<(), Error> {
     Ok(())
 }
 
+/// A crop of three planes, with each pixel's colours together.
+fn pixels_of(planes: &[f32], side: usize) -> Result<Vec<f32>, Error> {
+    let area = side * side;
+    check_length(planes, 3 * area)?;
+    let colours = |pixel: usize| [planes[pixel], planes[area + pixel], planes[2 * area + pixel]];
+    let pixels: Vec<[f32; 3]> = (0..area).map(colours).collect();
+    Ok(pixels.into_flattened())
+}
+
 /// Turns a face into features, in two stages.
 pub trait Extractor: Send + Sync {
     /// What datasets and models record of it: a name, and perhaps a colon and a hash of its weights.

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use super::{Extractor, Features, check_length};
-use crate::network::Network;
+use crate::network::OnnxModel;
 use crate::{Error, Face, Image, Runtime, weights};
 
 /// How a face is given to a network. The default suits most that were trained from ImageNet's.
@@ -35,7 +35,7 @@ impl Default for OnnxSettings {
 /// Any image network in an ONNX file. The features are its first output, flattened.
 #[derive(Debug)]
 pub struct OnnxExtractor {
-    network: Network,
+    network: OnnxModel,
     name: String,
     settings: OnnxSettings,
     width: usize,
@@ -43,12 +43,17 @@ pub struct OnnxExtractor {
 
 impl OnnxExtractor {
     /// Loads the file, which must hold its weights, and tries it once.
+    ///
+    /// # Errors
+    /// If a setting is out of range, the file is no ONNX model, or it does not take such an image.
     pub fn load(path: &Path, settings: OnnxSettings, runtime: Runtime) -> Result<Self, Error> {
         let OnnxSettings { size, crop, mean, deviation, channels_last } = settings;
-        if !((1..=2048).contains(&size)
+        let is_positive = |value: &f32| value.is_normal() && *value > 0.0;
+        let are_in_range = (1..=2048).contains(&size)
             && mean.iter().all(|mean| mean.is_finite())
-            && deviation.iter().chain([&crop]).all(|value| value.is_normal() && *value > 0.0))
-        {
+            && deviation.iter().all(is_positive)
+            && is_positive(&crop);
+        if !are_in_range {
             return Err(Error::weights(
                 path,
                 "the size must be from 1 to 2048, and the crop and the deviations above 0",
@@ -60,11 +65,9 @@ impl OnnxExtractor {
             .chain(deviation)
             .chain([size as f32, crop, f32::from(u8::from(channels_last))])
             .flat_map(f32::to_le_bytes);
-        let name = format!(
-            "onnx:{:.12}",
-            weights::sha256(&weights::sha256(&onnx).bytes().chain(numbers).collect::<Vec<_>>())
-        );
-        let network = Network::load(onnx, runtime)
+        let hashed: Vec<u8> = weights::sha256(&onnx).bytes().chain(numbers).collect();
+        let name = format!("onnx:{:.12}", weights::sha256(&hashed));
+        let network = OnnxModel::load(onnx, runtime)
             .map_err(|cause| Error::weights(path, format!("not a usable ONNX file: {cause}")))?;
         let extractor = Self { network, name, settings, width: 0 };
         let tried = extractor.features(&vec![0.0; 3 * size * size]).map_err(|cause| {
@@ -104,10 +107,7 @@ impl Extractor for OnnxExtractor {
                 (crop[channel * plane + pixel] - mean[channel]) / deviation[channel]
             })
             .collect();
-        let [values] = self.network.run_shaped(
-            if channels_last { [1, size, size, 3] } else { [1, 3, size, size] },
-            &input,
-        )?;
-        Ok(values.into())
+        let shape = if channels_last { [1, size, size, 3] } else { [1, 3, size, size] };
+        Ok(self.network.run(&shape, &input, 1)?.concat().into())
     }
 }

@@ -88,7 +88,7 @@ impl BlazeFace {
     /// The faces in one square of the image.
     pub(super) fn scan(&self, image: &Image, square: Region) -> Result<Scan, Error> {
         let [offsets, logits] =
-            self.network.run(square.sample(image, self.size, Edge::Black, -1.0))?;
+            self.network.run(&square.sample(image, self.size, Edge::Black, -1.0))?;
         let place = square.to_image(self.size);
         let candidates =
             offsets.as_chunks::<16>().0.iter().zip(logits).zip(&self.anchors).filter_map(

@@ -179,7 +179,7 @@ impl FaceFinder {
         region: Region,
         detector_score: f32,
     ) -> Result<Option<Face>, Error> {
-        let [points, presence] = self.mesh.run(region.sample(image, SIZE, Edge::Repeat, 0.0))?;
+        let [points, presence] = self.mesh.run(&region.sample(image, SIZE, Edge::Repeat, 0.0))?;
         let place = region.to_image(SIZE);
         let landmark = |&[u, v, depth]: &[f32; 3]| {
             let [x, y] = place(u, v);

@@ -170,6 +170,6 @@ fn blend(row: &Row, low: f32, sampled: &mut [[f32; 3]]) {
 }
 
 /// All the reds, then the greens, then the blues.
-pub(crate) fn planes(pixels: &[[f32; 3]]) -> Vec<f32> {
+fn planes(pixels: &[[f32; 3]]) -> Vec<f32> {
     [0, 1, 2].map(|channel| pixels.iter().map(|pixel| pixel[channel]).collect::<Vec<_>>()).concat()
 }

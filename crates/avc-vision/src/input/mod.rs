@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use avc_features::list_folder;
 
 use crate::Error;
-pub(crate) use crop::{Edge, Region, planes};
+pub(crate) use crop::{Edge, Region};
 pub use image::Image;
 pub(crate) use video::Encoder;
 pub use video::{Capture, Frame, RtspTransport, Source, Stopper, Video};

@@ -1,20 +1,25 @@
-//! Frozen networks: ONNX graphs, and what runs them.
+//! Frozen networks, and what runs them.
 
 mod face_nets;
+mod onnx_model;
+mod to_onnx;
 
 use std::sync::{Arc, LazyLock};
 
-use rten::{RunOptions, ThreadPool, ValueView};
+use avc_kernels::Isa;
+use avc_kernels::frozen::{self, Plan, Value};
+use rten::ThreadPool;
 
 use crate::Error;
 pub(crate) use face_nets::{FaceNet, Mixer};
+pub(crate) use onnx_model::OnnxModel;
 
 /// What runs the frozen networks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Runtime {
-    /// Pure Rust, with nothing to set up.
+    /// Pure Rust, with nothing to set up: our own kernels, and rten for the user's ONNX files.
     #[default]
     Rten,
     /// ONNX Runtime, from the library that `ORT_DYLIB_PATH` names. It needs the `ort` feature.
@@ -25,14 +30,10 @@ pub enum Runtime {
 static POOL: LazyLock<Arc<ThreadPool>> =
     LazyLock::new(|| Arc::new(ThreadPool::with_num_threads(rayon::current_num_threads())));
 
-/// A process may have only one.
-#[cfg(feature = "ort")]
-static ORT: LazyLock<Result<ort::environment::Environment, String>> = LazyLock::new(|| {
-    let library = std::env::var_os("ORT_DYLIB_PATH")
-        .ok_or("set ORT_DYLIB_PATH to ONNX Runtime's shared library")?;
-    let builder = ort::init_from(library).map_err(|cause| cause.to_string())?;
-    builder.with_telemetry(false).build().map_err(|cause| cause.to_string())
-});
+/// Called on loading, since the first run may be inside a worker's small pool.
+fn start_threads() {
+    LazyLock::force(&POOL);
+}
 
 /// Runs `work` on the networks' threads, so that its parallel parts share them with the layers'.
 pub(crate) fn on_network_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
@@ -43,97 +44,41 @@ fn failed(cause: impl ToString) -> Error {
     Error::Network(cause.to_string())
 }
 
-/// A network with one input: mostly a square image, as three planes.
+/// A [`Plan`] on a [`Runtime`]. Its input and its outputs have their channels last.
+#[derive(Debug)]
 pub(crate) enum Network {
-    Rten(Box<rten::Model>),
-    #[cfg(feature = "ort")]
-    Ort(std::sync::Mutex<ort::session::Session>),
-}
-
-impl std::fmt::Debug for Network {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("Network")
-    }
+    Kernels(frozen::Network),
+    Onnx { model: OnnxModel, input: Vec<usize>, outputs: usize },
 }
 
 impl Network {
-    pub(crate) fn load(onnx: Vec<u8>, runtime: Runtime) -> Result<Self, Error> {
-        LazyLock::force(&POOL);
+    pub(crate) fn new(plan: Plan, outputs: &[Value], runtime: Runtime) -> Result<Self, Error> {
+        start_threads();
         match runtime {
-            Runtime::Rten => {
-                let model = rten::ModelOptions::with_all_ops().prepack_weights(true).load(onnx);
-                Ok(Self::Rten(Box::new(model.map_err(failed)?)))
-            }
-            #[cfg(feature = "ort")]
-            Runtime::Ort => {
-                let builder = ort::session::Session::builder(ORT.as_ref().map_err(failed)?)
-                    .map_err(failed)?
-                    .with_intra_threads(rayon::current_num_threads())
-                    .map_err(failed)?;
-                let session = builder
-                    .with_intra_op_spinning(false)
-                    .map_err(failed)?
-                    .commit_from_memory(&onnx)
-                    .map_err(failed)?;
-                Ok(Self::Ort(session.into()))
-            }
-            #[cfg(not(feature = "ort"))]
-            Runtime::Ort => Err(failed("ONNX Runtime needs a build with the `ort` feature")),
+            Runtime::Rten => Ok(Self::Kernels(frozen::Network::new(Isa::best(), plan, outputs))),
+            Runtime::Ort => Self::through_onnx(&plan, outputs, runtime),
         }
     }
 
-    /// The first `N` outputs, flattened.
-    pub(crate) fn run<const N: usize>(&self, planes: &[f32]) -> Result<[Vec<f32>; N], Error> {
-        let side = (planes.len() / 3).isqrt();
-        self.run_shaped([1, 3, side, side], planes)
+    fn through_onnx(plan: &Plan, outputs: &[Value], runtime: Runtime) -> Result<Self, Error> {
+        Ok(Self::Onnx {
+            model: OnnxModel::load(to_onnx::write(plan, outputs)?, runtime)?,
+            input: to_onnx::dimensions(plan.shape(Value::INPUT)),
+            outputs: outputs.len(),
+        })
     }
 
-    pub(crate) fn run_shaped<const N: usize, const RANK: usize>(
-        &self,
-        shape: [usize; RANK],
-        values: &[f32],
-    ) -> Result<[Vec<f32>; N], Error> {
-        let outputs: Result<Vec<Vec<f32>>, Error> = match self {
-            Self::Rten(model) => {
-                let input = (
-                    *model.input_ids().first().ok_or_else(|| failed("it has no input"))?,
-                    ValueView::from_shape(shape, values).map_err(failed)?.into(),
-                );
-                let options = RunOptions::default().with_thread_pool(Some(POOL.clone()));
-                let outputs = model
-                    .run(
-                        vec![input],
-                        model.output_ids().get(..N).unwrap_or_default(),
-                        Some(options),
-                    )
-                    .map_err(failed)?;
-                outputs
-                    .into_iter()
-                    .map(|output| {
-                        Ok(output
-                            .into_tensor::<f32>()
-                            .ok_or_else(|| failed("its output is not float32"))?
-                            .into_data())
-                    })
-                    .collect()
-            }
-            #[cfg(feature = "ort")]
-            Self::Ort(session) => {
-                let mut session = session.lock().map_err(failed)?;
-                let outputs = session
-                    .run(ort::inputs![
-                        ort::value::TensorRef::from_array_view((shape, values)).map_err(failed)?
-                    ])
-                    .map_err(failed)?;
-                outputs
-                    .values()
-                    .take(N)
-                    .map(|output| {
-                        Ok(output.try_extract_tensor::<f32>().map_err(failed)?.1.to_vec())
-                    })
-                    .collect()
-            }
-        };
-        outputs?.try_into().map_err(|_| failed("it has too few outputs"))
+    /// On the calling thread's pool, which suits a network of a millisecond.
+    fn run_here(&self, values: &[f32]) -> Result<Vec<Vec<f32>>, Error> {
+        match self {
+            Self::Kernels(network) => network.run(values).map_err(failed),
+            Self::Onnx { model, input, outputs } => model.run(input, values, *outputs),
+        }
+    }
+
+    /// On the networks' threads. `N` is the number of its outputs.
+    pub(crate) fn run<const N: usize>(&self, values: &[f32]) -> Result<[Vec<f32>; N], Error> {
+        let outputs = on_network_threads(|| self.run_here(values))?;
+        outputs.try_into().map_err(|_| failed("it has another number of outputs"))
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use avc_core::ndarray::Array1;
 
-use super::{Extractor, Features, check_length};
+use super::{Extractor, Features, pixels_of};
 use crate::checkpoint::Checkpoint;
 use crate::faces::EYE_CORNERS;
 use crate::input::Region;
@@ -143,12 +143,11 @@ impl Extractor for Dinov2 {
     }
 
     fn features(&self, crop: &[f32]) -> Result<Features, Error> {
-        check_length(crop, 3 * SIZE * SIZE)?;
-        let mut input = crop.to_vec();
-        for (channel, plane) in input.chunks_mut(SIZE * SIZE).enumerate() {
-            plane
-                .iter_mut()
-                .for_each(|value| *value = (*value - MEAN[channel]) / DEVIATION[channel]);
+        let mut input = pixels_of(crop, SIZE)?;
+        for pixel in input.chunks_exact_mut(3) {
+            for (channel, value) in pixel.iter_mut().enumerate() {
+                *value = (*value - MEAN[channel]) / DEVIATION[channel];
+            }
         }
         let [tokens] = self.network.run(&input)?;
         let (class, patches) = tokens.split_at(self.token_width);

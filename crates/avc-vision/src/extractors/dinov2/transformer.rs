@@ -1,13 +1,13 @@
 //! DINOv2's vision transformer, from the tensors of `transformers`' `Dinov2Model`.
 
+use avc_kernels::frozen::{Operation, Value, Window};
+
 use super::{GRID, PATCH, SIZE};
 use crate::checkpoint::Checkpoint;
-use crate::checkpoint::layers::Layers;
+use crate::checkpoint::layers::{Layers, Linear};
 use crate::network::Network;
 use crate::{Error, Runtime};
-use avc_onnx::{Attribute, Value};
 
-const TOKENS: usize = 1 + GRID * GRID;
 /// In every size of DINOv2.
 const HEAD_WIDTH: usize = 64;
 const EPSILON: f32 = 1e-6;
@@ -17,7 +17,7 @@ pub(super) fn load(checkpoint: &Checkpoint, runtime: Runtime) -> Result<(Network
     if checkpoint.has("embeddings.register_tokens") {
         return Err(checkpoint.error("DINOv2 with registers is not supported"));
     }
-    let (mut layers, image) = Layers::new(checkpoint, "", SIZE);
+    let mut layers = Layers::new(checkpoint, "", SIZE);
     let ([_, _, width], class_token) = layers.tensor("embeddings", "cls_token", Some(1))?;
     let ([_, positions, position_width], embeddings) =
         layers.tensor("embeddings", "position_embeddings", Some(1))?;
@@ -29,10 +29,9 @@ pub(super) fn load(checkpoint: &Checkpoint, runtime: Runtime) -> Result<(Network
     {
         return Err(checkpoint.error("its embeddings do not have the shapes of DINOv2's"));
     }
-    let mut embeddings =
-        [&embeddings[..width], &resized(&embeddings[width..], side, width)].concat();
-    embeddings.iter_mut().zip(class_token).for_each(|(sum, value)| *sum += value);
-    let mut tokens = embed(&mut layers, image, &embeddings)?;
+    let embeddings = [&embeddings[..width], &resized(&embeddings[width..], side, width)].concat();
+    let mut tokens = embed(&mut layers, class_token)?;
+    tokens = layers.add(Operation::AddConstant(embeddings), &[tokens])?;
     for block in (0..).map(|index| format!("encoder.layer.{index}")) {
         if !layers.has(&format!("{block}.norm1")) {
             break;
@@ -44,44 +43,31 @@ pub(super) fn load(checkpoint: &Checkpoint, runtime: Runtime) -> Result<(Network
     layers.finish("dinov2", &[tokens], runtime)
 }
 
-/// A row for the class token and one for each patch. `embeddings` holds what is added to each.
-fn embed(layers: &mut Layers, image: Value, embeddings: &[f32]) -> Result<Value, Error> {
-    let width = embeddings.len() / TOKENS;
+/// A row for the class token and one for each patch.
+fn embed(layers: &mut Layers, class_token: Vec<f32>) -> Result<Value, Error> {
     let layer = "embeddings.patch_embeddings.projection";
-    let (_, weights) = layers.tensor::<4>(layer, "weight", Some(width))?;
-    let (_, bias) = layers.tensor::<1>(layer, "bias", Some(width))?;
-    let graph = &mut layers.graph;
-    let patches = graph.reshape(image, &[3, GRID, PATCH, GRID, PATCH]);
-    let patches = graph.transpose(patches, &[1, 3, 0, 2, 4]);
-    let patches = graph.reshape(patches, &[GRID * GRID, 3 * PATCH * PATCH]);
-    let patches = graph.dense(patches, &weights, &bias);
-    let class = graph.floats(&[1, width], &vec![0.0; width]);
-    let tokens = graph.op("Concat", &[class, patches], &[("axis", Attribute::Int(0))]);
-    let embeddings = graph.floats(&[TOKENS, width], embeddings);
-    Ok(graph.op("Add", &[tokens, embeddings], &[]))
+    let ([_, channels, _, _], filters) = layers.folded(layer, Some(class_token.len()), None)?;
+    let patches = layers.windowed(Value::INPUT, Window::tiling(PATCH), channels, filters)?;
+    layers.add(Operation::Prepend(class_token), &[patches])
 }
 
 fn attend(layers: &mut Layers, tokens: Value, block: &str, width: usize) -> Result<Value, Error> {
     let normed = layers.layer_norm(tokens, &format!("{block}.norm1"), EPSILON)?;
-    let mut in_heads = |name: &str, gains: Option<&[f32]>, order: &[usize]| {
-        let rows = layers.dense(normed, &format!("{block}.attention.attention.{name}"), gains)?;
-        let heads = layers.graph.reshape(rows, &[TOKENS, width / HEAD_WIDTH, HEAD_WIDTH]);
-        Ok::<_, Error>(layers.graph.transpose(heads, order))
-    };
-    let scale = vec![1.0 / (HEAD_WIDTH as f32).sqrt(); width];
-    let queries = in_heads("query", Some(&scale), &[1, 0, 2])?;
-    let keys = in_heads("key", None, &[1, 2, 0])?;
-    let values = in_heads("value", None, &[1, 0, 2])?;
-    let graph = &mut layers.graph;
-    let scores = graph.op("MatMul", &[queries, keys], &[]);
-    let weights = graph.op("Softmax", &[scores], &[]);
-    let heads = graph.op("MatMul", &[weights, values], &[]);
-    let heads = graph.transpose(heads, &[1, 0, 2]);
-    let rows = graph.reshape(heads, &[TOKENS, width]);
-    let (_, gains) =
-        layers.tensor::<1>(&format!("{block}.layer_scale1"), "lambda1", Some(width))?;
-    let change = layers.dense(rows, &format!("{block}.attention.output.dense"), Some(&gains))?;
-    Ok(layers.graph.op("Add", &[tokens, change], &[]))
+    let mut all_three = Linear::default();
+    for (name, gain) in
+        [("query", (HEAD_WIDTH as f32).sqrt().recip()), ("key", 1.0), ("value", 1.0)]
+    {
+        let layer = format!("{block}.attention.attention.{name}");
+        let ([_, _], mut linear) = layers.folded(&layer, Some(width), None)?;
+        linear.scale(&vec![gain; width]);
+        all_three.weights.extend(linear.weights);
+        all_three.bias.extend(linear.bias);
+    }
+    let projected = layers.dense(normed, all_three)?;
+    let attended = layers.add(Operation::Attention { heads: width / HEAD_WIDTH }, &[projected])?;
+    let gains = layers.vector(&format!("{block}.layer_scale1"), "lambda1", width)?;
+    let change = scaled(layers, attended, &format!("{block}.attention.output.dense"), &gains)?;
+    layers.sum(tokens, change)
 }
 
 fn feed_forward(
@@ -91,12 +77,18 @@ fn feed_forward(
     width: usize,
 ) -> Result<Value, Error> {
     let normed = layers.layer_norm(tokens, &format!("{block}.norm2"), EPSILON)?;
-    let hidden = layers.dense(normed, &format!("{block}.mlp.fc1"), None)?;
-    let hidden = layers.graph.op("Gelu", &[hidden], &[]);
-    let (_, gains) =
-        layers.tensor::<1>(&format!("{block}.layer_scale2"), "lambda1", Some(width))?;
-    let change = layers.dense(hidden, &format!("{block}.mlp.fc2"), Some(&gains))?;
-    Ok(layers.graph.op("Add", &[tokens, change], &[]))
+    let hidden = layers.linear(normed, &format!("{block}.mlp.fc1"), None)?;
+    let hidden = layers.add(Operation::Gelu, &[hidden])?;
+    let gains = layers.vector(&format!("{block}.layer_scale2"), "lambda1", width)?;
+    let change = scaled(layers, hidden, &format!("{block}.mlp.fc2"), &gains)?;
+    layers.sum(tokens, change)
+}
+
+/// A linear layer, with a gain for each output folded in.
+fn scaled(layers: &mut Layers, input: Value, layer: &str, gains: &[f32]) -> Result<Value, Error> {
+    let ([_, _], mut linear) = layers.folded(layer, Some(gains.len()), None)?;
+    linear.scale(gains);
+    layers.dense(input, linear)
 }
 
 /// Position embeddings of `side` x `side` patches on our grid, by PyTorch's bicubic interpolation.

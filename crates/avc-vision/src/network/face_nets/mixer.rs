@@ -1,21 +1,26 @@
 //! Google's network from landmarks to blendshapes, which is an MLP-Mixer.
 
-use super::tflite::{self, MixerWeights};
+use avc_kernels::frozen::{Operation, Plan, Shape, Value};
+
+use super::tflite::{Model, Operator, code};
 use super::unconvertible;
 use crate::network::Network;
 use crate::{Error, Runtime};
-use avc_onnx::{Attribute, Graph};
 
 const POINTS: usize = 146;
 const EPSILON: f32 = 1.0133e-6;
 
 #[derive(Debug)]
-pub(crate) struct Mixer(Network);
+pub(crate) struct Mixer {
+    network: Network,
+    scores: usize,
+}
 
 impl Mixer {
     pub(crate) fn load(tflite: &[u8], runtime: Runtime) -> Result<Self, Error> {
-        let onnx = tflite::read_mixer(tflite).and_then(write).ok_or_else(unconvertible)?;
-        Ok(Self(Network::load(onnx, runtime)?))
+        let (plan, logits) = Weights::read(tflite).and_then(plan).ok_or_else(unconvertible)?;
+        let scores = plan.shape(logits).channels();
+        Ok(Self { network: Network::new(plan, &[logits], runtime)?, scores })
     }
 
     /// The scores of these points. Their place and size do not matter, but their tilt does.
@@ -25,42 +30,70 @@ impl Mixer {
         let radius = mean(points.map(|[x, y]| (x - centre[0]).hypot(y - centre[1])));
         let axes =
             [0, 1].map(|axis| points.map(|point| 0.5 * (point[axis] - centre[axis]) / radius));
-        let [scores] = self.0.run_shaped([2, POINTS], axes.as_flattened())?;
-        Ok(scores)
+        let logits = self.network.run_here(axes.as_flattened())?.concat();
+        // The first token gathers the result.
+        Ok(logits.iter().take(self.scores).map(|logit| 1.0 / (1.0 + (-logit).exp())).collect())
     }
 }
 
-fn write(weights: MixerWeights) -> Option<Vec<u8>> {
-    let (mut graph, axes) = Graph::taking(&[2, POINTS]);
-    let mut layers = weights.dense.iter();
-    let mut dense = |graph: &mut Graph, input| {
-        let [weights, bias] = layers.next()?;
-        Some(graph.dense(input, weights, bias))
-    };
-    let mixed = dense(&mut graph, axes)?;
-    let mixed = graph.transpose(mixed, &[1, 0]);
-    let embedded = dense(&mut graph, mixed)?;
-    let result_token = graph.floats(&[1, weights.token.len()], &weights.token);
-    let mut tokens = graph.op("Concat", &[result_token, embedded], &[("axis", Attribute::Int(0))]);
+/// Each kind in the order of its use.
+#[derive(Default)]
+struct Weights {
+    dense: Vec<Operation>,
+    /// Each layer norm's.
+    gains: Vec<Vec<f32>>,
+    first_token: Vec<f32>,
+}
+
+impl Weights {
+    fn read(tflite: &[u8]) -> Option<Self> {
+        let model = Model::read(tflite)?;
+        let mut found = Self::default();
+        let mut inverse_deviation = None;
+        for Operator { code, inputs, output, .. } in &model.operators {
+            let constant = |place: usize| model.floats(*inputs.get(place)?);
+            match *code {
+                code::CONV_2D => {
+                    found
+                        .dense
+                        .push(Operation::Dense { weights: constant(1)?, bias: constant(2)? });
+                }
+                code::CONCATENATION => found.first_token = constant(0)?,
+                code::RSQRT => inverse_deviation = Some(output),
+                code::MUL if inputs.first() == inverse_deviation => found.gains.push(constant(1)?),
+                _ => {}
+            }
+        }
+        Some(found)
+    }
+}
+
+/// The plan, and each token's logits.
+fn plan(weights: Weights) -> Option<(Plan, Value)> {
+    let mut plan = Plan::new(Shape::Rows { rows: 2, channels: POINTS });
+    let mut add = |operation: Operation, inputs: &[Value]| plan.add(operation, inputs).ok();
+    let mut dense = weights.dense.into_iter();
+    let mixed = add(dense.next()?, &[Value::INPUT])?;
+    let mixed = add(Operation::Transpose, &[mixed])?;
+    let embedded = add(dense.next()?, &[mixed])?;
+    let mut tokens = add(Operation::Prepend(weights.first_token), &[embedded])?;
 
     // Steps mix the tokens and the channels in turn.
-    for (step, gains) in weights.gains.iter().enumerate() {
+    for (step, gains) in weights.gains.into_iter().enumerate() {
         let mixes_tokens = step % 2 == 0;
-        let mut change = graph.layer_norm(tokens, gains, &vec![0.0; gains.len()], EPSILON);
+        let shifts = vec![0.0; gains.len()];
+        let mut change = add(Operation::LayerNorm { gains, shifts, epsilon: EPSILON }, &[tokens])?;
         if mixes_tokens {
-            change = graph.transpose(change, &[1, 0]);
+            change = add(Operation::Transpose, &[change])?;
         }
-        change = dense(&mut graph, change)?;
-        change = graph.relu(change);
-        change = dense(&mut graph, change)?;
+        change = add(dense.next()?, &[change])?;
+        change = add(Operation::Relu, &[change])?;
+        change = add(dense.next()?, &[change])?;
         if mixes_tokens {
-            change = graph.transpose(change, &[1, 0]);
+            change = add(Operation::Transpose, &[change])?;
         }
-        tokens = graph.op("Add", &[tokens, change], &[]);
+        tokens = add(Operation::Add, &[tokens, change])?;
     }
-    let first = graph.integers(&[0]);
-    let result = graph.op("Gather", &[tokens, first], &[]);
-    let logits = dense(&mut graph, result)?;
-    let scores = graph.op("Sigmoid", &[logits], &[]);
-    Some(graph.finish(&[scores]))
+    let logits = add(dense.next()?, &[tokens])?;
+    Some((plan, logits))
 }

@@ -1,75 +1,21 @@
-//! Google's face networks.
-//!
-//! They are mostly depthwise convolutions, which rten computes one value at a time. So by default we
-//! walk their layers ourselves, with the channels last, and give rten only the matrix products.
+//! Google's face networks, from their TFLite files.
 
-mod convolution;
-mod direct;
+mod convolutional;
 mod flatbuffer;
 mod mixer;
-mod onnx;
 mod tflite;
 
 use super::{Network, Runtime};
 use crate::Error;
-use crate::input::planes;
+use convolutional::Converted;
 pub(crate) use mixer::Mixer;
-
-/// A square window, and the padding at the top and the left.
-#[derive(Clone, Copy, Debug)]
-struct Window {
-    side: usize,
-    stride: usize,
-    before: usize,
-    after: usize,
-}
-
-#[derive(Debug)]
-enum Operation {
-    /// Weights are `[out, row, column, in]`, or `[row, column, channel]` if it is depthwise.
-    Convolution {
-        is_depthwise: bool,
-        window: Window,
-        weights: Vec<f32>,
-        bias: Vec<f32>,
-    },
-    Add,
-    Relu,
-    Prelu(Vec<f32>),
-    MaxPool(Window),
-    /// Zeros before and after the rows, the columns and the channels.
-    Pad([[usize; 2]; 3]),
-    Reshape,
-    Concatenate {
-        axis: usize,
-    },
-    Resize,
-    DepthToSpace {
-        block: usize,
-    },
-}
-
-#[derive(Debug)]
-struct Layer {
-    operation: Operation,
-    /// 0 is the image, and n the output of the nth layer.
-    inputs: Vec<usize>,
-}
-
-/// A network as a list, in which each layer comes after its inputs.
-#[derive(Debug)]
-pub(crate) struct Plan {
-    layers: Vec<Layer>,
-    /// Those of the image and of each layer's output.
-    shapes: Vec<Vec<usize>>,
-    outputs: [usize; 2],
-}
 
 /// A network from one square image to two outputs.
 #[derive(Debug)]
-pub(crate) enum FaceNet {
-    Direct(direct::Direct),
-    Onnx(Network),
+pub(crate) struct FaceNet {
+    network: Network,
+    /// An output may be several tensors, one after another. This many make the first.
+    first_parts: usize,
 }
 
 fn unconvertible() -> Error {
@@ -78,50 +24,60 @@ fn unconvertible() -> Error {
 
 impl FaceNet {
     pub(crate) fn load(tflite: &[u8], runtime: Runtime) -> Result<Self, Error> {
-        // Not at its first use, which may be inside a worker's small pool.
-        std::sync::LazyLock::force(&super::POOL);
-        let plan = tflite::read(tflite).ok_or_else(unconvertible)?;
-        match runtime {
-            Runtime::Rten => Ok(Self::Direct(direct::Direct::new(plan))),
-            _ => Network::load(onnx::write(&plan), runtime).map(Self::Onnx),
-        }
+        let Converted { plan, outputs } = convolutional::read(tflite).ok_or_else(unconvertible)?;
+        let network = Network::new(plan, &outputs.concat(), runtime)?;
+        Ok(Self { network, first_parts: outputs[0].len() })
     }
 
-    pub(crate) fn run(&self, pixels: Vec<[f32; 3]>) -> Result<[Vec<f32>; 2], Error> {
-        match self {
-            Self::Direct(network) => network.run(pixels.into_flattened()),
-            Self::Onnx(network) => network.run(&planes(&pixels)),
-        }
+    pub(crate) fn run(&self, pixels: &[[f32; 3]]) -> Result<[Vec<f32>; 2], Error> {
+        let parts = self.network.run_here(pixels.as_flattened())?;
+        let (first, second) = parts.split_at(self.first_parts);
+        Ok([first.concat(), second.concat()])
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use avc_kernels::frozen::Value;
+
     use super::*;
     use crate::weights::{FULL_RANGE, MESH, SHORT_RANGE};
 
     #[test]
     #[ignore = "needs the face models"]
-    fn our_layers_agree_with_rtens_own_within_a_hundredth() {
+    fn our_layers_agree_with_rtens_within_a_hundredth() {
         let mut stream = avc_core::Stream::new(0, "pixels", 0);
         for model in [SHORT_RANGE, FULL_RANGE, MESH] {
-            let plan = tflite::read(&model.cached().unwrap()).unwrap();
-            let pixels: Vec<[f32; 3]> = (0..plan.shapes[0][1].pow(2))
-                .map(|_| [(); 3].map(|()| stream.uniform(0.0, 1.0) as f32))
-                .collect();
-            let expected = FaceNet::Onnx(Network::load(onnx::write(&plan), Runtime::Rten).unwrap())
-                .run(pixels.clone())
-                .unwrap();
-            let direct = FaceNet::Direct(direct::Direct::new(plan));
-            // The second run reuses the first one's memory.
-            for _ in 0..2 {
-                approx::assert_relative_eq!(
-                    &direct.run(pixels.clone()).unwrap().concat()[..],
-                    &expected.concat()[..],
-                    epsilon = 1e-2,
-                    max_relative = 1e-4
-                );
-            }
+            let Converted { plan, outputs } =
+                convolutional::read(&model.cached().unwrap()).unwrap();
+            let size = plan.shape(Value::INPUT).size();
+            let image: Vec<f32> = (0..size).map(|_| stream.uniform(0.0, 1.0) as f32).collect();
+            let rten = Network::through_onnx(&plan, &outputs.concat(), Runtime::Rten).unwrap();
+            let ours = Network::new(plan, &outputs.concat(), Runtime::Rten).unwrap();
+            approx::assert_relative_eq!(
+                &ours.run_here(&image).unwrap().concat()[..],
+                &rten.run_here(&image).unwrap().concat()[..],
+                epsilon = 1e-2,
+                max_relative = 1e-4
+            );
+        }
+    }
+
+    #[test]
+    #[ignore = "needs the face models"]
+    fn a_cut_or_altered_model_never_panics() {
+        let mut stream = avc_core::Stream::new(0, "damage", 0);
+        for model in [SHORT_RANGE, FULL_RANGE, MESH] {
+            let file = model.cached().unwrap();
+            let refused = (0..200).filter(|_| {
+                let mut altered = file.clone();
+                for _ in 0..8 {
+                    altered[stream.below(file.len())] = stream.bits() as u8;
+                }
+                convolutional::read(&file[..stream.below(file.len())]);
+                convolutional::read(&altered).is_none()
+            });
+            assert!(refused.count() > 0 && convolutional::read(&file).is_some());
         }
     }
 }
