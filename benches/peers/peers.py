@@ -13,6 +13,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import networks
 import numpy as np
 import torch
 
@@ -139,6 +140,16 @@ def aggregator_training() -> Iterator[Case]:
     yield "pytorch", train_step(model, optimizer, torch.randn(8, 200, 256), torch.rand(8, 2))
 
 
+def frozen(model: torch.nn.Module, side: int) -> Iterator[Case]:
+    # The exporter shares equal tensors, which untrained norms and biases are.
+    for values in model.state_dict().values():
+        if values.dim() == 1:
+            values += 0.01 * torch.rand_like(values)
+    image = torch.rand(1, 3, side, side)
+    session = onnx_session(model.eval(), {"image": image})
+    yield "onnxruntime", lambda: session.run(None, {"image": image.numpy()})
+
+
 def metrics(pairs: int) -> Iterator[Case]:
     """CCC alone: the project must give CCC, PCC and RMSE together in less time."""
     import audmetric
@@ -189,6 +200,9 @@ WORKLOADS: dict[str, Callable[[], Iterator[Case]]] = {
     "gru-step": gru_step,
     "causal-train": causal_training,
     "aggregator-train-8": aggregator_training,
+    "emoca-1": lambda: frozen(networks.Emoca(), 224),
+    "emonet-1": lambda: frozen(networks.EmoNet(), 256),
+    "dinov2-1": lambda: frozen(networks.Dinov2(), 112),
     "metrics-400": lambda: metrics(400),
     "metrics-1m": lambda: metrics(1_000_000),
     "augment-430": lambda: augmentation(430, keep=True),

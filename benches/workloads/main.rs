@@ -1,4 +1,8 @@
-//! The workloads of `peers.py`, under the same names, on one thread. The data is synthetic.
+//! The workloads of `peers.py`, under the same names, on one thread unless `AVC_BENCH_THREADS`
+//! says more. The data is synthetic.
+
+#[cfg(feature = "live")]
+mod faces;
 
 use std::cell::LazyCell;
 use std::hint::black_box;
@@ -33,14 +37,16 @@ fn step(criterion: &mut Criterion, name: &str, model: Model, training: Training,
 fn models(criterion: &mut Criterion) {
     let bigru = || Model::new(Network::bigru(), Schema::new(50), 0).unwrap();
     for windows in [1, 64] {
-        let (model, input) = (bigru(), clip(0, 100 * windows));
+        let model = bigru();
+        let input = clip(0, 100 * windows);
         criterion.bench_function(&format!("gru-infer-{windows}"), |bencher| {
             bencher.iter(|| model.predict(input.features()).unwrap())
         });
     }
     step(criterion, "gru-train-4", bigru(), Training::bigru(), vec![clip(0, 400)].into());
 
-    let (mut stream, mut schema) = (Stream::new(0, "bags", 0), Schema::new(256));
+    let mut stream = Stream::new(0, "bags", 0);
+    let mut schema = Schema::new(256);
     schema.scale = LabelScale::UNIT;
     let bag = |index: usize| {
         let label = Av::<()>::default().map(|()| stream.uniform(0.0, 1.0) as f32);
@@ -64,8 +70,8 @@ fn causal(criterion: &mut Criterion) {
     let windows = clip(0, frames).cut(Network::causal().window.unwrap());
     step(criterion, "causal-train", untrained(), training, windows.into());
 
-    let (model, input) = (untrained(), clip(0, 1));
-    let frame = input.features().row(0).to_vec();
+    let model = untrained();
+    let frame = clip(0, 1).features().row(0).to_vec();
     let mut person = Streaming::new(&model).unwrap();
     criterion.bench_function("gru-step", |bencher| {
         bencher.iter(|| person.push(0.0, black_box(&frame)).unwrap())
@@ -101,9 +107,15 @@ fn augmentation(criterion: &mut Criterion) {
 }
 
 fn main() {
-    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
+    let threads = std::env::var("AVC_BENCH_THREADS").map_or(1, |threads| threads.parse().unwrap());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
+    pool.build_global().unwrap();
     let mut criterion = Criterion::default().sample_size(30).configure_from_args();
     for workloads in [models, causal, metrics, augmentation] {
+        workloads(&mut criterion);
+    }
+    #[cfg(feature = "live")]
+    for workloads in [faces::networks, faces::live] {
         workloads(&mut criterion);
     }
     criterion.final_summary();
