@@ -12,7 +12,8 @@ pub enum Error {
     Data(String),
     /// The loss or a weight is no longer a number.
     #[error(
-        "training diverged in epoch {epoch}: the loss or a weight is not finite. Lower the setting `rate`, or set `standardise`, or set `clip_outliers`"
+        "training diverged in epoch {epoch}: the loss or a weight is not finite. Lower the \
+         setting `rate`, or set `standardise`, or set `clip_outliers`"
     )]
     Diverged {
         /// Counted from 1.
@@ -27,7 +28,11 @@ pub enum Error {
         cause: String,
     },
     /// A later release wrote the file.
-    #[error("{}: its format is version {found}, and this program reads up to {known}; upgrade the program", path.display())]
+    #[error(
+        "{}: its format is version {found}, and this program reads up to {known}; upgrade the \
+         program",
+        path.display()
+    )]
     Newer {
         /// The file.
         path: PathBuf,
@@ -37,7 +42,10 @@ pub enum Error {
         known: u64,
     },
     /// A checkpoint belongs to a run with other data or settings.
-    #[error("{}: it was made with other data or settings; use those, or name another folder", .0.display())]
+    #[error(
+        "{}: it was made with other data or settings; use those, or name another folder",
+        .0.display()
+    )]
     OtherRun(PathBuf),
     /// The device is missing, or failed.
     #[error("the device failed: {0}")]

@@ -40,6 +40,20 @@ impl Record {
 }
 
 /// A network with its weights, and with what its inputs and outputs mean.
+///
+/// ```
+/// use avc_models::{Model, Network, Schema, ndarray::Array2};
+///
+/// let model = Model::new(Network::bigru(), Schema::new(3), 0)?;
+/// let mut features = Array2::<f32>::zeros((10, 3));
+/// features[[4, 0]] = f32::NAN; // A frame without a face.
+///
+/// let estimates = model.predict(features.view())?.frames;
+/// assert_eq!(estimates.len(), 10);
+/// assert!(estimates[3].is_valid());
+/// assert!(!estimates[4].is_valid());
+/// # Ok::<(), avc_models::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Model {
     pub(crate) record: Record,
@@ -113,7 +127,9 @@ impl Model {
             own.names.clone_from(&data.names);
         }
         own.fps = own.fps.or(data.fps);
-        own.extractor = own.extractor.take().or_else(|| data.extractor.clone());
+        if own.extractor.is_none() {
+            own.extractor.clone_from(&data.extractor);
+        }
         own.preparation = own.preparation.after(&data.preparation);
         own.delay = data.delay;
         own.rating.clone_from(&data.rating);
@@ -157,18 +173,20 @@ impl Model {
     }
 
     pub(crate) fn check_width(&self, width: usize) -> Result<(), Error> {
-        match self.schema().width {
-            own if own == width => Ok(()),
-            own => {
-                Err(Error::Data(format!("{width} features in a frame, but the model takes {own}")))
-            }
+        let own = self.schema().width;
+        if width != own {
+            let cause = format!("{width} features in a frame, but the model takes {own}");
+            return Err(Error::Data(cause));
         }
+        Ok(())
     }
 
     /// Adds a window or bag, scaled. A network that sees gaps gets zeros for an invalid frame, and any
     /// other only the valid ones. Gives the number of frames added.
     pub(crate) fn add_to(&self, batch: &mut Batch, features: ArrayView2<'_, f32>) -> usize {
-        let (inputs, network, start) = (self.inputs(), self.network(), batch.frames.len());
+        let inputs = self.inputs();
+        let network = self.network();
+        let start = batch.frames.len();
         let keeps_time = network.kind().keeps_time();
         let front_end = self.front_end();
         let leading = features.slice(s![.., ..inputs]);
@@ -193,9 +211,9 @@ impl Model {
             let cause = "the features are so large that the model's output is not finite";
             return Err(Error::Data(cause.into()));
         }
+        let own = self.network().scale();
         let scale = self.schema().scale;
-        Ok(Av { arousal, valence }.map(|value| {
-            self.network().scale().convert(value, scale).clamp(scale.low(), scale.high())
-        }))
+        let on_label_scale = |value| own.convert(value, scale).clamp(scale.low(), scale.high());
+        Ok(Av { arousal, valence }.map(on_label_scale))
     }
 }

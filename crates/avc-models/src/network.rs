@@ -35,6 +35,16 @@ pub enum Aggregation {
 }
 
 /// A network's form, fixed for the life of a model. Start from a constructor and set fields.
+///
+/// ```
+/// use avc_models::Network;
+///
+/// let mut network = Network::bigru();
+/// network.hidden = 32;
+/// assert!(network.check(50).is_ok());
+/// network.layers = 0;
+/// assert!(network.check(50).is_err());
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Network {
@@ -76,6 +86,9 @@ impl Network {
     }
 
     /// Checks that its sizes are in their ranges, for frames of `width` features.
+    ///
+    /// # Errors
+    /// If `width`, `hidden` or `layers` is 0 or too large, or if there would be more than 2^28 weights.
     pub fn check(&self, width: usize) -> Result<(), Error> {
         self.shape(width).map(drop)
     }
@@ -93,18 +106,18 @@ impl Network {
     }
 
     pub(crate) fn shape(&self, width: usize) -> Result<Shape, Error> {
-        let within = |size: usize, most: usize, what: &str| {
-            NonZeroUsize::new(size).filter(|_| size <= most).ok_or_else(|| {
-                Error::Setting(format!("{what} must be from 1 to {most}, not {size}"))
-            })
+        let within = |size: usize, most: usize, what: &str| match NonZeroUsize::new(size) {
+            Some(checked) if size <= most => Ok(checked),
+            _ => Err(Error::Setting(format!("{what} must be from 1 to {most}, not {size}"))),
         };
         within(width, avc_features::limits::WIDTH, "the number of features")?;
         let has_layers = !self.unused_settings().contains(&"layers");
+        let layers = if has_layers { self.layers } else { 1 };
         let shape = Shape {
             architecture: self.architecture,
             inputs: within(self.inputs(width), width, "the number of features")?,
             hidden: within(self.hidden, 4096, "`hidden`")?,
-            layers: within(if has_layers { self.layers } else { 1 }, 16, "`layers`")?,
+            layers: within(layers, 16, "`layers`")?,
         };
         Error::check(
             shape.size() <= MOST_WEIGHTS,
@@ -127,9 +140,11 @@ impl Shape {
     pub(crate) fn places(
         &self,
     ) -> impl Iterator<Item = (TensorSpec, std::ops::Range<usize>)> + use<> {
-        self.tensors().into_iter().scan(0, |end, tensor| {
-            let start = std::mem::replace(end, *end + tensor.size());
-            Some((tensor, start..*end))
+        let mut end = 0;
+        self.tensors().into_iter().map(move |tensor| {
+            let start = end;
+            end += tensor.size();
+            (tensor, start..end)
         })
     }
 

@@ -81,7 +81,8 @@ impl RestingFace {
 
     /// The estimate relative to the resting face; NaN before any was observed.
     pub fn relative(&self, estimate: Av) -> Av {
-        let (low, high) = (self.scale.low(), self.scale.high());
+        let low = self.scale.low();
+        let high = self.scale.high();
         estimate.zip(self.sum).map(|(value, sum)| {
             let resting = (sum / self.frames as f64) as f32;
             (value - resting + low.midpoint(high)).clamp(low, high)
@@ -114,7 +115,8 @@ impl Model {
             }
             let mut has_later_face = false;
             for (&time, &estimate) in times.iter().zip(&prediction.frames) {
-                has_later_face |= !resting.observe(time, estimate) && estimate.is_valid();
+                let is_resting = resting.observe(time, estimate);
+                has_later_face |= !is_resting && estimate.is_valid();
             }
             if !has_later_face {
                 return Err(refused(&format!("no face is seen after the first {seconds} s")));

@@ -35,17 +35,22 @@ fn clips(count: usize) -> Samples {
 
 fn model(mut network: Network) -> Model {
     let mut schema = Schema::new(3);
-    (schema.fps, schema.names, network.hidden) =
-        (Some(25.0), ["a", "b", "c"].map(String::from).into(), 12);
+    schema.fps = Some(25.0);
+    schema.names = ["a", "b", "c"].map(String::from).into();
+    network.hidden = 12;
     network.window = NonZeroUsize::new(25);
     Model::new(network, schema, 0).unwrap()
 }
 
 fn training(epochs: usize) -> Training {
     let mut training = Training::bigru();
-    (training.epochs, training.rate, training.standardise, training.shake_shake) =
-        (epochs, 0.01, true, true);
-    (training.random_offsets, training.change_weight, training.averaging) = (true, 0.1, 0.9);
+    training.epochs = epochs;
+    training.rate = 0.01;
+    training.standardise = true;
+    training.shake_shake = true;
+    training.random_offsets = true;
+    training.change_weight = 0.1;
+    training.averaging = 0.9;
     training
 }
 
@@ -135,7 +140,8 @@ fn divergence_is_an_error_and_the_checkpoint_stays() {
     let path = folder.path().join("checkpoint");
     // Each step multiplies the weights by about -3, so they overflow after a few epochs.
     let mut unstable = Training::aggregator();
-    (unstable.epochs, unstable.decay) = (100, 4000.0);
+    unstable.epochs = 100;
+    unstable.decay = 4000.0;
     let start = || {
         Trainer::new(model(Network::bigru()), unstable.clone(), clips(4))
             .unwrap()
@@ -171,7 +177,8 @@ fn unsuitable_data_is_named() {
 #[test]
 fn files_of_version_1_open_whole() {
     let folder = tempfile::tempdir().unwrap();
-    let (stored, checkpoint) = (fixture("model-1.safetensors"), folder.path().join("checkpoint"));
+    let stored = fixture("model-1.safetensors");
+    let checkpoint = folder.path().join("checkpoint");
     if std::env::var_os("AVC_WRITE_FIXTURES").is_some() {
         trainer(training(8))
             .checkpoint(&fixture("checkpoint-1.safetensors"))
@@ -214,10 +221,11 @@ fn files_of_version_1_open_whole() {
 fn a_damaged_or_newer_file_is_refused() {
     let bytes = std::fs::read(fixture("model-1.safetensors")).unwrap();
     let read = |bytes: &[u8]| Model::from_bytes(Path::new("m"), bytes);
-    let (mut stream, whole) = (Stream::new(0, "damage", 0), read(&bytes).unwrap().fingerprint());
+    let mut stream = Stream::new(0, "damage", 0);
+    let whole = read(&bytes).unwrap().fingerprint();
     for round in 0..400 {
-        let (mut altered, place) =
-            (bytes.clone(), stream.below(if round % 2 == 0 { 2500 } else { bytes.len() }));
+        let mut altered = bytes.clone();
+        let place = stream.below(if round % 2 == 0 { 2500 } else { bytes.len() });
         assert!(matches!(read(&bytes[..place]), Err(Error::Damaged { .. })));
         altered[place] ^= 1 << stream.below(8);
         assert!(read(&altered).map_or(true, |model| model.fingerprint() == whole), "byte {place}");
@@ -231,7 +239,8 @@ fn a_damaged_or_newer_file_is_refused() {
 #[ignore = "needs Python with PyTorch"]
 fn a_saved_model_loads_into_pytorch_by_name() {
     let folder = tempfile::tempdir().unwrap();
-    let (mut network, path) = (Network::bigru(), folder.path().join("model.safetensors"));
+    let path = folder.path().join("model.safetensors");
+    let mut network = Network::bigru();
     network.hidden = 19;
     let model = Model::new(network, Schema::new(7), 3).unwrap();
     model.save(&path).unwrap();
@@ -283,8 +292,10 @@ fn a_lone_last_bag_and_constant_labels_train_on_any_scale() {
     };
     let bags = Samples::Bags((0..9).map(bag).collect());
     for aggregation in [Aggregation::Attention, Aggregation::Mean, Aggregation::PerFrame] {
-        let (mut network, mut schema) = (Network::aggregator(), Schema::new(3));
-        (network.aggregation, schema.scale) = (aggregation, LabelScale::new(1.0, 9.0).unwrap());
+        let mut network = Network::aggregator();
+        network.aggregation = aggregation;
+        let mut schema = Schema::new(3);
+        schema.scale = LabelScale::new(1.0, 9.0).unwrap();
         let trained = Trainer::new(
             Model::new(network, schema, 0).unwrap(),
             Training::aggregator(),
@@ -410,8 +421,8 @@ fn streaming_equals_offline_prediction_on_the_same_window() {
 fn streams_at_15_30_and_50_fps_agree() {
     let model = Model::load(&fixture("model-1.safetensors")).unwrap();
     let traces = [15, 30, 50].map(|fps| {
-        let (mut streaming, input) =
-            (Streaming::new(&model).unwrap(), motion(10 * fps, fps as f64, 0.0));
+        let mut streaming = Streaming::new(&model).unwrap();
+        let input = motion(10 * fps, fps as f64, 0.0);
         let all: Vec<Av> = input
             .rows()
             .into_iter()

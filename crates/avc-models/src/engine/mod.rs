@@ -19,6 +19,10 @@ pub(crate) use plain::Plain;
 /// Arousal, then valence: the rows of the head.
 pub(crate) type Pair = [f32; 2];
 
+/// The places in a [`Pair`].
+pub(crate) const AROUSAL: usize = 0;
+pub(crate) const VALENCE: usize = 1;
+
 /// Where a network runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -109,11 +113,13 @@ impl Engine {
             Device::Cuda => candle_core::Device::new_cuda(0),
             Device::Metal => candle_core::Device::new_metal(0),
         };
-        Plain::new(device.map_err(plain::failed)?, shape, weights).map(Self::Plain)
+        let device = device.map_err(plain::failed)?;
+        Ok(Self::Plain(Plain::new(device, shape, weights)?))
     }
 
     pub(crate) fn fused(isa: Isa, shape: Shape, weights: &[f32]) -> Result<Self, Error> {
-        shape.kind().fused(isa, shape, weights).map(Self::Fused).map_err(misfit)
+        let network = shape.kind().fused(isa, shape, weights).map_err(misfit)?;
+        Ok(Self::Fused(network))
     }
 
     pub(crate) fn load(&mut self, weights: &[f32]) -> Result<(), Error> {

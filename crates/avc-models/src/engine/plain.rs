@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use candle_core::{Device, Result, Tensor, Var};
 
-use super::{Batch, OutputGradients, Pair};
+use super::{AROUSAL, Batch, OutputGradients, Pair, VALENCE};
 use crate::Error;
 use crate::kinds::gru::twin_step;
 use crate::network::Shape;
@@ -21,7 +21,8 @@ pub(super) fn failed(error: candle_core::Error) -> Error {
 }
 
 fn pairs(outputs: &Tensor) -> Result<Vec<Pair>> {
-    Ok(outputs.to_vec2::<f32>()?.into_iter().map(|row| [row[0], row[1]]).collect())
+    let rows = outputs.to_vec2::<f32>()?;
+    Ok(rows.into_iter().map(|row| [row[AROUSAL], row[VALENCE]]).collect())
 }
 
 impl Plain {
@@ -31,7 +32,8 @@ impl Plain {
         weights: &[f32],
     ) -> std::result::Result<Self, Error> {
         let mut network = Self { device, shape, tensors: HashMap::new() };
-        network.load(weights).map(|()| network)
+        network.load(weights)?;
+        Ok(network)
     }
 
     pub(super) fn load(&mut self, weights: &[f32]) -> std::result::Result<(), Error> {
@@ -47,14 +49,15 @@ impl Plain {
         &self,
         batch: &Batch,
     ) -> std::result::Result<(Vec<Pair>, Vec<f32>), Error> {
-        self.forward(batch, &[])
-            .and_then(|(outputs, attention)| Ok((pairs(&outputs)?, attention)))
-            .map_err(failed)
+        let (outputs, attention) = self.forward(batch, &[]).map_err(failed)?;
+        let outputs = pairs(&outputs).map_err(failed)?;
+        Ok((outputs, attention))
     }
 
     pub(super) fn step(&self, frame: &[f32], states: &mut Vec<Tensor>) -> Result<Pair> {
         let frame = Tensor::from_slice(frame, (1, ()), &self.device)?;
-        Ok(pairs(&twin_step(self, frame, states)?)?[0])
+        let outputs = twin_step(self, frame, states)?;
+        Ok(pairs(&outputs)?[0])
     }
 
     pub(super) fn gradients(
@@ -65,20 +68,28 @@ impl Plain {
         gradients: &mut [f32],
     ) -> std::result::Result<(), Error> {
         let (outputs, _) = self.forward(batch, dropout).map_err(failed)?;
-        let upstream = of_outputs(&pairs(&outputs).map_err(failed)?);
-        let mut backward = || {
-            let upstream =
-                Tensor::from_slice(upstream.as_flattened(), outputs.shape(), &self.device)?;
-            let found = (&outputs * upstream)?.sum_all()?.backward()?;
-            for (tensor, place) in self.shape.places() {
-                let Some(gradient) = found.get(&self.tensors[&tensor.name]) else {
-                    candle_core::bail!("{} got no gradient", tensor.name)
-                };
-                gradients[place].copy_from_slice(&gradient.flatten_all()?.to_vec1::<f32>()?);
-            }
-            Ok(())
-        };
-        backward().map_err(failed)
+        let output_gradients = of_outputs(&pairs(&outputs).map_err(failed)?);
+        self.backward(&outputs, &output_gradients, gradients).map_err(failed)
+    }
+
+    fn backward(
+        &self,
+        outputs: &Tensor,
+        output_gradients: &[Pair],
+        gradients: &mut [f32],
+    ) -> Result<()> {
+        let output_gradients =
+            Tensor::from_slice(output_gradients.as_flattened(), outputs.shape(), &self.device)?;
+        // By the chain rule, this sum has the same gradients as the loss.
+        let weighted_sum = (outputs * output_gradients)?.sum_all()?;
+        let found = weighted_sum.backward()?;
+        for (tensor, place) in self.shape.places() {
+            let Some(gradient) = found.get(&self.tensors[&tensor.name]) else {
+                candle_core::bail!("{} got no gradient", tensor.name)
+            };
+            gradients[place].copy_from_slice(&gradient.flatten_all()?.to_vec1::<f32>()?);
+        }
+        Ok(())
     }
 
     pub(crate) fn tensor(&self, name: &str) -> &Tensor {

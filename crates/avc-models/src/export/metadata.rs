@@ -28,10 +28,12 @@ pub(super) fn of(model: &Model) -> Vec<(&'static str, String)> {
 }
 
 fn steps_outside(model: &Model) -> Vec<String> {
-    let (schema, preparation) = (model.schema(), &model.schema().preparation);
+    let schema = model.schema();
+    let preparation = &schema.preparation;
     let source = schema.extractor.as_deref().unwrap_or("the tool that made its training data");
     let mut steps = vec![format!(
-        "Give the {} features of {source}, unscaled and in their order, with NaN for a frame without a face.",
+        "Give the {} features of {source}, unscaled and in their order, with NaN for a frame \
+         without a face.",
         schema.width
     )];
     if preparation.jaw {
@@ -46,21 +48,19 @@ fn steps_outside(model: &Model) -> Vec<String> {
             preparation.fill_gaps
         ));
     }
-    steps.extend(preparation.max_angle.map(|angle| {
-        format!("Make a frame NaN whose head is turned by more than {angle} degrees.")
-    }));
+    if let Some(angle) = preparation.max_angle {
+        steps.push(format!("Make a frame NaN whose head is turned by more than {angle} degrees."));
+    }
     if preparation.per_person {
         steps.push(
             "Standardise each feature by the person's own mean and deviation (per_person).".into(),
         );
     }
-    let keeps_time = model.network().kind().keeps_time();
-    steps.extend(
-        schema
-            .fps
-            .filter(|_| keeps_time)
-            .map(|fps| format!("Resample to {fps} frames a second, by linear interpolation.")),
-    );
+    if let Some(fps) = schema.fps
+        && model.network().kind().keeps_time()
+    {
+        steps.push(format!("Resample to {fps} frames a second, by linear interpolation."));
+    }
     steps
 }
 
@@ -73,7 +73,9 @@ fn windows(model: &Model) -> String {
     };
     match network.window {
         _ if network.kind().carries_state() => format!(
-            "No windows: give any number of frames at a time. Start with a state of zeros, and pass next_state on. A NaN frame leaves the state as it is; after more than {} in a row, start with zeros again.",
+            "No windows: give any number of frames at a time. Start with a state of zeros, and \
+             pass next_state on. A NaN frame leaves the state as it is; after more than {} in a \
+             row, start with zeros again.",
             network.window.unwrap_or(crate::predict::DEFAULT_WINDOW)
         ),
         _ if network.labels_frames() && !network.kind().keeps_time() => {
@@ -84,7 +86,8 @@ fn windows(model: &Model) -> String {
             let rate =
                 model.schema().fps.map_or(String::new(), |fps| format!(" at {fps} a second"));
             format!(
-                "Cut a recording into windows of {window} frames{rate}, from its first frame and without overlap; run the last, shorter one as it is. {gives}"
+                "Cut a recording into windows of {window} frames{rate}, from its first frame and \
+                 without overlap; run the last, shorter one as it is. {gives}"
             )
         }
     }

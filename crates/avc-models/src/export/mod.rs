@@ -62,17 +62,20 @@ impl<'a> Export<'a> {
     /// By PyTorch's name.
     pub(crate) fn tensor(&self, name: &str) -> &'a [f32] {
         let found = self.model.shape.places().find(|(tensor, _)| tensor.name == name);
-        &self.model.weights[found.expect("a kind asks only for its own tensors").1]
+        let (_, place) = found.expect("a kind asks only for its own tensors");
+        &self.model.weights[place]
     }
 
     pub(crate) fn linear(&mut self, input: Value, name: &str) -> Value {
-        let [weights, bias] = ["weight", "bias"].map(|part| self.tensor(&format!("{name}.{part}")));
+        let weights = self.tensor(&format!("{name}.weight"));
+        let bias = self.tensor(&format!("{name}.bias"));
         self.graph.dense(input, weights, bias)
     }
 
     /// The network's input, with zeros for an invalid frame.
     fn scaled(&mut self, features: Value) -> Value {
-        let (graph, inputs) = (&mut self.graph, self.model.inputs());
+        let graph = &mut self.graph;
+        let inputs = self.model.inputs();
         let mut values = graph.slice(features, LAST_AXIS, 0..inputs);
         if metadata::clips_inside(self.model) {
             values = graph.clip(values, -Preparation::OUTLIER, Preparation::OUTLIER);
@@ -83,8 +86,10 @@ impl<'a> Export<'a> {
                     (0..inputs).map(|feature| f32::from(feature < scaling.roots())).collect();
                 values = signed_roots(graph, values, &has_root);
             }
-            let padded = |own: &[f32], rest: f32| {
-                Vec::from_iter(own.iter().copied().chain(std::iter::repeat(rest)).take(inputs))
+            let padded = |leading: &[f32], padding: f32| {
+                let mut constants = leading.to_vec();
+                constants.resize(inputs, padding);
+                constants
             };
             values = graph.with_constant("Sub", values, &padded(scaling.means(), 0.0));
             values = graph.with_constant("Div", values, &padded(scaling.deviations(), 1.0));
@@ -93,7 +98,8 @@ impl<'a> Export<'a> {
     }
 
     fn on_label_scale(&mut self, outputs: Value) -> Value {
-        let (own, scale) = (self.model.network().scale(), self.model.schema().scale);
+        let own = self.model.network().scale();
+        let scale = self.model.schema().scale;
         let factor = (scale.high() - scale.low()) / (own.high() - own.low());
         let stretched = self.graph.with_constant("Mul", outputs, &[factor]);
         let moved = self.graph.with_constant("Add", stretched, &[own.convert(0.0, scale)]);
@@ -103,10 +109,10 @@ impl<'a> Export<'a> {
     fn mean_over_valid_frames(&mut self, labels: Value, nan_if_invalid: Value) -> Value {
         let graph = &mut self.graph;
         let ones = graph.with_constant("Add", nan_if_invalid, &[1.0]);
-        let [total, count] = [labels, ones].map(|values| {
-            let valid = graph.replace(self.is_invalid, 0.0, values);
-            graph.sum(valid, FRAMES_AXIS)
-        });
+        let valid_labels = graph.replace(self.is_invalid, 0.0, labels);
+        let total = graph.sum(valid_labels, FRAMES_AXIS);
+        let valid_ones = graph.replace(self.is_invalid, 0.0, ones);
+        let count = graph.sum(valid_ones, FRAMES_AXIS);
         graph.op("Div", &[total, count], &[])
     }
 }
@@ -118,7 +124,7 @@ fn signed_roots(graph: &mut Graph, values: Value, has_root: &[f32]) -> Value {
     let signs = graph.op("Sign", &[values], &[]);
     let roots = graph.op("Mul", &[roots, signs], &[]);
     let roots = graph.with_constant("Mul", roots, has_root);
-    let others =
-        graph.with_constant("Mul", values, &Vec::from_iter(has_root.iter().map(|has| 1.0 - has)));
+    let has_no_root: Vec<f32> = has_root.iter().map(|has| 1.0 - has).collect();
+    let others = graph.with_constant("Mul", values, &has_no_root);
     graph.op("Add", &[roots, others], &[])
 }

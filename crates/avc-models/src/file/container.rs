@@ -33,9 +33,11 @@ pub(crate) fn hex(digest: Sha256) -> String {
 }
 
 fn checksum(record: &serde_json::Value, tensors: &BTreeMap<&str, TensorView>) -> String {
-    hex(tensors.values().fold(Sha256::new_with_prefix(record.to_string()), |digest, tensor| {
-        digest.chain_update(tensor.data())
-    }))
+    let mut digest = Sha256::new_with_prefix(record.to_string());
+    for tensor in tensors.values() {
+        digest.update(tensor.data());
+    }
+    hex(digest)
 }
 
 pub(crate) fn write(
@@ -62,12 +64,14 @@ pub(crate) fn write(
             sha256: checksum(&record, &views),
             record,
         };
-        Ok(safetensors::serialize(
-            views,
-            Some(HashMap::from([(KEY.to_owned(), serde_json::to_string(&envelope)?)])),
-        )?)
+        let metadata = HashMap::from([(KEY.to_owned(), serde_json::to_string(&envelope)?)]);
+        Ok(safetensors::serialize(views, Some(metadata))?)
     };
-    Ok(write_atomically(path, |file| file.write_all(&encode().map_err(std::io::Error::other)?))?)
+    write_atomically(path, |file| {
+        let bytes = encode().map_err(std::io::Error::other)?;
+        file.write_all(&bytes)
+    })?;
+    Ok(())
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
@@ -90,35 +94,14 @@ pub(crate) fn parse<R: DeserializeOwned>(
 ) -> Result<(Option<R>, Tensors), Error> {
     let cut_off =
         |cause| Error::damaged(path, format!("it is cut off, or is no safetensors file ({cause})"));
-    let (file, (_, header)) = (
-        SafeTensors::deserialize(bytes).map_err(cut_off)?,
-        SafeTensors::read_metadata(bytes).map_err(cut_off)?,
-    );
+    let file = SafeTensors::deserialize(bytes).map_err(cut_off)?;
+    let (_, header) = SafeTensors::read_metadata(bytes).map_err(cut_off)?;
     let views: BTreeMap<&str, TensorView> = file.iter().collect();
-    let record = header.metadata().as_ref().and_then(|metadata| metadata.get(KEY)).map(|text| {
-        let damaged = |cause: serde_json::Error| {
-            Error::damaged(path, format!("its record is damaged: {cause}"))
-        };
-        let envelope: serde_json::Value = serde_json::from_str(text).map_err(damaged)?;
-        if let Some(found) = envelope["version"].as_u64().filter(|&found| found > newest) {
-            return Err(Error::Newer { path: path.to_owned(), found, known: newest });
-        }
-        let envelope: Envelope = serde_json::from_value(envelope).map_err(damaged)?;
-        if envelope.format != format {
-            return Err(Error::damaged(
-                path,
-                format!("it holds an `{}`, where an `{format}` is needed", envelope.format),
-            ));
-        }
-        if envelope.sha256 != checksum(&envelope.record, &views) {
-            return Err(Error::damaged(
-                path,
-                "its checksum is wrong, so it was damaged or altered",
-            ));
-        }
-        serde_json::from_value(envelope.record).map_err(damaged)
-    });
-    let record = record.transpose()?;
+    let envelope = header.metadata().as_ref().and_then(|metadata| metadata.get(KEY));
+    let record = match envelope {
+        Some(text) => Some(parse_record(path, text, format, newest, &views)?),
+        None => None,
+    };
     let mut tensors = Tensors::new();
     for (name, view) in views {
         let values: Vec<f32> =
@@ -129,4 +112,32 @@ pub(crate) fn parse<R: DeserializeOwned>(
         tensors.insert(name.to_owned(), (view.shape().to_vec(), values));
     }
     Ok((record, tensors))
+}
+
+/// The record in an envelope's JSON, if its version, format and checksum are right.
+fn parse_record<R: DeserializeOwned>(
+    path: &Path,
+    text: &str,
+    format: &str,
+    newest: u64,
+    views: &BTreeMap<&str, TensorView>,
+) -> Result<R, Error> {
+    let damaged =
+        |cause: serde_json::Error| Error::damaged(path, format!("its record is damaged: {cause}"));
+    // The version comes first, since a later one's envelope may have other fields.
+    let envelope: serde_json::Value = serde_json::from_str(text).map_err(damaged)?;
+    if let Some(found) = envelope["version"].as_u64()
+        && found > newest
+    {
+        return Err(Error::Newer { path: path.to_owned(), found, known: newest });
+    }
+    let envelope: Envelope = serde_json::from_value(envelope).map_err(damaged)?;
+    if envelope.format != format {
+        let cause = format!("it holds an `{}`, where an `{format}` is needed", envelope.format);
+        return Err(Error::damaged(path, cause));
+    }
+    if envelope.sha256 != checksum(&envelope.record, views) {
+        return Err(Error::damaged(path, "its checksum is wrong, so it was damaged or altered"));
+    }
+    serde_json::from_value(envelope.record).map_err(damaged)
 }

@@ -45,6 +45,9 @@ impl Model {
     }
 
     /// The built-in model of this name, `general` or `starter`, or else the one in this file.
+    ///
+    /// # Errors
+    /// For a file, those of [`load`](Self::load).
     pub fn named(name: impl AsRef<Path>) -> Result<Self, Error> {
         match name.as_ref() {
             name if name == "general" => Ok(Self::general()),
@@ -68,6 +71,9 @@ impl Model {
     }
 
     /// Like [`load`](Self::load), from memory. Messages call it `path`.
+    ///
+    /// # Errors
+    /// If the bytes are no model, are cut off or altered, or are of a later version.
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
         let (record, mut tensors) =
             container::parse::<Record>(path, bytes, FORMAT, NEWEST_VERSION)?;
@@ -75,31 +81,26 @@ impl Model {
             Error::damaged(path, "it has neither `gru.weight_ih_l0` nor `project.weight`")
         })?;
         let schema = &record.schema;
-        schema.fps.map(|fps| limits::check_rate(path, fps)).transpose()?;
+        if let Some(fps) = schema.fps {
+            limits::check_rate(path, fps)?;
+        }
+        let shape =
+            record.network.shape(schema.width).map_err(|cause| Error::damaged(path, cause))?;
         let mut weights = Vec::new();
-        for tensor in record
-            .network
-            .shape(schema.width)
-            .map_err(|cause| Error::damaged(path, cause))?
-            .tensors()
-        {
-            match tensors.remove(&tensor.name) {
-                Some((shape, values)) if shape == tensor.shape => weights.extend(values),
-                Some((shape, _)) => {
-                    return Err(Error::damaged(
-                        path,
-                        format!("`{}` is {shape:?}, not {:?}", tensor.name, tensor.shape),
-                    ));
-                }
-                None => return Err(Error::damaged(path, format!("`{}` is missing", tensor.name))),
+        for tensor in shape.tensors() {
+            let Some((found, values)) = tensors.remove(&tensor.name) else {
+                return Err(Error::damaged(path, format!("`{}` is missing", tensor.name)));
+            };
+            if found != tensor.shape {
+                let cause = format!("`{}` is {found:?}, not {:?}", tensor.name, tensor.shape);
+                return Err(Error::damaged(path, cause));
             }
+            weights.extend(values);
         }
-        match tensors.keys().next() {
-            Some(name) => {
-                Err(Error::damaged(path, format!("`{name}` is no tensor of this network")))
-            }
-            None => Self::from_parts(record, weights, Device::Cpu),
+        if let Some(name) = tensors.keys().next() {
+            return Err(Error::damaged(path, format!("`{name}` is no tensor of this network")));
         }
+        Self::from_parts(record, weights, Device::Cpu)
     }
 }
 

@@ -40,7 +40,8 @@ impl Carried {
         model.front_end().append_scaled(aview1(&frame[..model.inputs()]), &mut self.scaled);
         let outputs = model.engine.step(&self.scaled, &mut self.state)?;
         // A state that is not finite would spoil every later frame.
-        self.latest = Some(model.to_label(outputs).inspect_err(|_| self.reset())?);
+        let label = model.to_label(outputs).inspect_err(|_| self.reset())?;
+        self.latest = Some(label);
         Ok(())
     }
 

@@ -53,11 +53,11 @@ impl Prediction {
     }
 
     fn masked(mut self, features: ArrayView2<'_, f32>) -> Self {
-        self.frames
-            .iter_mut()
-            .zip(usable_rows(features))
-            .filter(|(_, usable)| !usable)
-            .for_each(|(label, _)| *label = Av::NAN);
+        for (label, usable) in self.frames.iter_mut().zip(usable_rows(features)) {
+            if !usable {
+                *label = Av::NAN;
+            }
+        }
         self
     }
 }
@@ -73,18 +73,25 @@ impl Model {
     }
 
     /// Predicts all the frames as one bag or window.
+    ///
+    /// # Errors
+    /// Those of [`predict`](Self::predict).
     pub fn predict_bag(&self, features: ArrayView2<'_, f32>) -> Result<Prediction, Error> {
         self.as_one_bag(self.front_end().prepare_array(features).view())
     }
 
     /// Like [`predict`](Self::predict), for frames at another rate: they are resampled to the model's,
     /// and the predictions back. If either rate is unknown, nothing is resampled.
+    ///
+    /// # Errors
+    /// Those of [`predict`](Self::predict), and if the frames cannot be resampled from `fps`.
     pub fn predict_at(
         &self,
         features: ArrayView2<'_, f32>,
         fps: Option<f64>,
     ) -> Result<Prediction, Error> {
-        self.at_rate(self.front_end().prepare_array(features).view(), fps, Inference::Offline)
+        let prepared = self.front_end().prepare_array(features);
+        self.at_rate(prepared.view(), fps, Inference::Offline)
     }
 
     /// Predicts a track as it was read: matches its features by name, prepares them as in training,
@@ -115,6 +122,9 @@ impl Model {
     }
 
     /// Predicts each clip or bag of a dataset, side by side. `schema` says what they have had.
+    ///
+    /// # Errors
+    /// If the samples do not suit the model, as with another number of features.
     pub fn predict_samples(
         &self,
         samples: &Samples,
@@ -145,7 +155,10 @@ impl Model {
     /// How many frames at `fps` last as long as its window.
     #[doc(hidden)]
     pub fn window_at(&self, fps: Option<f64>) -> Option<NonZeroUsize> {
-        let stretch = fps.zip(self.schema().fps).map_or(1.0, |(fps, own)| fps / own);
+        let stretch = match (fps, self.schema().fps) {
+            (Some(fps), Some(own)) => fps / own,
+            _ => 1.0,
+        };
         let frames = self.network().window?.get() as f64 * stretch;
         NonZeroUsize::new(frames.round().max(1.0) as usize)
     }
@@ -187,8 +200,8 @@ impl Model {
         fps: Option<f64>,
         inference: Inference,
     ) -> Result<Prediction, Error> {
-        match fps.zip(self.schema().fps) {
-            Some((fps, own)) if fps != own && !features.is_empty() => {
+        match (fps, self.schema().fps) {
+            (Some(fps), Some(own)) if fps != own && !features.is_empty() => {
                 let mut track = Track::named(Path::new("the features"), features.to_owned())?;
                 track.set_fps(fps)?;
                 self.by_time(track, inference)
@@ -213,7 +226,9 @@ impl Model {
         let mut even = track.clone();
         self.front_end().resample(&mut even)?;
         let mut prediction = self.at_own_rate(even.features(), inference)?;
-        if let Some(grid) = even.times().filter(|grid| *grid != times) {
+        if let Some(grid) = even.times()
+            && grid != times
+        {
             let mut outputs = Track::of_labels(track.path(), &prediction.frames)?;
             outputs.set_times(grid)?;
             prediction.frames = outputs.labels_at(&times).unwrap_or_default();

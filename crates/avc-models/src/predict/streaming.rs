@@ -56,13 +56,19 @@ impl Model {
 
 impl Streaming<'static> {
     /// Like [`new`](Self::new), but it keeps the model alive, so it can live in a struct or a thread.
+    ///
+    /// # Errors
+    /// Those of [`new`](Self::new).
     pub fn owning(model: impl Into<Arc<Model>>) -> Result<Self, Error> {
         Self::holding(Held::Shared(model.into()))
     }
 }
 
 impl<'a> Streaming<'a> {
-    /// Refuses a model whose preparation needs frames that have not come yet.
+    /// Borrows the model.
+    ///
+    /// # Errors
+    /// If the model standardises each person, which needs frames that have not come yet.
     pub fn new(model: &'a Model) -> Result<Self, Error> {
         Self::holding(Held::Borrowed(model))
     }
@@ -84,12 +90,19 @@ impl<'a> Streaming<'a> {
     /// Adds the frame at `time`, in seconds, and predicts. Features with a NaN are a frame without a
     /// face, and give `None`. Push those too: frames that are only missing are interpolated for up to
     /// 0.25 s. Time must not run backwards.
+    ///
+    /// # Errors
+    /// If the frame has another number of features than the model takes, if its time runs backwards,
+    /// or if its features are so large that the model's output is not finite.
     pub fn push(&mut self, time: f64, features: &[f32]) -> Result<Option<Av>, Error> {
         self.push_at_angle(time, features, None)
     }
 
     /// Like [`push`](Self::push), with the head angle in degrees. A head that is turned further than
     /// the model allows gives `None`.
+    ///
+    /// # Errors
+    /// Those of [`push`](Self::push).
     pub fn push_at_angle(
         &mut self,
         time: f64,

@@ -27,13 +27,14 @@ impl Model {
             window.map_or(features.nrows().max(1), NonZeroUsize::get)
         };
         let mut prediction = Prediction::of_frames(Vec::with_capacity(features.nrows()));
-        for pass in features.axis_chunks_iter(Axis(0), (PASS_FRAMES / window).max(1) * window) {
+        let windows_in_pass = (PASS_FRAMES / window).max(1);
+        for pass in features.axis_chunks_iter(Axis(0), windows_in_pass * window) {
             let mut batch = Batch::default();
             for piece in pass.axis_chunks_iter(Axis(0), window) {
                 self.add_to(&mut batch, piece);
             }
             let (outputs, attention) = if batch.lengths.is_empty() {
-                Default::default()
+                (Vec::new(), Vec::new())
             } else {
                 self.engine.predict(&batch)?
             };
@@ -56,7 +57,8 @@ impl Model {
         window: NonZeroUsize,
     ) -> Result<Prediction, Error> {
         let mut prediction = self.in_windows(features, Some(window))?;
-        let (length, half) = (window.get(), window.get() / 2);
+        let length = window.get();
+        let half = length / 2;
         if features.nrows() <= length {
             return Ok(prediction);
         }
@@ -66,9 +68,8 @@ impl Model {
             let place = (frame % length) as f32 + 0.5;
             place.min(length as f32 - place)
         };
-        for (frame, (own, other)) in
-            (half..).zip(prediction.frames[half..].iter_mut().zip(later.frames))
-        {
+        for (frame, other) in (half..).zip(later.frames) {
+            let own = &mut prediction.frames[frame];
             let other_weight = distance_from_border(frame - half);
             let share = other_weight / (other_weight + distance_from_border(frame));
             *own = own.zip(other).map(|(own, other)| own + share * (other - own));
@@ -84,26 +85,29 @@ impl Model {
         attention: &mut impl Iterator<Item = f32>,
         prediction: &mut Prediction,
     ) {
-        let (frames, usable) = (piece.nrows(), || usable_rows(piece));
-        let mut next_if =
-            |usable: bool| usable.then(|| outputs.next()).flatten().unwrap_or(Av::NAN);
+        let frames = piece.nrows();
+        let mut next_output = || outputs.next().unwrap_or(Av::NAN);
         let network = self.network();
         if network.kind().keeps_time() {
-            let mut own: Vec<Av> = (0..frames).map(|_| next_if(true)).collect();
+            let mut own: Vec<Av> = (0..frames).map(|_| next_output()).collect();
             if !network.labels_frames() {
-                let valid =
-                    own.iter().zip(usable()).filter_map(|(label, usable)| usable.then_some(*label));
-                let mean = Av::mean(valid).unwrap_or(own[0]);
+                let valid = own.iter().zip(usable_rows(piece)).filter(|(_, usable)| *usable);
+                let mean = Av::mean(valid.map(|(label, _)| *label)).unwrap_or(own[0]);
                 own.fill(mean);
             }
             prediction.frames.extend(own);
         } else if network.labels_frames() {
-            prediction.frames.extend(usable().map(next_if));
+            for usable in usable_rows(piece) {
+                prediction.frames.push(if usable { next_output() } else { Av::NAN });
+            }
         } else {
-            let pooled = next_if(usable().any(|usable| usable));
+            let has_valid_frame = usable_rows(piece).any(|usable| usable);
+            let pooled = if has_valid_frame { next_output() } else { Av::NAN };
             prediction.frames.extend(std::iter::repeat_n(pooled, frames));
-            let weight = |usable: bool| if usable { attention.next().unwrap_or(0.0) } else { 0.0 };
-            prediction.attention.extend(usable().map(weight));
+            for usable in usable_rows(piece) {
+                let weight = if usable { attention.next().unwrap_or(0.0) } else { 0.0 };
+                prediction.attention.push(weight);
+            }
         }
     }
 }

@@ -6,46 +6,70 @@
 use avc_core::Av;
 
 use super::training_set::LabelledBatch;
-use crate::engine::Pair;
+use crate::engine::{AROUSAL, Pair, VALENCE};
 
 const RUN_FRAMES: usize = 16;
 
 /// `weight` times the RMSE about the mean error of each run of frames, averaged over arousal and
 /// valence. Its gradient is added to `output_gradients`.
+///
+/// With `e` a frame's error less the mean error of its run, and `n` the number of valid frames:
+///
+/// ```text
+/// rmse     = sqrt(sum e^2 / n + 1e-12)
+/// loss     = weight * (rmse of arousal + rmse of valence) / 2
+/// gradient = weight * e / (2 n rmse)
+/// ```
 pub(super) fn add(
     weight: f64,
     labelled: &LabelledBatch,
     predicted: &[Av],
     output_gradients: &mut [Pair],
 ) -> f64 {
+    let errors = centred_errors(labelled, predicted);
+    let mut squares = Av { arousal: 0.0, valence: 0.0 };
+    let mut count = 0usize;
+    for error in errors.iter().filter(|error| error.is_valid()) {
+        squares.arousal += f64::from(error.arousal).powi(2);
+        squares.valence += f64::from(error.valence).powi(2);
+        count += 1;
+    }
+    let count = count.max(1) as f64;
+    let rmse = squares.map(|sum: f64| (sum / count + 1e-12).sqrt());
+
+    let gradient =
+        |error: f32, rmse: f64| (weight * f64::from(error) / (2.0 * count * rmse)) as f32;
+    for (error, gradients) in errors.iter().zip(output_gradients) {
+        if error.is_valid() {
+            gradients[AROUSAL] += gradient(error.arousal, rmse.arousal);
+            gradients[VALENCE] += gradient(error.valence, rmse.valence);
+        }
+    }
+    weight * (rmse.arousal + rmse.valence) / 2.0
+}
+
+/// Each frame's error, less the mean error of its run.
+fn centred_errors(labelled: &LabelledBatch, predicted: &[Av]) -> Vec<Av> {
     let mut errors: Vec<Av> = predicted
         .iter()
         .zip(&labelled.truth)
-        .map(|(predicted, truth)| predicted.zip(*truth).map(|(predicted, truth)| predicted - truth))
+        .map(|(&predicted, &truth)| difference(predicted, truth))
         .collect();
     let mut rest = &mut errors[..];
-    for window in labelled.batch.lengths.iter().map_while(|&length| rest.split_off_mut(..length)) {
+    for &length in &labelled.batch.lengths {
+        let Some(window) = rest.split_off_mut(..length) else { break };
         for run in window.chunks_mut(RUN_FRAMES) {
             let mean = Av::mean(run.iter().copied()).unwrap_or(Av::NAN);
-            run.iter_mut()
-                .for_each(|error| *error = error.zip(mean).map(|(error, mean)| error - mean));
+            for error in run {
+                *error = difference(*error, mean);
+            }
         }
     }
-    let valid = || {
-        errors
-            .iter()
-            .map(|error| [error.arousal, error.valence].map(f64::from))
-            .enumerate()
-            .filter(|(frame, _)| errors[*frame].is_valid())
-    };
-    let count = valid().count().max(1) as f64;
-    let rmse = [0, 1].map(|axis| {
-        (valid().map(|(_, error)| error[axis].powi(2)).sum::<f64>() / count + 1e-12).sqrt()
-    });
-    for ((frame, error), axis) in valid().flat_map(|frame| [(frame, 0), (frame, 1)]) {
-        output_gradients[frame][axis] += (weight * error[axis] / (2.0 * count * rmse[axis])) as f32;
-    }
-    weight * (rmse[0] + rmse[1]) / 2.0
+    errors
+}
+
+fn difference(one: Av, other: Av) -> Av {
+    Av { arousal: one.arousal - other.arousal, valence: one.valence - other.valence }
 }
 
 #[cfg(test)]
@@ -65,9 +89,10 @@ mod tests {
                 .map(|_| Av::<()>::default().map(|()| stream.normal() as f32))
                 .collect::<Vec<_>>()
         };
-        let (mut labelled, predicted) =
-            (LabelledBatch { truth: draw(), ..LabelledBatch::default() }, draw());
-        (labelled.batch.lengths, labelled.truth[7]) = (vec![20, 25], Av::NAN);
+        let mut labelled = LabelledBatch { truth: draw(), ..LabelledBatch::default() };
+        let predicted = draw();
+        labelled.batch.lengths = vec![20, 25];
+        labelled.truth[7] = Av::NAN;
         let offset = labelled
             .truth
             .iter()
@@ -81,7 +106,7 @@ mod tests {
             moved[frame].valence += 0.01;
             approx::assert_abs_diff_eq!(
                 (loss(&labelled, &moved).0 - value) as f32 / 0.01,
-                gradient[1],
+                gradient[VALENCE],
                 epsilon = 3e-4
             );
         }

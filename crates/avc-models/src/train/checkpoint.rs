@@ -34,19 +34,18 @@ fn add_values<'a>(digest: &mut Sha256, values: impl IntoIterator<Item = &'a f32>
 pub fn fingerprint(samples: &Samples) -> String {
     let mut digest = Sha256::new();
     for (origin, features) in samples.origins().zip(samples.features()) {
-        digest.update(
-            serde_json::json!([origin.id(), origin.subject(), origin.trial(), features.shape()])
-                .to_string(),
-        );
+        let heading =
+            serde_json::json!([origin.id(), origin.subject(), origin.trial(), features.shape()]);
+        digest.update(heading.to_string());
         add_values(&mut digest, features);
     }
-    samples.clips().iter().for_each(|clip| {
-        add_values(&mut digest, clip.labels().arousal.into_iter().chain(clip.labels().valence))
-    });
-    samples
-        .bags()
-        .iter()
-        .for_each(|bag| add_values(&mut digest, [&bag.label().arousal, &bag.label().valence]));
+    for clip in samples.clips() {
+        add_values(&mut digest, clip.labels().arousal);
+        add_values(&mut digest, clip.labels().valence);
+    }
+    for bag in samples.bags() {
+        add_values(&mut digest, [&bag.label().arousal, &bag.label().valence]);
+    }
     hex(digest)
 }
 
@@ -65,13 +64,15 @@ impl Model {
 }
 
 impl Trainer {
-    /// Saves its state to `path` after each epoch, and goes on from that file if it exists. A file
-    /// from other data or settings is refused. Call this last, before any epoch.
+    /// Saves its state to `path` after each epoch, and goes on from that file if it exists. Call
+    /// this last, before any epoch.
+    ///
+    /// # Errors
+    /// If the file exists and cannot be read, is damaged, or is from other data or settings.
     pub fn checkpoint(mut self, path: &Path) -> Result<Self, Error> {
         let data = [&self.training_set.samples, &self.validation].map(fingerprint);
-        let run = hex(Sha256::new_with_prefix(
-            serde_json::json!([self.model.fingerprint(), self.model.device, data]).to_string(),
-        ));
+        let identity = serde_json::json!([self.model.fingerprint(), self.model.device, data]);
+        let run = hex(Sha256::new_with_prefix(identity.to_string()));
         if path.exists() {
             self.restore(path, &run)?;
         }
@@ -91,22 +92,24 @@ impl Trainer {
     }
 
     fn restore(&mut self, path: &Path, run: &str) -> Result<(), Error> {
-        let (progress, mut tensors) =
-            container::parse::<Progress>(path, &container::read_bytes(path)?, FORMAT, VERSION)?;
-        let progress = progress
-            .filter(|progress| progress.run == run)
-            .ok_or_else(|| Error::OtherRun(path.to_owned()))?;
+        let bytes = container::read_bytes(path)?;
+        let (progress, mut tensors) = container::parse::<Progress>(path, &bytes, FORMAT, VERSION)?;
+        let progress = match progress {
+            Some(progress) if progress.run == run => progress,
+            _ => return Err(Error::OtherRun(path.to_owned())),
+        };
         for (name, values) in self.state() {
-            let found = tensors
-                .remove(name)
-                .map(|(_, found)| found)
-                .filter(|found| found.len() == values.len());
-            *values = found.ok_or_else(|| {
-                Error::damaged(path, format!("`{name}` is missing, or has another size"))
-            })?;
+            match tensors.remove(name) {
+                Some((_, stored)) if stored.len() == values.len() => *values = stored,
+                _ => {
+                    let cause = format!("`{name}` is missing, or has another size");
+                    return Err(Error::damaged(path, cause));
+                }
+            }
         }
-        (self.stepper.steps, self.passes, self.history) =
-            (progress.steps, progress.passes, progress.history);
+        self.stepper.steps = progress.steps;
+        self.passes = progress.passes;
+        self.history = progress.history;
         self.model.engine.load(&self.model.weights)
     }
 
@@ -119,12 +122,7 @@ impl Trainer {
             history: self.history.clone(),
         };
         let state = self.state().map(|(name, values)| (name, [values.len()], &values[..]));
-        container::write(
-            &path,
-            FORMAT,
-            VERSION,
-            &progress,
-            &state.each_ref().map(|(name, shape, values)| (*name, &shape[..], *values)),
-        )
+        let tensors = state.each_ref().map(|(name, shape, values)| (*name, &shape[..], *values));
+        container::write(&path, FORMAT, VERSION, &progress, &tensors)
     }
 }

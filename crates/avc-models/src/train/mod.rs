@@ -36,12 +36,11 @@ pub struct Epoch {
 impl Epoch {
     /// Mean CCC, where undefined counts as 0; then the lower error.
     fn merit(&self) -> Option<(f64, f64)> {
+        let scores = self.validation?;
         let sum = |score: fn(&Scores) -> Option<f64>| {
-            self.validation.map(|scores| {
-                score(&scores.arousal).unwrap_or(0.0) + score(&scores.valence).unwrap_or(0.0)
-            })
+            score(&scores.arousal).unwrap_or(0.0) + score(&scores.valence).unwrap_or(0.0)
         };
-        sum(Scores::ccc).zip(sum(Scores::rmse).map(|error| -error))
+        Some((sum(Scores::ccc), -sum(Scores::rmse)))
     }
 }
 
@@ -59,6 +58,25 @@ pub struct Trained {
 
 /// Trains a new model, or fine-tunes a trained one. On one machine, the result depends on the data,
 /// the settings and the seed, and not on threads or interruptions.
+///
+/// ```
+/// use avc_models::{Av, Bag, Model, Network, Origin, Samples, Schema, Trainer, Training};
+/// use avc_models::ndarray::Array2;
+///
+/// let bag = |id: &str, value: f32| {
+///     let label = Av { arousal: value, valence: -value };
+///     Bag::new(Origin::new(id, "p1"), Array2::from_elem((5, 3), value), label)
+/// };
+/// let train = Samples::Bags(vec![bag("a", -0.5), bag("b", 0.0), bag("c", 0.5)]);
+/// let model = Model::new(Network::aggregator(), Schema::new(3), 0)?;
+/// let mut training = Training::aggregator();
+/// training.epochs = 3;
+///
+/// let trained = Trainer::new(model, training, train)?.run(|_| ())?;
+/// assert_eq!(trained.history.len(), 3);
+/// assert!(trained.model.trained_on("p1"));
+/// # Ok::<(), avc_models::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Trainer {
     model: Model,
@@ -88,12 +106,11 @@ impl Trainer {
         if training.standardise && record.training.is_none() && !record.imported {
             record.scaling = Scaling::fit(train.features());
         }
-        record
-            .earlier_subjects
-            .extend(std::mem::take(&mut record.split).subjects(Part::Train).iter().cloned());
+        let earlier_split = std::mem::take(&mut record.split);
+        record.earlier_subjects.extend(earlier_split.subjects(Part::Train).iter().cloned());
         record.training = Some(training.clone());
-        let (training_set, stepper) =
-            (TrainingSet::new(&model, train)?, Stepper::new(&model, &training));
+        let training_set = TrainingSet::new(&model, train)?;
+        let stepper = Stepper::new(&model, &training);
         let validation = Samples::Clips(Vec::new());
         Ok(Self {
             model,
@@ -117,6 +134,9 @@ impl Trainer {
     }
 
     /// Keeps the epoch with the best mean CCC on these samples, in place of the last.
+    ///
+    /// # Errors
+    /// If they do not suit the model: bags for clips or the reverse, or another number of features.
     pub fn validation(mut self, validation: Samples) -> Result<Self, Error> {
         check_suits(&self.model, &validation)?;
         self.best = if validation.is_empty() { Vec::new() } else { self.model.weights.clone() };
@@ -138,34 +158,45 @@ impl Trainer {
         }
         let kept_epoch = self.kept_epoch();
         let Self { mut model, best, stepper, history, .. } = self;
-        if let Some(kept) = [best, stepper.average].into_iter().find(|weights| !weights.is_empty())
-        {
+        let kept = if best.is_empty() { stepper.average } else { best };
+        if !kept.is_empty() {
             model.engine.load(&kept)?;
             model.weights = kept;
         }
         let mut split = Split::default();
-        self.training_set.samples.origins().for_each(|origin| split.insert(origin, Part::Train));
-        self.validation.origins().for_each(|origin| split.insert(origin, Part::Validation));
+        for origin in self.training_set.samples.origins() {
+            split.insert(origin, Part::Train);
+        }
+        for origin in self.validation.origins() {
+            split.insert(origin, Part::Validation);
+        }
         model.set_split(split);
         Ok(Trained { model, history, kept_epoch })
     }
 
     /// Trains one more epoch. After an error, the checkpoint still holds the epoch before.
+    ///
+    /// # Errors
+    /// Those of [`run`](Self::run).
     pub fn epoch(&mut self) -> Result<Epoch, Error> {
-        let (number, rate) = (self.history.len() + 1, self.training.rate_in(self.history.len()));
+        let finished = self.history.len();
+        let number = finished + 1;
+        let rate = self.training.rate_in(finished);
         // Inside the pool, sharing out each layer wakes no thread.
-        let (loss, validation) =
-            rayon::scope(|_| Ok::<_, Error>((self.steps(number, rate)?, self.validate()?)))?;
+        let (loss, validation) = rayon::scope(|_| -> Result<_, Error> {
+            let loss = self.steps(number, rate)?;
+            let validation = self.validate()?;
+            Ok((loss, validation))
+        })?;
         let epoch = Epoch { number, rate, loss, validation };
         self.history.push(epoch.clone());
         if validation.is_some() && self.kept_epoch() == number {
-            self.best.clone_from(if self.stepper.average.is_empty() {
-                &self.model.weights
-            } else {
-                &self.stepper.average
-            });
+            let average = &self.stepper.average;
+            let weights = if average.is_empty() { &self.model.weights } else { average };
+            self.best.clone_from(weights);
         }
-        self.save_checkpoint().map(|()| epoch)
+        self.save_checkpoint()?;
+        Ok(epoch)
     }
 
     fn kept_epoch(&self) -> usize {
@@ -178,14 +209,17 @@ impl Trainer {
     /// Gives the mean loss.
     fn steps(&mut self, epoch: usize, rate: f64) -> Result<f64, Error> {
         let Self { model, training, training_set, labelled, stepper, cancel, .. } = self;
-        let (mut steps, mut total) = (0, 0.0);
+        let mut steps = 0;
+        let mut total = 0.0;
+        // Without a budget, an epoch is one whole pass.
         while steps < training.steps_per_epoch.map_or(1, usize::from) {
-            let pieces = training_set.pass(model, training, self.passes);
+            let pass = training_set.pass(model, training, self.passes);
             self.passes += 1;
-            for pieces in pieces
-                .chunks(training.batch)
-                .take(training.steps_per_epoch.map_or(usize::MAX, |budget| budget.get() - steps))
-            {
+            let steps_left = match training.steps_per_epoch {
+                Some(budget) => budget.get() - steps,
+                None => usize::MAX,
+            };
+            for pieces in pass.chunks(training.batch).take(steps_left) {
                 if cancel.is_cancelled() {
                     return Err(Error::Cancelled);
                 }
@@ -197,9 +231,7 @@ impl Trainer {
                 }
             }
         }
-        let finite =
-            |values: &Vec<f32>| values.iter().fold(true, |all, value| all & value.is_finite());
-        if [&model.weights, &stepper.squares].into_iter().all(finite) {
+        if all_finite(&model.weights) && all_finite(&stepper.squares) {
             Ok(total / steps as f64)
         } else {
             Err(Error::Diverged { epoch })
@@ -226,8 +258,14 @@ impl Trainer {
             pairs.into_iter().map(|(truth, predicted)| truth.zip(predicted)).collect();
         let scores = pairs.try_map(|pairs| {
             let mut joined = Accumulator::new().skip_nan();
-            joined.add_pairs(pairs).map(|()| joined.scores())
-        });
-        scores.map(Some).map_err(|cause| Error::Data(cause.to_string()))
+            joined.add_pairs(pairs).map_err(|cause| Error::Data(cause.to_string()))?;
+            Ok::<_, Error>(joined.scores())
+        })?;
+        Ok(Some(scores))
     }
+}
+
+/// It does not stop early, so that it can be vectorised.
+fn all_finite(values: &[f32]) -> bool {
+    values.iter().fold(true, |all, value| all & value.is_finite())
 }

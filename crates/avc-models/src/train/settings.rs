@@ -34,6 +34,7 @@ pub struct Training {
     /// The weight decay.
     pub decay: f64,
     /// Cosine annealing to 0, with a warm restart after this many epochs; `None` for a constant rate.
+    /// With the period `T`, epoch `t` from 0 gets `rate * (1 + cos(pi * (t mod T) / T)) / 2`.
     pub restart_epochs: Option<NonZeroUsize>,
     /// The share of values dropped between a GRU's layers.
     pub dropout: f64,
@@ -53,12 +54,17 @@ pub struct Training {
 impl Training {
     /// The rate in an epoch that counts from 0.
     pub(crate) fn rate_in(&self, epoch: usize) -> f64 {
-        let phase =
-            self.restart_epochs.map_or(0.0, |period| (epoch % period) as f64 / period.get() as f64);
+        let phase = match self.restart_epochs {
+            Some(period) => (epoch % period) as f64 / period.get() as f64,
+            None => 0.0,
+        };
         self.rate * (1.0 + (std::f64::consts::PI * phase).cos()) / 2.0
     }
 
     /// Checks that each setting is in its range.
+    ///
+    /// # Errors
+    /// [`Error::Setting`], which names the first one that is not.
     pub fn check(&self) -> Result<(), Error> {
         Error::check(self.epochs >= 1, "`epochs` must be at least 1")?;
         Error::check((1..=1 << 16).contains(&self.batch), "`batch` must be from 1 to 65536")?;

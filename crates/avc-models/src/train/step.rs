@@ -66,9 +66,9 @@ impl Stepper {
             } else {
                 loss_and_gradients(loss, &labelled.truth, &predicted)
             };
-            let mut output_gradients;
-            (value, output_gradients) =
+            let (loss_value, mut output_gradients) =
                 found.unwrap_or_else(|| (f64::NAN, vec![[0.0; 2]; outputs.len()]));
+            value = loss_value;
             if training.change_weight > 0.0 && keeps_time && !by_window && value.is_finite() {
                 value += super::change::add(
                     training.change_weight,
@@ -85,7 +85,9 @@ impl Stepper {
             &mut of_outputs,
             &mut self.gradients,
         )?;
-        self.frozen.iter().for_each(|place| self.gradients[place.clone()].fill(0.0));
+        for place in &self.frozen {
+            self.gradients[place.clone()].fill(0.0);
+        }
 
         self.steps += 1;
         let update = match training.optimizer {
@@ -101,30 +103,41 @@ impl Stepper {
                 &mut self.squares,
             )
             .map_err(|cause| Error::Data(cause.to_string()))?;
-        // Early on, the average forgets fast, so that the initial weights leave no trace.
-        let share =
-            1.0 - training.averaging.min(self.steps as f64 / (self.steps as f64 + 9.0)) as f32;
-        self.average
-            .iter_mut()
-            .zip(&model.weights)
-            .for_each(|(average, weight)| *average += share * (weight - *average));
-        model.engine.load(&model.weights).map(|()| value)
+        self.update_average(training.averaging, &model.weights);
+        model.engine.load(&model.weights)?;
+        Ok(value)
     }
 
+    /// `average += (1 - decay) * (weight - average)`, with `decay = min(averaging, steps / (steps + 9))`.
+    fn update_average(&mut self, averaging: f64, weights: &[f32]) {
+        // Early on, the average forgets fast, so that the initial weights leave no trace.
+        let steps = self.steps as f64;
+        let decay = averaging.min(steps / (steps + 9.0)) as f32;
+        let share = 1.0 - decay;
+        for (average, weight) in self.average.iter_mut().zip(weights) {
+            *average += share * (weight - *average);
+        }
+    }
+
+    /// Draws `count` factors: 0 with the probability `dropout`, and otherwise `1 / (1 - dropout)`.
     fn draw_dropout(&mut self, training: &Training, count: usize) {
         if training.dropout == 0.0 {
-            return self.dropout.resize(count, 1.0);
+            self.dropout.resize(count, 1.0);
+            return;
         }
-        let (threshold, factor) =
-            ((training.dropout * 65536.0) as u16, (1.0 - training.dropout).recip() as f32);
+        let threshold = (training.dropout * 65536.0) as u16;
+        let factor = (1.0 - training.dropout).recip() as f32;
+        // Multiplying the bits by 0 or 1 needs no branch.
+        let factor_for =
+            |draw: u16| f32::from_bits(factor.to_bits() * u32::from(draw >= threshold));
         let mut stream = Stream::new(training.seed, "dropout", self.steps);
         self.dropout.resize(count.next_multiple_of(16), 0.0);
         for factors in self.dropout.as_chunks_mut::<16>().0 {
-            let words = [(); 4].map(|()| stream.bits());
+            // Each random word makes four draws of 16 bits.
+            let words: [u64; 4] = std::array::from_fn(|_| stream.bits());
             let draws: [u16; 16] =
                 std::array::from_fn(|lane| (words[lane / 4] >> (lane % 4 * 16)) as u16);
-            *factors =
-                draws.map(|draw| f32::from_bits(factor.to_bits() * u32::from(draw >= threshold)));
+            *factors = draws.map(factor_for);
         }
         self.dropout.truncate(count);
     }
@@ -136,21 +149,13 @@ fn loss_and_gradients(
     truth: &[Av],
     predicted: &[Av],
 ) -> Option<(f64, Vec<Pair>)> {
-    let [truth, predicted]: [Av<Vec<f32>>; 2] =
-        [truth, predicted].map(|labels| labels.iter().copied().collect());
-    let (value, output_gradients) = loss
-        .skip_unlabelled()
-        .with_gradient(truth.as_ref().map(Vec::as_slice), predicted.as_ref().map(Vec::as_slice))
-        .ok()?;
-    Some((
-        value,
-        output_gradients
-            .arousal
-            .into_iter()
-            .zip(output_gradients.valence)
-            .map(Pair::from)
-            .collect(),
-    ))
+    let truth: Av<Vec<f32>> = truth.iter().copied().collect();
+    let predicted: Av<Vec<f32>> = predicted.iter().copied().collect();
+    let truth = truth.as_ref().map(Vec::as_slice);
+    let predicted = predicted.as_ref().map(Vec::as_slice);
+    let (value, gradients) = loss.skip_unlabelled().with_gradient(truth, predicted).ok()?;
+    let pairs = gradients.arousal.into_iter().zip(gradients.valence).map(Pair::from);
+    Some((value, pairs.collect()))
 }
 
 /// The loss between each window's mean output and mean label, over its valid frames.
@@ -159,23 +164,29 @@ fn window_loss_and_gradients(
     labelled: &LabelledBatch,
     predicted: &[Av],
 ) -> Option<(f64, Vec<Pair>)> {
-    let (mut truth, mut predicted, mut windows) = (&labelled.truth[..], predicted, Vec::new());
+    let mut later_truth = &labelled.truth[..];
+    let mut later_predicted = predicted;
+    let mut windows = Vec::new();
+    let mut true_means = Vec::new();
+    let mut predicted_means = Vec::new();
     for &length in &labelled.batch.lengths {
-        let (truth, predicted) = (truth.split_off(..length)?, predicted.split_off(..length)?);
-        let valid = truth
-            .iter()
-            .zip(predicted)
-            .filter(|(truth, _)| truth.is_valid())
-            .map(|(_, predicted)| *predicted);
-        windows.push((truth, (Av::mean(truth.iter().copied())?, Av::mean(valid)?)));
+        let truth = later_truth.split_off(..length)?;
+        let predicted = later_predicted.split_off(..length)?;
+        let valid = truth.iter().zip(predicted).filter(|(truth, _)| truth.is_valid());
+        true_means.push(Av::mean(truth.iter().copied())?);
+        predicted_means.push(Av::mean(valid.map(|(_, predicted)| *predicted))?);
+        windows.push(truth);
     }
-    let (truth, predicted): (Vec<Av>, Vec<Av>) = windows.iter().map(|(_, means)| *means).unzip();
-    let (value, of_windows) = loss_and_gradients(loss, &truth, &predicted)?;
-    let of_frames = windows.iter().zip(of_windows).flat_map(|((truth, _), gradient)| {
+    let (value, window_gradients) = loss_and_gradients(loss, &true_means, &predicted_means)?;
+
+    // A window's valid frames share its gradient equally.
+    let mut frame_gradients = Vec::with_capacity(predicted.len());
+    for (truth, gradient) in windows.into_iter().zip(window_gradients) {
         let count = truth.iter().filter(|label| label.is_valid()).count() as f32;
-        truth.iter().map(move |label| {
-            if label.is_valid() { gradient.map(|gradient| gradient / count) } else { [0.0; 2] }
-        })
-    });
-    Some((value, of_frames.collect()))
+        let share = gradient.map(|gradient| gradient / count);
+        for label in truth {
+            frame_gradients.push(if label.is_valid() { share } else { [0.0; 2] });
+        }
+    }
+    Some((value, frame_gradients))
 }

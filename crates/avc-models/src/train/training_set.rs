@@ -30,18 +30,13 @@ pub(super) struct TrainingSet {
 }
 
 impl TrainingSet {
-    pub(super) fn new(model: &Model, samples: Samples) -> Result<Self, Error> {
+    pub(super) fn new(model: &Model, mut samples: Samples) -> Result<Self, Error> {
         check_suits(model, &samples)?;
-        let samples = match samples {
-            Samples::Bags(bags) => Samples::Bags(
-                bags.into_iter()
-                    .filter(|bag| {
-                        bag.label().is_valid() && usable_rows(bag.features()).any(|usable| usable)
-                    })
-                    .collect(),
-            ),
-            clips => clips,
-        };
+        if let Samples::Bags(bags) = &mut samples {
+            bags.retain(|bag| {
+                bag.label().is_valid() && usable_rows(bag.features()).any(|usable| usable)
+            });
+        }
         if samples.labels().next().is_none() {
             return Err(Error::Data(
                 "the train split is empty, or has no frame with both a face and a label".into(),
@@ -55,13 +50,10 @@ impl TrainingSet {
     /// Every window with a valid frame, or every bag, once and in a random order.
     pub(super) fn pass(&self, model: &Model, training: &Training, index: u64) -> Vec<Piece> {
         let mut stream = Stream::new(training.seed, "order", index);
-        let mut pieces: Vec<Piece> = self
-            .samples
-            .bags()
-            .iter()
-            .enumerate()
-            .map(|(sample, bag)| Piece { sample, frames: 0..bag.features().nrows() })
-            .collect();
+        let mut pieces = Vec::new();
+        for (sample, bag) in self.samples.bags().iter().enumerate() {
+            pieces.push(Piece { sample, frames: 0..bag.features().nrows() });
+        }
         for (sample, labels) in self.labels.iter().enumerate() {
             let window = model.network().window.unwrap_or(std::num::NonZeroUsize::MAX);
             let offset = if training.random_offsets && labels.len() > window.get() {
@@ -71,10 +63,11 @@ impl TrainingSet {
             };
             let later = windows(labels.len() - offset, window)
                 .map(|frames| frames.start + offset..frames.end + offset);
-            let labelled = std::iter::once(0..offset)
-                .chain(later)
-                .filter(|frames| labels[frames.clone()].iter().any(|label| label.is_valid()));
-            pieces.extend(labelled.map(|frames| Piece { sample, frames }));
+            for frames in std::iter::once(0..offset).chain(later) {
+                if labels[frames.clone()].iter().any(|label| label.is_valid()) {
+                    pieces.push(Piece { sample, frames });
+                }
+            }
         }
         stream.shuffle(&mut pieces);
         pieces
@@ -103,8 +96,11 @@ impl TrainingSet {
                 }
             }
         }
-        let (from, to) = (model.schema().scale, model.network().scale());
-        truth.iter_mut().for_each(|label| *label = label.map(|value| from.convert(value, to)));
+        let label_scale = model.schema().scale;
+        let network_scale = model.network().scale();
+        for label in truth {
+            *label = label.map(|value| label_scale.convert(value, network_scale));
+        }
     }
 }
 
@@ -118,13 +114,14 @@ pub(super) fn check_suits(model: &Model, samples: &Samples) -> Result<(), Error>
     }
     if !architecture.learns_from_bags() && !samples.bags().is_empty() {
         return Err(Error::Data(format!(
-            "`{name}` needs a label for each frame, and bags have one in all; set `architecture` to `aggregator`"
+            "`{name}` needs a label for each frame, and bags have one in all; set `architecture` \
+             to `aggregator`"
         )));
     }
-    let mut widths = samples.origins().zip(samples.features());
-    widths.try_for_each(|(origin, features)| {
-        model
-            .check_width(features.ncols())
-            .map_err(|cause| Error::Data(format!("`{}`: {cause}", origin.id())))
-    })
+    for (origin, features) in samples.origins().zip(samples.features()) {
+        if let Err(cause) = model.check_width(features.ncols()) {
+            return Err(Error::Data(format!("`{}`: {cause}", origin.id())));
+        }
+    }
+    Ok(())
 }

@@ -19,6 +19,26 @@ use crate::{Aggregation, Network, Optimizer, Training};
 
 impl Network {
     /// Attention, 128 wide, over a whole bag.
+    ///
+    /// Each frame `j` is projected linearly to `h_j`. Then come equations 1 to 4 of the HRI-AVC paper:
+    ///
+    /// ```text
+    /// s_j    = tanh(b_1 + W_1 h_j)                      (1)
+    /// a_j    = exp(g . s_j) / sum_i exp(g . s_i)        (2)
+    /// f(h_j) = GeLU(b_2 + W_2 s_j)                      (3)
+    /// y      = sigmoid(b_k + W_k^T sum_j a_j f(h_j))    (4)
+    /// ```
+    ///
+    /// ```
+    /// use avc_models::{Model, Network, Schema, ndarray::array};
+    ///
+    /// let model = Model::new(Network::aggregator(), Schema::new(2), 0)?;
+    /// let bag = array![[0.1, 0.4], [0.9, -0.2], [0.0, 0.3]];
+    /// let attention = model.predict_bag(bag.view())?.attention;
+    /// assert_eq!(attention.len(), 3);
+    /// assert!((attention.iter().sum::<f32>() - 1.0).abs() < 1e-5);
+    /// # Ok::<(), avc_models::Error>(())
+    /// ```
     pub fn aggregator() -> Self {
         Self { architecture: Architecture::Aggregator, layers: 1, window: None, ..Self::bigru() }
     }

@@ -16,7 +16,8 @@ pub(super) fn forward(
         let bag = frames.narrow(0, attention.len(), length)?;
         let projected = plain.linear(&bag, "project")?;
         let keys = plain.linear(&projected, "key")?.tanh()?;
-        let weights = softmax(&keys.matmul(&plain.tensor("score.weight").t()?)?, 0)?;
+        let scores = keys.matmul(&plain.tensor("score.weight").t()?)?;
+        let weights = softmax(&scores, 0)?;
         let values = plain.linear(&keys, "value")?.gelu_erf()?;
         contexts.push(values.broadcast_mul(&weights)?.sum_keepdim(0)?);
         attention.extend(weights.flatten_all()?.to_vec1::<f32>()?);

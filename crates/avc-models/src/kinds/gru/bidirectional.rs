@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use crate::{Aggregation, Architecture, Network, Optimizer, Output, Training};
 
 impl Network {
-    /// The paper's: 2 layers of 128, on windows of 100 frames.
+    /// The augmentation paper's (section III-C): 2 layers of 128, on windows of 100 frames.
     pub fn bigru() -> Self {
         Self {
             architecture: Architecture::BiGru,
@@ -20,7 +20,7 @@ impl Network {
 }
 
 impl Training {
-    /// The augmentation paper's recipe.
+    /// The augmentation paper's recipe (section III-C).
     pub fn bigru() -> Self {
         Self {
             seed: 0,

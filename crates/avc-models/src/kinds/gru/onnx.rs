@@ -11,9 +11,12 @@ const FLOAT: usize = 1;
 
 pub(super) fn forward(export: &mut Export, frames: Value) -> Value {
     let shape = export.model.shape;
-    let (layers, hidden) = (shape.layers.get(), shape.hidden.get());
+    let layers = shape.layers.get();
+    let hidden = shape.hidden.get();
     let state_shape = [Size::Fixed(layers), BATCH, Size::Fixed(hidden)];
     let state = shape.kind().carries_state().then(|| export.graph.input("state", &state_shape));
+    let direction = if state.is_some() { "forward" } else { "bidirectional" };
+    let output_width = if state.is_some() { hidden } else { 2 * hidden };
     let is_gap = export.graph.op("Cast", &[export.is_invalid], &[("to", Attribute::Int(FLOAT))]);
     let is_gap = export.graph.transpose(is_gap, &[1, 0, 2]);
 
@@ -30,17 +33,14 @@ pub(super) fn forward(export: &mut Export, frames: Value) -> Value {
         }
         let attributes = [
             ("hidden_size", Attribute::Int(hidden)),
-            (
-                "direction",
-                Attribute::Text(if state.is_some() { "forward" } else { "bidirectional" }),
-            ),
+            ("direction", Attribute::Text(direction)),
             ("linear_before_reset", Attribute::Int(1)),
         ];
         let inputs = [input, input_weights, state_weights, biases, Value::ABSENT, first_state];
         let [states, last_state] = graph.ops("GRU", &inputs, &attributes);
         last_states.push(last_state);
         let states = graph.transpose(states, &[0, 2, 1, 3]);
-        input = graph.reshape(states, &[0, 0, if state.is_some() { hidden } else { 2 * hidden }]);
+        input = graph.reshape(states, &[0, 0, output_width]);
     }
     if state.is_some() {
         let next = export.graph.op("Concat", &last_states, &[("axis", Attribute::Int(0))]);
@@ -56,21 +56,28 @@ fn weights(export: &mut Export, layer: usize) -> [Value; 3] {
     let hidden = export.model.shape.hidden.get();
     let is_causal = export.model.shape.kind().carries_state();
     let suffixes: &[&str] = if is_causal { &[""] } else { &["", "_reverse"] };
-    let (mut of_input, mut of_state, mut biases) = (Vec::new(), Vec::new(), Vec::new());
+    let gates = 3 * hidden;
+    let mut of_input = Vec::new();
+    let mut of_state = Vec::new();
+    let mut biases = Vec::new();
     for suffix in suffixes {
         let tensor =
             |name: &str| update_gate_first(export.tensor(&format!("gru.{name}_l{layer}{suffix}")));
         let rows = tensor("weight_ih");
-        for (unit, row) in rows.chunks(rows.len() / (3 * hidden)).enumerate() {
+        for (gate, row) in rows.chunks(rows.len() / gates).enumerate() {
             of_input.extend_from_slice(row);
-            of_input.extend(is_causal.then_some(if unit < hidden { SHUT } else { 0.0 }));
+            if is_causal {
+                let is_update_gate = gate < hidden;
+                of_input.push(if is_update_gate { SHUT } else { 0.0 });
+            }
         }
         of_state.extend(tensor("weight_hh"));
         biases.extend([tensor("bias_ih"), tensor("bias_hh")].concat());
     }
-    let (directions, gates) = (suffixes.len(), 3 * hidden);
+    let directions = suffixes.len();
+    let inputs = of_input.len() / directions / gates;
     [
-        export.graph.floats(&[directions, gates, of_input.len() / directions / gates], &of_input),
+        export.graph.floats(&[directions, gates, inputs], &of_input),
         export.graph.floats(&[directions, gates, hidden], &of_state),
         export.graph.floats(&[directions, 2 * gates], &biases),
     ]
@@ -78,6 +85,7 @@ fn weights(export: &mut Export, layer: usize) -> [Value; 3] {
 
 /// PyTorch orders the gates reset, update, new; ONNX update, reset, new.
 fn update_gate_first(tensor: &[f32]) -> Vec<f32> {
-    let third = tensor.len() / 3;
-    [&tensor[third..2 * third], &tensor[..third], &tensor[2 * third..]].concat()
+    let (reset, rest) = tensor.split_at(tensor.len() / 3);
+    let (update, new) = rest.split_at(reset.len());
+    [update, reset, new].concat()
 }

@@ -5,6 +5,11 @@ use candle_nn::ops::sigmoid;
 
 use crate::engine::Plain;
 
+// The order of the gates in PyTorch's tensors.
+const RESET: usize = 0;
+const UPDATE: usize = 1;
+const NEW: usize = 2;
+
 pub(super) fn forward(
     plain: &Plain,
     mut input: Tensor,
@@ -39,6 +44,14 @@ pub(crate) fn step(plain: &Plain, mut input: Tensor, states: &mut Vec<Tensor>) -
     plain.linear(&input, "head")
 }
 
+/// One step of a GRU, from the input `x` and the state `h`:
+///
+/// ```text
+/// r  = sigmoid(W_ir x + b_ir + W_hr h + b_hr)
+/// z  = sigmoid(W_iz x + b_iz + W_hz h + b_hz)
+/// n  = tanh(W_in x + b_in + r * (W_hn h + b_hn))
+/// h' = n + z * (h - n)
+/// ```
 fn next_state(plain: &Plain, input: &Tensor, state: &Tensor, suffix: &str) -> Result<Tensor> {
     let gates = |input: &Tensor, kind: &str| {
         let weight = format!("gru.weight_{kind}_{suffix}");
@@ -47,9 +60,10 @@ fn next_state(plain: &Plain, input: &Tensor, state: &Tensor, suffix: &str) -> Re
     };
     let from_input = gates(input, "ih")?;
     let from_state = gates(state, "hh")?;
-    let reset = sigmoid(&(&from_input[0] + &from_state[0])?)?;
-    let update = sigmoid(&(&from_input[1] + &from_state[1])?)?;
-    let candidate = (&from_input[2] + (reset * &from_state[2])?)?.tanh()?;
+    let reset = sigmoid(&(&from_input[RESET] + &from_state[RESET])?)?;
+    let update = sigmoid(&(&from_input[UPDATE] + &from_state[UPDATE])?)?;
+    let remembered = (reset * &from_state[NEW])?;
+    let candidate = (&from_input[NEW] + remembered)?.tanh()?;
     &candidate + (update * (state - &candidate)?)?
 }
 
@@ -81,5 +95,6 @@ fn direction(
         state = next_state(plain, &present, &state, suffix)?;
         states.push(state.clone());
     }
-    Tensor::cat(&states, 0)?.index_select(&Tensor::new(state_of_frames, &plain.device)?, 0)
+    let state_of_frames = Tensor::new(state_of_frames, &plain.device)?;
+    Tensor::cat(&states, 0)?.index_select(&state_of_frames, 0)
 }
