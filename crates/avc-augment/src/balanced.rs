@@ -29,12 +29,16 @@ pub(crate) fn choose(
             let Some((own, other)) = survey.shared_means(source, target, settings.lengths) else {
                 continue;
             };
-            let mut reached: Vec<(usize, f32)> = (weights(settings, &mut stream).into_iter())
+            // The first weight that lands in each cell.
+            let mut reached: Vec<(usize, f32)> = weights(settings, &mut stream)
+                .into_iter()
                 .map(|weight| (bins.cell(mix_labels(own, other, weight)), weight))
                 .collect();
             reached.sort_by_key(|&(cell, _)| cell);
             reached.dedup_by_key(|&mut (cell, _)| cell);
-            reached.into_iter().for_each(|(cell, weight)| offers[cell].push((pairs.len(), weight)));
+            for (cell, weight) in reached {
+                offers[cell].push(Offer { pair: pairs.len(), weight });
+            }
             pairs.push(Pair { source, target, rank, taken: false });
         }
     }
@@ -45,11 +49,11 @@ pub(crate) fn choose(
     while chosen.len() < count {
         let open = (0..bins.cells()).filter(|&cell| !offers[cell].is_empty());
         let Some(cell) = open.min_by_key(|&cell| counts[cell]) else { break };
-        offers[cell].retain(|&(pair, _)| !pairs[pair].taken);
+        offers[cell].retain(|offer| !pairs[offer.pair].taken);
         // The least used parents keep the blends varied; among those, the most similar.
         let cost = |pair: &Pair| (uses[pair.source] + uses[pair.target], pair.rank);
-        if let Some(&(pair, weight)) = offers[cell].iter().min_by_key(|offer| cost(&pairs[offer.0]))
-        {
+        let cheapest = offers[cell].iter().min_by_key(|offer| cost(&pairs[offer.pair]));
+        if let Some(&Offer { pair, weight }) = cheapest {
             let Pair { source, target, .. } = pairs[pair];
             pairs[pair].taken = true;
             uses[source] += 1;
@@ -68,12 +72,21 @@ struct Pair {
     taken: bool,
 }
 
+/// A weight at which a pair's blend lands in a certain cell.
+#[derive(Clone, Copy)]
+struct Offer {
+    pair: usize,
+    weight: f32,
+}
+
 /// One weight from each equal part of the range, in a random order.
 fn weights(settings: &AugmenterBuilder, stream: &mut Stream) -> Vec<f32> {
     if settings.blend == Blend::Random {
         return vec![settings.kept_share];
     }
-    let (low, high) = (f64::from(settings.weights.0), f64::from(settings.weights.1));
+    let (low, high) = settings.weights;
+    let low = f64::from(low);
+    let high = f64::from(high);
     let edge = |part: usize| low + (high - low) * part as f64 / WEIGHTS_TRIED as f64;
     let mut weights: Vec<f32> =
         (0..WEIGHTS_TRIED).map(|part| stream.uniform(edge(part), edge(part + 1)) as f32).collect();

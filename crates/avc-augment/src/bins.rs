@@ -15,9 +15,11 @@ impl Bins {
     /// The lowest and highest value on each axis. NaN is passed over.
     pub(crate) fn range_of(labels: impl Iterator<Item = Av>) -> Av<(f32, f32)> {
         let empty = (f32::INFINITY, f32::NEG_INFINITY);
-        labels.fold(Av { arousal: empty, valence: empty }, |range, label| {
-            range.zip(label).map(|((low, high), value)| (low.min(value), high.max(value)))
-        })
+        let mut range = Av { arousal: empty, valence: empty };
+        for label in labels {
+            range = range.zip(label).map(|((low, high), value)| (low.min(value), high.max(value)));
+        }
+        range
     }
 
     pub(crate) fn cells(&self) -> usize {
@@ -36,10 +38,11 @@ impl Bins {
 
     pub(crate) fn counts(&self, labels: &[Av]) -> Vec<usize> {
         let mut counts = vec![0; self.cells()];
-        labels
-            .iter()
-            .filter(|label| label.is_valid())
-            .for_each(|&label| counts[self.cell(label)] += 1);
+        for &label in labels {
+            if label.is_valid() {
+                counts[self.cell(label)] += 1;
+            }
+        }
         counts
     }
 }

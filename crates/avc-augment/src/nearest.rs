@@ -22,6 +22,13 @@ struct Node {
     children: Option<[usize; 2]>,
 }
 
+/// The nearest point that a search has found so far.
+struct Best {
+    squared_distance: f64,
+    /// Its clip and frame.
+    place: Option<(usize, usize)>,
+}
+
 pub(crate) struct FrameIndex {
     points: Vec<Point>,
     /// The root is last.
@@ -30,13 +37,15 @@ pub(crate) struct FrameIndex {
 
 impl FrameIndex {
     pub(crate) fn new(labels: &[Vec<Av>]) -> Self {
-        let points = labels.iter().enumerate().flat_map(|(clip, labels)| {
-            labels.iter().enumerate().map(move |(frame, &label)| Point { label, clip, frame })
-        });
-        let mut index = Self {
-            points: points.filter(|point| point.label.is_valid()).collect(),
-            nodes: Vec::new(),
-        };
+        let mut points = Vec::new();
+        for (clip, labels) in labels.iter().enumerate() {
+            for (frame, &label) in labels.iter().enumerate() {
+                if label.is_valid() {
+                    points.push(Point { label, clip, frame });
+                }
+            }
+        }
+        let mut index = Self { points, nodes: Vec::new() };
         index.divide(0..index.points.len());
         index
     }
@@ -61,7 +70,9 @@ impl FrameIndex {
                 key(a).total_cmp(&key(b)).then((a.clip, a.frame).cmp(&(b.clip, b.frame)))
             });
             let middle = range.start + half;
-            children = Some([range.start..middle, middle..range.end].map(|half| self.divide(half)));
+            let lower = self.divide(range.start..middle);
+            let upper = self.divide(middle..range.end);
+            children = Some([lower, upper]);
         } else {
             // Ties must not depend on the order that the selection happens to leave.
             points.sort_unstable_by_key(|point| (point.clip, point.frame));
@@ -72,48 +83,51 @@ impl FrameIndex {
 
     /// The (clip, frame) outside `own_clip`; `None` for an invalid label.
     pub(crate) fn nearest(&self, label: Av, own_clip: usize) -> Option<(usize, usize)> {
-        let mut best = (f64::INFINITY, None);
+        let mut best = Best { squared_distance: f64::INFINITY, place: None };
         if label.is_valid() {
             self.search(self.nodes.len() - 1, label, own_clip, &mut best);
         }
-        best.1
+        best.place
     }
 
-    fn search(
-        &self,
-        node: usize,
-        label: Av,
-        own_clip: usize,
-        best: &mut (f64, Option<(usize, usize)>),
-    ) {
+    fn search(&self, node: usize, label: Av, own_clip: usize, best: &mut Best) {
         let node = &self.nodes[node];
         if node.only_clip == Some(own_clip) {
             return;
         }
-        let Some(children) = node.children else {
-            for point in
-                self.points[node.points.clone()].iter().filter(|point| point.clip != own_clip)
-            {
+        let Some([lower, upper]) = node.children else {
+            for point in &self.points[node.points.clone()] {
+                if point.clip == own_clip {
+                    continue;
+                }
                 let distance = squared_distance(point.label, label);
-                if distance < best.0 {
-                    *best = (distance, Some((point.clip, point.frame)));
+                if distance < best.squared_distance {
+                    best.squared_distance = distance;
+                    best.place = Some((point.clip, point.frame));
                 }
             }
             return;
         };
-        let [first, second] = children.map(|child| {
-            let closest = self.nodes[child]
-                .bounds
-                .zip(label)
-                .map(|((low, high), value)| value.clamp(low, high));
-            (squared_distance(closest, label), child)
-        });
-        for (distance, child) in if second.0 < first.0 { [second, first] } else { [first, second] }
-        {
-            if distance < best.0 {
+        let to_lower = self.nodes[lower].squared_distance_to(label);
+        let to_upper = self.nodes[upper].squared_distance_to(label);
+        let nearer_first = if to_upper < to_lower {
+            [(upper, to_upper), (lower, to_lower)]
+        } else {
+            [(lower, to_lower), (upper, to_upper)]
+        };
+        for (child, distance) in nearer_first {
+            if distance < best.squared_distance {
                 self.search(child, label, own_clip, best);
             }
         }
+    }
+}
+
+impl Node {
+    /// None of its points is nearer than this.
+    fn squared_distance_to(&self, label: Av) -> f64 {
+        let closest = self.bounds.zip(label).map(|((low, high), value)| value.clamp(low, high));
+        squared_distance(closest, label)
     }
 }
 

@@ -14,17 +14,36 @@ pub(crate) struct Clusters {
     leaders: Vec<usize>,
 }
 
+#[derive(Clone, Copy)]
+struct Cluster {
+    points: u64,
+    /// The lowest index among the clips that have a point in it.
+    leader: usize,
+}
+
+/// How common one clip's labels are.
+#[derive(Clone, Copy, Default)]
+struct Crowding {
+    /// The size of each of its points' clusters, summed.
+    cluster_sizes: u64,
+    points: u64,
+}
+
 impl Clusters {
     pub(crate) fn of(survey: &Survey, settings: &AugmenterBuilder) -> Self {
-        let points_of = |&clip: &usize| {
+        // A point is a clip's mean label or a frame's label, and its owner is that clip.
+        let mut owners: Vec<usize> = Vec::new();
+        let mut points: Vec<Av> = Vec::new();
+        for &clip in &survey.usable {
             let labels = match settings.granularity {
                 Granularity::Video => std::slice::from_ref(&survey.means[clip]),
                 Granularity::Frame => &survey.labels[clip],
             };
-            labels.iter().filter(|label| label.is_valid()).map(move |&label| (clip, label))
-        };
-        let (owners, points): (Vec<usize>, Vec<Av>) =
-            survey.usable.iter().flat_map(points_of).unzip();
+            for &label in labels.iter().filter(|label| label.is_valid()) {
+                owners.push(clip);
+                points.push(label);
+            }
+        }
         let assigned = match settings.clustering {
             Clustering::KMeans { clusters } => kmeans(&points, clusters, settings.seed),
             Clustering::Bins { per_axis } => {
@@ -33,20 +52,24 @@ impl Clusters {
             }
         };
 
-        let mut clusters =
-            vec![(0u64, usize::MAX); assigned.iter().max().map_or(0, |last| last + 1)];
+        let count = assigned.iter().max().map_or(0, |last| last + 1);
+        let mut clusters = vec![Cluster { points: 0, leader: usize::MAX }; count];
         for (&cluster, &clip) in assigned.iter().zip(&owners) {
-            clusters[cluster] = (clusters[cluster].0 + 1, clusters[cluster].1.min(clip));
+            let cluster = &mut clusters[cluster];
+            cluster.points += 1;
+            cluster.leader = cluster.leader.min(clip);
         }
         let mut leaders: Vec<usize> = (0..survey.labels.len()).collect();
-        let mut crowding = vec![(0u64, 0u64); leaders.len()];
+        let mut crowding = vec![Crowding::default(); leaders.len()];
         for (&cluster, &clip) in assigned.iter().zip(&owners) {
-            crowding[clip] = (crowding[clip].0 + clusters[cluster].0, crowding[clip].1 + 1);
+            crowding[clip].cluster_sizes += clusters[cluster].points;
+            crowding[clip].points += 1;
             if settings.granularity == Granularity::Video {
-                leaders[clip] = clusters[cluster].1;
+                leaders[clip] = clusters[cluster].leader;
             }
         }
-        let mean_size = |clip: usize| crowding[clip].0 as f64 / crowding[clip].1 as f64;
+        let mean_size =
+            |clip: usize| crowding[clip].cluster_sizes as f64 / crowding[clip].points as f64;
         let mut rarest_first = survey.usable.clone();
         rarest_first.sort_by(|&a, &b| {
             mean_size(a).total_cmp(&mean_size(b)).then(leaders[a].cmp(&leaders[b]))

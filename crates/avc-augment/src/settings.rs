@@ -3,7 +3,7 @@ use crate::{Augmenter, Error};
 /// The most clusters or bins; also the most targets for a source.
 const LIMIT: usize = 4096;
 
-/// Whether whole clips or single frames are clustered and paired.
+/// Whether whole clips or single frames are clustered and paired (the paper's section V-A1).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(
     feature = "serde",
@@ -20,7 +20,7 @@ pub enum Granularity {
     Frame,
 }
 
-/// How the label space is divided to find the rare clips.
+/// How the label space is divided to find the rare clips (the paper's section V-A2).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(
     feature = "serde",
@@ -60,7 +60,7 @@ pub enum Selection {
     Repeat,
 }
 
-/// Which clips a source is blended with. Never itself, and never one twice.
+/// Which clips a source is blended with (the paper's section V-B). Never itself, and never one twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(
     feature = "serde",
@@ -79,7 +79,9 @@ pub enum Target {
     SimilarInCluster,
 }
 
-/// How the features of two frames are mixed.
+/// How the features of two frames are mixed (the paper's section V-C).
+///
+/// A weighted mean is `w * source + (1 - w) * target`, with one weight `w` for a whole blend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(
     feature = "serde",
@@ -113,6 +115,16 @@ pub enum Lengths {
 }
 
 /// Settings for an [`Augmenter`]. It starts from the paper's final method.
+///
+/// ```
+/// use avc_augment::{Augmenter, Blend, Clustering};
+///
+/// let settings = Augmenter::builder()
+///     .clustering(Clustering::Bins { per_axis: 4 })
+///     .blend(Blend::SelectiveWeighted);
+/// assert!(settings.clone().build().is_ok());
+/// assert!(settings.weights(0.8, 0.2).build().is_err());
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -225,30 +237,26 @@ impl AugmenterBuilder {
             Clustering::Bins { per_axis } => per_axis.saturating_mul(per_axis),
         };
         let (low, high) = self.weights;
-        let balanced = self.selection == Selection::Balanced;
-        let rules = [
-            (
-                (1..=LIMIT).contains(&cells),
-                "there must be 1 to 4096 clusters, or 1 to 64 bins on an axis",
-            ),
-            ((1..=LIMIT).contains(&self.targets), "a source takes 1 to 4096 targets"),
-            ((1..=LIMIT).contains(&self.neighbours), "a clip has 1 to 4096 neighbours"),
-            (self.sources != Some(0), "there must be at least 1 source"),
-            (0.0 <= low && low <= high && high <= 1.0, "weights must be a range within 0..1"),
-            ((0.0..=1.0).contains(&self.kept_share), "the kept share must lie in 0..1"),
-            (
-                !balanced || self.granularity == Granularity::Video,
+        require(
+            (1..=LIMIT).contains(&cells),
+            "there must be 1 to 4096 clusters, or 1 to 64 bins on an axis",
+        )?;
+        require((1..=LIMIT).contains(&self.targets), "a source takes 1 to 4096 targets")?;
+        require((1..=LIMIT).contains(&self.neighbours), "a clip has 1 to 4096 neighbours")?;
+        require(self.sources != Some(0), "there must be at least 1 source")?;
+        require(0.0 <= low && low <= high && high <= 1.0, "weights must be a range within 0..1")?;
+        require((0.0..=1.0).contains(&self.kept_share), "the kept share must lie in 0..1")?;
+        if self.selection == Selection::Balanced {
+            require(
+                self.granularity == Granularity::Video,
                 "balanced selection pairs whole clips, so it cannot be frame-based",
-            ),
-            (
-                !balanced || self.target == Target::Similar,
+            )?;
+            require(
+                self.target == Target::Similar,
                 "balanced selection chooses among similar clips, so it takes no other target rule",
-            ),
-        ];
-        match rules.into_iter().find(|(holds, _)| !holds) {
-            Some((_, rule)) => Err(Error::Setting(rule)),
-            None => Ok(Augmenter { settings: self }),
+            )?;
         }
+        Ok(Augmenter { settings: self })
     }
 
     /// Bins on each axis for the balance report and for balanced selection.
@@ -258,4 +266,8 @@ impl AugmenterBuilder {
             Clustering::KMeans { .. } => 4,
         }
     }
+}
+
+fn require(holds: bool, rule: &'static str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Setting(rule)) }
 }

@@ -168,10 +168,8 @@ fn a_stored_plan_equals_a_new_one() {
 fn degenerate_input_has_a_defined_result() {
     let paper = Augmenter::paper(0);
     let same = vec![steady(Array2::zeros((3, 2)), [0.1, 0.1]); 4];
-    let (faceless, empty) = (
-        steady(Array2::from_elem((3, 2), f32::NAN), [0.0; 2]),
-        steady(Array2::zeros((0, 2)), [0.0; 2]),
-    );
+    let faceless = steady(Array2::from_elem((3, 2), f32::NAN), [0.0; 2]);
+    let empty = steady(Array2::zeros((0, 2)), [0.0; 2]);
     assert_eq!(paper.plan(&same[..0]), Err(Error::TooFewClips(0)));
     assert_eq!(paper.plan(&[&same[0], &faceless, &empty]), Err(Error::TooFewClips(1)));
     assert_eq!(
@@ -194,35 +192,63 @@ fn degenerate_input_has_a_defined_result() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 96,
+        rng_seed: RngSeed::Fixed(0),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn a_blend_lies_between_its_parents(
         (count, width, seed) in (2usize..40, 1usize..20, any::<u64>()),
-        clustering in select(vec![Clustering::KMeans { clusters: 5 }, Clustering::Bins { per_axis: 2 }]),
+        clustering in select(vec![
+            Clustering::KMeans { clusters: 5 },
+            Clustering::Bins { per_axis: 2 },
+        ]),
         (selection, target) in select(vec![
-            (Selection::Balanced, Target::Similar), (Selection::Paper, Target::Similar), (Selection::Paper, Target::Near),
-            (Selection::Paper, Target::Random), (Selection::Paper, Target::SimilarInCluster),
+            (Selection::Balanced, Target::Similar),
+            (Selection::Paper, Target::Similar),
+            (Selection::Paper, Target::Near),
+            (Selection::Paper, Target::Random),
+            (Selection::Paper, Target::SimilarInCluster),
         ]),
         blend in select(vec![Blend::Random, Blend::SelectiveWeighted, Blend::FullWeighted]),
     ) {
         let clips = synthetic(count, width);
-        let plan = plan(Augmenter::builder().seed(seed).clustering(clustering).selection(selection).target(target).blend(blend), &clips);
+        let settings = Augmenter::builder()
+            .seed(seed)
+            .clustering(clustering)
+            .selection(selection)
+            .target(target)
+            .blend(blend);
+        let plan = plan(settings, &clips);
+        let between =
+            |[a, b, mixed]: [f32; 3]| a.min(b) - 1e-6 <= mixed && mixed <= a.max(b) + 1e-6;
         let mut pairs = HashSet::new();
         for (recipe, blend) in plan.recipes().iter().zip(plan.clips(&clips)) {
-            let (source, target, blend) = (recipe.source(), recipe.target().unwrap(), blend.unwrap());
-            prop_assert!(source != target && pairs.insert((source, target)) && (0.25..=0.75).contains(&recipe.weight()));
+            let source = recipe.source();
+            let target = recipe.target().unwrap();
+            let blend = blend.unwrap();
+            prop_assert_ne!(source, target);
+            prop_assert!(pairs.insert((source, target)));
+            prop_assert!((0.25..=0.75).contains(&recipe.weight()));
+            prop_assert_eq!(blend.frames(), clips[source].frames().min(clips[target].frames()));
+
             let three = [&clips[source], &clips[target], &blend];
             let labels = three.map(|clip| clip.as_clip().valid_labels().collect::<Vec<_>>());
-            prop_assert_eq!(blend.frames(), three[0].frames().min(three[1].frames()));
-            let between = |[a, b, mixed]: [f32; 3]| a.min(b) - 1e-6 <= mixed && mixed <= a.max(b) + 1e-6;
             for frame in 0..blend.frames() {
                 let labels = labels.each_ref().map(|labels| labels[frame]);
-                if labels[0].is_valid() && labels[1].is_valid() {
-                    prop_assert!(between(labels.map(|label| label.arousal)) && between(labels.map(|label| label.valence)));
-                    prop_assert!((0..width).all(|column| between(three.map(|clip| clip.features()[(frame, column)]))));
+                let [of_source, of_target, _] = labels;
+                if of_source.is_valid() && of_target.is_valid() {
+                    prop_assert!(between(labels.map(|label| label.arousal)));
+                    prop_assert!(between(labels.map(|label| label.valence)));
+                    for column in 0..width {
+                        prop_assert!(between(three.map(|clip| clip.features()[(frame, column)])));
+                    }
                 } else {
-                    prop_assert!(blend.labels().arousal[frame].is_nan() && blend.features().row(frame).iter().all(|value| value.is_nan()));
+                    prop_assert!(blend.labels().arousal[frame].is_nan());
+                    prop_assert!(blend.features().row(frame).iter().all(|value| value.is_nan()));
                 }
             }
         }
