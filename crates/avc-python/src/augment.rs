@@ -34,26 +34,26 @@ impl Plan {
         let views = borrowed.iter().map(view).collect::<PyResult<Vec<_>>>()?;
         let plan = py.detach(|| augmenter.plan(&views)).map_err(exception)?;
         if plan.shortfall() > 0 {
-            let (made, missing) = (plan.recipes().len(), plan.shortfall());
-            warn(
-                py,
-                &format!(
-                    "these clips give only {made} of the {} blends that were asked for",
-                    made + missing
-                ),
-            )?;
+            let made = plan.recipes().len();
+            let asked = made + plan.shortfall();
+            let warning =
+                format!("these clips give only {made} of the {asked} blends that were asked for");
+            warn(py, &warning)?;
         }
         Ok(Self { plan, clips })
     }
 
     /// Each blend's source, its target unless that is single frames, and the source's weight.
     fn recipes(&self) -> Vec<(usize, Option<usize>, f32)> {
-        self.plan.recipes().iter().map(|own| (own.source(), own.target(), own.weight())).collect()
+        let recipes = self.plan.recipes().iter();
+        recipes.map(|recipe| (recipe.source(), recipe.target(), recipe.weight())).collect()
     }
 
     fn render<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Arrays<'py>> {
-        let parents =
-            self.plan.recipes().get(index).map(|own| self.plan.parents(own)).unwrap_or_default();
+        let parents = match self.plan.recipes().get(index) {
+            Some(recipe) => self.plan.parents(recipe),
+            None => Vec::new(),
+        };
         let borrowed: Vec<_> =
             parents.iter().map(|&parent| borrow(py, &self.clips[parent])).collect();
         // Only the parents are read, so the others need not be borrowed.
@@ -83,6 +83,6 @@ fn view<'a>([features, labels]: &'a [PyReadonlyArray2<'_, f32>; 2]) -> PyResult<
         return Err(exception(anyhow::anyhow!("labels have the two columns arousal and valence")));
     }
     let column = |place| labels.index_axis_move(avc_core::ndarray::Axis(1), place);
-    ClipView::new(features.as_array(), Av { arousal: column(AROUSAL), valence: column(VALENCE) })
-        .map_err(exception)
+    let labels = Av { arousal: column(AROUSAL), valence: column(VALENCE) };
+    ClipView::new(features.as_array(), labels).map_err(exception)
 }

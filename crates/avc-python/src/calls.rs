@@ -23,14 +23,17 @@ pyo3::create_exception!(
 /// An `OSError` for what the system refused, and a `ValueError` for all else.
 pub fn exception(error: impl Into<anyhow::Error>) -> PyErr {
     let message = for_python(&format!("{:#}", error.into()));
-    // Several of our errors keep only the text of their cause.
-    let number = message
-        .split_once("(os error ")
-        .and_then(|(_, rest)| rest.split_once(')')?.0.parse::<i32>().ok());
-    match number {
+    match os_error_number(&message) {
         Some(number) => PyOSError::new_err((number, message)),
         None => PyValueError::new_err(message),
     }
+}
+
+/// It is read from the message, since several of our errors keep only the text of their cause.
+fn os_error_number(message: &str) -> Option<i32> {
+    let (_, rest) = message.split_once("(os error ")?;
+    let (number, _) = rest.split_once(')')?;
+    number.parse().ok()
 }
 
 /// The libraries' settings have the keywords' names already.
@@ -70,9 +73,8 @@ pub fn interruptibly<T: Send>(
 }
 
 fn is_still_working(ended: &Mutex<Receiver<()>>) -> bool {
-    ended
-        .lock()
-        .is_ok_and(|ended| ended.recv_timeout(SIGNAL_INTERVAL) == Err(RecvTimeoutError::Timeout))
+    let Ok(ended) = ended.lock() else { return false };
+    ended.recv_timeout(SIGNAL_INTERVAL) == Err(RecvTimeoutError::Timeout)
 }
 
 /// It points at the caller of the package's Python function.

@@ -43,7 +43,8 @@ impl Model {
         flags: Vec<OsString>,
     ) -> PyResult<(Series<'py>, Series<'py>, Series<'py>)> {
         let inference = avc_cli::embedded::inference(flags).map_err(exception)?;
-        let (model, features) = (&self.0, features.as_array());
+        let model = &self.0;
+        let features = features.as_array();
         let predict = || -> anyhow::Result<Prediction> {
             // Without these, an array needs none of the steps that a track records, and so no copy.
             let preparation = &model.schema().preparation;
@@ -55,7 +56,9 @@ impl Model {
                 return Ok(model.predict(features)?);
             }
             let mut track = Track::named(Path::new("the features"), features.to_owned())?;
-            fps.map(|fps| track.set_fps(fps)).transpose()?;
+            if let Some(fps) = fps {
+                track.set_fps(fps)?;
+            }
             Ok(model.predict_track_with(track, inference)?)
         };
         let Prediction { frames, attention, .. } = py.detach(predict).map_err(exception)?;

@@ -100,8 +100,10 @@ impl Pipeline {
         let rgb = rgb.as_array();
         let push = || {
             let (height, width, _) = rgb.dim();
-            let pixels =
-                rgb.as_slice().map_or_else(|| rgb.iter().copied().collect(), <[u8]>::to_vec);
+            let pixels = match rgb.as_slice() {
+                Some(contiguous) => contiguous.to_vec(),
+                None => rgb.iter().copied().collect(),
+            };
             let image = Image::from_rgb(width.try_into()?, height.try_into()?, pixels);
             let image =
                 image.context("a frame must have the shape (height, width, 3), and some pixels")?;

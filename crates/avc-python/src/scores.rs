@@ -46,16 +46,14 @@ pub fn scores(
     }
     let as_doubles = truth.py().import("avc._arrays")?.getattr("doubles")?;
     let converted = |values| as_doubles.call1((values,));
-    of_arrays::<f64>(
-        &converted(truth.clone().unbind())?,
-        &converted(predicted.clone().unbind())?,
-        skip_nan,
-    )
-    .unwrap_or_else(|| {
-        Err(PyValueError::new_err(
+    let truth = converted(truth.clone().unbind())?;
+    let predicted = converted(predicted.clone().unbind())?;
+    match of_arrays::<f64>(&truth, &predicted, skip_nan) {
+        Some(scores) => scores,
+        None => Err(PyValueError::new_err(
             "truth and predicted must each have one axis; score arousal and valence apart",
-        ))
-    })
+        )),
+    }
 }
 
 /// `None` unless both are series of this type.
@@ -65,18 +63,23 @@ fn of_arrays<T: Sample + Element>(
     skip_nan: bool,
 ) -> Option<PyResult<Scores>> {
     let py = truth.py();
-    let (truth, predicted) =
-        (truth.cast_exact::<PyArray1<T>>().ok()?, predicted.cast_exact::<PyArray1<T>>().ok()?);
+    let truth = truth.cast_exact::<PyArray1<T>>().ok()?;
+    let predicted = predicted.cast_exact::<PyArray1<T>>().ok()?;
     if !truth.is_aligned() || !predicted.is_aligned() {
         return None;
     }
-    let (truth, predicted) = (truth.try_readonly().ok()?, predicted.try_readonly().ok()?);
-    let (truth, predicted) = (truth.as_array(), predicted.as_array());
+    let truth = truth.try_readonly().ok()?;
+    let predicted = predicted.try_readonly().ok()?;
+    let truth = truth.as_array();
+    let predicted = predicted.as_array();
     let mut sums = if skip_nan { Accumulator::new().skip_nan() } else { Accumulator::new() };
     let mut add = || sums.add(truth, predicted);
     let added = if truth.len() < RELEASE_FROM { add() } else { py.detach(add) };
+    if let Err(error) = added {
+        return Some(Err(exception(error)));
+    }
     let scores = sums.scores();
-    Some(added.map_err(exception).map(|()| Scores {
+    Some(Ok(Scores {
         ccc: scores.ccc(),
         pcc: scores.pcc(),
         rmse: scores.rmse(),

@@ -29,18 +29,14 @@ pub fn predict_video<'py>(
                 session.warn(warning);
             }
         };
-        Ok(match everyone {
-            Some(everyone) => Found::Everyone(predictor.everyone(
-                &input,
-                &finder,
-                &*extractor,
-                everyone,
-                &observer,
-            )?),
-            None => {
-                Found::OneFace(predictor.table_of_media(&input, &finder, &*extractor, &observer)?)
-            }
-        })
+        if let Some(everyone) = everyone {
+            let estimates =
+                predictor.everyone(&input, &finder, &*extractor, everyone, &observer)?;
+            Ok(Found::Everyone(estimates))
+        } else {
+            let table = predictor.table_of_media(&input, &finder, &*extractor, &observer)?;
+            Ok(Found::OneFace(table))
+        }
     })?;
     let columns = Columns(PyDict::new(py));
     match found {
@@ -84,7 +80,7 @@ impl Columns<'_> {
         times: Option<&[f64]>,
         first_stamp: Option<f64>,
     ) -> PyResult<()> {
-        let Some((times, first)) = times.zip(first_stamp) else { return Ok(()) };
+        let (Some(times), Some(first)) = (times, first_stamp) else { return Ok(()) };
         self.add("stamp", frames.iter().map(|&frame| first + times[frame]))
     }
 
@@ -109,8 +105,10 @@ impl Columns<'_> {
         self.add("person", (0..frames.len()).map(|row| (row % people) as i64))?;
         let add = |name: &str, value: fn(&Observation) -> f32| {
             let mut column = vec![f32::NAN; frames.len()];
-            for (person, own) in estimates.people().iter().enumerate() {
-                own.iter().for_each(|seen| column[seen.frame * people + person] = value(seen));
+            for (person, observations) in estimates.people().iter().enumerate() {
+                for seen in observations {
+                    column[seen.frame * people + person] = value(seen);
+                }
             }
             self.add(name, column)
         };
