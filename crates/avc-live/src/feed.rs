@@ -32,14 +32,19 @@ struct Mailbox {
 }
 
 impl Mailbox {
+    /// Waits until the slot is `ready`, and then acts on it.
     fn when<T>(&self, ready: impl Fn(&Slot) -> bool, act: impl FnOnce(&mut Slot) -> T) -> T {
         let slot = self.slot.lock().unwrap_or_else(PoisonError::into_inner);
-        let result = act(&mut self
-            .changed
-            .wait_while(slot, |slot| !ready(slot))
-            .unwrap_or_else(PoisonError::into_inner));
+        let waited = self.changed.wait_while(slot, |slot| !ready(slot));
+        let mut slot = waited.unwrap_or_else(PoisonError::into_inner);
+        let result = act(&mut slot);
+        drop(slot);
         self.changed.notify_all();
         result
+    }
+
+    fn now<T>(&self, act: impl FnOnce(&mut Slot) -> T) -> T {
+        self.when(|_| true, act)
     }
 }
 
@@ -52,11 +57,17 @@ pub struct Feed {
 
 impl Feed {
     /// Starts decoding.
+    ///
+    /// # Errors
+    /// Those of [`Video::open`].
     pub fn open(source: &Source, pace: Pace) -> Result<Self, Error> {
         Self::open_with(source, pace, &Capture::default())
     }
 
     /// Likewise, with what a camera or a stream is asked for.
+    ///
+    /// # Errors
+    /// Those of [`Video::open_with`].
     pub fn open_with(source: &Source, pace: Pace, capture: &Capture) -> Result<Self, Error> {
         let mut video = Video::open_with(source, capture)?;
         let mailbox = Arc::new(Mailbox::default());
@@ -64,21 +75,18 @@ impl Feed {
         let plays = pace == Pace::Live && matches!(source, Source::File(_));
         std::thread::spawn(move || {
             let failure = deliver(&mut video, &mailbox, pace, plays).err();
-            mailbox.when(
-                |_| true,
-                |slot| {
-                    slot.failure = failure;
-                    slot.warning = video.take_warning();
-                    slot.closed = true;
-                },
-            );
+            mailbox.now(|slot| {
+                slot.failure = failure;
+                slot.warning = video.take_warning();
+                slot.closed = true;
+            });
         });
         Ok(feed)
     }
 
     /// After the last frame: what was amiss with a source that could still be read to its end.
     pub fn take_warning(&mut self) -> Option<Error> {
-        self.mailbox.when(|_| true, |slot| slot.warning.take().map(Error::from))
+        self.mailbox.now(|slot| slot.warning.take().map(Error::from))
     }
 
     /// A handle that ends it from another thread.
@@ -93,15 +101,13 @@ fn deliver(
     pace: Pace,
     plays: bool,
 ) -> Result<(), avc_vision::Error> {
-    let (stopper, mut start) = (video.stopper(), None);
+    let stopper = video.stopper();
+    let mut start = None;
     for frame in video {
         let frame = frame?;
         let (start, first_time) = *start.get_or_insert_with(|| (Instant::now(), frame.time));
-        // In short naps, so that a stop is heard during a long pause between two frames.
-        while let Some(early) = Some(frame.time - first_time - start.elapsed().as_secs_f64())
-            .filter(|&early| plays && early > 0.0 && !stopper.is_stopped())
-        {
-            std::thread::sleep(Duration::from_secs_f64(early.min(0.1)));
+        if plays {
+            wait_until(start, frame.time - first_time, &stopper);
         }
         mailbox.when(
             |slot| pace == Pace::Live || slot.frame.is_none() || slot.closed,
@@ -114,13 +120,26 @@ fn deliver(
     Ok(())
 }
 
+/// Until so many seconds after `start`. It takes short naps, so that a stop is heard during a long pause.
+fn wait_until(start: Instant, seconds: f64, stopper: &Stopper) {
+    let seconds_left = || seconds - start.elapsed().as_secs_f64();
+    let mut left = seconds_left();
+    while left > 0.0 && !stopper.is_stopped() {
+        std::thread::sleep(Duration::from_secs_f64(left.min(0.1)));
+        left = seconds_left();
+    }
+}
+
 impl Iterator for Feed {
     type Item = Result<Frame, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.mailbox.when(
             |slot| slot.frame.is_some() || slot.closed,
-            |slot| slot.frame.take().map(Ok).or_else(|| Some(Err(slot.failure.take()?.into()))),
+            |slot| match slot.frame.take() {
+                Some(frame) => Some(Ok(frame)),
+                None => slot.failure.take().map(|failure| Err(failure.into())),
+            },
         )
     }
 }
@@ -128,6 +147,6 @@ impl Iterator for Feed {
 impl Drop for Feed {
     fn drop(&mut self) {
         self.stopper.stop();
-        self.mailbox.when(|_| true, |slot| slot.closed = true);
+        self.mailbox.now(|slot| slot.closed = true);
     }
 }

@@ -10,6 +10,15 @@ use avc_vision::Bounds;
 use crate::{Error, Person};
 
 /// When an estimate is held, and what it is relative to. Start from the default and set fields.
+///
+/// ```
+/// use avc_live::{Model, Settings};
+///
+/// let model = Model::starter();
+/// let mut settings = Settings::for_model(&model);
+/// settings.max_angle = 30.0;
+/// assert_eq!(settings.max_angle_for(&model), 30.0);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -72,8 +81,10 @@ pub(crate) struct Group<'a> {
 impl<'a> Group<'a> {
     pub(crate) fn new(model: Held<'a, Model>, settings: Settings) -> Result<Self, Error> {
         Streaming::new(&model)?;
-        let neutral = settings.neutral_seconds.map(Neutral::FirstSeconds);
-        let resting = neutral.map(|neutral| RestingFace::new(&model, neutral)).transpose()?;
+        let resting = match settings.neutral_seconds {
+            Some(seconds) => Some(RestingFace::new(&model, Neutral::FirstSeconds(seconds))?),
+            None => None,
+        };
         Ok(Self { model, hold: settings.hold, resting, members: BTreeMap::new() })
     }
 
@@ -112,7 +123,7 @@ impl<'a> Group<'a> {
                 Some(features) => member.streaming.push(time, features)?,
                 None => member.streaming.push_at_angle(time, &no_face, Some(head_angle))?,
             };
-            if let Some((mut estimate, features)) = estimate.zip(features) {
+            if let (Some(mut estimate), Some(features)) = (estimate, features) {
                 let mut calibrating = false;
                 if let Some(resting) = &mut member.resting {
                     calibrating = resting.observe(time, estimate);
@@ -167,7 +178,8 @@ mod tests {
             seen.iter().map(|person| (person.id, person.held)).collect::<Vec<_>>(),
             [(0, false)]
         );
-        let (hidden, turned) = (update(1.0, vec![]), update(2.0, vec![sighting(0, None)]));
+        let hidden = update(1.0, vec![]);
+        let turned = update(2.0, vec![sighting(0, None)]);
         assert_eq!(hidden, [Person { held: true, ..seen[0].clone() }]);
         assert_eq!(turned, [Person { held: true, head_angle: 70.0, ..seen[0].clone() }]);
         assert_eq!(update(2.1, vec![sighting(0, None)]), []);

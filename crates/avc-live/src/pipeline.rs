@@ -11,6 +11,20 @@ use crate::{Error, Reading, Settings, StageTimes};
 
 /// Detection, tracking, features and prediction, one frame at a time. It keeps no pixels.
 /// The slow parts of a joined extractor [rest](FaceStream::rest_slow_parts) between frames.
+///
+/// ```no_run
+/// use avc_live::{FaceFinder, FaceModel, Frame, Image, Model, Pipeline, Runtime, Settings};
+///
+/// let finder = FaceFinder::load(Runtime::default())?;
+/// let extractor = FaceModel::built_in();
+/// let model = Model::starter();
+/// let mut pipeline = Pipeline::new(&finder, &extractor, &model, Settings::default())?;
+///
+/// let black = Image::from_rgb(64, 48, vec![0; 64 * 48 * 3]).unwrap();
+/// let reading = pipeline.push(&Frame::new(0, 0.0, black))?;
+/// assert!(reading.people.is_empty());
+/// # Ok::<(), avc_live::Error>(())
+/// ```
 pub struct Pipeline<'a> {
     faces: FaceStream<'a>,
     group: Group<'a>,
@@ -30,6 +44,9 @@ impl Pipeline<'static> {
     /// std::thread::spawn(move || println!("{}", pipeline.stage_times()));
     /// # Ok::<(), avc_live::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// Those of [`new`](Self::new).
     pub fn owning(
         finder: impl Into<Arc<FaceFinder>>,
         extractor: Arc<dyn Extractor>,
@@ -73,6 +90,9 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Reads the next frame. Its time must not be before the previous one's.
+    ///
+    /// # Errors
+    /// If a network fails, or if the model refuses someone's frame, as when its time runs backwards.
     pub fn push(&mut self, frame: &Frame) -> Result<Reading, Error> {
         let start = Instant::now();
         let faces = self.faces.push(Some(frame.time), &frame.image)?;

@@ -31,7 +31,8 @@ impl fmt::Display for StageTimes {
         let Self { frames, dropped, faces, detect, crop, features, model, total } = self;
         writeln!(
             f,
-            "{frames} frames read and {dropped} dropped, with {faces:.1} faces each. Milliseconds for a frame:"
+            "{frames} frames read and {dropped} dropped, with {faces:.1} faces each. \
+             Milliseconds for a frame:"
         )?;
         writeln!(f, "  Detect    Crop  Features  AV model   Total")?;
         write!(f, "{detect:8.2}{crop:8.2}{features:10.2}{model:10.2}{total:8.2}")
@@ -57,18 +58,16 @@ impl Totals {
 
     pub(crate) fn means(&self, stream: StreamTimes) -> StageTimes {
         let count = self.frames.max(1) as f64;
-        let [detect, crop, features, model, total] =
-            [stream.detect, stream.crop, stream.features, self.model, self.total]
-                .map(|sum| 1e3 * sum.as_secs_f64() / count);
+        let milliseconds = |sum: Duration| 1e3 * sum.as_secs_f64() / count;
         StageTimes {
             frames: self.frames,
             dropped: self.latest_index.saturating_sub(self.frames.saturating_sub(1)),
             faces: self.faces as f64 / count,
-            detect,
-            crop,
-            features,
-            model,
-            total,
+            detect: milliseconds(stream.detect),
+            crop: milliseconds(stream.crop),
+            features: milliseconds(stream.features),
+            model: milliseconds(self.model),
+            total: milliseconds(self.total),
         }
     }
 }

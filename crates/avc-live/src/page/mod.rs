@@ -77,6 +77,14 @@ struct Encoded {
 
 /// Serves the page on the loopback interface until it is dropped. Browsers ask for each picture, so
 /// a slow one delays nothing, and nothing is encoded while nobody watches.
+///
+/// ```
+/// use avc_live::{LabelScale, Page};
+///
+/// let page = Page::serve(0, LabelScale::SIGNED)?;
+/// assert!(page.address().ip().is_loopback());
+/// # Ok::<(), avc_live::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Page {
     server: Server,
@@ -97,16 +105,14 @@ impl Page {
             "/live.js" => {
                 Some(("text/javascript; charset=utf-8", include_bytes!("live.js").to_vec()))
             }
-            "/state" => Some((
-                "application/octet-stream",
-                shared_state(&encoded, || state(&for_server, scale)),
-            )),
+            "/state" => {
+                let body = shared_state(&encoded, || state(&for_server, scale));
+                Some(("application/octet-stream", body))
+            }
             _ => None,
         };
-        Ok(Self {
-            server: Server::start(port, route).map_err(|cause| Error::Port { port, cause })?,
-            shown,
-        })
+        let server = Server::start(port, route).map_err(|cause| Error::Port { port, cause })?;
+        Ok(Self { server, shown })
     }
 
     /// Where it listens.
@@ -123,12 +129,11 @@ impl Page {
     /// Makes this the frame that browsers get.
     pub fn show(&self, frame: Frame, reading: Reading) {
         let mut shown = locked(&self.shown);
-        shown.trace.retain(|own| (0.0..=TRACE_SECONDS).contains(&(reading.time - own.time)));
+        shown.trace.retain(|moment| (0.0..=TRACE_SECONDS).contains(&(reading.time - moment.time)));
         if shown.trace.back().is_none_or(|last| reading.time - last.time >= TRACE_STEP) {
-            let people = reading
-                .people
-                .iter()
-                .map(|own| (own.id, own.estimate.arousal, own.estimate.valence, own.held));
+            let people = reading.people.iter().map(|person| {
+                (person.id, person.estimate.arousal, person.estimate.valence, person.held)
+            });
             shown.trace.push_back(Moment {
                 frame: reading.frame,
                 time: reading.time,
@@ -175,8 +180,9 @@ fn state(shown: &Mutex<Shown>, scale: LabelScale) -> Vec<u8> {
     let mut shown = locked(shown);
     shown.is_watched = true;
     shown.is_end_told = shown.end.is_some();
-    let (latest, moments, movements) =
-        (shown.latest.clone(), shown.trace.clone(), shown.movements.clone());
+    let latest = shown.latest.clone();
+    let moments = shown.trace.clone();
+    let movements = shown.movements.clone();
     let status = shown.status();
     drop(shown);
     let Some((reading, image)) = latest.as_deref() else { return Vec::new() };
@@ -187,11 +193,19 @@ fn state(shown: &Mutex<Shown>, scale: LabelScale) -> Vec<u8> {
         .collect();
     let movements: Vec<_> =
         reading.people.iter().map(|person| movements.of(&person.features)).collect();
-    let trace: Vec<_> = moments.iter().map(|own| (own.time, own.group)).collect();
-    let trails: Vec<_> = moments.iter().map(|own| (own.frame, own.time, &own.people)).collect();
+    let trace: Vec<_> = moments.iter().map(|moment| (moment.time, moment.group)).collect();
+    let trails: Vec<_> =
+        moments.iter().map(|moment| (moment.frame, moment.time, &moment.people)).collect();
     let state = json!({
-        "reading": reading, "status": status, "features": features, "movements": movements, "trace": trace,
-        "trails": trails, "seconds": TRACE_SECONDS, "scale": scale, "width": image.width(),
+        "reading": reading,
+        "status": status,
+        "features": features,
+        "movements": movements,
+        "trace": trace,
+        "trails": trails,
+        "seconds": TRACE_SECONDS,
+        "scale": scale,
+        "width": image.width(),
     });
     [format!("{state}\n").into_bytes(), image.preview(PREVIEW_PIXELS)].concat()
 }

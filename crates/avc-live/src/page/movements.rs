@@ -22,20 +22,22 @@ pub(super) struct Movements(Vec<(&'static str, Vec<usize>)>);
 
 impl Movements {
     pub(super) fn among(names: &[String]) -> Self {
-        let columns = |start: &str| {
-            (0..names.len()).filter(|&column| names[column].starts_with(start)).collect()
-        };
-        let mut bars: Vec<(_, Vec<usize>)> =
-            BARS.map(|(label, start)| (label, columns(start))).into();
-        bars.retain(|(_, columns)| !columns.is_empty());
+        let mut bars = Vec::new();
+        for (label, start) in BARS {
+            let columns: Vec<usize> =
+                (0..names.len()).filter(|&column| names[column].starts_with(start)).collect();
+            if !columns.is_empty() {
+                bars.push((label, columns));
+            }
+        }
         Self(bars)
     }
 
     /// Each bar's name and value.
     pub(super) fn of(&self, features: &[f32]) -> Vec<(&'static str, f32)> {
         let mean = |columns: &[usize]| {
-            columns.iter().filter_map(|&column| features.get(column)).sum::<f32>()
-                / columns.len() as f32
+            let sum: f32 = columns.iter().filter_map(|&column| features.get(column)).sum();
+            sum / columns.len() as f32
         };
         self.0.iter().map(|(label, columns)| (*label, mean(columns))).collect()
     }

@@ -11,8 +11,14 @@ const MOST_CONNECTIONS: usize = 64;
 const MOST_REQUEST_BYTES: usize = 64 << 10;
 const PATIENCE: Duration = Duration::from_secs(3);
 /// The page loads nothing from elsewhere, and no other site may frame it or embed its answers.
-const GUARDS: &str = "Content-Security-Policy: default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'\r\n\
-    Cross-Origin-Resource-Policy: same-origin\r\nCross-Origin-Opener-Policy: same-origin\r\nX-Content-Type-Options: nosniff\r\nCache-Control: no-store\r\nConnection: close\r\n";
+const GUARDS: &str = "\
+    Content-Security-Policy: default-src 'none'; script-src 'self'; connect-src 'self'; \
+        style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'\r\n\
+    Cross-Origin-Resource-Policy: same-origin\r\n\
+    Cross-Origin-Opener-Policy: same-origin\r\n\
+    X-Content-Type-Options: nosniff\r\n\
+    Cache-Control: no-store\r\n\
+    Connection: close\r\n";
 
 /// A content type and a body.
 type Answer = (&'static str, Vec<u8>);
@@ -30,13 +36,16 @@ impl Server {
         route: impl Fn(&str) -> Option<Answer> + Send + Sync + 'static,
     ) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-        let (address, closing, route) =
-            (listener.local_addr()?, Arc::new(AtomicBool::new(false)), Arc::new(route));
+        let address = listener.local_addr()?;
+        let closing = Arc::new(AtomicBool::new(false));
+        let route = Arc::new(route);
         let is_closing = closing.clone();
         let listening = std::thread::Builder::new().spawn(move || {
-            for connection in
-                listener.incoming().take_while(|_| !is_closing.load(Ordering::SeqCst)).flatten()
-            {
+            for connection in listener.incoming() {
+                if is_closing.load(Ordering::SeqCst) {
+                    break;
+                }
+                let Ok(connection) = connection else { continue };
                 // Each open connection holds a share of the route.
                 if Arc::strong_count(&route) <= MOST_CONNECTIONS {
                     let route = route.clone();
@@ -56,8 +65,9 @@ impl Drop for Server {
     fn drop(&mut self) {
         self.closing.store(true, Ordering::SeqCst);
         // A connection wakes the listener, which then frees the port.
-        if TcpStream::connect_timeout(&self.address, PATIENCE).is_ok() {
-            _ = self.listening.take().map(JoinHandle::join);
+        let is_woken = TcpStream::connect_timeout(&self.address, PATIENCE).is_ok();
+        if is_woken && let Some(listening) = self.listening.take() {
+            _ = listening.join();
         }
     }
 }
@@ -65,7 +75,8 @@ impl Drop for Server {
 fn answer(mut connection: TcpStream, route: &impl Fn(&str) -> Option<Answer>) -> io::Result<()> {
     connection.set_read_timeout(Some(PATIENCE))?;
     connection.set_write_timeout(Some(PATIENCE))?;
-    let (mut bytes, mut filled) = (vec![0; MOST_REQUEST_BYTES], 0);
+    let mut bytes = vec![0; MOST_REQUEST_BYTES];
+    let mut filled = 0;
     let outcome = loop {
         match connection.read(&mut bytes[filled..])? {
             0 => return Ok(()),
@@ -79,8 +90,10 @@ fn answer(mut connection: TcpStream, route: &impl Fn(&str) -> Option<Answer>) ->
             Err(_) => break Err("400 Bad Request"),
         }
     };
-    let (status, (kind, body)) = outcome
-        .map_or_else(|status| (status, ("text/plain", status.into())), |answer| ("200 OK", answer));
+    let (status, kind, body) = match outcome {
+        Ok((kind, body)) => ("200 OK", kind, body),
+        Err(status) => (status, "text/plain", status.into()),
+    };
     let head = format!(
         "HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {}\r\n{GUARDS}\r\n",
         body.len()
@@ -98,17 +111,19 @@ fn admitted<'a>(request: &httparse::Request<'_, 'a>) -> Result<&'a str, &'static
             .find(|header| header.name.eq_ignore_ascii_case(name))
             .map(|header| String::from_utf8_lossy(header.value).to_lowercase())
     };
-    let (host, path) = (
-        header("host").unwrap_or_default(),
-        request.path.and_then(|path| path.split('?').next()).unwrap_or_default(),
-    );
-    let is_local = ["localhost", "127.0.0.1"].contains(&host.split(':').next().unwrap_or_default());
-    let is_own = header("origin").is_none_or(|origin| origin == format!("http://{host}"))
-        && (path == "/"
-            || header("sec-fetch-site").is_none_or(|site| site == "same-origin" || site == "none"));
-    match request.method {
-        _ if !(is_local && is_own) => Err("403 Forbidden"),
-        Some("GET") => Ok(path),
-        _ => Err("405 Method Not Allowed"),
+    let host = header("host").unwrap_or_default();
+    let path = request.path.and_then(|path| path.split('?').next()).unwrap_or_default();
+    let host_name = host.split(':').next().unwrap_or_default();
+    let is_local = ["localhost", "127.0.0.1"].contains(&host_name);
+    let is_own_origin = header("origin").is_none_or(|origin| origin == format!("http://{host}"));
+    let is_own_site =
+        header("sec-fetch-site").is_none_or(|site| site == "same-origin" || site == "none");
+    let is_allowed = is_local && is_own_origin && (path == "/" || is_own_site);
+    if !is_allowed {
+        return Err("403 Forbidden");
     }
+    if request.method != Some("GET") {
+        return Err("405 Method Not Allowed");
+    }
+    Ok(path)
 }
