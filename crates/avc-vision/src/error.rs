@@ -25,7 +25,8 @@ pub enum Error {
     Setup(String),
     /// The `ffmpeg` program cannot be started.
     #[error(
-        "video needs ffmpeg on the PATH ({0}). Install it with `sudo apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`"
+        "video needs ffmpeg on the PATH ({0}). Install it with `sudo apt install ffmpeg`, \
+         `brew install ffmpeg` or `winget install ffmpeg`"
     )]
     Ffmpeg(std::io::Error),
     /// An extractor is not the one that a model was trained with.

@@ -18,26 +18,29 @@ pub(crate) fn files_in(folder: &Path) -> Vec<PathBuf> {
 /// As EMOCA chooses: the lowest loss in a name such as `epoch=03-val_loss=9.1.ckpt`. A file stands for itself.
 pub(super) fn choose(path: &Path) -> Result<PathBuf, Error> {
     let files = files_in(path);
-    let loss = |file: &PathBuf| {
-        let (counted, value) = file.file_stem()?.to_str()?.rsplit_once('=')?;
-        let is_loss = !counted.ends_with("step") && !counted.ends_with("epoch");
-        value.parse::<f64>().ok().filter(|_| is_loss)
-    };
-    let best = files
-        .iter()
-        .filter_map(|file| Some((loss(file)?, file)))
-        .min_by(|a, b| a.0.total_cmp(&b.0));
-    match (best, files.as_slice()) {
-        (Some((_, file)), _) | (None, [file]) => Ok(file.clone()),
-        (None, []) => Ok(path.to_owned()),
-        (None, several) => Err(Error::weights(
-            path,
-            format!(
+    let with_loss = files.iter().filter_map(|file| Some((file, loss_in_name(file)?)));
+    if let Some((best, _)) = with_loss.min_by(|(_, one), (_, other)| one.total_cmp(other)) {
+        return Ok(best.clone());
+    }
+    match files.as_slice() {
+        [] => Ok(path.to_owned()),
+        [only] => Ok(only.clone()),
+        several => {
+            let cause = format!(
                 "it has {} checkpoints, and no loss in their names to choose by; name one",
                 several.len()
-            ),
-        )),
+            );
+            Err(Error::weights(path, cause))
+        }
     }
+}
+
+fn loss_in_name(file: &Path) -> Option<f64> {
+    let (key, value) = file.file_stem()?.to_str()?.rsplit_once('=')?;
+    if key.ends_with("step") || key.ends_with("epoch") {
+        return None;
+    }
+    value.parse().ok()
 }
 
 #[cfg(test)]

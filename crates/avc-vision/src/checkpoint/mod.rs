@@ -62,19 +62,17 @@ impl Checkpoint {
             Contents::Pickled(state_dict) => state_dict.tensor(name),
             Contents::Safetensors(file) => safetensor(file, name),
         };
-        match tensor {
-            Some((shape, values)) if values.iter().all(|value| value.is_finite()) => {
-                Ok((shape, values))
-            }
-            _ if self.has(name) => {
-                Err(self
-                    .error(format!("`{name}` is damaged, or does not hold finite float32 values")))
-            }
-            _ => {
-                Err(self
-                    .error(format!("it has no tensor `{name}`; is it this network's checkpoint?")))
-            }
+        if let Some((shape, values)) = tensor
+            && values.iter().all(|value| value.is_finite())
+        {
+            return Ok((shape, values));
         }
+        let cause = if self.has(name) {
+            format!("`{name}` is damaged, or does not hold finite float32 values")
+        } else {
+            format!("it has no tensor `{name}`; is it this network's checkpoint?")
+        };
+        Err(self.error(cause))
     }
 }
 

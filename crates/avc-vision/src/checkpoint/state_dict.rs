@@ -32,12 +32,9 @@ impl StateDict {
             tensors.insert(name.trim_start_matches("module.").to_owned(), node);
             // DECA's own files hold a state dict for each network.
             if name == "E_flame" && !tensors.contains_key("deca.E_flame.layers.0.bias") {
-                tensors.extend(
-                    pickle
-                        .entries(node)
-                        .take(1000)
-                        .map(|(inner, node)| (format!("deca.E_flame.{inner:.200}"), node)),
-                );
+                for (inner, node) in pickle.entries(node).take(1000) {
+                    tensors.insert(format!("deca.E_flame.{inner:.200}"), node);
+                }
             }
         }
         Some(Self { file, pickle, storages, tensors })
@@ -51,50 +48,53 @@ impl StateDict {
         self.rebuild(*self.tensors.get(name)?)
     }
 
-    fn rebuild(&self, node: usize) -> Option<(Vec<usize>, Vec<f32>)> {
+    fn rebuild(&self, mut node: usize) -> Option<(Vec<usize>, Vec<f32>)> {
         let pickle = &self.pickle;
-        let parameter =
-            pickle.call(node).filter(|(function, _)| function.ends_with("_rebuild_parameter"));
-        let (_, &[storage, offset, shape, strides, ..]) = pickle.call(
-            parameter.and_then(|(_, arguments)| arguments.first().copied()).unwrap_or(node),
-        )?
-        else {
+        // A parameter wraps its tensor.
+        if let Some((function, &[tensor, ..])) = pickle.call(node)
+            && function.ends_with("_rebuild_parameter")
+        {
+            node = tensor;
+        }
+        let (_, arguments) = pickle.call(node)?;
+        let &[storage, offset, shape, strides, ..] = arguments else { return None };
+        let (key, kind) = storage_of(pickle, storage)?;
+        if kind != "torch FloatStorage" {
             return None;
-        };
-        let (key, _) =
-            storage_of(pickle, storage).filter(|(_, kind)| *kind == "torch FloatStorage")?;
-        let sizes = |node: usize| {
-            pickle
-                .items(node)
-                .iter()
-                .map(|&size| pickle.integer(size).filter(|&size| size < 1 << 31))
-                .collect::<Option<Vec<_>>>()
-        };
-        let (shape, strides) = sizes(shape).zip(sizes(strides)).filter(|(shape, strides)| {
-            shape.len() == strides.len() && shape.len() <= 4 && !shape.contains(&0)
-        })?;
+        }
+        let offset = pickle.integer(offset)?;
+        let shape = sizes(pickle, shape)?;
+        let strides = sizes(pickle, strides)?;
+        if shape.len() != strides.len() || shape.len() > 4 || shape.contains(&0) {
+            return None;
+        }
+
         // Tensors may share one large storage, so only this one's span is decoded.
-        let span = shape
-            .iter()
-            .zip(&strides)
-            .map(|(size, stride)| (size - 1) * stride)
-            .fold(1, usize::saturating_add);
-        let stored = self
-            .file
-            .get(self.storages.get(key)?.clone())?
-            .as_chunks()
-            .0
-            .get(pickle.integer(offset)?..)?
-            .get(..span)?;
-        let stored: Vec<f32> = stored.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
-        let view = ArrayViewD::from_shape(IxDyn(&shape).strides(IxDyn(&strides)), &stored)
-            .ok()
-            .filter(|view| view.len() <= span)?;
-        Some((
-            shape,
-            view.as_slice().map_or_else(|| view.iter().copied().collect(), <[f32]>::to_vec),
-        ))
+        let mut span: usize = 1;
+        for (size, stride) in shape.iter().zip(&strides) {
+            span = span.saturating_add((size - 1) * stride);
+        }
+        let storage = self.file.get(self.storages.get(key)?.clone())?;
+        let (words, _) = storage.as_chunks();
+        let words = words.get(offset..)?.get(..span)?;
+        let stored: Vec<f32> = words.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+
+        let view = ArrayViewD::from_shape(IxDyn(&shape).strides(IxDyn(&strides)), &stored).ok()?;
+        if view.len() > span {
+            return None;
+        }
+        let values = match view.as_slice() {
+            Some(in_order) => in_order.to_vec(),
+            None => view.iter().copied().collect(),
+        };
+        Some((shape, values))
     }
+}
+
+/// A tensor's shape or strides.
+fn sizes(pickle: &Pickle, node: usize) -> Option<Vec<usize>> {
+    let size = |&item: &usize| pickle.integer(item).filter(|&size| size < 1 << 31);
+    pickle.items(node).iter().map(size).collect()
 }
 
 /// The key and the type in a persistent id.
@@ -105,30 +105,31 @@ fn storage_of(pickle: &Pickle, id: usize) -> Option<(&str, &str)> {
 
 /// PyTorch stores its entries without compression.
 fn zipped(file: &[u8]) -> Option<(Pickle, Storages)> {
-    let (mut archive, mut storages) =
-        (zip::ZipArchive::new(Cursor::new(file)).ok()?, Storages::new());
+    let mut archive = zip::ZipArchive::new(Cursor::new(file)).ok()?;
+    let mut storages = Storages::new();
     for index in 0..archive.len() {
-        let entry = archive
-            .by_index_raw(index)
-            .ok()
-            .filter(|entry| entry.compression() == zip::CompressionMethod::Stored);
-        if let Some(entry) = entry {
-            let start = usize::try_from(entry.data_start()?).ok()?;
-            storages.insert(
-                entry.name().ok()?.rsplit('/').next()?.to_owned(),
-                start..start.checked_add(entry.size().try_into().ok()?)?,
-            );
+        let Ok(entry) = archive.by_index_raw(index) else { continue };
+        if entry.compression() != zip::CompressionMethod::Stored {
+            continue;
         }
+        let start = usize::try_from(entry.data_start()?).ok()?;
+        let size = usize::try_from(entry.size()).ok()?;
+        let key = entry.name().ok()?.rsplit('/').next()?.to_owned();
+        storages.insert(key, start..start.checked_add(size)?);
     }
-    Some((Pickle::read(&mut file.get(storages.get("data.pkl")?.clone())?)?, storages))
+    let mut pickled = file.get(storages.get("data.pkl")?.clone())?;
+    Some((Pickle::read(&mut pickled)?, storages))
 }
 
 /// Five pickles (magic number, version, system, the object, the storages' keys), then each storage's count and data.
 fn legacy(file: &[u8]) -> Option<(Pickle, Storages)> {
     let mut rest = file;
-    (0..3).try_for_each(|_| Pickle::read(&mut rest).map(drop))?;
-    let (pickle, keys, mut storages) =
-        (Pickle::read(&mut rest)?, Pickle::read(&mut rest)?, Storages::new());
+    for _ in 0..3 {
+        Pickle::read(&mut rest)?;
+    }
+    let pickle = Pickle::read(&mut rest)?;
+    let keys = Pickle::read(&mut rest)?;
+    let mut storages = Storages::new();
     let kinds: HashMap<&str, &str> =
         pickle.persistent.iter().filter_map(|&id| storage_of(&pickle, id)).collect();
     for &key in keys.items(keys.root) {
@@ -139,13 +140,11 @@ fn legacy(file: &[u8]) -> Option<(Pickle, Storages)> {
             "Half" | "Short" | "BFloat16" => 2,
             _ => 1,
         };
-        let count =
-            usize::try_from(u64::from_le_bytes(rest.split_off(..8)?.try_into().ok()?)).ok()?;
+        let count = u64::from_le_bytes(rest.split_off(..8)?.try_into().ok()?);
+        let size = usize::try_from(count).ok()?.checked_mul(value_bytes)?;
         let start = file.len() - rest.len();
-        storages.insert(
-            key.to_owned(),
-            start..start + rest.split_off(..count.checked_mul(value_bytes)?)?.len(),
-        );
+        rest = rest.get(size..)?;
+        storages.insert(key.to_owned(), start..start + size);
     }
     Some((pickle, storages))
 }

@@ -21,6 +21,9 @@ pub struct Mark {
 }
 
 /// Refuses a name that [`annotate`] cannot write.
+///
+/// # Errors
+/// If it does not end in `.mp4`, `.mov` or `.mkv`.
 pub fn check_annotated_name(out: &Path) -> Result<(), Error> {
     if is_one_of(out, &["mp4", "mov", "mkv"]) {
         return Ok(());
@@ -29,6 +32,9 @@ pub fn check_annotated_name(out: &Path) -> Result<(), Error> {
 }
 
 /// Writes a copy of the video with each frame's marks. It keeps the frames' times and the sound.
+///
+/// # Errors
+/// If the name is refused, the video cannot be read or has no frames, or the copy cannot be written.
 pub fn annotate(
     video: &Media,
     out: &Path,
@@ -36,8 +42,10 @@ pub fn annotate(
 ) -> Result<(), Error> {
     check_annotated_name(out)?;
     let mut frames = Video::of_media(video)?;
-    let first =
-        frames.next().unwrap_or_else(|| Err(Error::media(video.name(), "it has no frames")))?;
+    let Some(first) = frames.next() else {
+        return Err(Error::media(video.name(), "it has no frames"));
+    };
+    let first = first?;
     let mut encoder = Encoder::start(&first, video, frames.first_frame_delay(), out)?;
     for frame in [Ok(first)].into_iter().chain(frames) {
         let mut frame = frame?;
@@ -54,9 +62,10 @@ fn draw(image: &mut RgbImage, Mark { person, bounds, estimate }: Mark) {
     let colour = colour_of(person);
     let text_height = image.height().min(image.width()) / 30;
     let line = (text_height / 8).max(2);
-    let [left, top] = [bounds.x, bounds.y].map(|edge| (edge as u32).saturating_sub(line));
-    let [right, bottom] =
-        [bounds.x + bounds.width, bounds.y + bounds.height].map(|edge| edge as u32);
+    let left = (bounds.x as u32).saturating_sub(line);
+    let top = (bounds.y as u32).saturating_sub(line);
+    let right = (bounds.x + bounds.width) as u32;
+    let bottom = (bounds.y + bounds.height) as u32;
     for y in [top, bottom] {
         fill(image, [left, y], [right - left + line, line], colour);
     }
@@ -65,15 +74,16 @@ fn draw(image: &mut RgbImage, Mark { person, bounds, estimate }: Mark) {
     }
 
     let number = label(&format!(" {person} "), text_height, colour);
-    let values = [("A", estimate.arousal), ("V", estimate.valence)];
-    let values = values.iter().filter(|_| estimate.is_valid());
     let row = number.height();
     let x = |label: &RgbImage| left.min(image.width().saturating_sub(label.width()));
     let mut labels = vec![(x(&number), top.saturating_sub(row), number)];
-    let first_y = (bottom + line).min(image.height().saturating_sub(2 * row));
-    for (place, (name, value)) in (0..).zip(values) {
-        let text = label(&format!("{name} {value:+.2}"), text_height, colour);
-        labels.push((x(&text), first_y + place * row, text));
+    if estimate.is_valid() {
+        let mut y = (bottom + line).min(image.height().saturating_sub(2 * row));
+        for (name, value) in [("A", estimate.arousal), ("V", estimate.valence)] {
+            let text = label(&format!("{name} {value:+.2}"), text_height, colour);
+            labels.push((x(&text), y, text));
+            y += row;
+        }
     }
     for (x, y, label) in labels {
         imageops::replace(image, &label, x.into(), y.into());

@@ -42,7 +42,8 @@ impl Portrait {
 /// Writes a PNG of the portraits, with their numbers from 0.
 pub(crate) fn contact_sheet(portraits: &[Portrait], out: &Path) -> Result<(), Error> {
     let count = portraits.len() as u32;
-    let (cell_width, cell_height) = (SIDE + MARGIN, SIDE + CAPTION + MARGIN);
+    let cell_width = SIDE + MARGIN;
+    let cell_height = SIDE + CAPTION + MARGIN;
     let width = MARGIN + count.min(COLUMNS) * cell_width;
     let height = MARGIN + count.div_ceil(COLUMNS) * cell_height;
     let mut sheet = RgbImage::from_pixel(width, height, Rgb([255; 3]));

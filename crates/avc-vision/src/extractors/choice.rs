@@ -7,13 +7,15 @@ use crate::{Error, Runtime, checkpoint};
 
 /// Which extractor to load, and how. Start from the default and set fields.
 ///
-/// ```no_run
+/// ```
 /// use avc_vision::{ExtractorChoice, ExtractorKind};
 ///
 /// let mut choice = ExtractorChoice::default();
+/// assert_eq!(choice.load(None)?.name(), "mesh");
+///
 /// choice.extractor = Some(ExtractorKind::Blendshapes);
 /// choice.joined_with = vec![ExtractorKind::Dinov2];
-/// let extractor = choice.load(None)?;
+/// assert_eq!(choice.kinds(None)?, [ExtractorKind::Blendshapes, ExtractorKind::Dinov2]);
 /// # Ok::<(), avc_vision::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -50,9 +52,12 @@ impl ExtractorChoice {
         let mut kinds = match (self.extractor, model) {
             (Some(kind), _) => vec![kind],
             (None, None) => vec![ExtractorKind::default()],
-            (None, Some(schema)) => schema.extractor.as_deref().and_then(ExtractorKind::all_named).ok_or_else(|| {
-                Error::Setup("the model does not record which of our extractors made its features; name it with the setting `extractor`".into())
-            })?,
+            (None, Some(schema)) => {
+                let recorded = schema.extractor.as_deref().and_then(ExtractorKind::all_named);
+                let cause = "the model does not record which of our extractors made its \
+                             features; name it with the setting `extractor`";
+                recorded.ok_or_else(|| Error::Setup(cause.into()))?
+            }
         };
         kinds.extend(&self.joined_with);
         Ok(kinds)
@@ -69,11 +74,11 @@ impl ExtractorChoice {
             return self.load_part(kind, self.weights.as_deref(), recorded);
         }
         if kinds.iter().filter(|kind| kind.needs_weights()).count() > 1 {
-            return Err(Error::Setup(
-                "only one of emoca, emonet and onnx can be joined, since the setting `weights` names one file".into(),
-            ));
+            let cause = "only one of emoca, emonet and onnx can be joined, since the setting \
+                         `weights` names one file";
+            return Err(Error::Setup(cause.into()));
         }
-        let weighted = kinds.iter().max_by_key(|&&kind| {
+        let takes_weights = kinds.iter().max_by_key(|&&kind| {
             (
                 kind.needs_weights(),
                 kind == ExtractorKind::Dinov2,
@@ -81,11 +86,12 @@ impl ExtractorChoice {
             )
         });
         let mut recorded_parts = recorded.into_iter().flat_map(|name| name.split('+'));
-        let parts = kinds.iter().map(|kind| {
-            let weights = self.weights.as_deref().filter(|_| Some(kind) == weighted);
-            self.load_part(*kind, weights, recorded_parts.next())
-        });
-        Ok(Box::new(Joined::new(parts.collect::<Result<_, _>>()?)?))
+        let mut parts = Vec::new();
+        for kind in &kinds {
+            let weights = if Some(kind) == takes_weights { self.weights.as_deref() } else { None };
+            parts.push(self.load_part(*kind, weights, recorded_parts.next())?);
+        }
+        Ok(Box::new(Joined::new(parts)?))
     }
 
     fn load_part(
@@ -113,8 +119,13 @@ impl ExtractorChoice {
             return preferred;
         }
         // The model may have learned from another of the folder's checkpoints.
-        let others = weights.into_iter().flat_map(checkpoint::files_in);
-        let mut loaded = others.filter_map(|path| load(Some(&path)).ok());
-        loaded.find(|extractor| is_recorded(&**extractor)).map_or(preferred, Ok)
+        for path in weights.map(checkpoint::files_in).unwrap_or_default() {
+            if let Ok(extractor) = load(Some(&path))
+                && is_recorded(&*extractor)
+            {
+                return Ok(extractor);
+            }
+        }
+        preferred
     }
 }

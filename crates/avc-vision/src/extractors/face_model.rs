@@ -15,6 +15,16 @@ const ITERATIONS: usize = 60;
 
 /// The `mesh` extractor: 50 coefficients of the pose-free landmarks in a linear face model. They are
 /// its principal components, the largest first, and have unit variance on the faces that it was fitted to.
+///
+/// A coefficient is `component . (landmarks - mean face) / deviation`.
+///
+/// ```
+/// use avc_vision::{Extractor, FaceModel};
+///
+/// let extractor = FaceModel::built_in();
+/// assert_eq!(extractor.name(), "mesh");
+/// assert_eq!(extractor.width(), 50);
+/// ```
 #[derive(Clone, Debug)]
 pub struct FaceModel {
     name: String,
@@ -40,54 +50,38 @@ impl FaceModel {
     /// Fits one to more than 50 different faces, or gives `None`. Their mean pose becomes the frontal
     /// one, so include the faces of mirrored images.
     pub fn fit(faces: &[Face]) -> Option<Self> {
-        let frontal = faces
+        let sum = faces
             .iter()
             .map(|face| pose::normalised(face.landmarks()))
             .reduce(|sum, face| sum + face)?;
-        let mut data = Array2::from_shape_vec(
-            (faces.len(), VALUES),
-            faces
-                .iter()
-                .flat_map(|face| {
-                    pose::frontalised(face.landmarks(), (&frontal / faces.len() as f32).view())
-                })
-                .collect(),
-        )
-        .ok()?;
+        let frontal = sum / faces.len() as f32;
+        let mut values = Vec::new();
+        for face in faces {
+            values.extend(pose::frontalised(face.landmarks(), frontal.view()));
+        }
+        let mut data = Array2::from_shape_vec((faces.len(), VALUES), values).ok()?;
         let mean = data.mean_axis(Axis(0))?;
         data -= &mean;
 
-        // Orthogonal iteration.
-        let (covariance, mut stream) =
-            (data.t().dot(&data) / faces.len() as f32, Stream::new(0, "face model", 0));
-        let mut components =
-            Array2::from_shape_simple_fn((COEFFICIENTS, VALUES), || stream.normal() as f32);
-        for _ in 0..ITERATIONS {
-            components = components.dot(&covariance);
-            for index in 0..COEFFICIENTS {
-                let (earlier, mut later) = components.view_mut().split_at(Axis(0), index);
-                let mut row = later.row_mut(0);
-                for other in earlier.rows() {
-                    let shared = row.dot(&other);
-                    row.scaled_add(-shared, &other);
-                }
-                row /= row.dot(&row).sqrt();
-            }
-        }
+        let covariance = data.t().dot(&data) / faces.len() as f32;
+        let components = principal_components(&covariance);
         let deviations: Array1<f32> = data.dot(&components.t()).std_axis(Axis(0), 0.0);
+        let scaled = components / deviations.insert_axis(Axis(1));
         let mut rows = mean.insert_axis(Axis(0));
-        rows.append(Axis(0), (components / deviations.insert_axis(Axis(1))).view()).ok()?;
-        let name = format!(
-            "refitted-mesh:{:.12}",
-            crate::weights::sha256(
-                rows.iter().map(|value| value.to_le_bytes()).collect::<Vec<_>>().as_flattened()
-            )
-        );
-        (faces.len() > COEFFICIENTS && rows.iter().all(|value| value.is_finite()))
-            .then(|| Self { name, rows: rows.as_standard_layout().into_owned() })
+        rows.append(Axis(0), scaled.view()).ok()?;
+        if faces.len() <= COEFFICIENTS || !rows.iter().all(|value| value.is_finite()) {
+            return None;
+        }
+
+        let bytes: Vec<[u8; 4]> = rows.iter().map(|value| value.to_le_bytes()).collect();
+        let name = format!("refitted-mesh:{:.12}", crate::weights::sha256(bytes.as_flattened()));
+        Some(Self { name, rows: rows.as_standard_layout().into_owned() })
     }
 
     /// Writes the mean face and the scaled components as the rows of a `.npy` file.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn save(&self, path: &Path) -> Result<(), Error> {
         Ok(avc_features::write_npy(path, self.rows.view())?)
     }
@@ -113,8 +107,30 @@ impl FaceModel {
     }
 
     fn project(&self, frontalised: &[f32]) -> Vec<f32> {
-        self.rows.slice(s![1.., ..]).dot(&(&aview1(frontalised) - &self.rows.row(0))).to_vec()
+        let centred = &aview1(frontalised) - &self.rows.row(0);
+        let components = self.rows.slice(s![1.., ..]);
+        components.dot(&centred).to_vec()
     }
+}
+
+/// The leading eigenvectors as rows, by orthogonal iteration from a random start.
+fn principal_components(covariance: &Array2<f32>) -> Array2<f32> {
+    let mut stream = Stream::new(0, "face model", 0);
+    let mut components =
+        Array2::from_shape_simple_fn((COEFFICIENTS, VALUES), || stream.normal() as f32);
+    for _ in 0..ITERATIONS {
+        components = components.dot(covariance);
+        for index in 0..COEFFICIENTS {
+            let (earlier, mut later) = components.view_mut().split_at(Axis(0), index);
+            let mut row = later.row_mut(0);
+            for other in earlier.rows() {
+                let shared = row.dot(&other);
+                row.scaled_add(-shared, &other);
+            }
+            row /= row.dot(&row).sqrt();
+        }
+    }
+    components
 }
 
 impl Extractor for FaceModel {
@@ -132,9 +148,11 @@ impl Extractor for FaceModel {
     }
 
     fn features(&self, crop: &[f32]) -> Result<Features, Error> {
-        (crop.len() == VALUES).then(|| self.project(crop).into()).ok_or_else(|| {
-            Error::Network(format!("the face model takes {VALUES} values, not {}", crop.len()))
-        })
+        if crop.len() != VALUES {
+            let cause = format!("the face model takes {VALUES} values, not {}", crop.len());
+            return Err(Error::Network(cause));
+        }
+        Ok(self.project(crop).into())
     }
 }
 

@@ -7,7 +7,9 @@ use crate::{Error, Face, Image};
 /// use avc_vision::{Blendshapes, Dinov2, Extractor, Joined, Runtime};
 ///
 /// let runtime = Runtime::default();
-/// let both = Joined::new(vec![Box::new(Blendshapes::cached(runtime)?), Box::new(Dinov2::cached(runtime)?)])?;
+/// let blendshapes = Blendshapes::cached(runtime)?;
+/// let dinov2 = Dinov2::cached(runtime)?;
+/// let both = Joined::new(vec![Box::new(blendshapes), Box::new(dinov2)])?;
 /// assert_eq!(both.width(), 52 + 1920);
 /// # Ok::<(), avc_vision::Error>(())
 /// ```
@@ -26,12 +28,10 @@ impl Joined {
         if names.is_empty() {
             return Err(Error::Setup("there are no extractors to join".into()));
         }
-        if let Some(place) = (1..names.len()).find(|&place| names[..place].contains(&names[place]))
-        {
-            return Err(Error::Setup(format!(
-                "the extractor `{}` is joined with itself",
-                names[place]
-            )));
+        for (place, name) in names.iter().enumerate() {
+            if names[..place].contains(name) {
+                return Err(Error::Setup(format!("the extractor `{name}` is joined with itself")));
+            }
         }
         Ok(Self { name: names.join("+"), parts })
     }

@@ -39,6 +39,13 @@ impl ExtractorKind {
 
     /// Those in a name such as `mesh` or `blendshapes+dinov2`, in any letter case and with or without
     /// hashes. `None` if one is not ours.
+    ///
+    /// ```
+    /// use avc_vision::ExtractorKind::{self, Blendshapes, Dinov2};
+    ///
+    /// assert_eq!(ExtractorKind::all_named("Blendshapes+dinov2:ae1e"), Some(vec![Blendshapes, Dinov2]));
+    /// assert_eq!(ExtractorKind::all_named("openface"), None);
+    /// ```
     pub fn all_named(name: &str) -> Option<Vec<Self>> {
         let of_part = |part: &str| match part.split(':').next()?.trim().to_lowercase().as_str() {
             "mesh" => Some(Self::Mesh),
@@ -58,6 +65,9 @@ impl ExtractorKind {
 
     /// Loads it. `Emoca`, `EmoNet` and `Onnx` need `weights`. Without them, `Blendshapes` and `Dinov2`
     /// come from the cache. Only `Onnx` uses `settings`.
+    ///
+    /// # Errors
+    /// If weights that it needs are missing, damaged or another network's, or if `Mesh` is given any.
     pub fn load(
         self,
         weights: Option<&Path>,
@@ -74,10 +84,9 @@ impl ExtractorKind {
             (Self::Dinov2, None) => Box::new(Dinov2::cached(runtime)?),
             (Self::Dinov2, Some(path)) => Box::new(Dinov2::load(path, runtime)?),
             (Self::Mesh, Some(path)) => {
-                return Err(Error::weights(
-                    path,
-                    "the mesh extractor takes no weights; say whose they are with the setting `extractor`",
-                ));
+                let cause = "the mesh extractor takes no weights; say whose they are with the \
+                             setting `extractor`";
+                return Err(Error::weights(path, cause));
             }
             (_, None) => {
                 return Err(Error::Setup(

@@ -94,9 +94,15 @@ pub trait Extractor: Send + Sync {
     fn crop(&self, image: &Image, face: &Face) -> Vec<f32>;
 
     /// The features of such an input.
+    ///
+    /// # Errors
+    /// If the input is not what [`crop`](Self::crop) gives, or if the network fails.
     fn features(&self, crop: &[f32]) -> Result<Features, Error>;
 
     /// Refuses to stand in for the features that a model was trained on, unless it makes the same.
+    ///
+    /// # Errors
+    /// [`Error::OtherFeatures`], which says how they differ.
     fn check_suits(&self, model: &Schema) -> Result<(), Error> {
         let mut own = Schema::new(self.width());
         own.extractor = Some(self.name().into());
@@ -107,6 +113,9 @@ pub trait Extractor: Send + Sync {
     }
 
     /// Both stages.
+    ///
+    /// # Errors
+    /// Those of [`features`](Self::features).
     fn extract(&self, image: &Image, face: &Face) -> Result<Features, Error> {
         self.features(&self.crop(image, face))
     }

@@ -17,11 +17,15 @@ pub struct Bounds {
 
 impl Bounds {
     pub(crate) fn around(points: impl Iterator<Item = [f32; 2]>) -> Self {
-        let [x, y, right, bottom] =
-            points.fold([f32::NAN; 4], |[left, top, right, bottom], [x, y]| {
-                [left.min(x), top.min(y), right.max(x), bottom.max(y)]
-            });
-        Self { x, y, width: right - x, height: bottom - y }
+        // `min` and `max` pass over NaN, so the first point sets all four.
+        let [mut left, mut top, mut right, mut bottom] = [f32::NAN; 4];
+        for [x, y] in points {
+            left = left.min(x);
+            top = top.min(y);
+            right = right.max(x);
+            bottom = bottom.max(y);
+        }
+        Self { x: left, y: top, width: right - left, height: bottom - top }
     }
 
     pub(crate) fn centre(self) -> [f32; 2] {
@@ -35,8 +39,9 @@ impl Bounds {
 
     /// The distance between the centres, in sizes of the larger.
     pub(crate) fn distance(self, other: Self) -> f32 {
-        let ([x, y], [u, v]) = (self.centre(), other.centre());
-        (x - u).hypot(y - v) / self.size().max(other.size())
+        let [x, y] = self.centre();
+        let [other_x, other_y] = other.centre();
+        (x - other_x).hypot(y - other_y) / self.size().max(other.size())
     }
 
     /// Intersection over union.
@@ -54,10 +59,12 @@ impl Bounds {
 
     /// Face Mesh's crop: 1.5 times the longer side, turned so that the eyes are level.
     pub(crate) fn levelled(self, [right_eye, left_eye]: [[f32; 2]; 2]) -> Region {
+        let [right_x, right_y] = right_eye;
+        let [left_x, left_y] = left_eye;
         Region {
             centre: self.centre(),
             side: 1.5 * self.width.max(self.height),
-            angle: (left_eye[1] - right_eye[1]).atan2(left_eye[0] - right_eye[0]),
+            angle: (left_y - right_y).atan2(left_x - right_x),
         }
     }
 }

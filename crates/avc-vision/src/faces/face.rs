@@ -44,7 +44,8 @@ impl Face {
         FaceModel::shared().rotation(self)
     }
 
-    /// Degrees between the face's forward direction and the camera's axis.
+    /// Degrees between the face's forward direction and the camera's axis: `acos R[2][2]`, where `R` is
+    /// its [`rotation`](Self::rotation).
     pub fn head_angle(&self) -> f32 {
         self.rotation()[2][2].clamp(-1.0, 1.0).acos().to_degrees()
     }
@@ -56,8 +57,10 @@ impl Face {
 
     /// Where to look for it next.
     pub(super) fn region(&self) -> Region {
-        self.bounds().levelled(
-            EYE_CORNERS.map(|corner| [self.landmarks[corner][0], self.landmarks[corner][1]]),
-        )
+        let eyes = EYE_CORNERS.map(|corner| {
+            let [x, y, _] = self.landmarks[corner];
+            [x, y]
+        });
+        self.bounds().levelled(eyes)
     }
 }

@@ -8,7 +8,7 @@ const STEADY: [usize; 25] = [
     356, 362, 372, 420, 197,
 ];
 
-/// The mean of the steady landmarks, and their mean distance from it.
+/// The mean of the steady landmarks, and their root mean square distance from it.
 pub(crate) fn centre_and_radius(landmarks: &[[f32; 3]]) -> (Array1<f32>, f32) {
     let steady = aview2(landmarks).select(Axis(0), &STEADY);
     let centre: Array1<f32> = steady.sum_axis(Axis(0)) / STEADY.len() as f32;
@@ -16,18 +16,18 @@ pub(crate) fn centre_and_radius(landmarks: &[[f32; 3]]) -> (Array1<f32>, f32) {
     (centre, radius)
 }
 
-/// Moves and scales the landmarks, so that the steady ones have the mean 0 and the mean radius 1.
+/// Moves and scales the landmarks, so that the steady ones have the mean 0 and the radius 1.
 pub(crate) fn normalised(landmarks: &[[f32; 3]]) -> Array2<f32> {
     let (centre, radius) = centre_and_radius(landmarks);
     (&aview2(landmarks) - &centre) / radius
 }
 
 /// The rotation that takes `frontal` closest to `face`: the orthogonal factor of their covariance,
-/// by Newton's iteration.
+/// by Newton's iteration `M <- (M + M^-T) / 2`. The transposed inverse is `cofactors / determinant`.
 pub(crate) fn rotation(face: ArrayView2<'_, f32>, frontal: ArrayView2<'_, f32>) -> [[f32; 3]; 3] {
     let mean = |row: usize, column: usize| {
-        STEADY.iter().map(|&point| face[(point, row)] * frontal[(point, column)]).sum::<f32>()
-            / STEADY.len() as f32
+        let products = STEADY.iter().map(|&point| face[(point, row)] * frontal[(point, column)]);
+        products.sum::<f32>() / STEADY.len() as f32
     };
     let mut matrix: [[f32; 3]; 3] =
         std::array::from_fn(|row| std::array::from_fn(|column| mean(row, column)));
@@ -63,7 +63,8 @@ mod tests {
         let points: Vec<[f32; 3]> = (0..468)
             .map(|_| [1.0, 1.2, 0.3].map(|spread| spread * stream.normal() as f32))
             .collect();
-        let (frontal, (sin, cos)) = (normalised(&points), 60f32.to_radians().sin_cos());
+        let frontal = normalised(&points);
+        let (sin, cos) = 60f32.to_radians().sin_cos();
         let turned: Vec<[f32; 3]> = points
             .iter()
             .map(|[x, y, z]| {

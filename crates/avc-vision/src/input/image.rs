@@ -11,18 +11,29 @@ use crate::Error;
 pub(super) const MOST_PIXELS: u64 = 1 << 27;
 
 /// An upright image of 8-bit RGB pixels.
+///
+/// ```
+/// use avc_vision::Image;
+///
+/// let red_then_blue = Image::from_rgb(2, 1, vec![255, 0, 0, 0, 0, 255]).unwrap();
+/// assert_eq!(red_then_blue.mirrored().pixels(), [0, 0, 255, 255, 0, 0]);
+/// assert_eq!(Image::from_rgb(2, 2, vec![0; 3]), None);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Image(pub(crate) RgbImage);
 
 impl Image {
     /// Row after row of red, green and blue. `None` if the sizes do not fit, or if there are no pixels.
     pub fn from_rgb(width: u32, height: u32, pixels: Vec<u8>) -> Option<Self> {
-        let fits = !pixels.is_empty()
-            && pixels.len() as u128 == 3 * u128::from(width) * u128::from(height);
-        RgbImage::from_raw(width, height, pixels).filter(|_| fits).map(Self)
+        let bytes = 3 * u128::from(width) * u128::from(height);
+        if pixels.is_empty() || pixels.len() as u128 != bytes {
+            return None;
+        }
+        RgbImage::from_raw(width, height, pixels).map(Self)
     }
 
-    /// Reads a JPEG, PNG, BMP, WebP, TIFF or PNM file of up to 2^27 pixels, and honours its rotation tag. What is transparent becomes black.
+    /// Reads a JPEG, PNG, BMP, WebP, TIFF or PNM file of up to 2^27 pixels, and honours its rotation
+    /// tag. What is transparent becomes black.
     ///
     /// # Errors
     /// If the file cannot be read, is damaged, is too large, or is no such image.
@@ -58,9 +69,10 @@ impl Image {
         image.apply_orientation(orientation);
         if image.color().has_alpha() {
             let mut layers = image.into_rgba8();
-            layers.pixels_mut().for_each(|pixel| {
-                pixel.0 = pixel.0.map(|value| (u16::from(value) * u16::from(pixel[3]) / 255) as u8)
-            });
+            for pixel in layers.pixels_mut() {
+                let [_, _, _, alpha] = pixel.0;
+                pixel.0 = pixel.0.map(|value| (u16::from(value) * u16::from(alpha) / 255) as u8);
+            }
             image = layers.into();
         }
         Ok(Self(image.into_rgb8()))
@@ -103,10 +115,9 @@ impl Image {
     /// As a JPEG file for watching, thinned to at most `longest` pixels a side.
     pub fn preview(&self, longest: u16) -> Vec<u8> {
         let step = self.width().max(self.height()).div_ceil(longest.max(1).into());
-        let small =
-            RgbImage::from_fn(self.width().div_ceil(step), self.height().div_ceil(step), |x, y| {
-                self.0[(x * step, y * step)]
-            });
+        let width = self.width().div_ceil(step);
+        let height = self.height().div_ceil(step);
+        let small = RgbImage::from_fn(width, height, |x, y| self.0[(x * step, y * step)]);
         let mut jpeg = Vec::new();
         // Encoding fails only for sides past 65,535.
         _ = small.write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, 80));
@@ -116,9 +127,12 @@ impl Image {
 
 /// The decoder would paint what is missing grey. The headers are skipped, since a thumbnail in them has an end of its own.
 fn is_cut_jpeg(bytes: &[u8]) -> bool {
-    let Some(mut rest) = bytes.strip_prefix(&[0xff, 0xd8]) else { return false };
+    const START_OF_IMAGE: [u8; 2] = [0xff, 0xd8];
+    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
+    let Some(mut rest) = bytes.strip_prefix(&START_OF_IMAGE) else { return false };
     while let &[0xff, 0xe0..=0xef, high, low, ..] = rest {
-        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+        let header_length = usize::from(u16::from_be_bytes([high, low]));
+        rest = rest.get(2 + header_length..).unwrap_or_default();
     }
-    !rest.array_windows().rev().any(|marker| *marker == [0xff, 0xd9])
+    !rest.array_windows().rev().any(|marker| *marker == END_OF_IMAGE)
 }

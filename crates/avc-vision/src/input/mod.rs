@@ -76,17 +76,37 @@ pub(crate) fn is_one_of(path: &Path, extensions: &[&str]) -> bool {
 fn in_order(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Error> {
     let mut files = list_folder(folder)?;
     files.retain(|(_, path)| is_one_of(path, extensions));
-    files.sort_by_cached_key(|(name, _)| {
-        let runs = name
-            .as_bytes()
-            .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
-            .map(String::from_utf8_lossy);
-        runs.map(|run| run.parse::<u128>().map_err(|_| run.to_lowercase())).collect::<Vec<_>>()
-    });
+    files.sort_by_cached_key(|(name, _)| natural_key(name));
     Ok(files.into_iter().map(|(_, path)| path).collect())
 }
 
+/// A run of digits or of other characters in a name. Numbers sort before text.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum NamePart {
+    Number(u128),
+    Text(String),
+}
+
+fn natural_key(name: &str) -> Vec<NamePart> {
+    let part = |run: &[u8]| {
+        let run = String::from_utf8_lossy(run);
+        match run.parse() {
+            Ok(number) => NamePart::Number(number),
+            Err(_) => NamePart::Text(run.to_lowercase()),
+        }
+    };
+    numbering::runs(name).into_iter().map(part).collect()
+}
+
 /// One recording on disk.
+///
+/// ```
+/// use avc_vision::Media;
+///
+/// assert_eq!(Media::at("talk.mp4".as_ref())?, Some(Media::Video("talk.mp4".into())));
+/// assert_eq!(Media::at("notes.txt".as_ref())?, None);
+/// # Ok::<(), avc_vision::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Media {
@@ -106,7 +126,8 @@ pub enum Media {
 
 impl Media {
     /// The formats that are read, for messages.
-    pub const FORMATS: &str = "JPEG, PNG, BMP, WebP, TIFF and PNM images, videos such as MP4, MOV, MKV, WebM, AVI and MXF, and ROS bags as MCAP";
+    pub const FORMATS: &str = "JPEG, PNG, BMP, WebP, TIFF and PNM images, videos such as MP4, \
+                               MOV, MKV, WebM, AVI and MXF, and ROS bags as MCAP";
 
     /// Whether a file may be a recording in a format that is not read, by its extension.
     pub fn is_unknown(path: &Path) -> bool {
@@ -124,15 +145,22 @@ impl Media {
     }
 
     /// What `path` is, by the extensions; `None` if it is neither a video, a ROS bag, an image nor a folder with images.
+    ///
+    /// # Errors
+    /// If it is a folder that cannot be listed.
     pub fn at(path: &Path) -> Result<Option<Self>, Error> {
         if !path.is_dir() {
-            if is_one_of(path, BAGS) {
-                return Ok(Some(Self::Bag { files: vec![path.to_owned()], topic: None }));
-            }
-            let image = is_one_of(path, IMAGES).then(|| Self::Images(vec![path.to_owned()]));
-            return Ok(
-                image.or_else(|| is_one_of(path, VIDEOS).then(|| Self::Video(path.to_owned())))
-            );
+            let file = path.to_owned();
+            let media = if is_one_of(path, BAGS) {
+                Some(Self::Bag { files: vec![file], topic: None })
+            } else if is_one_of(path, IMAGES) {
+                Some(Self::Images(vec![file]))
+            } else if is_one_of(path, VIDEOS) {
+                Some(Self::Video(file))
+            } else {
+                None
+            };
+            return Ok(media);
         }
         let files = in_order(path, BAGS)?;
         if !files.is_empty() && path.join("metadata.yaml").exists() {
@@ -158,17 +186,17 @@ impl Media {
                     first_stamp = first_stamp.or(frame.stamp);
                     visit(Some(frame.time), Some(&frame.image))
                 })?;
-                video.take_warning().inspect(&on_damage);
+                if let Some(warning) = video.take_warning() {
+                    on_damage(&warning);
+                }
             }
             Self::Images(paths) => {
                 for path in paths {
                     match Image::open(path) {
                         Ok(image) => visit(None, Some(&image))?,
                         Err(Error::Media { path, cause }) if paths.len() > 1 => {
-                            on_damage(&Error::media(
-                                &path,
-                                format!("{cause}; it counts as a frame without a face"),
-                            ));
+                            let cause = format!("{cause}; it counts as a frame without a face");
+                            on_damage(&Error::media(&path, cause));
                             visit(None, None)?;
                         }
                         Err(error) => return Err(error),

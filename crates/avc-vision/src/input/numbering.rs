@@ -19,24 +19,33 @@ pub(super) fn frames_with_gaps(paths: &[PathBuf]) -> Option<Vec<usize>> {
     // As in tables, frames count from 1 or from 0. A series that starts far later is a piece of its own.
     let first = if step == 1 && (2..=numbers.len()).contains(&numbers[0]) { 1 } else { numbers[0] };
     let frames: Vec<usize> = numbers.iter().map(|number| (number - first) / step).collect();
-    (frames[frames.len() - 1] >= frames.len()).then_some(frames)
+    let has_gaps = frames[frames.len() - 1] >= frames.len();
+    has_gaps.then_some(frames)
+}
+
+/// A name, cut wherever digits begin or end.
+pub(super) fn runs(name: &str) -> Vec<&[u8]> {
+    name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).collect()
 }
 
 fn varying_numbers(paths: &[PathBuf]) -> Option<Vec<usize>> {
     let stems: Vec<&str> =
         paths.iter().map(|path| path.file_stem()?.to_str()).collect::<Option<_>>()?;
-    let runs = |stem| -> Vec<&[u8]> {
-        str::as_bytes(stem).chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).collect()
-    };
     let first = runs(stems.first()?);
-    let place = first.iter().zip(runs(stems.get(1)?)).position(|(own, other)| *own != other)?;
-    let number = |stem| {
+    let second = runs(stems.get(1)?);
+    let place = first.iter().zip(&second).position(|(one, other)| one != other)?;
+    let mut numbers = Vec::new();
+    for stem in &stems {
         let runs = runs(stem);
         let is_alike = runs.len() == first.len()
             && (0..runs.len()).all(|run| run == place || runs[run] == first[run]);
-        str::from_utf8(runs.get(place).filter(|_| is_alike)?).ok()?.parse().ok()
-    };
-    stems.into_iter().map(number).collect()
+        if !is_alike {
+            return None;
+        }
+        let digits = str::from_utf8(runs[place]).ok()?;
+        numbers.push(digits.parse().ok()?);
+    }
+    Some(numbers)
 }
 
 #[cfg(test)]

@@ -13,6 +13,10 @@ const CHIN: usize = 152;
 /// The edge of the face at the right and at the left ear.
 const SIDES: [usize; 2] = [234, 454];
 
+// The columns of an array of landmarks.
+const X: usize = 0;
+const Y: usize = 1;
+
 // What a mean difference of 1 in each part adds to the distance. Colours are logarithms, and lengths are in
 // radii of the face.
 const DETAIL: f32 = 1.5;
@@ -52,19 +56,21 @@ impl Appearance {
             [lightness([red, green, blue]), 2.0 * (red - green), 2.0 * (blue - green)]
         };
 
+        let [skin_red, skin_green, skin_blue] = skin;
         let parts = [
             (DETAIL, detail.to_vec()),
             (SHADE, shade.to_vec()),
-            (SKIN, vec![skin[0] - skin[1], skin[2] - skin[1]]),
+            (SKIN, vec![skin_red - skin_green, skin_blue - skin_green]),
             (HAIR, head.hair_colours().into_iter().flat_map(against_skin).collect()),
             (CLOTHES, against_skin(head.clothes_colour()).to_vec()),
         ];
-        let weighted = parts.iter().flat_map(|(weight, values)| {
-            let factor = UNIT * weight / values.len() as f32;
-            values.iter().map(move |value| (factor * value).round() as i16)
-        });
+        let mut values = Vec::new();
+        for (weight, part) in &parts {
+            let factor = UNIT * weight / part.len() as f32;
+            values.extend(part.iter().map(|value| (factor * value).round() as i16));
+        }
         let [x, y, z] = [0, 1, 2].map(|axis| head.rotation[[axis, 2]]);
-        Self { values: weighted.collect(), direction: [x.abs(), y, z] }
+        Self { values: values.into(), direction: [x.abs(), y, z] }
     }
 
     /// Mostly below 1 for one person, and above it for two.
@@ -73,7 +79,8 @@ impl Appearance {
         let sum: u32 = pairs.map(|(own, other)| u32::from(own.abs_diff(*other))).sum();
         let cosine: f32 = self.direction.iter().zip(other.direction).map(|(a, b)| a * b).sum();
         let angle = cosine.clamp(-1.0, 1.0).acos().to_degrees();
-        sum as f32 / UNIT / (1.0 + (angle - SAME_DIRECTION).max(0.0) / TOLERANT_ANGLE)
+        let tolerance = 1.0 + (angle - SAME_DIRECTION).max(0.0) / TOLERANT_ANGLE;
+        sum as f32 / UNIT / tolerance
     }
 
     /// A frontal one, whose distance from another such is the difference of their places.
@@ -96,15 +103,15 @@ static LAYOUT: LazyLock<Layout> = LazyLock::new(|| Layout::of(FaceModel::shared(
 impl Layout {
     fn of(mean: ArrayView2<'_, f32>) -> Self {
         let apart =
-            |a: usize, b: usize| (mean[[a, 0]] - mean[[b, 0]]).hypot(mean[[a, 1]] - mean[[b, 1]]);
+            |a: usize, b: usize| (mean[[a, X]] - mean[[b, X]]).hypot(mean[[a, Y]] - mean[[b, Y]]);
         let mut points: Vec<usize> = Vec::new();
-        for point in (0..mean.nrows()).filter(|&point| mean[[point, 0]] < 0.02) {
+        for point in (0..mean.nrows()).filter(|&point| mean[[point, X]] < 0.02) {
             if points.iter().all(|&other| apart(point, other) > 0.1) {
                 points.push(point);
             }
         }
         let is_mouth = |point: usize| {
-            mean[[point, 0]].abs() < 0.6 && (mean[[point, 1]] - mean[[UPPER_LIP, 1]]).abs() < 0.22
+            mean[[point, X]].abs() < 0.6 && (mean[[point, Y]] - mean[[UPPER_LIP, Y]]).abs() < 0.22
         };
         points.retain(|&point| !is_mouth(point));
 
@@ -150,12 +157,11 @@ impl<'a> Head<'a> {
         let mean = FaceModel::shared().mean();
         let colour_at = |point: usize| {
             // The outline would catch the background.
-            let inward = if mean[[point, 0]].abs() > 0.9 { 0.06 } else { 0.0 };
+            let inward = if mean[[point, X]].abs() > 0.9 { 0.06 } else { 0.0 };
             let [x, y, _] = self.landmarks[point];
-            self.colour(
-                [x + inward * (self.centre[0] - x), y + inward * (self.centre[1] - y)],
-                0.06,
-            )
+            let x = x + inward * (self.centre[X] - x);
+            let y = y + inward * (self.centre[Y] - y);
+            self.colour([x, y], 0.06)
         };
         let joined = |pair: &[usize; 2]| {
             let [right, left] = pair.map(colour_at);
@@ -172,7 +178,7 @@ impl<'a> Head<'a> {
                 if y - 0.35 * x * x > -1.7 {
                     let frontal = array![x, y, 0.35 + 0.5 * x.abs()];
                     let place = self.rotation.dot(&frontal) * self.radius + &self.centre;
-                    colours.push(self.colour([place[0], place[1]], 0.1));
+                    colours.push(self.colour([place[X], place[Y]], 0.1));
                 }
             }
         }
@@ -192,7 +198,8 @@ impl<'a> Head<'a> {
     /// The mean of a square that reaches so many radii from a pixel.
     fn colour(&self, [x, y]: [f32; 2], reach: f32) -> Colour {
         let steps = [-0.75, -0.25, 0.25, 0.75].map(|step| step * reach * self.radius);
-        let (width, height) = (self.image.width() as usize, self.image.height() as usize);
+        let width = self.image.width() as usize;
+        let height = self.image.height() as usize;
         let pixels: &[[u8; 3]] = self.image.pixels().as_chunks().0;
         let mut sum = [0.0; 3];
         for row in steps.map(|step| ((y + step) as usize).min(height - 1)) {
@@ -214,6 +221,7 @@ fn lightness(colour: Colour) -> f32 {
 fn median_colour(colours: &[Colour]) -> Colour {
     [0, 1, 2].map(|channel| {
         let mut values: Vec<f32> = colours.iter().map(|colour| colour[channel]).collect();
-        *values.select_nth_unstable_by(colours.len() / 2, f32::total_cmp).1
+        let (_, median, _) = values.select_nth_unstable_by(colours.len() / 2, f32::total_cmp);
+        *median
     })
 }

@@ -30,10 +30,13 @@ pub(crate) struct Grouping {
 impl Grouping {
     /// A tracklet that is left out has none.
     pub(crate) fn person_of_tracklets(&self) -> BTreeMap<usize, usize> {
-        let people = self.people.iter().enumerate();
-        people
-            .flat_map(|(person, own)| own.iter().map(move |&tracklet| (tracklet, person)))
-            .collect()
+        let mut person_of = BTreeMap::new();
+        for (person, tracklets) in self.people.iter().enumerate() {
+            for &tracklet in tracklets {
+                person_of.insert(tracklet, person);
+            }
+        }
+        person_of
     }
 }
 
@@ -88,19 +91,23 @@ pub(super) fn group(
             is_forced |= !is_alike;
         }
         if joins_people && expected.is_none() && CLOSE_CALL.contains(&link.cost) {
-            close_calls.insert(link.ends[1]);
+            let [_, later] = link.ends;
+            close_calls.insert(later);
         }
     }
 
     let mut doubts = Vec::new();
     if !close_calls.is_empty() {
-        let mut times: Vec<String> =
-            close_calls.iter().map(|&own| format!("{:.2} s", tracklets[own].first.time)).collect();
+        let mut times: Vec<String> = close_calls
+            .iter()
+            .map(|&number| format!("{:.2} s", tracklets[number].first.time))
+            .collect();
         times.dedup();
         let more = if times.len() > 8 { " and later" } else { "" };
         times.truncate(8);
         doubts.push(format!(
-            "it is a close call whether the face that appears at {}{more} was seen before; check the people's numbers, or set `people`",
+            "it is a close call whether the face that appears at {}{more} was seen before; check \
+             the people's numbers, or set `people`",
             times.join(", ")
         ));
     }
@@ -130,9 +137,12 @@ pub(super) fn group(
 
     let mut people: Vec<Vec<usize>> =
         people.iter().map(|person| person.tracklets.clone()).collect();
-    people.iter_mut().for_each(|numbers| numbers.sort_unstable());
+    for numbers in &mut people {
+        numbers.sort_unstable();
+    }
     people.sort_by(|a, b| {
-        let (a, b) = (tracklets[a[0]].first, tracklets[b[0]].first);
+        let a = tracklets[a[0]].first;
+        let b = tracklets[b[0]].first;
         a.frame.cmp(&b.frame).then(a.bounds.x.total_cmp(&b.bounds.x))
     });
     Grouping { people, doubts }
@@ -202,24 +212,32 @@ impl Clusters {
     fn joinable(&self, link: &Link) -> Option<[usize; 2]> {
         let mut places = link.ends.map(|end| self.places[end]);
         places.sort_by_key(|&place| self.all[place].tracklets.len());
-        let [smaller, larger] = places.map(|place| &self.all[place]);
+        let [smaller_place, larger_place] = places;
+        let smaller = &self.all[smaller_place];
+        let larger = &self.all[larger_place];
         // Two people who were both seen well are not joined through a poor view between them.
         let is_bridge = link.is_doubtful && smaller.has_clear_look && larger.has_clear_look;
-        (places[0] != places[1] && !is_bridge && !smaller.overlaps(larger)).then_some(places)
+        if smaller_place == larger_place || is_bridge || smaller.overlaps(larger) {
+            return None;
+        }
+        Some(places)
     }
 
     fn join(&mut self, places: [usize; 2]) {
         self.people -= places.iter().filter(|&&place| self.is_person(&self.all[place])).count();
-        let smaller = std::mem::take(&mut self.all[places[0]]);
+        let [smaller_place, larger_place] = places;
+        let smaller = std::mem::take(&mut self.all[smaller_place]);
         for &tracklet in &smaller.tracklets {
-            self.places[tracklet] = places[1];
+            self.places[tracklet] = larger_place;
         }
-        let joined = &mut self.all[places[1]];
+        let joined = &mut self.all[larger_place];
         joined.tracklets.extend(smaller.tracklets);
         joined.spans.extend(smaller.spans);
         joined.frames += smaller.frames;
         joined.has_clear_look |= smaller.has_clear_look;
-        self.people += usize::from(joined.frames >= self.least_frames);
+        if joined.frames >= self.least_frames {
+            self.people += 1;
+        }
     }
 }
 

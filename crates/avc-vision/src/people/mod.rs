@@ -83,7 +83,8 @@ impl People {
             let goes_on = earlier.get(id).is_some_and(|present| {
                 !is_disturbed && present.recent.look.distance(&sighting.look) <= SAME_PERSON
             });
-            let present = match goes_on.then(|| earlier.remove(id)).flatten() {
+            let continued = if goes_on { earlier.remove(id) } else { None };
+            let present = match continued {
                 Some(present) => extended(present, sighting),
                 None => self.begin(sighting),
             };

@@ -75,9 +75,10 @@ impl Roster {
         self.absent.retain(|person| time - person.last_seen() <= MEMORY);
         while let Some((face, person)) = self.best_match(faces) {
             let Absent { id, tracklets } = self.absent.remove(person);
-            *faces[face].1 = Claim { id: Some(id), earlier: tracklets };
+            let (_, claim) = &mut faces[face];
+            **claim = Claim { id: Some(id), earlier: tracklets };
         }
-        faces.sort_by(|a, b| a.0.last.bounds.x.total_cmp(&b.0.last.bounds.x));
+        faces.sort_by(|(a, _), (b, _)| a.last.bounds.x.total_cmp(&b.last.bounds.x));
         for (tracklet, claim) in faces.iter_mut().filter(|(_, claim)| claim.id.is_none()) {
             let wait = if tracklet.view == View::Clear { WAIT } else { WAIT_FOR_A_CLEAR_VIEW };
             let is_alone = || self.absent.iter().all(|person| person.cost(tracklet).is_none());

@@ -72,7 +72,8 @@ impl Tracklet {
 
     pub(super) fn extend(&mut self, sighting: &Sighting) {
         let elapsed = sighting.position.time - self.last.time;
-        let (before, now) = (self.last.bounds.centre(), sighting.position.bounds.centre());
+        let before = self.last.bounds.centre();
+        let now = sighting.position.bounds.centre();
         for axis in 0..2 {
             let surprise = now[axis] - before[axis] - self.velocity[axis] * elapsed as f32;
             self.velocity[axis] += surprise / elapsed.max(SPEED_MEMORY) as f32;
@@ -125,9 +126,12 @@ impl Tracklet {
         if later.first.frame <= self.last.frame {
             return None;
         }
-        let distances =
-            self.looks.iter().flat_map(|own| later.looks.iter().map(|other| own.distance(other)));
-        let closest = distances.fold(f32::INFINITY, f32::min);
+        let mut closest = f32::INFINITY;
+        for look in &self.looks {
+            for other in &later.looks {
+                closest = closest.min(look.distance(other));
+            }
+        }
 
         let gap = later.first.time - self.last.time;
         let [moved_x, moved_y] = self.velocity.map(|speed| speed * gap.min(COASTING) as f32);
@@ -142,7 +146,8 @@ impl Tracklet {
             (false, true) => 0.35,
             (_, false) => 0.05,
         };
-        Some(closest - bonus * (1.0 - 0.3 * (from_expected / REACH).min(1.0)))
+        let nearness = 1.0 - 0.3 * (from_expected / REACH).min(1.0);
+        Some(closest - bonus * nearness)
     }
 }
 

@@ -44,7 +44,8 @@ struct Stored {
 /// ```no_run
 /// use avc_vision::{FaceFinder, FaceModel, FaceStream, Follow, GroupRecording, GroupSettings, Media, Runtime};
 ///
-/// let (finder, extractor) = (FaceFinder::load(Runtime::default())?, FaceModel::built_in());
+/// let finder = FaceFinder::load(Runtime::default())?;
+/// let extractor = FaceModel::built_in();
 /// let stream = FaceStream::new(&finder, &extractor, Follow::Everyone { max_angle: 90.0 });
 /// let media = Media::Video("talk.mp4".into());
 /// let mut group = GroupRecording::of_stream(&media, stream, GroupSettings::default(), |_| ())?;
@@ -185,11 +186,13 @@ fn rows_within(people: &[Vec<Stored>], person: usize, frames: Range<usize>) -> &
 
 /// In separate images, the tracklets are ranks from the left.
 fn by_rank(ranks: usize, images: usize) -> Grouping {
-    let doubt = "these are separate images, so each one's faces are numbered from its left; if they are the frames of one recording, set `fps`";
-    Grouping {
-        people: (0..ranks).map(|rank| vec![rank]).collect(),
-        doubts: (images > 1).then(|| doubt.to_owned()).into_iter().collect(),
+    let mut doubts = Vec::new();
+    if images > 1 {
+        let doubt = "these are separate images, so each one's faces are numbered from its left; \
+                     if they are the frames of one recording, set `fps`";
+        doubts.push(doubt.to_owned());
     }
+    Grouping { people: (0..ranks).map(|rank| vec![rank]).collect(), doubts }
 }
 
 fn in_temporary_file(cause: io::Error) -> Error {

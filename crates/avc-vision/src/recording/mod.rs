@@ -31,6 +31,8 @@ const LEADING: usize = 12;
 /// such row, and lacks the columns from the detection score on.
 const MARK: f32 = f32::NEG_INFINITY;
 const VERSION: f32 = 2.0;
+const MARK_CELL: [usize; 2] = [0, 0];
+const VERSION_CELL: [usize; 2] = [0, 1];
 
 /// How well a face was seen in one frame. All is NaN where there was none.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,6 +48,18 @@ pub struct FaceQuality {
 
 /// The features of one face in each frame, with NaN where it is not seen. It is the face of
 /// [`Follow::OnePerson`], or of one person of a [`GroupRecording`].
+///
+/// ```no_run
+/// use avc_vision::{FaceFinder, FaceModel, Media, Recording, Runtime};
+///
+/// let finder = FaceFinder::load(Runtime::default())?;
+/// let media = Media::Video("talk.mp4".into());
+/// let warn = |damage: &avc_vision::Error| eprintln!("{damage}");
+/// let recording = Recording::extract(&media, &finder, &FaceModel::built_in(), warn)?;
+/// let track = recording.track("talk.mp4".as_ref())?;
+/// assert_eq!(track.features().dim(), (recording.frames(), 50));
+/// # Ok::<(), avc_vision::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Recording {
     rows: Array2<f32>,
@@ -55,6 +69,9 @@ pub struct Recording {
 impl Recording {
     /// Decodes the media one frame at a time. `on_bad_image` hears of damage that leaves the rest readable,
     /// such as one of several images, which then counts as a frame without a face.
+    ///
+    /// # Errors
+    /// Those of [`of_stream`](Self::of_stream).
     pub fn extract(
         media: &Media,
         finder: &FaceFinder,
@@ -113,31 +130,53 @@ impl Recording {
 
     /// What a user should know if other people were in view: how often, and when the followed person changed.
     pub fn company(&self) -> Option<String> {
-        let times = self.times().unwrap_or_default();
-        let people = self.rows.column(PERSON).into_iter().copied();
-        let known: Vec<(f32, f64)> = people.zip(times).filter(|(who, _)| !who.is_nan()).collect();
-        let mut changes = known.windows(2).filter(|pair| pair[0].0 != pair[1].0);
-        let change = changes.next().map(|pair| {
-            let later = if changes.next().is_some() { " and again later" } else { "" };
-            format!("the followed person changes at {:.2} s{later}", pair[1].1)
-        });
+        let mut signs = Vec::new();
         let crowded = self.rows.column(OTHER_FACES).iter().filter(|&&others| others > 0.0).count();
-        let others = (crowded > 0)
-            .then(|| format!("other faces were seen in {crowded} of its {} frames", self.frames()));
-        let signs: Vec<String> = others.into_iter().chain(change).collect();
+        if crowded > 0 {
+            let frames = self.frames();
+            signs.push(format!("other faces were seen in {crowded} of its {frames} frames"));
+        }
+        let changes = self.times_of_changes();
+        if let Some(first) = changes.first() {
+            let later = if changes.len() > 1 { " and again later" } else { "" };
+            signs.push(format!("the followed person changes at {first:.2} s{later}"));
+        }
         (!signs.is_empty()).then(|| signs.join(", and "))
     }
 
+    /// When the followed face is another person's than it last was.
+    fn times_of_changes(&self) -> Vec<f64> {
+        let times = self.times().unwrap_or_default();
+        let mut changes = Vec::new();
+        let mut previous = None;
+        for (&person, time) in self.rows.column(PERSON).into_iter().zip(times) {
+            if person.is_nan() {
+                continue;
+            }
+            if previous.is_some_and(|previous| previous != person) {
+                changes.push(time);
+            }
+            previous = Some(person);
+        }
+        changes
+    }
+
     /// Writes it as a `.npy` file, to be [`load`](Self::load)ed instead of extracted again.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn save(&self, path: &Path) -> Result<(), Error> {
         let mut stored = Array2::zeros((1 + self.frames(), self.rows.ncols()));
-        stored[[0, 0]] = MARK;
-        stored[[0, 1]] = VERSION;
+        stored[MARK_CELL] = MARK;
+        stored[VERSION_CELL] = VERSION;
         stored.slice_mut(s![1.., ..]).assign(&self.rows);
         Ok(write_npy(path, stored.view())?)
     }
 
     /// Reads what [`save`](Self::save) wrote.
+    ///
+    /// # Errors
+    /// If the file cannot be read, holds no extracted features, or is of a later version.
     pub fn load(path: &Path) -> Result<Self, Error> {
         let no_features = || Error::media(path, "it holds no extracted features; delete it");
         let stored: Array2<f32> =
@@ -145,17 +184,17 @@ impl Recording {
         if stored.ncols() <= DETECTION_SCORE {
             return Err(no_features());
         }
-        let rows = if stored.first() != Some(&MARK) {
+        let is_version_1 = stored.get(MARK_CELL) != Some(&MARK);
+        let rows = if is_version_1 {
             let (before, features) = stored.view().split_at(Axis(1), DETECTION_SCORE);
             let unknown = Array2::from_elem((stored.nrows(), LEADING - DETECTION_SCORE), f32::NAN);
             concatenate![Axis(1), before, unknown, features].as_standard_layout().into_owned()
-        } else if stored[[0, 1]] == VERSION {
+        } else if stored[VERSION_CELL] == VERSION {
             stored.slice_move(s![1.., ..])
         } else {
-            return Err(Error::media(
-                path,
-                format!("it is of version {}, which needs a newer avc", stored[[0, 1]]),
-            ));
+            let version = stored[VERSION_CELL];
+            let cause = format!("it is of version {version}, which needs a newer avc");
+            return Err(Error::media(path, cause));
         };
         if rows.ncols() <= LEADING {
             return Err(no_features());
@@ -164,6 +203,9 @@ impl Recording {
     }
 
     /// The features with their head angles and, from a video, their times. Messages call it `source`.
+    ///
+    /// # Errors
+    /// If it has no frames, or if [`Track::set_times`] refuses its times.
     pub fn track(&self, source: &Path) -> Result<Track, Error> {
         let mut track = Track::named(source, self.rows.slice(s![.., LEADING..]).to_owned())?;
         track.set_head_angles(self.rows.column(HEAD_ANGLE).to_vec())?;
@@ -180,10 +222,16 @@ impl Recording {
 
     /// Each frame's time in seconds; `None` for images.
     pub fn times(&self) -> Option<Vec<f64>> {
-        let times = self.rows.rows().into_iter().map(|row| {
-            ((f64::from(row[WHOLE_SECONDS]) + f64::from(row[FRACTION])) * 1e6).round() / 1e6
-        });
-        times.map(|time| time.is_finite().then_some(time)).collect()
+        let mut times = Vec::with_capacity(self.frames());
+        for row in self.rows.rows() {
+            let seconds = f64::from(row[WHOLE_SECONDS]) + f64::from(row[FRACTION]);
+            let in_whole_microseconds = (seconds * 1e6).round() / 1e6;
+            if !in_whole_microseconds.is_finite() {
+                return None;
+            }
+            times.push(in_whole_microseconds);
+        }
+        Some(times)
     }
 
     /// Those of these frames that it has.

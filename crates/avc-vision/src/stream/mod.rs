@@ -74,7 +74,8 @@ enum HeldExtractor<'a> {
 /// ```no_run
 /// use avc_vision::{FaceFinder, FaceModel, FaceStream, Follow, Runtime, Source, Video};
 ///
-/// let (finder, extractor) = (FaceFinder::load(Runtime::default())?, FaceModel::built_in());
+/// let finder = FaceFinder::load(Runtime::default())?;
+/// let extractor = FaceModel::built_in();
 /// let mut stream = FaceStream::new(&finder, &extractor, Follow::Everyone { max_angle: 50.0 });
 /// for frame in Video::open(&Source::named("talk.mp4"))? {
 ///     let frame = frame?;
@@ -159,7 +160,8 @@ impl<'a> FaceStream<'a> {
     /// has nothing to do with the picture before.
     ///
     /// # Errors
-    /// If a network fails, or if the extractor gives another number of features than it states.
+    /// If a network fails, if the extractor gives another number of features than it states, or if it
+    /// was [cancelled](Self::stop_on).
     pub fn push(&mut self, time: Option<f64>, image: &Image) -> Result<Vec<TrackedFace>, Error> {
         if self.cancel.is_cancelled() {
             return Err(Error::Cancelled);
@@ -245,7 +247,8 @@ impl<'a> FaceStream<'a> {
         self.recent.clear();
         let mut cropping = Duration::ZERO;
         for (tracked, extracted) in faces.into_iter().zip(extracted?) {
-            let (found, width) = (extracted.features.values.len(), self.extractor().width());
+            let found = extracted.features.values.len();
+            let width = self.extractor().width();
             if found != width {
                 return Err(Error::Network(format!(
                     "it gave {found} features, and not its width of {width}"
@@ -253,7 +256,9 @@ impl<'a> FaceStream<'a> {
             }
             cropping += extracted.cropping;
             tracked.features = Some(extracted.features);
-            self.recent.extend(extracted.recent.map(|recent| (tracked.tracklet, recent)));
+            if let Some(recent) = extracted.recent {
+                self.recent.insert(tracked.tracklet, recent);
+            }
         }
         self.times.crop += cropping;
         self.times.features += start.elapsed().saturating_sub(cropping);
@@ -267,14 +272,11 @@ impl<'a> FaceStream<'a> {
         tracked: &TrackedFace,
     ) -> Result<Extracted, Error> {
         let TrackedFace { id, tracklet, face, .. } = tracked;
-        if let Some(time) = time.filter(|_| self.rests_slow_parts) {
-            return resting::with_rests(
-                self.extractor(),
-                image,
-                (*id, face),
-                time,
-                self.recent.get(tracklet),
-            );
+        if let Some(time) = time
+            && self.rests_slow_parts
+        {
+            let earlier = self.recent.get(tracklet);
+            return resting::with_rests(self.extractor(), image, *id, face, time, earlier);
         }
         if self.follow == Follow::OnePerson {
             // An extractor may do both stages its own way, and only a live group's are timed apart.
@@ -302,8 +304,12 @@ fn from_the_left(faces: &[(u64, Face)]) -> Vec<Identity> {
 /// The id and the latest size of the face to follow.
 fn choose(faces: &[(u64, Face)], followed: Option<(u64, f32)>) -> Option<(u64, f32)> {
     let sizes = || faces.iter().map(|(id, face)| (*id, face.bounds().size()));
-    let followed =
-        followed.map(|(id, size)| sizes().find(|(other, _)| *other == id).unwrap_or((id, size)));
-    let largest = sizes().max_by(|a, b| a.1.total_cmp(&b.1));
-    largest.filter(|(_, size)| followed.is_none_or(|(_, own)| *size > TAKEOVER * own)).or(followed)
+    let largest = sizes().max_by(|(_, one), (_, other)| one.total_cmp(other));
+    let Some((id, last_size)) = followed else { return largest };
+    // Out of view, they keep the size that they had.
+    let size = sizes().find(|&(other, _)| other == id).map_or(last_size, |(_, size)| size);
+    match largest {
+        Some((_, largest_size)) if largest_size > TAKEOVER * size => largest,
+        _ => Some((id, size)),
+    }
 }

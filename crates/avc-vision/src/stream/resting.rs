@@ -44,7 +44,8 @@ pub(super) fn in_stages(
 pub(super) fn with_rests(
     extractor: &dyn Extractor,
     image: &Image,
-    (id, face): (u64, &Face),
+    id: u64,
+    face: &Face,
     time: f64,
     earlier: Option<&Recent>,
 ) -> Result<Extracted, Error> {
@@ -52,7 +53,9 @@ pub(super) fn with_rests(
     let mut parts = Vec::new();
     let mut cropping = Duration::ZERO;
     for (place, part) in extractor.joined_parts().iter().enumerate() {
-        if let Some(fresh) = fresh.filter(|_| part.is_slow()) {
+        if let Some(fresh) = fresh
+            && part.is_slow()
+        {
             parts.push(fresh.parts[place].clone());
         } else {
             let extracted = in_stages(&**part, image, face)?;

@@ -12,7 +12,8 @@ use super::wheel::{IN_WHEEL, is_wheel};
 use super::{DINOV2, HUB_FILE, LANDMARKER, OpenModel, find_in, read, setup};
 use crate::Error;
 
-const LANDMARKER_URL: &str = "https://storage.googleapis.com/mediapipe-models/face_landmarker/face_landmarker/float16/1/face_landmarker.task";
+const LANDMARKER_URL: &str = "https://storage.googleapis.com/mediapipe-models/face_landmarker/\
+                              face_landmarker/float16/1/face_landmarker.task";
 const LANDMARKER_BYTES: u64 = 3_758_596;
 const HUB: &str = "https://huggingface.co";
 const DINOV2_REPOSITORY: &str = "facebook/dinov2-small";
@@ -60,7 +61,9 @@ pub fn setup_all(
     // One host that cannot be reached does not keep the others' files away.
     let cache = setup(None);
     let fetched = hosted.map(|hosted| hosted.fetch(&progress));
-    fetched.into_iter().collect::<Result<(), Error>>()?;
+    for outcome in fetched {
+        outcome?;
+    }
     cache
 }
 
@@ -83,14 +86,12 @@ fn take_all_from(source: &Path, hosted: &[Hosted]) -> Result<(), Error> {
     let is_folder = std::fs::metadata(source).map_err(FileError::at(source))?.is_dir();
     let files = if is_folder { find_in(source, &Path::is_file) } else { vec![source.to_owned()] };
     let mut is_used = false;
+    // In a folder, other packages' wheels are passed over.
+    let is_mediapipe = |file: &Path| {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        is_wheel(file) && (!is_folder || name.starts_with("mediapipe"))
+    };
     for model in IN_WHEEL {
-        let is_mediapipe = |file: &Path| {
-            is_wheel(file)
-                && (!is_folder
-                    || file
-                        .file_name()
-                        .is_some_and(|name| name.to_string_lossy().starts_with("mediapipe")))
-        };
         let candidates =
             files.iter().filter(|file| file.ends_with(model.name) || is_mediapipe(file));
         is_used |= store_first_whole(model, candidates)?;
@@ -105,13 +106,12 @@ fn take_all_from(source: &Path, hosted: &[Hosted]) -> Result<(), Error> {
         is_used |= store_first_whole(*model, candidates)?;
     }
     if !is_used {
-        return Err(Error::weights(
-            source,
-            format!(
-                "it has none of the models: {}, {HUB_FILE} of {DINOV2_REPOSITORY}, or the mediapipe wheel",
-                LANDMARKER.name
-            ),
-        ));
+        let cause = format!(
+            "it has none of the models: {}, {HUB_FILE} of {DINOV2_REPOSITORY}, or the mediapipe \
+             wheel",
+            LANDMARKER.name
+        );
+        return Err(Error::weights(source, cause));
     }
     Ok(())
 }
@@ -129,7 +129,10 @@ fn store_first_whole<'a>(
             read(file).and_then(|bytes| model.checked(file, bytes, "get it again"))
         };
         match bytes {
-            Ok(bytes) => return model.store(&bytes).map(|()| true),
+            Ok(bytes) => {
+                model.store(&bytes)?;
+                return Ok(true);
+            }
             Err(fault) => first_fault = first_fault.or(Some(fault)),
         }
     }
@@ -141,10 +144,10 @@ fn store_first_whole<'a>(
 
 impl Hosted {
     fn fetch(&self, progress: &dyn Fn(DownloadProgress)) -> Result<(), Error> {
-        if self.model.cached().is_ok()
-            || store_first_whole(self.model, self.local_copy.iter())
-                .is_ok_and(|is_stored| is_stored)
-        {
+        if self.model.cached().is_ok() {
+            return Ok(());
+        }
+        if let Ok(true) = store_first_whole(self.model, self.local_copy.iter()) {
             return Ok(());
         }
         let advice =
@@ -152,13 +155,15 @@ impl Hosted {
         let bytes = self.download(progress).map_err(|cause| {
             Error::Setup(format!("{}: the download failed ({cause}); {advice}", self.url))
         })?;
-        self.model.store(&self.model.checked(Path::new(&self.url), bytes, advice)?)
+        let bytes = self.model.checked(Path::new(&self.url), bytes, advice)?;
+        self.model.store(&bytes)
     }
 
     fn download(&self, progress: &dyn Fn(DownloadProgress)) -> Result<Vec<u8>, ureq::Error> {
         #[allow(
             deprecated,
-            reason = "the other provider is slow to build, and these public files are checked by their hash"
+            reason = "the other provider is slow to build, and these public files are checked by \
+                      their hash"
         )]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder()

@@ -84,14 +84,14 @@ pub(crate) fn find_in(folder: &Path, wanted: &dyn Fn(&Path) -> bool) -> Vec<Path
 }
 
 fn cache() -> Result<PathBuf, Error> {
-    let folder = std::env::var_os("AVC_HOME")
-        .map(PathBuf::from)
-        .or_else(|| Some(dirs::cache_dir()?.join("avc")));
-    folder.ok_or_else(|| {
-        Error::Setup(
-            "there is no cache folder; name one in the environment variable AVC_HOME".into(),
-        )
-    })
+    if let Some(folder) = std::env::var_os("AVC_HOME") {
+        return Ok(folder.into());
+    }
+    let Some(folder) = dirs::cache_dir() else {
+        let cause = "there is no cache folder; name one in the environment variable AVC_HOME";
+        return Err(Error::Setup(cause.into()));
+    };
+    Ok(folder.join("avc"))
 }
 
 impl OpenModel {
@@ -113,17 +113,13 @@ impl OpenModel {
         bytes: Vec<u8>,
         advice: &str,
     ) -> Result<Vec<u8>, Error> {
-        if sha256(&bytes) == self.sha256 {
-            Ok(bytes)
-        } else {
-            Err(Error::weights(
-                path,
-                format!(
-                    "{} is damaged or of another version: its SHA-256 is wrong; {advice}",
-                    self.name
-                ),
-            ))
+        if sha256(&bytes) != self.sha256 {
+            let name = self.name;
+            let cause =
+                format!("{name} is damaged or of another version: its SHA-256 is wrong; {advice}");
+            return Err(Error::weights(path, cause));
         }
+        Ok(bytes)
     }
 
     fn store(self, bytes: &[u8]) -> Result<(), Error> {

@@ -24,7 +24,8 @@ impl OpenModel {
             if let Some(file) = find_in(source, &|path| path.ends_with(self.name)).first() {
                 return self.checked(file, read(file)?, &advice);
             }
-            return self.taken_from(find_in(source, &is_wheel).first().ok_or_else(lacks)?);
+            let wheels = find_in(source, &is_wheel);
+            return self.taken_from(wheels.first().ok_or_else(lacks)?);
         }
         let member = unzipped(&read(source)?, self.name).map_err(|cause| {
             Error::weights(source, format!("not a whole wheel ({cause}); {advice}"))
@@ -36,6 +37,10 @@ impl OpenModel {
 /// Puts BlazeFace and Face Mesh in the cache, and gives its folder: `AVC_HOME`, or else `avc` in the
 /// user's cache. They come from `source`, which is Google's `mediapipe` 0.10.21 wheel or a folder with
 /// its files; or else `pip` downloads that wheel, if any is missing. Each is checked by its SHA-256.
+///
+/// # Errors
+/// If the source lacks a model or has a damaged one, if the download fails, or if there is no cache
+/// folder that can be written.
 pub fn setup(source: Option<&Path>) -> Result<PathBuf, Error> {
     let cache = cache()?;
     let Some(source) = source else {
@@ -43,7 +48,8 @@ pub fn setup(source: Option<&Path>) -> Result<PathBuf, Error> {
             return Ok(cache);
         }
         let downloads = tempfile::tempdir().map_err(FileError::at(&std::env::temp_dir()))?;
-        return download(downloads.path()).and_then(|()| setup(Some(downloads.path())));
+        download(downloads.path())?;
+        return setup(Some(downloads.path()));
     };
     for model in IN_WHEEL {
         model.store(&model.taken_from(source)?)?;
@@ -68,15 +74,14 @@ fn download(folder: &Path) -> Result<(), Error> {
     ]);
     let cause = match pip.arg(folder).stdin(Stdio::null()).output() {
         Ok(output) if output.status.success() => return Ok(()),
-        Ok(output) => String::from_utf8_lossy(&output.stderr)
-            .trim()
-            .lines()
-            .last()
-            .unwrap_or_default()
-            .to_owned(),
+        Ok(output) => {
+            let said = String::from_utf8_lossy(&output.stderr);
+            said.trim().lines().last().unwrap_or_default().to_owned()
+        }
         Err(cause) => format!("Python does not start: {cause}"),
     };
     Err(Error::Setup(format!(
-        "pip could not download {PACKAGE} ({cause}). Get a wheel of that version from PyPI, and give it to `avc_vision::setup` as the setting `source`"
+        "pip could not download {PACKAGE} ({cause}). Get a wheel of that version from PyPI, and \
+         give it to `avc_vision::setup` as the setting `source`"
     )))
 }

@@ -12,7 +12,8 @@ fn read<T: serde::de::DeserializeOwned>(name: &str) -> T {
 #[test]
 #[ignore = "needs all the face models and ../shared"]
 fn blendshapes_are_within_two_hundredths_of_mediapipes() {
-    let (finder, expected) = (finder(), read::<Value>("blendshapes.json"));
+    let finder = finder();
+    let expected = read::<Value>("blendshapes.json");
     for runtime in runtimes() {
         let extractor = Blendshapes::load(&shared("face-landmarker"), runtime).unwrap();
         assert_eq!(Value::from(extractor.feature_names()), expected["names"]);

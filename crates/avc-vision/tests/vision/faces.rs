@@ -26,7 +26,8 @@ fn boxes_and_landmarks_are_within_a_pixel_of_mediapipes() {
     for runtime in runtimes() {
         let [short, full] = [DetectorRange::Short, DetectorRange::Full]
             .map(|range| BlazeFace::load(range, runtime).unwrap());
-        let (finder, mut gaps) = (FaceFinder::load(runtime).unwrap(), Vec::new());
+        let finder = FaceFinder::load(runtime).unwrap();
+        let mut gaps = Vec::new();
         for cases in cases.chunk_by(|a, b| a.file == b.file) {
             let frames = frames(&shared("faces").join(&cases[0].file));
             for case in cases {
@@ -63,7 +64,8 @@ fn boxes_and_landmarks_are_within_a_pixel_of_mediapipes() {
 #[test]
 #[ignore = "needs the face models and ../shared"]
 fn the_defaults_find_close_ups() {
-    let (finder, images) = (finder(), Media::at(&shared("diffusionfer/images")).unwrap().unwrap());
+    let finder = finder();
+    let images = Media::at(&shared("diffusionfer/images")).unwrap().unwrap();
     let found = images
         .files()
         .iter()

@@ -113,8 +113,8 @@ fn frames_have_their_true_times_and_stand_upright() {
     bytes[matrix..matrix + 20]
         .copy_from_slice([0, 0x10000, 0, -0x10000, 0].map(i32::to_be_bytes).as_flattened());
     std::fs::write(folder.join("-a: b.mp4"), bytes).unwrap();
-    let (upright, turned) =
-        (&frames(&folder.join("uneven.mp4"))[0].image, &frames(&folder.join("-a: b.mp4"))[0].image);
+    let upright = &frames(&folder.join("uneven.mp4"))[0].image;
+    let turned = &frames(&folder.join("-a: b.mp4"))[0].image;
     assert_eq!((turned.width(), turned.height()), (48, 64));
     let pixel =
         |image: &Image, x: u32, y: u32| image.pixels()[3 * (y * image.width() + x) as usize];

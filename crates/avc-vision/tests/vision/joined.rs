@@ -64,7 +64,8 @@ fn each_part_must_be_the_models_own_and_in_its_place() {
 #[test]
 #[ignore = "needs the face models and ../shared"]
 fn a_slow_part_rests_for_six_frames_or_half_a_second() {
-    let (finder, image) = (finder(), Image::open(&shared("faces/astronaut.png")).unwrap());
+    let finder = finder();
+    let image = Image::open(&shared("faces/astronaut.png")).unwrap();
     let runs = |fps: f64, rests: bool| -> Vec<f32> {
         let extractor = joined();
         let mut stream = FaceStream::new(&finder, &extractor, Follow::Everyone { max_angle: 90.0 });

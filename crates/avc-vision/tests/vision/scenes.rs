@@ -66,7 +66,8 @@ pub fn returning(cast: &[String]) -> Scene {
     let places = [120.0, 360.0, 600.0];
     let mut actors = Vec::new();
     for (person, number) in cast.iter().enumerate() {
-        let (first, later) = (places[person], places[(person + 1) % 3]);
+        let first = places[person];
+        let later = places[(person + 1) % 3];
         actors.push(Actor {
             person,
             frames: 0..15,

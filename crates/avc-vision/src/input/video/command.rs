@@ -19,7 +19,11 @@ const WITHOUT_DELAY: [&str; 4] = ["-thread_type", "slice", "-analyzeduration", "
 
 /// If we are killed while ffmpeg waits for its source, it never notices. So a shell waits beside it for a
 /// line on our pipe, and ends it if the pipe closes without one.
-const WATCHED: &str = r#"exec 3<&0; (read -r _ <&3 || kill -9 $$) >/dev/null 2>&1 & exec ffmpeg "$@" </dev/null 3<&-"#;
+const WATCHED: &str = concat!(
+    "exec 3<&0; ",
+    "(read -r _ <&3 || kill -9 $$) >/dev/null 2>&1 & ",
+    r#"exec ffmpeg "$@" </dev/null 3<&-"#,
+);
 
 /// `marker` names the filter that logs each frame.
 pub(super) fn decoding(source: &Source, capture: &Capture, marker: &str) -> Result<Command, Error> {
@@ -46,21 +50,13 @@ pub(super) fn decoding(source: &Source, capture: &Capture, marker: &str) -> Resu
         format!("scale=trunc(iw*sar):ih,format=rgb24,settb=AVTB,showinfo@{marker}=checksum=0");
     ffmpeg.args(["-map", "0:V:0", "-vf", &filters]);
     ffmpeg.args(keep_times);
-    ffmpeg.args(keeps_sizes().then_some("-noautoscale"));
+    if keeps_sizes() {
+        ffmpeg.arg("-noautoscale");
+    }
     ffmpeg.args(["-threads", "1", "-f", "rawvideo", "pipe:1"]);
     if source.is_stored() && crate::input::is_one_of(source.name(), &BROADCAST) {
-        ffmpeg.args([
-            "-map",
-            "0:V:0",
-            "-map",
-            "0:a?",
-            "-ignore_unknown",
-            "-c",
-            "copy",
-            "-f",
-            "null",
-            "-",
-        ]);
+        ffmpeg.args(["-map", "0:V:0", "-map", "0:a?", "-ignore_unknown"]);
+        ffmpeg.args(["-c", "copy", "-f", "null", "-"]);
     }
     ffmpeg.env("AV_LOG_FORCE_NOCOLOR", "1").stdout(Stdio::piped()).stderr(Stdio::piped());
     Ok(ffmpeg)
@@ -68,7 +64,8 @@ pub(super) fn decoding(source: &Source, capture: &Capture, marker: &str) -> Resu
 
 /// With these flags, no frame is repeated or dropped. ffmpeg 5.1 renamed them.
 pub(super) fn keep_times() -> Result<[&'static str; 2], Error> {
-    Ok([if help()?.contains("-fps_mode") { "-fps_mode" } else { "-vsync" }, "passthrough"])
+    let flag = if help()?.contains("-fps_mode") { "-fps_mode" } else { "-vsync" };
+    Ok([flag, "passthrough"])
 }
 
 /// The prefix keeps a name with a colon from being read as a protocol.
@@ -100,12 +97,17 @@ fn input(source: &Source, capture: &Capture, system: &str) -> Result<Vec<OsStrin
     match source {
         Source::File(path) => {
             std::fs::metadata(path).map_err(FileError::at(path))?;
-            let repeating =
-                if capture.repeats { &["-stream_loop", "-1", "-i"][..] } else { &["-i"] };
-            return Ok(repeating.iter().map(OsString::from).chain([file_argument(path)]).collect());
+            if capture.repeats {
+                add("-stream_loop", "-1");
+            }
+            // A file's name need not be Unicode.
+            let mut args: Vec<OsString> = args.into_iter().map(OsString::from).collect();
+            args.extend(["-i".into(), file_argument(path)]);
+            return Ok(args);
         }
         Source::Camera(name) if system == "windows" && !name.starts_with("video=") => {
-            let cause = "on Windows, name a camera as video=NAME; `ffmpeg -list_devices true -f dshow -i dummy` lists the names";
+            let cause = "on Windows, name a camera as video=NAME; \
+                         `ffmpeg -list_devices true -f dshow -i dummy` lists the names";
             return Err(Error::media(source.name(), cause));
         }
         Source::Camera(name) => {
@@ -124,18 +126,20 @@ fn input(source: &Source, capture: &Capture, system: &str) -> Result<Vec<OsStrin
             add("-i", name);
         }
         Source::Stream(url) => {
-            if let Some(transport) = capture.rtsp_transport.filter(|_| url.starts_with("rtsp")) {
+            if let Some(transport) = capture.rtsp_transport
+                && url.starts_with("rtsp")
+            {
                 add("-rtsp_transport", if transport == RtspTransport::Tcp { "tcp" } else { "udp" });
             }
-            args.extend(WITHOUT_DELAY.into_iter().chain(["-i", url]).map(String::from));
+            args.extend(WITHOUT_DELAY.map(String::from));
+            args.extend(["-i", url].map(String::from));
         }
         Source::StandardInput => {
             if let Some(fps) = capture.camera_fps {
                 add("-r", &fps.to_string());
             }
-            args.extend(
-                WITHOUT_DELAY.into_iter().chain(["-copyts", "-i", "pipe:0"]).map(String::from),
-            );
+            args.extend(WITHOUT_DELAY.map(String::from));
+            args.extend(["-copyts", "-i", "pipe:0"].map(String::from));
         }
     }
     Ok(args.into_iter().map(OsString::from).collect())

@@ -105,14 +105,17 @@ impl Decoder {
         let start =
             if is_late || (self.keeps_clock && first_time > 0.0) { 0.0 } else { first_time };
         self.latest_time = self.latest_time.max(heading.time.unwrap_or(start) - start);
+        let index = self.frames;
         self.frames += 1;
-        Some(Frame::new(self.frames - 1, self.latest_time, Image::from_rgb(width, height, pixels)?))
+        let image = Image::from_rgb(width, height, pixels)?;
+        Some(Frame::new(index, self.latest_time, image))
     }
 
     /// Judges the end by ffmpeg's status and by the frames that came.
     fn failure(&mut self) -> Option<Error> {
         // With the pipe closed, an ffmpeg that still has frames to write ends too.
-        let log = self.pixels.take().and(self.log.take())?;
+        drop(self.pixels.take()?);
+        let log = self.log.take()?;
         if let Some(cause) = self.refusal.take() {
             self.stopper.stop();
             return Some(Error::media(&self.name, cause));
@@ -132,19 +135,31 @@ impl Decoder {
             .duration
             .map(|stated| stated - end)
             .filter(|&missing| self.is_stored && missing > SLACK);
-        let sign = log.cut_off().or(missing.and(log.late_complaint()));
-        let cause = match sign.or((!succeeded).then_some(said)) {
-            Some(said) if self.is_stored => format!(
-                "it is cut off or damaged, and gave {frames} frames ({said}); `ffmpeg -i IN OUT.mp4` saves what is readable"
-            ),
-            Some(said) => format!("it failed after {frames} frames: {said}"),
-            None => {
-                let is_guessed = self.keeps_clock && log.has_no_clock && !self.has_given_rate;
-                let guess = "it has no timestamps, so its times are those of 25 frames a second; for another rate, set `camera_fps`";
-                let doubt = doubt(&log, missing).or(is_guessed.then(|| guess.to_owned()));
-                self.warning = doubt.map(|doubt| Error::media(&self.name, doubt));
-                return None;
+        let mut complaint = log.cut_off();
+        if missing.is_some() {
+            complaint = complaint.or(log.late_complaint());
+        }
+        if !succeeded {
+            complaint = complaint.or(Some(said));
+        }
+        let Some(said) = complaint else {
+            let mut doubt = doubt(&log, missing);
+            let is_rate_guessed = self.keeps_clock && log.has_no_clock && !self.has_given_rate;
+            if doubt.is_none() && is_rate_guessed {
+                let guess = "it has no timestamps, so its times are those of 25 frames a second; \
+                             for another rate, set `camera_fps`";
+                doubt = Some(guess.to_owned());
             }
+            self.warning = doubt.map(|doubt| Error::media(&self.name, doubt));
+            return None;
+        };
+        let cause = if self.is_stored {
+            format!(
+                "it is cut off or damaged, and gave {frames} frames ({said}); \
+                 `ffmpeg -i IN OUT.mp4` saves what is readable"
+            )
+        } else {
+            format!("it failed after {frames} frames: {said}")
         };
         Some(Error::media(&self.name, cause))
     }
@@ -152,7 +167,9 @@ impl Decoder {
 
 /// `missing` is the seconds by which the frames end early, as they may where the sound goes on.
 fn doubt(log: &Log, missing: Option<f64>) -> Option<String> {
-    if let Some(missing) = missing.filter(|_| !log.has_sound) {
+    if let Some(missing) = missing
+        && !log.has_sound
+    {
         return Some(format!(
             "its frames end {missing:.1} s before its stated length, so it may be cut off"
         ));
@@ -167,7 +184,10 @@ impl Iterator for Decoder {
     type Item = Result<Frame, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.frame().map(Ok).or_else(|| self.failure().map(Err))
+        match self.frame() {
+            Some(frame) => Some(Ok(frame)),
+            None => self.failure().map(Err),
+        }
     }
 }
 

@@ -53,10 +53,8 @@ impl Encoder {
         ffmpeg.args(["-hide_banner", "-loglevel", "error", "-itsoffset", &format!("{delay:.6}")]);
         ffmpeg.args(["-f", "ivf", "-c:v", "rawvideo", "-i", "pipe:0"]);
         if let Media::Video(path) = source {
-            ffmpeg
-                .arg("-i")
-                .arg(command::file_argument(path))
-                .args(["-map", "0:v", "-map", "1:a?"]);
+            ffmpeg.arg("-i").arg(command::file_argument(path));
+            ffmpeg.args(["-map", "0:v", "-map", "1:a?"]);
         }
         ffmpeg.args(["-vf", FILTERS, "-colorspace", "bt709"]);
         ffmpeg.args(command::keep_times()?).args(["-enc_time_base:v", &format!("1:{CLOCK}")]);
@@ -79,8 +77,9 @@ impl Encoder {
     pub(crate) fn push(&mut self, frame: Frame) -> Result<(), Error> {
         let [width, height] = self.size.map(u32::from);
         let image = frame.image.fitted(width, height);
-        let tick =
-            (((frame.time - self.start) * f64::from(CLOCK)).round() as u64).max(self.next_tick);
+        let seconds = frame.time - self.start;
+        let tick = (seconds * f64::from(CLOCK)).round() as u64;
+        let tick = tick.max(self.next_tick);
         self.next_tick = tick + 1;
         self.send(&(image.pixels().len() as u32).to_le_bytes())?;
         self.send(&tick.to_le_bytes())?;

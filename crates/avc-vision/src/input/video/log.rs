@@ -88,13 +88,11 @@ impl Log {
 
     fn describe(&mut self, text: &str) {
         if let Some(rest) = text.strip_prefix("  Duration: ") {
-            let parts = rest.split(',').next().unwrap_or_default().split(':');
-            self.duration = parts
-                .map(str::parse::<f64>)
-                .try_fold(0.0, |sum, part| Some(60.0 * sum + part.ok()?));
+            let clock = rest.split(',').next().unwrap_or_default();
+            self.duration = seconds(clock);
         }
-        if let Some((format, _)) =
-            text.strip_prefix("Input #0, ").and_then(|rest| rest.split_once(','))
+        if let Some(rest) = text.strip_prefix("Input #0, ")
+            && let Some((format, _)) = rest.split_once(',')
         {
             self.has_no_clock = format.ends_with("_pipe") || format == "mjpeg";
         }
@@ -102,10 +100,10 @@ impl Log {
     }
 
     fn complain(&mut self, level: &str, text: &str) {
-        let own_words = self
-            .name
-            .iter()
-            .fold(text.to_owned(), |text, piece| text.replace(&format!("{piece}:"), ""));
+        let mut own_words = text.to_owned();
+        for piece in &self.name {
+            own_words = own_words.replace(&format!("{piece}:"), "");
+        }
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| own_words.contains(phrase));
         if says(&HARMLESS) || (level == "warning" && !says(&["corrupt"]) && !says(&CUT_OFF)) {
             return;
@@ -122,8 +120,20 @@ impl Log {
     }
 }
 
+/// Of `01:02:03.50`.
+fn seconds(clock: &str) -> Option<f64> {
+    let mut seconds = 0.0;
+    for part in clock.split(':') {
+        seconds = 60.0 * seconds + part.parse::<f64>().ok()?;
+    }
+    Some(seconds)
+}
+
 fn heading(line: &str) -> Option<Heading> {
-    let field = |name: &str| line.split_once(name)?.1.split_whitespace().next();
+    let field = |name: &str| {
+        let (_, rest) = line.split_once(name)?;
+        rest.split_whitespace().next()
+    };
     let (width, height) = field(" s:")?.split_once('x')?;
     let microseconds = field(" pts:").and_then(|time| time.parse::<i64>().ok());
     Some(Heading {

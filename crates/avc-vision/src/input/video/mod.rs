@@ -53,11 +53,19 @@ enum Reader {
 
 impl Video {
     /// Starts reading.
+    ///
+    /// # Errors
+    /// If a file is missing, ffmpeg cannot be started, a camera's name does not suit the system, or a ROS
+    /// bag cannot be read or has not exactly one topic of images. What ffmpeg finds wrong comes later, as
+    /// the last item.
     pub fn open(source: &Source) -> Result<Self, Error> {
         Self::open_with(source, &Capture::default())
     }
 
     /// Likewise, with what a camera, a stream or a ROS bag is asked for.
+    ///
+    /// # Errors
+    /// Those of [`open`](Self::open), but a ROS bag may have several topics if one of them is asked for.
     pub fn open_with(source: &Source, capture: &Capture) -> Result<Self, Error> {
         if let Source::File(path) = source
             && let Some(bag @ Media::Bag { .. }) = Media::at(path)?
@@ -66,19 +74,18 @@ impl Video {
             bag.repeats = capture.repeats;
             return Ok(Self(Reader::Bag(Box::new(bag))));
         }
-        Ok(Self(Reader::Ffmpeg(Box::new(Decoder::open(source, capture)?))))
+        let decoder = Decoder::open(source, capture)?;
+        Ok(Self(Reader::Ffmpeg(Box::new(decoder))))
     }
 
     pub(crate) fn of_media(media: &Media) -> Result<Self, Error> {
-        Ok(Self(match media {
-            Media::Bag { files, topic } => {
-                Reader::Bag(Box::new(Bag::open(files, topic.as_deref())?))
-            }
-            other => {
-                let source = Source::File(other.name().to_owned());
-                Reader::Ffmpeg(Box::new(Decoder::open(&source, &Capture::default())?))
-            }
-        }))
+        if let Media::Bag { files, topic } = media {
+            let bag = Bag::open(files, topic.as_deref())?;
+            return Ok(Self(Reader::Bag(Box::new(bag))));
+        }
+        let source = Source::File(media.name().to_owned());
+        let decoder = Decoder::open(&source, &Capture::default())?;
+        Ok(Self(Reader::Ffmpeg(Box::new(decoder))))
     }
 
     /// A handle that ends it.
@@ -105,7 +112,10 @@ impl Video {
         let (sender, frames) = sync_channel(0);
         std::thread::scope(|scope| {
             scope.spawn(move || self.try_for_each(|frame| sender.send(frame)).is_ok());
-            frames.into_iter().try_for_each(|frame| visit(frame?))
+            for frame in frames {
+                visit(frame?)?;
+            }
+            Ok(())
         })
     }
 

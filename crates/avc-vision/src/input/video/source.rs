@@ -21,24 +21,30 @@ pub enum Source {
 
 impl Source {
     /// A number or a camera's name, a URL, `-` for standard input, or else a file.
+    ///
+    /// ```
+    /// use avc_vision::Source;
+    ///
+    /// assert!(matches!(Source::named("0"), Source::Camera(_)));
+    /// assert!(matches!(Source::named("rtsp://localhost/room"), Source::Stream(_)));
+    /// assert_eq!(Source::named("talk.mp4"), Source::File("talk.mp4".into()));
+    /// ```
     pub fn named(name: impl Into<OsString>) -> Self {
         let name = name.into();
-        match name.to_str().unwrap_or_default() {
-            "-" => Self::StandardInput,
-            url if url.contains("://") => Self::Stream(url.into()),
-            number if number.parse::<u8>().is_ok() => Self::Camera(if cfg!(target_os = "linux") {
-                format!("/dev/video{number}")
-            } else {
-                number.into()
-            }),
-            camera
-                if camera.starts_with("/dev/video")
-                    || camera.starts_with("/dev/v4l/")
-                    || camera.starts_with("video=") =>
-            {
-                Self::Camera(camera.into())
-            }
-            _ => Self::File(name.into()),
+        let text = name.to_str().unwrap_or_default();
+        let is_number = text.parse::<u8>().is_ok();
+        let is_camera =
+            ["/dev/video", "/dev/v4l/", "video="].iter().any(|start| text.starts_with(start));
+        if text == "-" {
+            Self::StandardInput
+        } else if text.contains("://") {
+            Self::Stream(text.into())
+        } else if is_number && cfg!(target_os = "linux") {
+            Self::Camera(format!("/dev/video{text}"))
+        } else if is_number || is_camera {
+            Self::Camera(text.into())
+        } else {
+            Self::File(name.into())
         }
     }
 

@@ -109,8 +109,9 @@ impl OpenFile {
                     let schema = self.schemas.get(&channel.schema_id);
                     let layout =
                         schema.and_then(|name| Layout::of(name, &channel.message_encoding));
-                    self.channels
-                        .extend(layout.map(|layout| (channel.id, (channel.topic, layout))));
+                    if let Some(layout) = layout {
+                        self.channels.insert(channel.id, (channel.topic, layout));
+                    }
                 }
                 Record::Message { header, data } => {
                     let Some((topic, layout)) = self.channels.get(&header.channel_id) else {

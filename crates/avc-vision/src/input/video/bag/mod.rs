@@ -84,8 +84,10 @@ impl Bag {
         let mut topics: BTreeMap<String, Topic> = BTreeMap::new();
         let mut messages = Messages::of(files);
         messages.find_map(|message| {
-            let picture =
-                Picture::parse(message.layout, message.bytes).filter(|own| !own.is_depth())?;
+            let picture = Picture::parse(message.layout, message.bytes)?;
+            if picture.is_depth() {
+                return None;
+            }
             let topic = topics.entry(message.topic.to_owned()).or_default();
             topic.images += 1;
             topic.headers.advance(picture.stamp);
@@ -93,9 +95,12 @@ impl Bag {
             None::<()>
         })?;
 
-        let known = topics.keys().map(|topic| format!("`{topic}`")).collect::<Vec<_>>().join(", ");
+        let known: Vec<String> = topics.keys().map(|topic| format!("`{topic}`")).collect();
+        let known = known.join(", ");
         let is_wanted = |topic: &str| {
-            wanted.is_none_or(|own| own.trim_start_matches('/') == topic.trim_start_matches('/'))
+            wanted.is_none_or(|wanted| {
+                wanted.trim_start_matches('/') == topic.trim_start_matches('/')
+            })
         };
         let chosen: Vec<(&String, &Topic)> =
             topics.iter().filter(|(topic, _)| is_wanted(topic)).collect();
@@ -142,7 +147,8 @@ impl Bag {
                     .into(),
             );
         }
-        if let late @ 1.. = std::mem::take(&mut self.clock.late) {
+        let late = std::mem::take(&mut self.clock.late);
+        if late > 0 {
             doubts.push(format!("{late} images are older than one before them, and are left out"));
         }
         if let Some((count, cause)) = self.unreadable.take() {
@@ -156,25 +162,34 @@ impl Bag {
             if message.topic != self.topic {
                 return None;
             }
-            let picture = Picture::parse(message.layout, message.bytes);
-            let decoded = picture
-                .ok_or_else(|| "the message ends early".to_owned())
-                .and_then(|own| Ok((own.stamp, own.decode()?)));
-            let (stamp, image) =
-                decoded.map_err(|cause| self.unreadable.get_or_insert((0, cause)).0 += 1).ok()?;
+            let decoded = match Picture::parse(message.layout, message.bytes) {
+                Some(picture) => picture.decode().map(|image| (picture.stamp, image)),
+                None => Err("the message ends early".to_owned()),
+            };
+            let (stamp, image) = match decoded {
+                Ok(decoded) => decoded,
+                Err(cause) => {
+                    let (count, _) = self.unreadable.get_or_insert((0, cause));
+                    *count += 1;
+                    return None;
+                }
+            };
             let stamp = if self.uses_stamps { stamp } else { message.log_time };
-            let time = self.played + self.clock.advance(stamp)? as f64 / SECOND as f64;
+            let elapsed = self.clock.advance(stamp)?;
+            let time = self.played + elapsed as f64 / SECOND as f64;
             let stamp = (stamp / SECOND) as f64 + (stamp % SECOND) as f64 / SECOND as f64;
             Some(Frame { stamp: Some(stamp), ..Frame::new(self.frames, time, image) })
         })?;
-        self.frames += usize::from(frame.is_some());
-        match self.unreadable.take_if(|_| self.frames == 0) {
-            Some((_, cause)) => Err(Error::media(
-                &self.name,
-                format!("no image of `{}` can be read: {cause}", self.topic),
-            )),
-            None => Ok(frame),
+        if frame.is_some() {
+            self.frames += 1;
         }
+        if self.frames == 0
+            && let Some((_, cause)) = self.unreadable.take()
+        {
+            let cause = format!("no image of `{}` can be read: {cause}", self.topic);
+            return Err(Error::media(&self.name, cause));
+        }
+        Ok(frame)
     }
 }
 
@@ -187,7 +202,8 @@ impl Iterator for Bag {
         }
         let mut next = self.frame().transpose();
         if next.is_none() && self.repeats {
-            self.played += std::mem::take(&mut self.clock).span() as f64 / SECOND as f64 + PAUSE;
+            let finished = std::mem::take(&mut self.clock);
+            self.played += finished.span() as f64 / SECOND as f64 + PAUSE;
             self.messages = Messages::of(&self.files);
             next = self.frame().transpose();
         }

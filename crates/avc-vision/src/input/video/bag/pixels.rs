@@ -30,9 +30,12 @@ impl Raw<'_> {
     /// Or why it cannot be read.
     pub(super) fn to_image(&self) -> Result<Image, String> {
         let Self { height, width, encoding: name, step, bytes, .. } = *self;
-        let (pixel_bytes, encoding) = self.encoding().ok_or_else(|| {
-            format!("the encoding `{name:.40}` is not read; rgb8, bgr8, rgba8, bgra8, mono8, mono16, yuv422, yuv422_yuy2 and bayer_*8 are")
-        })?;
+        let Some((pixel_bytes, encoding)) = self.encoding() else {
+            return Err(format!(
+                "the encoding `{name:.40}` is not read; rgb8, bgr8, rgba8, bgra8, mono8, mono16, \
+                 yuv422, yuv422_yuy2 and bayer_*8 are"
+            ));
+        };
         let pixels = u64::from(width) * u64::from(height);
         let has_rows = pixel_bytes * u64::from(width) <= step.into()
             && u64::from(step) * u64::from(height) <= bytes.len() as u64;
@@ -49,7 +52,8 @@ impl Raw<'_> {
         }
         let step = step as usize;
         let pixel = |x: u32, y: u32| {
-            let (x, y) = (x as usize, y as usize);
+            let x = x as usize;
+            let y = y as usize;
             Rgb(match encoding {
                 Encoding::Channels(places) => {
                     places.map(|place| bytes[y * step + x * pixel_bytes as usize + place])
@@ -58,8 +62,11 @@ impl Raw<'_> {
                     let pair = &bytes[y * step + x / 2 * 4..];
                     from_yuv(pair[luma + x % 2 * 2], pair[chroma], pair[chroma + 2])
                 }
-                Encoding::Bayer(places) => places
-                    .map(|place| bytes[(y / 2 * 2 + place / 2) * step + x / 2 * 2 + place % 2]),
+                Encoding::Bayer(places) => places.map(|place| {
+                    let row = y / 2 * 2 + place / 2;
+                    let column = x / 2 * 2 + place % 2;
+                    bytes[row * step + column]
+                }),
             })
         };
         Ok(Image(RgbImage::from_fn(width, height, pixel)))
@@ -89,6 +96,8 @@ impl Raw<'_> {
 fn from_yuv(luma: u8, u: u8, v: u8) -> [u8; 3] {
     let luma = 1.164 * (f32::from(luma) - 16.0);
     let [u, v] = [u, v].map(|chroma| f32::from(chroma) - 128.0);
-    [luma + 1.596 * v, luma - 0.392 * u - 0.813 * v, luma + 2.017 * u]
-        .map(|value| (value + 0.5) as u8)
+    let red = luma + 1.596 * v;
+    let green = luma - 0.392 * u - 0.813 * v;
+    let blue = luma + 2.017 * u;
+    [red, green, blue].map(|value| (value + 0.5) as u8)
 }

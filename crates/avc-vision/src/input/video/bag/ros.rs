@@ -19,9 +19,12 @@ impl Layout {
             "CompressedImage" => true,
             _ => return None,
         };
-        ["cdr", "ros1"]
-            .contains(&encoding)
-            .then_some(Self { is_compressed, is_cdr: encoding == "cdr" })
+        let is_cdr = match encoding {
+            "cdr" => true,
+            "ros1" => false,
+            _ => return None,
+        };
+        Some(Self { is_compressed, is_cdr })
     }
 }
 
@@ -43,7 +46,9 @@ impl<'a> Picture<'a> {
         let (opening, bytes) = message.split_first_chunk::<4>()?;
         let is_big_endian = layout.is_cdr && opening[1] % 2 == 0;
         let mut fields = Fields { bytes, place: 0, is_aligned: layout.is_cdr, is_big_endian };
-        let stamp = u64::from(fields.number()?) * 1_000_000_000 + u64::from(fields.number()?);
+        let seconds = fields.number()?;
+        let nanoseconds = fields.number()?;
+        let stamp = u64::from(seconds) * 1_000_000_000 + u64::from(nanoseconds);
         let _frame_id = fields.list()?;
         let content = if layout.is_compressed {
             Content::Compressed { format: fields.text()?, bytes: fields.list()? }
@@ -62,8 +67,10 @@ impl<'a> Picture<'a> {
 
     /// A depth camera's, in which no face is found.
     pub(super) fn is_depth(&self) -> bool {
-        let (Content::Raw(Raw { encoding: name, .. }) | Content::Compressed { format: name, .. }) =
-            self.content;
+        let name = match &self.content {
+            Content::Raw(raw) => raw.encoding,
+            Content::Compressed { format, .. } => format,
+        };
         name.starts_with("16UC1") || name.starts_with("32FC1") || name.contains("compressedDepth")
     }
 
