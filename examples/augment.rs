@@ -11,8 +11,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Some(folder) => Dataset::open(folder.as_ref(), &Options::default())?,
         None => synthetic::clips(40, 5, 100, 0),
     };
-    let mut clips = data.samples().part(&data.split(None, 0)?, Part::Train).clips().to_vec();
-    if let Some(frames) = args.next().map(|frames| frames.parse()).transpose()? {
+    let split = data.split(None, 0)?;
+    let mut clips = data.samples().part(&split, Part::Train).clips().to_vec();
+    if let Some(frames) = args.next() {
+        let frames = frames.parse()?;
         clips = clips.iter().flat_map(|clip| clip.cut(frames)).collect();
     }
 
@@ -28,7 +30,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ("repeat sources", paper().selection(Selection::Repeat)),
         ("balanced", paper().selection(Selection::Balanced)),
     ] {
-        let (mut entropy, mut blends) = (0.0, 0);
+        let mut entropy = 0.0;
+        let mut blends = 0;
         for seed in 0..10 {
             let plan = rule.clone().seed(seed).build()?.plan(&clips)?;
             entropy += plan.balance(&clips)?.after().entropy() / 10.0;

@@ -20,7 +20,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             synthetic::bags(6, 10, 0)
         }
     };
-    data.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+    for warning in data.warnings() {
+        eprintln!("warning: {warning}");
+    }
 
     let out = args.next().unwrap_or_else(|| "runs/hri-avc".into());
     for (name, kind) in [

@@ -10,7 +10,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let source = Source::named(std::env::args_os().nth(1).unwrap_or("0".into()));
     avc_vision::setup(None)?;
     let finder = FaceFinder::load(Runtime::default())?;
-    let (extractor, model) = (FaceModel::built_in(), Model::starter());
+    let extractor = FaceModel::built_in();
+    let model = Model::starter();
     let mut pipeline = Pipeline::new(&finder, &extractor, &model, Settings::default())?;
     let page = Page::serve(0, model.schema().scale)?;
     println!("The page is at http://{}", page.address());

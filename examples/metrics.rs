@@ -3,7 +3,8 @@
 use avc_metrics::{Accumulator, Bootstrap, Grouped, Metric, Pooling};
 
 fn main() -> Result<(), avc_metrics::Error> {
-    let (mut sharp, mut timid) = (Grouped::new(), Grouped::new());
+    let mut sharp = Grouped::new();
+    let mut timid = Grouped::new();
     for person in 0..12 {
         let wave =
             |pace: f32| (0..500).map(move |frame| (pace * frame as f32 + person as f32).sin());

@@ -39,7 +39,9 @@ fn painted(like: &Image, mut value: impl FnMut(f32, f32, usize) -> f32) -> Image
     let width = like.width() as usize;
     for (index, byte) in image.pixels_mut().iter_mut().enumerate() {
         let pixel = index / 3;
-        *byte = value((pixel % width) as f32, (pixel / width) as f32, index % 3).round() as u8;
+        let column = (pixel % width) as f32;
+        let row = (pixel / width) as f32;
+        *byte = value(column, row, index % 3).round() as u8;
     }
     image
 }
@@ -56,7 +58,8 @@ fn middle(face: &Face) -> f32 {
 }
 
 fn turned(image: &Image, face: &Face, angle: f32) -> Image {
-    let (middle, radius) = (middle(face), 0.6 * face.bounds().width);
+    let middle = middle(face);
+    let radius = 0.6 * face.bounds().width;
     painted(image, |x, y, channel| {
         let offset = (x - middle) / radius;
         let on_cylinder = offset.clamp(-1.0, 1.0);
@@ -70,7 +73,8 @@ fn turned(image: &Image, face: &Face, angle: f32) -> Image {
 }
 
 fn dimmed(image: &Image, face: &Face, share: f32, stream: &mut Stream) -> Image {
-    let (middle, size) = (middle(face), face.size());
+    let middle = middle(face);
+    let size = face.size();
     // Larger pixels gather more light.
     let noise = 2.0 * size / 100.0;
     painted(image, |x, y, channel| {
@@ -97,7 +101,8 @@ fn blurred(image: &Image, deviation: f32) -> Image {
 
 fn compressed(image: &Image, scale: f32, quantiser: u32) -> Result<Image> {
     let folder = tempfile::tempdir()?;
-    let (photo, video) = (folder.path().join("photo.ppm"), folder.path().join("video.mp4"));
+    let photo = folder.path().join("photo.ppm");
+    let video = folder.path().join("video.mp4");
     let header = format!("P6 {} {} 255\n", image.width(), image.height());
     std::fs::write(&photo, [header.as_bytes(), image.pixels()].concat())?;
     let width = 2 * (scale * image.width() as f32 / 2.0) as u32;
@@ -112,5 +117,7 @@ fn compressed(image: &Image, scale: f32, quantiser: u32) -> Result<Image> {
     if !status.success() {
         return Err("ffmpeg could not write H.264".into());
     }
-    Ok(Video::open(&Source::File(video))?.next().ok_or("ffmpeg wrote no frame")??.image)
+    let mut frames = Video::open(&Source::File(video))?;
+    let frame = frames.next().ok_or("ffmpeg wrote no frame")?;
+    Ok(frame?.image)
 }

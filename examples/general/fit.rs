@@ -85,13 +85,11 @@ fn with_other_looks(features: &Array2<f32>, labels: &[Av]) -> Result<Vec<Bag>> {
     let mut bags = Vec::new();
     for (face, &label) in features.rows().into_iter().zip(labels) {
         for _ in 0..VARIATIONS {
-            let [one, other] = [(); 2].map(|()| features.row(calm[stream.below(calm.len())]));
+            let one = features.row(calm[stream.below(calm.len())]);
+            let other = features.row(calm[stream.below(calm.len())]);
             let varied = (&one - &other) * &shares + face;
-            bags.push(Bag::new(
-                Origin::new("image", "image"),
-                varied.insert_axis(Axis(0)),
-                centred(label),
-            ));
+            let origin = Origin::new("image", "image");
+            bags.push(Bag::new(origin, varied.insert_axis(Axis(0)), centred(label)));
         }
     }
     Ok(bags)

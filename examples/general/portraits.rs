@@ -55,11 +55,8 @@ pub fn read(folder: &Path, viewer: &Viewer) -> Result<Vec<Person>> {
         let mut stream = Stream::new(0, "portraits", row as u64);
         let mut views = Vec::new();
         for (copy, change) in COPIES {
-            views.push(
-                viewer
-                    .view(&photo, change, &mut stream)?
-                    .ok_or(format!("{name}, {copy}: no face"))?,
-            );
+            let view = viewer.view(&photo, change, &mut stream)?;
+            views.push(view.ok_or(format!("{name}, {copy}: no face"))?);
         }
         Ok(views)
     };
@@ -145,11 +142,9 @@ fn print_row(name: &str, pairs: &[Pair]) {
             resampled.iter().map(|row| row[column]).filter(|value| value.is_finite()).collect();
         values.sort_by(f32::total_cmp);
         if figure.is_finite() {
-            print!(
-                "  {figure:5.2} ({:5.2} to {:5.2})",
-                values[values.len() / 40],
-                values[values.len() * 39 / 40]
-            );
+            let low = values[values.len() / 40];
+            let high = values[values.len() * 39 / 40];
+            print!("  {figure:5.2} ({low:5.2} to {high:5.2})");
         }
     }
     println!();
@@ -188,7 +183,8 @@ pub fn report(
     }
 
     println!(
-        "Mean change from the unchanged photo, and figures relative to that photo of the neutral face"
+        "Mean change from the unchanged photo, and figures relative to that photo of the neutral \
+         face"
     );
     for ((copy, _), pairs) in COPIES.iter().zip(&copies).skip(1) {
         println!("{copy:18}{:.2?}", mean_change(unchanged, pairs));
@@ -198,11 +194,14 @@ pub fn report(
 }
 
 fn mean_change(unchanged: &[Pair], changed: &[Pair]) -> Av {
-    let photos = unchanged.iter().zip(changed).flat_map(|(before, after)| {
-        [before.neutral.zip(after.neutral), before.smiling.zip(after.smiling)]
-    });
-    Av::mean(photos.map(|photo| photo.map(|(before, after)| (after - before).abs())))
-        .unwrap_or(Av::NAN)
+    let change =
+        |before: Av, after: Av| before.zip(after).map(|(before, after)| (after - before).abs());
+    let mut changes = Vec::new();
+    for (before, after) in unchanged.iter().zip(changed) {
+        changes.push(change(before.neutral, after.neutral));
+        changes.push(change(before.smiling, after.smiling));
+    }
+    Av::mean(changes).unwrap_or(Av::NAN)
 }
 
 fn relative<'a>(unchanged: &[Pair], changed: &[Pair<'a>]) -> Result<Vec<Pair<'a>>> {

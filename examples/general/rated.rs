@@ -40,7 +40,8 @@ pub fn read(folder: &Path, viewer: &Viewer) -> Result<Vec<Rated>> {
     let table = Table::read(&folder.join("ratings.csv"), &["image", "arousal", "valence"])?;
     let labels = Labels::read(table.path(), Some(LabelScale::SIGNED))?;
     let read_row = |(row, &label): (usize, &Av)| {
-        let image = Image::open(&folder.join(table.text(row, table.require(&["image"])?)?))?;
+        let name = table.text(row, table.require(&["image"])?)?;
+        let image = Image::open(&folder.join(name))?;
         let mirrored = image.mirrored();
         let mut stream = Stream::new(0, "changes", row as u64);
         let mut views = Vec::new();
@@ -48,11 +49,8 @@ pub fn read(folder: &Path, viewer: &Viewer) -> Result<Vec<Rated>> {
             // Half of the changes start from the mirror image, so that no side is favoured.
             let is_mirrored =
                 if change == Change::None { copy == 1 } else { (row + copy) % 2 == 1 };
-            views.push(viewer.view(
-                if is_mirrored { &mirrored } else { &image },
-                change,
-                &mut stream,
-            )?);
+            let photo = if is_mirrored { &mirrored } else { &image };
+            views.push(viewer.view(photo, change, &mut stream)?);
         }
         Ok(Rated { label, views })
     };
@@ -64,7 +62,8 @@ pub fn cross_validate(rated: &[Rated], viewer: &Viewer) -> Result<Av<f64>> {
     let mut pairs: Vec<Vec<Av<(f32, f32)>>> = vec![Vec::new(); COPIES.len()];
     for fold in 0..FOLDS {
         let others = rated.iter().enumerate().filter(|(index, _)| index % FOLDS != fold);
-        let model = fit::fit(&others.map(|(_, image)| image).collect::<Vec<_>>(), viewer.schema())?;
+        let train: Vec<&Rated> = others.map(|(_, image)| image).collect();
+        let model = fit::fit(&train, viewer.schema())?;
         for image in rated.iter().skip(fold).step_by(FOLDS) {
             for (pairs, view) in pairs.iter_mut().zip(&image.views) {
                 if let Some(view) = view {

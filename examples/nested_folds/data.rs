@@ -39,6 +39,7 @@ pub fn relative_to_running_mean(data: &Dataset) -> Result<Dataset> {
             mean.zip_mut_with(&row, |mean: &mut f32, value| *mean += share * (value - *mean));
             row -= &mean;
         }
-        Ok(Clip::new(clip.origin().clone(), features, clip.labels().map(|labels| labels.to_vec()))?)
+        let labels = clip.labels().map(|labels| labels.to_vec());
+        Ok(Clip::new(clip.origin().clone(), features, labels)?)
     })
 }

@@ -47,13 +47,17 @@ fn main() -> Result<()> {
         merits.push(of_groups);
     }
     let chosen_for = |group: usize| {
-        let best = candidates.iter().zip(&merits).max_by(|a, b| a.1[group].total_cmp(&b.1[group]));
-        best.expect("there are candidates").0
+        let ranked = candidates.iter().zip(&merits);
+        let best = ranked.max_by(|(_, one), (_, other)| one[group].total_cmp(&other[group]));
+        let (arm, _) = best.expect("there are candidates");
+        arm
     };
     let chosen: [&Arm; GROUPS] = std::array::from_fn(chosen_for);
     println!("\nChosen: {:?}", chosen.map(|arm| arm.name));
 
-    let [paper, recommended, default] = [Arm::paper(), Arm::recommended(), Arm::causal_default()];
+    let paper = Arm::paper();
+    let recommended = Arm::recommended();
+    let default = Arm::causal_default();
     let baseline = test(&runs, [&paper; GROUPS])?;
     println!("\nMean CCC on each group, overall, and the gain with its 95% interval");
     println!("{:32}{baseline:.3?}  {:.3}", "paper, offline", mean(&baseline));
@@ -73,6 +77,7 @@ fn test(runs: &Runs, arms: [&Arm; GROUPS]) -> Result<Vec<f64>> {
     arms.par_iter().enumerate().map(|(group, arm)| runs.test(arm, group)).collect()
 }
 
+/// The mean gain over the groups, with the interval `mean +- t * deviation / sqrt(groups)`.
 fn gain(scores: &[f64], baseline: &[f64]) -> String {
     let gains: Vec<f64> = scores.iter().zip(baseline).map(|(own, other)| own - other).collect();
     let gain = mean(&gains);

@@ -35,23 +35,35 @@ impl Runs {
 
     /// For each group, the arm's mean score on the other groups, from runs that have seen neither.
     pub fn merits(&self, arm: &Arm) -> Result<Vec<f64>> {
-        let pairs = (0..GROUPS).flat_map(|one| (0..one).map(move |other| [one, other]));
-        let pairs: Vec<[usize; 2]> = pairs.collect();
+        let mut pairs: Vec<[usize; 2]> = Vec::new();
+        for one in 0..GROUPS {
+            for other in 0..one {
+                pairs.push([one, other]);
+            }
+        }
         let score = |&pair: &[usize; 2]| self.scores(arm, &pair, None);
         let scores: Vec<Vec<f64>> =
             pairs.par_iter().with_max_len(1).map(score).collect::<Result<_>>()?;
         let mut merits = vec![0.0; GROUPS];
         for (&[one, other], scores) in pairs.iter().zip(scores) {
-            merits[one] += scores[1] / (GROUPS - 1) as f64;
-            merits[other] += scores[0] / (GROUPS - 1) as f64;
+            // The choice for one group uses the score on the other.
+            let on_one = scores[0];
+            let on_other = scores[1];
+            merits[one] += on_other / (GROUPS - 1) as f64;
+            merits[other] += on_one / (GROUPS - 1) as f64;
         }
         Ok(merits)
     }
 
     /// The mean score on a group of two runs, each with another group to choose its epoch.
     pub fn test(&self, arm: &Arm, group: usize) -> Result<f64> {
-        let score = |step: usize| Ok(self.scores(arm, &[group], Some((group + step) % GROUPS))?[0]);
-        Ok(mean(&(1..=2).into_par_iter().map(score).collect::<Result<Vec<f64>>>()?))
+        let score = |step: usize| {
+            let validation = (group + step) % GROUPS;
+            let scores = self.scores(arm, &[group], Some(validation))?;
+            Ok(scores[0])
+        };
+        let scores: Vec<f64> = (1..=2).into_par_iter().map(score).collect::<Result<_>>()?;
+        Ok(mean(&scores))
     }
 
     fn scores(&self, arm: &Arm, tested: &[usize], validation: Option<usize>) -> Result<Vec<f64>> {
@@ -81,7 +93,8 @@ impl Runs {
             mean_ccc(&models, &data.filter(|origin| self.group_of(origin) == group))
         };
         let scores: Vec<f64> = tested.iter().map(score).collect::<Result<_>>()?;
-        std::fs::write(file, scores.iter().map(|score| format!("{score}\n")).collect::<String>())?;
+        let lines: String = scores.iter().map(|score| format!("{score}\n")).collect();
+        std::fs::write(file, lines)?;
         Ok(scores)
     }
 
@@ -93,14 +106,20 @@ impl Runs {
 
 /// Of the models' mean prediction, over all frames joined. A causal model predicts as it would stream.
 fn mean_ccc(models: &[Model], data: &Dataset) -> Result<f64> {
-    let evaluations = models.iter().map(|model| Evaluation::of(model, data));
-    let evaluations: Vec<Evaluation> = evaluations.collect::<std::result::Result<_, _>>()?;
+    let mut evaluations = Vec::new();
+    for model in models {
+        evaluations.push(Evaluation::of(model, data)?);
+    }
     let mut pairs = Vec::new();
     for (clip, sample) in evaluations[0].samples().iter().enumerate() {
-        for (frame, truth) in sample.truth.iter().enumerate().filter(|(_, truth)| truth.is_valid())
-        {
-            let estimates = evaluations.iter().map(|own| own.samples()[clip].predicted[frame]);
-            pairs.extend(Av::mean(estimates).map(|estimate| truth.zip(estimate)));
+        for (frame, truth) in sample.truth.iter().enumerate() {
+            let estimates =
+                evaluations.iter().map(|evaluation| evaluation.samples()[clip].predicted[frame]);
+            if truth.is_valid()
+                && let Some(estimate) = Av::mean(estimates)
+            {
+                pairs.push(truth.zip(estimate));
+            }
         }
     }
     let ccc = Av::<Vec<(f32, f32)>>::from_iter(pairs).try_map(|pairs| {
