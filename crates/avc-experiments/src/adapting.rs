@@ -14,13 +14,17 @@ const VALIDATION_SHARE: f64 = 0.15;
 /// Holds out some of their trials, or else recordings, and says which.
 pub(crate) fn split(data: &Dataset, seed: u64, observer: Observer) -> Result<Split, Error> {
     let samples = data.samples();
-    let tested = [SplitBy::Trial, SplitBy::Sample].into_iter().find_map(|by| {
+    let split_by = |by| {
         let split = hold_out(samples, by, TEST_SHARE, Part::Test, seed).ok()?;
         Some((by, split))
-    });
+    };
+    let tested = split_by(SplitBy::Trial).or_else(|| split_by(SplitBy::Sample));
     let Some((by, mut split)) = tested else {
         return Err(Error::Unsuitable(
-            "adapting to a person takes at least 2 recordings, so that one can show whether it helped; cut the recording in two, or mark it `train` in the manifest's `split` column".into(),
+            "adapting to a person takes at least 2 recordings, so that one can show whether it \
+             helped; cut the recording in two, or mark it `train` in the manifest's `split` \
+             column"
+                .into(),
         ));
     };
     let rest = samples.part(&split, Part::Train);
@@ -33,10 +37,10 @@ pub(crate) fn split(data: &Dataset, seed: u64, observer: Observer) -> Result<Spl
         }
         split = with_validation;
     }
-    let [train, validation, test] =
-        [Part::Train, Part::Validation, Part::Test].map(|part| split.ids(part).len());
+    let [train, validation, test] = Part::ALL.map(|part| split.ids(part).len());
     observer(Event::Warning(&format!(
-        "there are too few people for a split by subject, so their recordings are split: {train} to train, {validation} to validate and {test} held out to test. split.csv lists them"
+        "there are too few people for a split by subject, so their recordings are split: {train} \
+         to train, {validation} to validate and {test} held out to test. split.csv lists them"
     )));
     Ok(split)
 }

@@ -12,6 +12,10 @@ use crate::{Error, Event, Observer, Shard};
 
 /// Blends all the clips of `data`, so pass training clips only. Writes the blends, one at a time, as a
 /// manifest dataset, with their `plan.json` and the label space before and after as `balance.svg`.
+///
+/// # Errors
+/// If the data has bags or no clip of `clip_frames`, or the augmenter cannot blend its clips; if
+/// `out` holds a dataset already, is another job's or is in use; or if a file cannot be written.
 pub fn write_blends(
     data: &Dataset,
     augmenter: &Augmenter,
@@ -20,8 +24,8 @@ pub fn write_blends(
     observer: Observer,
 ) -> Result<Balance, Error> {
     let mut writer = ManifestWriter::create(out)?;
-    let folder =
-        JobFolder::claim(out, Job::Blends, &Outputs::beside(data.sources()), Shard::WHOLE)?;
+    let outputs = Outputs::beside(data.sources());
+    let folder = JobFolder::claim(out, Job::Blends, &outputs, Shard::WHOLE)?;
     let parents = parents(data.samples(), clip_frames)?;
     let plan = plan(augmenter, &parents, observer)?;
     for (index, recipe) in plan.recipes().iter().enumerate() {
@@ -70,13 +74,12 @@ pub(crate) fn parents(
         ));
     }
     let recordings = train.clips().iter().filter(|clip| clip.origin().parents().is_empty());
-    let parents: Vec<Clip> = recordings
-        .flat_map(|clip| clip_frames.map_or_else(|| vec![clip.clone()], |frames| clip.cut(frames)))
-        .collect();
-    match clip_frames {
-        Some(frames) if parents.is_empty() => Err(Error::Unsuitable(format!(
+    let Some(frames) = clip_frames else { return Ok(recordings.cloned().collect()) };
+    let parents: Vec<Clip> = recordings.flat_map(|clip| clip.cut(frames)).collect();
+    if parents.is_empty() {
+        return Err(Error::Unsuitable(format!(
             "no training clip has {frames} frames; lower the setting `clip_frames`"
-        ))),
-        _ => Ok(parents),
+        )));
     }
+    Ok(parents)
 }

@@ -6,10 +6,10 @@ use avc_core::{Av, Dimension, Part, Split};
 use avc_datasets::{Dataset, LabelDelay, Labels, Problem};
 use avc_features::usual_rate;
 use avc_metrics::{Delay, Scores};
-use avc_report::parts::figure;
+use avc_report::parts::{Lines, figure};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Evaluation, Event, Observer};
+use crate::{Error, Evaluation, Event, Observer, ScoredSample};
 
 /// Shifts are searched up to so many seconds each way, or so many rows where no rate is known.
 const MOST_SECONDS: f64 = 10.0;
@@ -35,8 +35,8 @@ pub(crate) fn of_training(
         ));
         return Ok(None);
     }
-    let delay =
-        data.filter(|origin| split.part_of(origin) == Some(Part::Train)).estimate_delay()?;
+    let train = data.filter(|origin| split.part_of(origin) == Some(Part::Train));
+    let delay = train.estimate_delay()?;
     if !delay.is_clear {
         observer(Event::Warning(&delay.to_string()));
     }
@@ -44,15 +44,23 @@ pub(crate) fn of_training(
 }
 
 /// A report's section on them, if there are any.
-pub(crate) fn section(delays: &[FoundDelay]) -> Option<(String, Vec<Vec<String>>)> {
-    let line = |found: &FoundDelay| {
+pub(crate) fn section(delays: &[FoundDelay]) -> Option<(String, Lines)> {
+    if delays.is_empty() {
+        return None;
+    }
+    let header = ["", "delay (s)", "explained", "unshifted"];
+    let mut lines = vec![header.map(String::from).to_vec()];
+    for found in delays {
         let LabelDelay { seconds, is_clear, explained, explained_unshifted, .. } = found.delay;
         let seconds = if is_clear { format!("{seconds:.2}") } else { "none found".into() };
-        vec![found.of.clone(), seconds, figure(Some(explained)), figure(Some(explained_unshifted))]
-    };
-    let header = ["", "delay (s)", "explained", "unshifted"].map(String::from).to_vec();
-    let lines = [header].into_iter().chain(delays.iter().map(line)).collect();
-    (!delays.is_empty()).then(|| ("The labels' delay, from the training data".to_owned(), lines))
+        lines.push(vec![
+            found.of.clone(),
+            seconds,
+            figure(Some(explained)),
+            figure(Some(explained_unshifted)),
+        ]);
+    }
+    Some(("The labels' delay, from the training data".to_owned(), lines))
 }
 
 /// One dimension's best shift. It is chosen on the scored data, so its scores flatter.
@@ -84,8 +92,10 @@ impl fmt::Display for BestShift {
         write!(f, "At the best shift, which is chosen on these same data:")?;
         for (name, shift) in self.dimensions.named() {
             let Some(Shift { seconds, rows, is_at_limit, scores }) = shift else { continue };
-            let amount =
-                seconds.map_or(format!("{} rows", rows.abs()), |own| format!("{:.2} s", own.abs()));
+            let amount = match seconds {
+                Some(seconds) => format!("{:.2} s", seconds.abs()),
+                None => format!("{} rows", rows.abs()),
+            };
             let late = if rows < 0 { "the predictions lag" } else { "the labels lag" };
             let limit = if is_at_limit { " or more" } else { "" };
             let [ccc, pcc, rmse] = [scores.ccc(), scores.pcc(), scores.rmse()].map(figure);
@@ -103,35 +113,32 @@ impl Evaluation {
     /// labels without times; without either, it searches 250 rows.
     ///
     /// # Errors
-    /// If the samples are bags.
+    /// If the samples are bags, if `fps` is out of range, or if the labels' times are too far apart
+    /// for their rate.
     pub fn best_shift(&self, fps: Option<f64>) -> Result<BestShift, Error> {
         if self.has_bags {
             return Err(Error::Unsuitable(
                 "a bag has one label in all, so it has no delay to find".into(),
             ));
         }
-        let fps = fps
-            .map(|fps| avc_features::limits::check_rate("the labels".as_ref(), fps))
-            .transpose()?;
+        let fps = match fps {
+            Some(fps) => Some(avc_features::limits::check_rate("the labels".as_ref(), fps)?),
+            None => None,
+        };
         let own_rate = self.times.iter().flatten().find_map(|times| usual_rate(times));
         let fps = own_rate.filter(|&rate| rate > 0.0).or(self.fps).or(fps);
         let max_shift = fps.map_or(MOST_ROWS, |fps| (MOST_SECONDS * fps).ceil() as usize);
-        let (mut truth, mut predicted) = (Vec::new(), Vec::new());
-        for (index, item) in self.items.iter().enumerate() {
-            let times = self.times.get(index).and_then(Option::as_deref).zip(fps);
-            for (joined, own) in [(&mut truth, &item.truth), (&mut predicted, &item.predicted)] {
-                let own = evenly(own.iter().map(|&label| self.scored(label)).collect(), times)?;
-                // No shift reaches across this into the next recording.
-                let padding = if index + 1 < self.items.len() { max_shift } else { 0 };
-                joined.extend(own.into_iter().chain(std::iter::repeat_n(Av::NAN, padding)));
+        let truth = self.joined(|item| &item.truth, fps, max_shift)?;
+        let predicted = self.joined(|item| &item.predicted, fps, max_shift)?;
+        let shift = |dimension: Dimension| -> Result<Option<Shift>, Error> {
+            let values = |labels: &[Av]| -> Vec<f32> {
+                labels.iter().map(|&label| dimension.of(label)).collect()
+            };
+            let found = Delay::between(&values(&truth), &values(&predicted), max_shift)?;
+            if self.only == Some(dimension.other()) {
+                return Ok(None);
             }
-        }
-        let shift = |dimension: Dimension| {
-            let [truth, predicted] = [&truth, &predicted]
-                .map(|labels| Vec::from_iter(labels.iter().map(|&label| dimension.of(label))));
-            let found = Delay::between(&truth, &predicted, max_shift)?
-                .filter(|_| self.only != Some(dimension.other()));
-            Ok::<_, Error>(found.map(|found| Shift {
+            Ok(found.map(|found| Shift {
                 seconds: fps.map(|fps| -found.samples as f64 / fps),
                 rows: -found.samples,
                 is_at_limit: found.is_at_limit,
@@ -140,13 +147,39 @@ impl Evaluation {
         };
         Ok(BestShift { dimensions: Dimension::BOTH.try_map(shift)? })
     }
+
+    /// All recordings as one series. No shift reaches across the `gap` into the next recording.
+    fn joined(
+        &self,
+        labels_of: fn(&ScoredSample) -> &[Av],
+        fps: Option<f64>,
+        gap: usize,
+    ) -> Result<Vec<Av>, Problem> {
+        let mut joined = Vec::new();
+        for (index, item) in self.items.iter().enumerate() {
+            if index > 0 {
+                joined.extend(std::iter::repeat_n(Av::NAN, gap));
+            }
+            let labels = labels_of(item).iter().map(|&label| self.scored(label)).collect();
+            let times = self.times.get(index).and_then(Option::as_deref);
+            joined.extend(evenly_spaced(labels, times, fps)?);
+        }
+        Ok(joined)
+    }
 }
 
-fn evenly(labels: Vec<Av>, times: Option<(&[f64], f64)>) -> Result<Vec<Av>, Problem> {
-    let Some((times @ [first, .., last], fps)) = times else { return Ok(labels) };
+/// Resampled to `fps`, if that and at least two times are known.
+fn evenly_spaced(
+    labels: Vec<Av>,
+    times: Option<&[f64]>,
+    fps: Option<f64>,
+) -> Result<Vec<Av>, Problem> {
+    let Some(fps) = fps else { return Ok(labels) };
+    let Some(times @ [first, .., last]) = times else { return Ok(labels) };
     let source = "the labels".as_ref();
     let count = (((last - first) * fps).round() as usize).saturating_add(1);
     avc_features::limits::check_spread(source, times.len(), count, 2)?;
     let grid: Vec<f64> = (0..count).map(|row| first + row as f64 / fps).collect();
-    Ok(Labels::named(source, labels, Some(times.to_vec())).sample_at(&grid)?.unwrap_or_default())
+    let labels = Labels::named(source, labels, Some(times.to_vec()));
+    Ok(labels.sample_at(&grid)?.unwrap_or_default())
 }

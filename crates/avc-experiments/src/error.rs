@@ -8,7 +8,10 @@ pub enum Error {
     #[error("{0}")]
     Unsuitable(String),
     /// The folder holds work that was done with other data or settings.
-    #[error("{}: it holds a run that differs in {difference}; use the same, or name another folder", folder.display())]
+    #[error(
+        "{}: it holds a run that differs in {difference}; use the same, or name another folder",
+        folder.display()
+    )]
     OtherRun {
         /// The output folder.
         folder: PathBuf,

@@ -31,6 +31,18 @@ impl ScoredSample {
 }
 
 /// True and predicted labels side by side, on the true labels' scale.
+///
+/// ```
+/// use avc_experiments::{Architecture, Evaluation, Model, TrainingRecipe};
+///
+/// let data = avc_datasets::synthetic::clips(2, 1, 20, 0);
+/// let network = TrainingRecipe::paper(Architecture::BiGru).network;
+/// let untrained = Model::new(network, data.schema().clone(), 0)?;
+/// let evaluation = Evaluation::of(&untrained, &data)?;
+/// assert_eq!(evaluation.samples().len(), 2);
+/// assert_eq!(evaluation.scorecard().n(), 40);
+/// # Ok::<(), avc_experiments::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Evaluation {
     pub(crate) items: Vec<ScoredSample>,
@@ -66,6 +78,9 @@ pub(crate) fn accumulate(pairs: impl Iterator<Item = (Av, Av)>) -> Av<Accumulato
 
 impl Evaluation {
     /// Predicts every clip or bag. A model that pools frames gets clips as bags of its window.
+    ///
+    /// # Errors
+    /// If the data does not suit the model, as when it has other features.
     pub fn of(model: &Model, data: &Dataset) -> Result<Self, Error> {
         Self::of_with(model, data, Inference::Offline)
     }
@@ -111,10 +126,12 @@ impl Evaluation {
     }
 
     fn of_predictions(model: &Model, data: &Dataset, predictions: Vec<Prediction>) -> Self {
-        let (samples, schema) = (data.samples(), data.schema());
+        let samples = data.samples();
+        let schema = data.schema();
         let has_bags = samples.clips().is_empty();
         let of_clips = samples.clips().iter().map(|clip| clip.as_clip().valid_labels().collect());
-        let truths = of_clips.chain(samples.bags().iter().map(|bag| vec![bag.label()]));
+        let of_bags = samples.bags().iter().map(|bag| vec![bag.label()]);
+        let truths = of_clips.chain(of_bags);
 
         let rescale =
             |label: Av| label.map(|value| model.schema().scale.convert(value, schema.scale));
@@ -151,6 +168,9 @@ impl Evaluation {
 
     /// Predicts one part, by the dataset's `split` column or else by the model's record, or all for
     /// `None`. It never draws a split, and warns of people whom the model trained on.
+    ///
+    /// # Errors
+    /// If the data does not suit the model, or if the part is empty.
     pub fn of_part(
         model: &Model,
         data: &Dataset,
@@ -185,20 +205,25 @@ impl Evaluation {
         let mut doubts = differences(model, &chosen);
         doubts.extend(idle_overlap(model, inference));
         let chosen = as_scored(model.network(), chosen, inference);
-        for warning in doubts.iter().chain(&chosen.warnings()[data.warnings().len()..]) {
+        let of_cutting = &chosen.warnings()[data.warnings().len()..];
+        for warning in doubts.iter().chain(of_cutting) {
             observer(Event::Warning(warning));
         }
         let evaluation = Self::of_with(model, &chosen, inference)?;
         if evaluation.items.is_empty() {
-            return Err(Error::Unsuitable(match part {
+            let cause = match part {
                 Some(part) => format!(
-                    "the {part} split is empty: neither the dataset's `split` column nor the model's record puts any of its samples there. Without the setting `split`, all are scored"
+                    "the {part} split is empty: neither the dataset's `split` column nor the \
+                     model's record puts any of its samples there. Without the setting `split`, \
+                     all are scored"
                 ),
                 None => format!(
-                    "the clips are shorter than the model's bags of {} frames, so there is nothing to score; give each one label, as a bag, or use a `Predictor`",
+                    "the clips are shorter than the model's bags of {} frames, so there is \
+                     nothing to score; give each one label, as a bag, or use a `Predictor`",
                     model.network().window.unwrap_or(BAG_FRAMES)
                 ),
-            }));
+            };
+            return Err(Error::Unsuitable(cause));
         }
         let known: BTreeSet<&str> = evaluation
             .items
@@ -234,28 +259,24 @@ impl Evaluation {
     /// The scores with 95% intervals of the CCC, from a bootstrap over subjects, if there are several.
     /// With `against`, other predictions of the same labels, both are scored on the frames that
     /// both have, and compared.
+    ///
+    /// # Errors
+    /// If `against` is for other files, other numbers of frames or other dimensions.
     pub fn with_intervals(
         &self,
         pooling: Pooling,
         against: Option<&Self>,
         seed: u64,
     ) -> Result<Scorecard, Error> {
-        let ids = |evaluation: &Self| {
-            evaluation
-                .items
-                .iter()
-                .map(|item| (item.origin.id().to_owned(), item.truth.len()))
-                .collect::<Vec<_>>()
+        let Some(other) = against else {
+            return Ok(self.pooled(pooling).with_intervals(&self.grouped(), None, seed)?);
         };
-        if against.is_some_and(|other| ids(other) != ids(self)) {
+        if other.ids_and_lengths() != self.ids_and_lengths() {
             return Err(Error::Unsuitable(
                 "the two sets of predictions are not for the same files; give both a file for each"
                     .into(),
             ));
         }
-        let Some(other) = against else {
-            return Ok(self.pooled(pooling).with_intervals(&self.grouped(), None, seed)?);
-        };
         if other.only != self.only {
             return Err(Error::Unsuitable(
                 "the two sets of predictions are not for the same dimensions".into(),
@@ -276,12 +297,15 @@ impl Evaluation {
             .filter(|(truth, predicted)| truth.is_valid() && predicted.is_valid())
     }
 
+    fn ids_and_lengths(&self) -> Vec<(&str, usize)> {
+        self.items.iter().map(|item| (item.origin.id(), item.truth.len())).collect()
+    }
+
     fn grouped(&self) -> Av<Grouped> {
         let mut groups = Av { arousal: Grouped::new(), valence: Grouped::new() };
         for item in &self.items {
-            let sums = accumulate(
-                item.pairs().map(|(truth, predicted)| (self.scored(truth), self.scored(predicted))),
-            );
+            let scored = |(truth, predicted)| (self.scored(truth), self.scored(predicted));
+            let sums = accumulate(item.pairs().map(scored));
             if self.only != Some(Dimension::Valence) {
                 groups.arousal.push(item.origin.subject(), sums.arousal);
             }
@@ -292,14 +316,15 @@ impl Evaluation {
         groups
     }
 
+    /// A copy without the predictions that `other` lacks.
     fn where_valid(&self, other: &Self) -> Self {
         let mut shared = self.clone();
         for (item, other) in shared.items.iter_mut().zip(&other.items) {
-            item.predicted
-                .iter_mut()
-                .zip(&other.predicted)
-                .filter(|(_, other)| !self.scored(**other).is_valid())
-                .for_each(|(own, _)| *own = Av::NAN);
+            for (own, &theirs) in item.predicted.iter_mut().zip(&other.predicted) {
+                if !self.scored(theirs).is_valid() {
+                    *own = Av::NAN;
+                }
+            }
         }
         shared
     }

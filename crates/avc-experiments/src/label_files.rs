@@ -36,6 +36,23 @@ impl Files {
 
 impl Evaluation {
     /// Like [`of_files_with`](Self::of_files_with), with only these two options.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let truth = folder.path().join("truth.csv");
+    /// # let predicted = folder.path().join("predicted.csv");
+    /// use avc_experiments::Evaluation;
+    ///
+    /// std::fs::write(&truth, "arousal,valence\n0,0.5\n0.5,-0.5\n1,0\n")?;
+    /// std::fs::write(&predicted, "arousal,valence\n0,0.25\n0.5,-0.25\n1,0\n")?;
+    /// let scorecard = Evaluation::of_files(&truth, &predicted, None, false, &|_| ())?.scorecard();
+    /// assert_eq!(scorecard.n(), 3);
+    /// assert!(scorecard.scores().arousal.ccc() > scorecard.scores().valence.ccc());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`of_files_with`](Self::of_files_with).
     pub fn of_files(
         truth: &Path,
         predicted: &Path,
@@ -54,6 +71,11 @@ impl Evaluation {
     /// partner are left out with a warning. Each is a subject of its own, unless it has a SEWA name.
     ///
     /// Of the options, it uses `label_range`, `trim`, `roles`, `hold_labels` and `dimension`.
+    ///
+    /// # Errors
+    /// If a file cannot be read as labels, if the folders have no name in common, if two partners
+    /// differ in their dimensions or cannot be matched row by row, or if no frame has both a label
+    /// and a prediction.
     pub fn of_files_with(
         truth: &Path,
         predicted: &Path,
@@ -69,27 +91,34 @@ impl Evaluation {
         let mut evaluation = Self::of_samples(Vec::new());
         let mut columns = Vec::new();
         for (name, of_truth, of_predicted) in pairs {
-            evaluation.sources.extend([of_truth.paths(), of_predicted.paths()].concat());
+            evaluation.sources.extend(of_truth.paths());
+            evaluation.sources.extend(of_predicted.paths());
             let (truth, predicted) = read_pair(&of_truth, &of_predicted, options)?;
-            warnings.extend(truth.notes().iter().chain(predicted.notes()).cloned());
-            columns.extend(
-                truth.columns().iter().chain(predicted.columns()).map(|column| column.name.clone()),
-            );
+            for labels in [&truth, &predicted] {
+                warnings.extend_from_slice(labels.notes());
+                columns.extend(labels.columns().iter().map(|column| column.name.clone()));
+            }
             evaluation.add_pair(name, truth, &predicted, options, &mut warnings)?;
         }
-        let unmatched = options.roles.unmatched(columns.iter().map(String::as_str));
-        warnings.extend(
-            unmatched
-                .iter()
-                .map(|name| format!("no file has a column `{name}`, so its role has no effect")),
-        );
-        warnings.extend(evaluation.only.map(|only| format!("only {only} is scored")));
-        if let Some(ranges) = scales::mismatch(&evaluation.pairs().collect::<Vec<_>>()) {
-            warnings.push(format!("{}: {ranges}. They seem to be on different scales, so only PCC means anything; put them on one", predicted.display()));
+        for name in options.roles.unmatched(columns.iter().map(String::as_str)) {
+            warnings.push(format!("no file has a column `{name}`, so its role has no effect"));
+        }
+        if let Some(only) = evaluation.only {
+            warnings.push(format!("only {only} is scored"));
+        }
+        let scored_pairs: Vec<(Av, Av)> = evaluation.pairs().collect();
+        if let Some(ranges) = scales::mismatch(&scored_pairs) {
+            warnings.push(format!(
+                "{}: {ranges}. They seem to be on different scales, so only PCC means anything; \
+                 put them on one",
+                predicted.display()
+            ));
             evaluation.is_on_one_scale = false;
         }
-        warnings.iter().for_each(|warning| observer(Event::Warning(warning)));
-        if evaluation.pairs().next().is_none() {
+        for warning in &warnings {
+            observer(Event::Warning(warning));
+        }
+        if scored_pairs.is_empty() {
             let cause = format!(
                 "no usable frames: none has both a prediction and a label in {}",
                 truth.display()
@@ -117,7 +146,8 @@ impl Evaluation {
         }
         if !self.items.is_empty() && self.only != only {
             return refusal(
-                "it shares other dimensions with its labels than the files before it; give all the same",
+                "it shares other dimensions with its labels than the files before it; give all \
+                 the same",
             );
         }
         self.only = only;
@@ -136,7 +166,8 @@ impl Evaluation {
         let is_missing = |(truth, predicted): &(Av, Av)| {
             self.scored(*truth).is_valid() && !self.scored(*predicted).is_valid()
         };
-        if let missing @ 1.. = item.pairs().filter(is_missing).count() {
+        let missing = item.pairs().filter(is_missing).count();
+        if missing > 0 {
             warnings.push(format!(
                 "{}: {missing} labelled frames have no prediction, and are left out",
                 predicted.path().display()
@@ -158,7 +189,8 @@ fn read_pair(
     let mut options = options.clone();
     options.dimension = options.dimension.or(truth.only());
     options.hold_labels = false;
-    Ok((truth, predicted.read(None, &options)?))
+    let predicted = predicted.read(None, &options)?;
+    Ok((truth, predicted))
 }
 
 /// By the recording's name in lower case.
@@ -172,27 +204,24 @@ fn label_files(folder: &Path) -> Result<BTreeMap<String, Files>, Problem> {
     }
     let mut by_recording: BTreeMap<String, Vec<(String, PathBuf)>> = BTreeMap::new();
     for (name, path) in entries {
-        if let Some((stem, "csv" | "tsv" | "txt" | "xlsx" | "json")) =
-            name.to_lowercase().rsplit_once('.')
-        {
-            by_recording.entry(without_dimension(stem)).or_default().push((stem.to_owned(), path));
+        let name = name.to_lowercase();
+        if let Some((stem, "csv" | "tsv" | "txt" | "xlsx" | "json")) = name.rsplit_once('.') {
+            let recording = without_dimension(stem);
+            by_recording.entry(recording).or_default().push((stem.to_owned(), path));
         }
     }
     let mut files = BTreeMap::new();
     for (recording, found) in by_recording {
-        let of = |dimension| {
-            found
-                .iter()
-                .map(|(_, path)| path)
-                .find(|path| dimension_of_path(path) == Some(dimension))
+        let file_of = |dimension| {
+            let mut paths = found.iter().map(|(_, path)| path);
+            paths.find(|path| dimension_of_path(path) == Some(dimension))
         };
-        if let (2, Some(arousal), Some(valence)) =
-            (found.len(), of(Dimension::Arousal), of(Dimension::Valence))
+        if found.len() == 2
+            && let Some(arousal) = file_of(Dimension::Arousal)
+            && let Some(valence) = file_of(Dimension::Valence)
         {
-            files.insert(
-                recording,
-                Files::Apart(Av { arousal: arousal.clone(), valence: valence.clone() }),
-            );
+            let paths = Av { arousal: arousal.clone(), valence: valence.clone() };
+            files.insert(recording, Files::Apart(paths));
             continue;
         }
         let is_alone = found.len() == 1;
@@ -209,11 +238,8 @@ fn label_files(folder: &Path) -> Result<BTreeMap<String, Files>, Problem> {
 
 /// `p1` for `p1_arousal` and `valence-p1`.
 fn without_dimension(stem: &str) -> String {
-    let Some((before, after)) =
-        Dimension::named_in(stem).and_then(|dimension| stem.split_once(dimension.name()))
-    else {
-        return stem.to_owned();
-    };
+    let Some(dimension) = Dimension::named_in(stem) else { return stem.to_owned() };
+    let Some((before, after)) = stem.split_once(dimension.name()) else { return stem.to_owned() };
     let separators = ['_', '-', ' ', '.'];
     match before.trim_end_matches(separators) {
         "" => after.trim_start_matches(separators).to_owned(),
@@ -240,9 +266,7 @@ fn matched(
         return Err(Problem::new(ErrorKind::Mismatch, predicted, cause));
     }
     let unpredicted: Vec<PathBuf> = labels.values().flat_map(Files::paths).collect();
-    for (files, kind, partner, folder) in
-        [(extra, "prediction", "labels", truth), (unpredicted, "label", "predictions", predicted)]
-    {
+    let mut warn_of = |files: &[PathBuf], kind: &str, partner: &str, folder: &Path| {
         if let Some(first) = files.first() {
             warnings.push(format!(
                 "{} {kind} files have no {partner} in {}, and are left out; the first is {}",
@@ -251,6 +275,8 @@ fn matched(
                 first.display()
             ));
         }
-    }
+    };
+    warn_of(&extra, "prediction", "labels", truth);
+    warn_of(&unpredicted, "label", "predictions", predicted);
     Ok(pairs)
 }

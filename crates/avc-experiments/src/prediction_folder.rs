@@ -37,8 +37,13 @@ impl Ledger {
                 || (name.ends_with(".csv")
                     && read_text(path).is_ok_and(|text| text.starts_with("frame,")))
         };
-        let files = list_folder(folder)?.into_iter().filter(|(name, path)| is_ours(name, path));
-        Ok(Self { files: files.map(|(name, _)| name).collect(), ..Self::default() })
+        let mut ledger = Self::default();
+        for (name, path) in list_folder(folder)? {
+            if is_ours(&name, &path) {
+                ledger.files.insert(name);
+            }
+        }
+        Ok(ledger)
     }
 }
 
@@ -46,7 +51,8 @@ impl Evaluation {
     /// Writes a label file for each clip, named by its id; or `predictions.csv`, with a row for each bag.
     ///
     /// # Errors
-    /// If it would replace a file that is no prediction, or leave another model's predictions beside these.
+    /// If it would replace a file that is no prediction, or leave another model's predictions beside these,
+    /// or if a file cannot be written.
     pub fn write_predictions(&self, folder: &Path) -> Result<(), Error> {
         let names = if self.has_bags {
             [BAGS.to_owned()].into()
@@ -56,7 +62,9 @@ impl Evaluation {
         let mut ledger = Ledger::read(folder)?;
         self.check_room(folder, &names, &ledger)?;
         ledger.version = 1;
-        ledger.model.take_if(|model| Some(&*model) != self.model.as_ref());
+        if ledger.model != self.model {
+            ledger.model = None;
+        }
         ledger.files.extend(names);
         write_json(&folder.join(LEDGER), &ledger)?;
         _ = avc_core::remove_abandoned_files(&folder.join(LEDGER));
@@ -65,11 +73,10 @@ impl Evaluation {
             write_table(&folder.join(BAGS), &header, self.items.iter().map(bag_row))?;
         } else {
             for item in &self.items {
-                let times = self
-                    .fps
-                    .map(|fps| (0..item.predicted.len()).map(|frame| frame as f64 / fps).collect());
-                Labels::named(folder, item.predicted.clone(), times)
-                    .write(&folder.join(file_name(item)))?;
+                let frames = 0..item.predicted.len();
+                let times = self.fps.map(|fps| frames.map(|frame| frame as f64 / fps).collect());
+                let labels = Labels::named(folder, item.predicted.clone(), times);
+                labels.write(&folder.join(file_name(item)))?;
             }
         }
         ledger.model.clone_from(&self.model);
@@ -100,7 +107,8 @@ impl Evaluation {
             ledger.files.difference(names).filter(|name| folder.join(name).exists()).count();
         if stale > 0 && !is_same_model {
             return Err(Error::Unsuitable(format!(
-                "{}: {stale} files in it may be another model's predictions, and would stay beside these; name another folder, or empty this one",
+                "{}: {stale} files in it may be another model's predictions, and would stay \
+                 beside these; name another folder, or empty this one",
                 folder.display()
             )));
         }

@@ -11,6 +11,23 @@ use crate::suitability::idle_overlap;
 use crate::{Error, Event, Observer};
 
 /// Predicts one input, into a table or in memory. Start from [`new`](Self::new) and set fields.
+///
+/// ```
+/// use avc_experiments::{Architecture, Model, Predictor, TrainingRecipe};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let input = folder.path().join("features.npy");
+/// let data = avc_datasets::synthetic::clips(1, 1, 20, 0);
+/// avc_features::write_npy(&input, data.samples().clips()[0].features())?;
+/// let network = TrainingRecipe::paper(Architecture::BiGru).network;
+/// let untrained = Model::new(network, data.schema().clone(), 0)?;
+///
+/// let mut predictor = Predictor::new(&untrained);
+/// predictor.fps = Some(50.0);
+/// let table = predictor.table_of_features(&input, &|_| ())?;
+/// assert_eq!(table.prediction.frames.len(), 20);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Predictor<'a> {
@@ -69,6 +86,10 @@ impl<'a> Predictor<'a> {
     }
 
     /// Predicts a feature file or an EMOCA folder into a table at `out`, and gives the prediction.
+    ///
+    /// # Errors
+    /// Those of [`table_of_features`](Self::table_of_features), and if `out` is an input or another
+    /// job's file, or cannot be written.
     pub fn features(
         &self,
         input: &Path,
@@ -82,6 +103,10 @@ impl<'a> Predictor<'a> {
     }
 
     /// Like [`features`](Self::features), but writes nothing.
+    ///
+    /// # Errors
+    /// If the input or the poses cannot be read, if the features do not suit the model or have no
+    /// usable frame, or if `neutral` or `inference` cannot be used with them.
     pub fn table_of_features(
         &self,
         input: &Path,
@@ -98,10 +123,12 @@ impl<'a> Predictor<'a> {
             return unsuitable(conflict);
         }
         let mut track = self.read(input)?;
-        track.notes().iter().for_each(|note| warn(note));
+        for note in track.notes() {
+            warn(note);
+        }
 
-        for name in self.roles.unmatched(track.columns().iter().map(|column| column.name.as_str()))
-        {
+        let columns = track.columns().iter().map(|column| column.name.as_str());
+        for name in self.roles.unmatched(columns) {
             warn(&format!("it has no column `{name}`, so its role has no effect"));
         }
         found.names = track.names().to_vec();
@@ -110,19 +137,20 @@ impl<'a> Predictor<'a> {
             return unsuitable(conflict);
         }
         // A model of bags has a limit by default, whether or not it ever met a pose.
+        let default_limit = avc_datasets::Options::default().for_bags().max_angle;
         let has_default_limit = self.model.network().architecture.learns_from_bags()
-            && schema.preparation.max_angle
-                == avc_datasets::Options::default().for_bags().max_angle;
+            && schema.preparation.max_angle == default_limit;
         if track.head_angles().is_none() && !has_default_limit {
             found.preparation.max_angle = track.applied().max_angle;
         }
         for difference in schema.preparation_differences(&found) {
             warn(&format!("it differs from what the model learned from: it has {difference}"));
         }
-        if self.pose.is_some() && schema.preparation.max_angle.is_none() && !schema.preparation.jaw
-        {
+        let uses_pose = schema.preparation.max_angle.is_some() || schema.preparation.jaw;
+        if self.pose.is_some() && !uses_pose {
             warn(
-                "the model uses neither the jaw nor the head angle, so the setting `pose` has no effect",
+                "the model uses neither the jaw nor the head angle, so the setting `pose` has no \
+                 effect",
             );
         }
         self.declare_rate(&mut track, observer)?;
@@ -217,27 +245,55 @@ impl PredictionTable {
     pub(crate) fn write(&self, out: &Path) -> Result<(), Error> {
         let Prediction { frames, attention, .. } = &self.prediction;
         let mut header = vec!["frame"];
-        header.extend(self.times.is_some().then_some("time"));
-        header.extend(self.images.is_some().then_some("image"));
+        if self.times.is_some() {
+            header.push("time");
+        }
+        if self.images.is_some() {
+            header.push("image");
+        }
         header.extend(["arousal", "valence"]);
-        header.extend((!attention.is_empty()).then_some("attention"));
-        header.extend(self.detection_scores.is_some().then_some("detection_score"));
-        header.extend(self.face_sizes.is_some().then_some("face_size"));
-        header.extend(self.first_stamp.map(|_| "stamp"));
-        let rows = frames.iter().enumerate().map(|(frame, label)| {
-            let mut row = vec![Cell::from(frame)];
-            row.extend(self.times.as_ref().map(|times| times[frame].into()));
-            row.extend(self.images.as_ref().map(|images| images[frame].as_str().into()));
-            row.extend([label.arousal, label.valence].map(Cell::from));
-            row.extend(attention.get(frame).map(|&weight| weight.into()));
-            row.extend(self.detection_scores.as_ref().map(|scores| scores[frame].into()));
-            row.extend(self.face_sizes.as_ref().map(|sizes| sizes[frame].into()));
-            row.extend(stamp_cell(self.first_stamp, self.times.as_deref(), frame));
-            row
-        });
+        if !attention.is_empty() {
+            header.push("attention");
+        }
+        if self.detection_scores.is_some() {
+            header.push("detection_score");
+        }
+        if self.face_sizes.is_some() {
+            header.push("face_size");
+        }
+        if self.first_stamp.is_some() {
+            header.push("stamp");
+        }
+        let rows = (0..frames.len()).map(|frame| self.row(frame));
         // Tidying must not fail a prediction, as it would where the folder is still to be made.
         _ = avc_core::remove_abandoned_files(out);
         Ok(write_table(out, &header, rows)?)
+    }
+
+    fn row(&self, frame: usize) -> Vec<Cell> {
+        let mut row = vec![Cell::from(frame)];
+        if let Some(times) = &self.times {
+            row.push(times[frame].into());
+        }
+        if let Some(images) = &self.images {
+            row.push(images[frame].as_str().into());
+        }
+        let estimate = self.prediction.frames[frame];
+        row.push(estimate.arousal.into());
+        row.push(estimate.valence.into());
+        if let Some(&weight) = self.prediction.attention.get(frame) {
+            row.push(weight.into());
+        }
+        if let Some(scores) = &self.detection_scores {
+            row.push(scores[frame].into());
+        }
+        if let Some(sizes) = &self.face_sizes {
+            row.push(sizes[frame].into());
+        }
+        if let Some(stamp) = stamp_cell(self.first_stamp, self.times.as_deref(), frame) {
+            row.push(stamp);
+        }
+        row
     }
 }
 

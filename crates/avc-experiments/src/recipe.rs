@@ -5,12 +5,25 @@ use avc_augment::AugmenterBuilder;
 use avc_core::{Cancel, Part, Samples, Split};
 use avc_datasets::{Dataset, check_leaks};
 use avc_models::{Architecture, Device, Model, Network, Trained, Trainer, Training};
+use avc_report::parts::figure;
 use serde::Serialize;
 
 use crate::suitability::{BAG_FRAMES, as_learned, check_fits, differences};
 use crate::{Error, Event, Observer, blends};
 
 /// A network, its training and its augmentation. Start from a constructor and set fields.
+///
+/// ```
+/// use avc_experiments::{Architecture, TrainingRecipe};
+///
+/// let data = avc_datasets::synthetic::clips(5, 1, 20, 0);
+/// let mut recipe = TrainingRecipe::paper(Architecture::BiGru);
+/// recipe.network.hidden = 8;
+/// recipe.training.epochs = 2;
+/// let trained = recipe.train(&data, &data.split(None, 0)?, &|_| ())?;
+/// assert_eq!(trained.history.len(), 2);
+/// # Ok::<(), avc_experiments::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct TrainingRecipe {
@@ -81,6 +94,9 @@ impl TrainingRecipe {
     }
 
     /// Like [`train`](Self::train), but starts from a trained model, whose network replaces the recipe's.
+    ///
+    /// # Errors
+    /// Those of [`train`](Self::train), and if the data does not suit the model.
     pub fn fine_tune(
         &self,
         model: &Model,
@@ -99,40 +115,29 @@ impl TrainingRecipe {
         checkpoint: Option<(&Path, &Cancel)>,
         observer: Observer,
     ) -> Result<Trained, Error> {
-        let (model, data) = match init {
-            Some(model) => {
-                check_fits(model, data)?;
-                for difference in differences(model, data) {
-                    observer(Event::Warning(&difference));
-                }
-                (
-                    model.on_device(self.device)?,
-                    data.clone().convert(model.schema().fps, model.schema().scale)?,
-                )
-            }
-            None => (
-                Model::new(self.network_for(data), data.schema().clone(), self.training.seed)?
-                    .on_device(self.device)?,
-                data.clone(),
-            ),
-        };
+        let (model, data) = self.starting_point(data, init, observer)?;
         let split = &self.split_for(&data, split);
         let shared = check_leaks(data.samples(), split)?;
         if !shared.is_empty() && init.is_none() {
             observer(Event::Warning(&format!(
-                "{} people are in both the train and the test split, so test scores are not for new people",
+                "{} people are in both the train and the test split, so test scores are not for \
+                 new people",
                 shared.len()
             )));
         }
-        let (train, validation) =
-            (data.samples().part(split, Part::Train), data.samples().part(split, Part::Validation));
+        let train = data.samples().part(split, Part::Train);
+        let validation = data.samples().part(split, Part::Validation);
         if validation.is_empty() && !self.train_on_validation {
             observer(Event::Warning("the validation split is empty, so the last epoch is kept"));
         }
-        let [train, validation] = [self.augmented(train, observer)?, validation].map(|samples| {
+        let for_network = |samples: Samples| {
             as_learned(model.network(), Dataset::new(samples, data.schema().clone()))
-        });
-        train.warnings().iter().for_each(|warning| observer(Event::Warning(warning)));
+        };
+        let train = for_network(self.augmented(train, observer)?);
+        let validation = for_network(validation);
+        for warning in train.warnings() {
+            observer(Event::Warning(warning));
+        }
         let mut trainer = Trainer::new(model, self.training.clone(), train.samples().clone())?
             .validation(validation.samples().clone())?;
         if let Some((path, cancel)) = checkpoint {
@@ -141,21 +146,38 @@ impl TrainingRecipe {
         let total = self.training.epochs;
         observer(Event::Progress { done: trainer.history().len(), total, note: "" });
         let mut trained = trainer.run(|epoch| {
-            let scores = epoch
-                .validation
-                .map(|scores| scores.map(|scores| avc_report::parts::figure(scores.ccc())));
-            let scores = scores.map(|ccc| {
-                format!(", validation CCC {} arousal, {} valence", ccc.arousal, ccc.valence)
-            });
-            observer(Event::Progress {
-                done: epoch.number,
-                total,
-                note: &format!("loss {:.3}{}", epoch.loss, scores.unwrap_or_default()),
-            });
+            let mut note = format!("loss {:.3}", epoch.loss);
+            if let Some(scores) = epoch.validation {
+                let ccc = scores.map(|scores| figure(scores.ccc()));
+                note +=
+                    &format!(", validation CCC {} arousal, {} valence", ccc.arousal, ccc.valence);
+            }
+            observer(Event::Progress { done: epoch.number, total, note: &note });
         })?;
         trained.model.set_split(split.clone());
         trained.model.note_training_data(data.schema());
         Ok(trained)
+    }
+
+    /// The model that training starts from, and the data at that model's rate and scale.
+    fn starting_point(
+        &self,
+        data: &Dataset,
+        init: Option<&Model>,
+        observer: Observer,
+    ) -> Result<(Model, Dataset), Error> {
+        let Some(init) = init else {
+            let model =
+                Model::new(self.network_for(data), data.schema().clone(), self.training.seed)?;
+            return Ok((model.on_device(self.device)?, data.clone()));
+        };
+        check_fits(init, data)?;
+        for difference in differences(init, data) {
+            observer(Event::Warning(&difference));
+        }
+        let model = init.on_device(self.device)?;
+        let data = data.clone().convert(init.schema().fps, init.schema().scale)?;
+        Ok((model, data))
     }
 
     pub(crate) fn split_for(&self, data: &Dataset, split: &Split) -> Split {
@@ -186,9 +208,10 @@ impl TrainingRecipe {
         let parents = blends::parents(&train, self.clip_frames)?;
         let augmenter = settings.clone().seed(self.training.seed).build()?;
         let plan = blends::plan(&augmenter, &parents, observer)?;
-        let blends = (0..plan.recipes().len()).map(|index| plan.clip(index, &parents));
-        Ok(Samples::Clips(
-            train.clips().iter().cloned().map(Ok).chain(blends).collect::<Result<_, _>>()?,
-        ))
+        let mut clips = train.clips().to_vec();
+        for index in 0..plan.recipes().len() {
+            clips.push(plan.clip(index, &parents)?);
+        }
+        Ok(Samples::Clips(clips))
     }
 }

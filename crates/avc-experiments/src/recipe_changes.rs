@@ -100,15 +100,17 @@ impl RecipeChanges {
         let Some(network) = init.map(Model::network) else {
             let has_bags = !data.samples().bags().is_empty();
             let suited = if has_bags { Architecture::Aggregator } else { Architecture::BiGru };
-            return Ok(self.over(self.recipe.recipe(self.architecture.unwrap_or(suited))));
+            let architecture = self.architecture.unwrap_or(suited);
+            return Ok(self.over(self.recipe.recipe(architecture)));
         };
         let named = self.recipe.recipe(network.architecture);
         let recipe = self.over(TrainingRecipe { network: network.clone(), ..named });
-        if recipe.network != *network
-            || self.architecture.is_some_and(|asked| asked != network.architecture)
-        {
+        let asks_for_another = self.architecture.is_some_and(|asked| asked != network.architecture);
+        if recipe.network != *network || asks_for_another {
             return Err(Error::Unsuitable(
-                "the setting `init` keeps its model's network; leave out what changes it, such as the setting `architecture` or the setting `hidden`".into(),
+                "the setting `init` keeps its model's network; leave out what changes it, such as \
+                 the setting `architecture` or the setting `hidden`"
+                    .into(),
             ));
         }
         Ok(recipe)
@@ -132,8 +134,9 @@ impl RecipeChanges {
         training.optimizer = self.optimizer.unwrap_or(training.optimizer);
         training.rate = self.rate.unwrap_or(training.rate);
         training.decay = self.decay.unwrap_or(training.decay);
-        training.restart_epochs =
-            self.restart_epochs.map_or(training.restart_epochs, NonZeroUsize::new);
+        if let Some(epochs) = self.restart_epochs {
+            training.restart_epochs = NonZeroUsize::new(epochs);
+        }
         training.dropout = self.dropout.unwrap_or(training.dropout);
         training.shake_shake |= self.shake_shake;
         training.standardise |= self.standardise;

@@ -26,6 +26,20 @@ const CHECKPOINT: &str = "checkpoint.safetensors";
 const STREAMED_WINDOWS: usize = 5000;
 
 /// Splits, trains, scores and reports. Start from [`new`](Self::new) and set fields.
+///
+/// ```
+/// use avc_experiments::{Architecture, TrainingRecipe, TrainingRun};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let data = avc_datasets::synthetic::clips(5, 1, 20, 0);
+/// let mut recipe = TrainingRecipe::paper(Architecture::BiGru);
+/// recipe.network.hidden = 8;
+/// recipe.training.epochs = 1;
+/// let summary = TrainingRun::new(recipe).run(&data, folder.path(), &|_| ())?;
+/// assert!(summary.model.is_file() && summary.test.is_some());
+/// assert!(folder.path().join("report.html").is_file());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct TrainingRun {
@@ -93,75 +107,96 @@ impl TrainingRun {
         folder: &Path,
         observer: Observer,
     ) -> Result<RunSummary, Error> {
-        match &self.init {
-            Some(model) => {
-                TrainingRecipe { network: model.network().clone(), ..self.recipe.clone() }
-                    .check(data)?
-            }
-            None => self.recipe.check(data)?,
+        self.check(data)?;
+        if let Some(notice) = unmodelled_labels(data) {
+            observer(Event::Warning(notice));
         }
-        unmodelled_labels(data).inspect(|notice| observer(Event::Warning(notice)));
         let split = self.recipe.split_for(data, &self.split(data, observer)?);
         let delay =
             if self.finds_delay { delays::of_training(data, &split, observer)? } else { None };
         let delayed = delay.map(|delay| data.delayed(delay.seconds)).transpose()?;
         let data = delayed.as_ref().unwrap_or(data);
-        let init = self.init.as_ref().map(Model::fingerprint);
-        let settings = json!({"recipe": self.recipe, "schema": data.schema(), "split_by": self.split_by, "initial model_sha256": init, "data_sha256": fingerprint(data.samples()), "split_sha256": fingerprint_of(&split, data)});
-        let sources = data.sources().iter().map(PathBuf::as_path);
-        let outputs = Outputs::beside(sources.chain(self.init.as_ref().and_then(Model::file)));
-        let folder =
-            JobFolder::claim(folder, Job::Run, &outputs, Shard::WHOLE)?.with_settings(&settings)?;
+        let folder = self.claim(folder, data, &split)?;
         if folder.file(MODEL).exists() {
             observer(Event::Warning("this run is already finished, and is left as it is"));
-            let model = Model::load(&folder.file(MODEL))?;
-            let earlier: serde_json::Value = read_json(&folder.file("scores.json"))?;
-            let kept_epoch = earlier["kept_epoch"].as_u64().unwrap_or(0) as usize;
-            let scored = self.score(&model, data, &split)?;
-            let lacks_details = !folder.file(DETAILS).exists();
-            if lacks_details {
-                self.details(&model, data, &split, &scored)?.write(&folder)?;
-            }
-            if lacks_details || !folder.file(PAGE).exists() || !folder.file("report").exists() {
-                reports::write_own(folder.path())?;
-            }
-            return Ok(scored.summary(folder.file(MODEL), kept_epoch, delay));
+            return self.score_finished(&folder, data, &split, delay);
         }
 
-        let rows = data.samples().origins().map(|origin| {
-            vec![
-                origin.id().into(),
-                origin.subject().into(),
-                split.part_of(origin).map(|part| part.to_string()).as_deref().into(),
-            ]
-        });
-        write_table(&folder.file("split.csv"), &["id", "subject", "split"], rows)?;
-        if let unused @ 1.. =
-            data.samples().origins().filter(|origin| split.part_of(origin).is_none()).count()
-        {
+        write_split(&folder.file("split.csv"), data, &split)?;
+        let unused =
+            data.samples().origins().filter(|origin| split.part_of(origin).is_none()).count();
+        if unused > 0 {
             observer(Event::Warning(&format!(
                 "{unused} blends have a parent outside the train split, and are left out"
             )));
         }
+        let checkpoint = folder.file(CHECKPOINT);
         let trained = self.recipe.fit(
             data,
             &split,
             self.init.as_ref(),
-            Some((&folder.file(CHECKPOINT), &self.cancel)),
+            Some((&checkpoint, &self.cancel)),
             observer,
         )?;
         let scored = self.score(&trained.model, data, &split)?;
         let summary = scored.summary(folder.file(MODEL), trained.kept_epoch, delay);
         write_history(&folder.file("history.csv"), &trained.history)?;
         let mut scores = json!(summary);
-        scores.as_object_mut().map(|scores| scores.shift_remove("model"));
+        if let Some(fields) = scores.as_object_mut() {
+            fields.shift_remove("model");
+        }
         write_json(&folder.file("scores.json"), &scores)?;
         self.details(&trained.model, data, &split, &scored)?.write(&folder)?;
         reports::write_own(folder.path())?;
         trained.model.save(&folder.file(MODEL))?;
-        std::fs::remove_file(folder.file(CHECKPOINT))
-            .map_err(FileError::at(&folder.file(CHECKPOINT)))?;
+        std::fs::remove_file(&checkpoint).map_err(FileError::at(&checkpoint))?;
         Ok(summary)
+    }
+
+    /// A model that is fine-tuned keeps its own network.
+    fn check(&self, data: &Dataset) -> Result<(), Error> {
+        let mut recipe = self.recipe.clone();
+        if let Some(init) = &self.init {
+            recipe.network = init.network().clone();
+        }
+        recipe.check(data)
+    }
+
+    fn claim(&self, folder: &Path, data: &Dataset, split: &Split) -> Result<JobFolder, Error> {
+        let settings = json!({
+            "recipe": self.recipe,
+            "schema": data.schema(),
+            "split_by": self.split_by,
+            "initial model_sha256": self.init.as_ref().map(Model::fingerprint),
+            "data_sha256": fingerprint(data.samples()),
+            "split_sha256": fingerprint_of(split, data),
+        });
+        let sources = data.sources().iter().map(PathBuf::as_path);
+        let init_file = self.init.as_ref().and_then(Model::file);
+        let outputs = Outputs::beside(sources.chain(init_file));
+        JobFolder::claim(folder, Job::Run, &outputs, Shard::WHOLE)?.with_settings(&settings)
+    }
+
+    /// Scores the folder's model again, and writes what its report lacks.
+    fn score_finished(
+        &self,
+        folder: &JobFolder,
+        data: &Dataset,
+        split: &Split,
+        delay: Option<LabelDelay>,
+    ) -> Result<RunSummary, Error> {
+        let model = Model::load(&folder.file(MODEL))?;
+        let earlier: serde_json::Value = read_json(&folder.file("scores.json"))?;
+        let kept_epoch = earlier["kept_epoch"].as_u64().unwrap_or(0) as usize;
+        let scored = self.score(&model, data, split)?;
+        let lacks_details = !folder.file(DETAILS).exists();
+        if lacks_details {
+            self.details(&model, data, split, &scored)?.write(folder)?;
+        }
+        if lacks_details || !folder.file(PAGE).exists() || !folder.file("report").exists() {
+            reports::write_own(folder.path())?;
+        }
+        Ok(scored.summary(folder.file(MODEL), kept_epoch, delay))
     }
 
     fn split(&self, data: &Dataset, observer: Observer) -> Result<Split, Error> {
@@ -171,10 +206,12 @@ impl TrainingRun {
                 if self.split_by.is_none() =>
             {
                 let split = adapting::split(data, seed, observer)?;
-                let known = split.ids(Part::Test).intersection(init.split().ids(Part::Train));
-                if let known @ 1.. = known.count() {
+                let known =
+                    split.ids(Part::Test).intersection(init.split().ids(Part::Train)).count();
+                if known > 0 {
                     observer(Event::Warning(&format!(
-                        "the model has already trained on {known} of the held-out recordings, so both scores are too high"
+                        "the model has already trained on {known} of the held-out recordings, so \
+                         both scores are too high"
                     )));
                 }
                 Ok(split)
@@ -194,24 +231,29 @@ impl TrainingRun {
             origin.parents().is_empty() && split.part_of(origin) == Some(Part::Train)
         });
         let train = Evaluation::in_memory(model, &recordings)?;
-        let parts = [("Train", &train), ("Validation", &scored.validation), ("Test", &scored.test)];
-        let streamed = streaming_title(!scored.test.items.is_empty(), scored.streaming_every.get());
-        let others = [(BEFORE.to_owned(), &scored.before), (streamed, &scored.streaming)];
-        let others: Vec<_> =
-            others.into_iter().filter_map(|(title, own)| Some((title, own.as_ref()?))).collect();
+        let parts = [
+            (Part::Train, &train),
+            (Part::Validation, &scored.validation),
+            (Part::Test, &scored.test),
+        ];
+        let mut others = Vec::new();
+        if let Some(before) = &scored.before {
+            others.push((BEFORE.to_owned(), before));
+        }
+        if let Some(streaming) = &scored.streaming {
+            let has_test = !scored.test.items.is_empty();
+            others.push((streaming_title(has_test, scored.streaming_every.get()), streaming));
+        }
+        let trained_on = |person: &str| model.trained_on(person);
         let mut details = Details::of(data, self.command.as_deref());
-        details.run = Some(RunDetails::of(
-            parts,
-            &others,
-            |person| model.trained_on(person),
-            self.recipe.training.seed,
-        )?);
+        details.run = Some(RunDetails::of(parts, &others, trained_on, self.recipe.training.seed)?);
         Ok(details)
     }
 
     fn score(&self, model: &Model, data: &Dataset, split: &Split) -> Result<Scored, Error> {
         let part = |part| data.filter(|origin| split.part_of(origin) == Some(part));
-        let (validation, test) = (part(Part::Validation), part(Part::Test));
+        let validation = part(Part::Validation);
+        let test = part(Part::Test);
         let before = self.init.as_ref().map(|init| Evaluation::in_memory(init, &test));
 
         let streamed = if test.samples().is_empty() { &validation } else { &test };
@@ -281,12 +323,24 @@ fn streaming_title(has_test: bool, every: usize) -> String {
 }
 
 fn fingerprint_of(split: &Split, data: &Dataset) -> String {
-    let parts: String = data
-        .samples()
-        .origins()
-        .map(|origin| split.part_of(origin).map_or('-', |part| char::from(b'0' + part as u8)))
-        .collect();
+    let mut parts = String::new();
+    for origin in data.samples().origins() {
+        parts.push(match split.part_of(origin) {
+            Some(Part::Train) => '0',
+            Some(Part::Validation) => '1',
+            Some(Part::Test) => '2',
+            None => '-',
+        });
+    }
     crate::jobs::hex(sha2::Digest::new_with_prefix(parts))
+}
+
+fn write_split(path: &Path, data: &Dataset, split: &Split) -> Result<(), FileError> {
+    let rows = data.samples().origins().map(|origin| {
+        let part = split.part_of(origin).map(|part| part.to_string());
+        vec![origin.id().into(), origin.subject().into(), part.as_deref().into()]
+    });
+    write_table(path, &["id", "subject", "split"], rows)
 }
 
 fn write_history(path: &Path, history: &[Epoch]) -> Result<(), FileError> {
@@ -302,17 +356,15 @@ fn write_history(path: &Path, history: &[Epoch]) -> Result<(), FileError> {
         "valence_rmse",
     ];
     let row = |epoch: &Epoch| {
-        let axes = [
-            epoch.validation.map(|scores| scores.arousal),
-            epoch.validation.map(|scores| scores.valence),
-        ];
-        let scores = axes.into_iter().flat_map(|axis| {
-            axis.map_or([None; 3], |scores| [scores.ccc(), scores.pcc(), scores.rmse()])
-        });
-        [epoch.number.into(), epoch.rate.into(), epoch.loss.into()]
-            .into_iter()
-            .chain(scores.map(Cell::from))
-            .collect()
+        let mut row: Vec<Cell> = vec![epoch.number.into(), epoch.rate.into(), epoch.loss.into()];
+        if let Some(validation) = epoch.validation {
+            for scores in [validation.arousal, validation.valence] {
+                row.extend([scores.ccc(), scores.pcc(), scores.rmse()].map(Cell::from));
+            }
+        }
+        // Without a validation part, the scores' cells are empty.
+        row.resize_with(header.len(), Cell::default);
+        row
     };
     write_table(path, &header, history.iter().map(row))
 }
@@ -326,7 +378,8 @@ impl fmt::Display for RunSummary {
             writeln!(f, "Delay: {delay}")?;
         }
         if let (Some(before), Some(after)) = (&self.before, &self.test) {
-            let [before, after] = [before, after].map(|card| figure(card.mean_ccc()));
+            let before = figure(before.mean_ccc());
+            let after = figure(after.mean_ccc());
             writeln!(f, "Mean CCC on the test split: {before} before fine-tuning, {after} after")?;
         }
         write!(

@@ -11,7 +11,8 @@ use crate::Error;
 pub(crate) const BAG_FRAMES: NonZeroUsize = NonZeroUsize::new(300).unwrap();
 
 pub(crate) fn check_fits(model: &Model, data: &Dataset) -> Result<(), Error> {
-    let (needed, found) = (model.schema(), data.schema());
+    let needed = model.schema();
+    let found = data.schema();
     match needed.conflict(found).or_else(|| needed.preparation_conflict(found)) {
         Some(conflict) => {
             Err(Error::Unsuitable(format!("the data does not suit the model: it has {conflict}")))
@@ -22,18 +23,28 @@ pub(crate) fn check_fits(model: &Model, data: &Dataset) -> Result<(), Error> {
 
 /// The lesser ways in which the data is not what the model learned from.
 pub(crate) fn differences(model: &Model, data: &Dataset) -> Vec<String> {
-    let (learned, found) = (model.schema(), data.schema());
+    let learned = model.schema();
+    let found = data.schema();
     let mut differences = learned.preparation_differences(found);
     if learned.delay != found.delay && data.samples().bags().is_empty() {
-        differences.push(if learned.delay == 0.0 {
-            format!("labels with a delay of {} s, and the model records none; that is right only for an early model that was trained with this delay", found.delay)
+        let difference = if learned.delay == 0.0 {
+            format!(
+                "labels with a delay of {} s, and the model records none; that is right only for \
+                 an early model that was trained with this delay",
+                found.delay
+            )
         } else {
             format!("labels with a delay of {} s, not {} s", found.delay, learned.delay)
-        });
+        };
+        differences.push(difference);
     }
     differences.extend(learned.rating_difference(found));
     if learned.hold_labels && !found.hold_labels {
-        differences.push("labels that do not hold until the next; if its files are logs of changes too, set `hold_labels`".into());
+        differences.push(
+            "labels that do not hold until the next; if its files are logs of changes too, \
+             set `hold_labels`"
+                .into(),
+        );
     }
     let warning = |difference| {
         format!("the data differs from what the model learned from: it has {difference}")
@@ -59,12 +70,11 @@ pub(crate) fn as_scored(network: &Network, data: Dataset, inference: Inference) 
 /// A warning, if windows are to overlap and the model has no borders to smooth.
 pub(crate) fn idle_overlap(model: &Model, inference: Inference) -> Option<String> {
     let architecture = model.network().architecture;
-    (inference == Inference::Overlapping && architecture != Architecture::BiGru).then(|| {
-        format!(
-            "the setting `overlap` is for the bi-GRU, and has no effect on `{}`",
-            architecture.name()
-        )
-    })
+    if inference != Inference::Overlapping || architecture == Architecture::BiGru {
+        return None;
+    }
+    let name = architecture.name();
+    Some(format!("the setting `overlap` is for the bi-GRU, and has no effect on `{name}`"))
 }
 
 /// Says so, if the data has labels that no model learns.

@@ -12,7 +12,9 @@ use avc_experiments::{
 
 fn quick(kind: StudyKind) -> Study {
     let mut study = Study::new(kind);
-    (study.recipe.training.epochs, study.recipe.network.hidden, study.finetune_epochs) = (2, 8, 2);
+    study.recipe.training.epochs = 2;
+    study.recipe.network.hidden = 8;
+    study.finetune_epochs = 2;
     study
 }
 
@@ -30,7 +32,10 @@ fn table_2_of_the_paper_summarises_to_its_mean_and_deviation() {
     ];
     let figures = |row: &[f64]| {
         let mut figures = Figures::default();
-        [figures.ccc, figures.pcc, figures.rmse] = [0, 1, 2].map(|place| Some(row[place]));
+        let &[ccc, pcc, rmse] = row else { panic!("{row:?}") };
+        figures.ccc = Some(ccc);
+        figures.pcc = Some(pcc);
+        figures.rmse = Some(rmse);
         figures
     };
     let table = ScoreTable::new(rows.map(|row| {
@@ -55,9 +60,12 @@ fn table_2_of_the_paper_summarises_to_its_mean_and_deviation() {
 
 #[test]
 fn attention_finds_the_key_frames_and_beats_the_baselines() {
-    let (data, folder) = (synthetic::bags(6, 10, 0), tempfile::tempdir().unwrap());
+    let data = synthetic::bags(6, 10, 0);
+    let folder = tempfile::tempdir().unwrap();
     let mut study = Study::new(StudyKind::Universal);
-    (study.paper_fold, study.recipe.training.epochs, study.recipe.network.hidden) = (true, 40, 32);
+    study.paper_fold = true;
+    study.recipe.training.epochs = 40;
+    study.recipe.network.hidden = 32;
     let report = study.run(&data, folder.path(), &|_| ()).unwrap().unwrap();
     let cccs: Vec<f64> =
         report.tables().map(|(_, table)| table.mean().valence.ccc.unwrap()).collect();
@@ -88,7 +96,8 @@ fn attention_finds_the_key_frames_and_beats_the_baselines() {
 
 #[test]
 fn threads_shards_and_resuming_give_one_report() {
-    let (data, folder) = (synthetic::bags(3, 3, 0), tempfile::tempdir().unwrap());
+    let data = synthetic::bags(3, 3, 0);
+    let folder = tempfile::tempdir().unwrap();
     let report =
         |name: &str| fs::read_to_string(folder.path().join(name).join("report.json")).unwrap();
     let mut study = quick(StudyKind::Finetune);
@@ -117,7 +126,8 @@ fn threads_shards_and_resuming_give_one_report() {
 
 #[test]
 fn constant_labels_are_reported_as_undefined() {
-    let (data, folder) = (synthetic::bags(3, 3, 0), tempfile::tempdir().unwrap());
+    let data = synthetic::bags(3, 3, 0);
+    let folder = tempfile::tempdir().unwrap();
     let flatten = |bag: &Bag| {
         if bag.origin().subject() == "P01" {
             Bag::new(
@@ -148,11 +158,14 @@ fn constant_labels_are_reported_as_undefined() {
 
 #[test]
 fn the_ablation_pairs_every_arm_with_the_baseline() {
-    let (data, folder) = (synthetic::clips(6, 4, 40, 0), tempfile::tempdir().unwrap());
+    let data = synthetic::clips(6, 4, 40, 0);
+    let folder = tempfile::tempdir().unwrap();
     let mut recipe = TrainingRecipe::paper(Architecture::BiGru);
-    (recipe.training.epochs, recipe.network.hidden) = (2, 8);
+    recipe.training.epochs = 2;
+    recipe.network.hidden = 8;
     let mut ablation = RecipeComparison::ablation(&recipe);
-    (ablation.folds, ablation.seeds) = (2, 2);
+    ablation.folds = 2;
+    ablation.seeds = 2;
     ablation.arms.push(("the baseline again".into(), recipe));
     let report =
         serde_json::to_value(ablation.run(&data, folder.path(), &|_| ()).unwrap()).unwrap();
@@ -182,7 +195,8 @@ fn the_recommended_recipe_learns_from_all_but_the_test_people_and_streams() {
     let data = synthetic::clips(6, 2, 200, 0);
     let split = data.split(None, 0).unwrap();
     let mut recipe = TrainingRecipe::recommended(Architecture::BiGru);
-    (recipe.network.hidden, recipe.training.rate) = (16, 5e-3);
+    recipe.network.hidden = 16;
+    recipe.training.rate = 5e-3;
     let model = recipe.train(&data, &split, &|_| ()).unwrap().model;
     let knows = |part| split.subjects(part).iter().all(|subject| model.trained_on(subject));
     assert!(knows(Part::Train) && knows(Part::Validation) && !knows(Part::Test));

@@ -16,6 +16,9 @@ use crate::{Error, Event, Observer};
 
 type Problem = avc_features::Error;
 
+/// Times within this many seconds of a stretch's border count as on it.
+const TOLERANCE: f64 = 1e-6;
+
 enum Content {
     Bag { features: Array2<f32>, label: Av, estimates: Vec<Av> },
     Clip(Clip),
@@ -82,14 +85,11 @@ fn with_missing_frames(
         .as_ref()
         .is_some_and(|entry| entry.bag_label().is_some() && entry.stretch().is_none());
     let is_timed = !is_whole_bag && (sample.entry.is_some() || options.fps.is_some());
-    let Some(frames) = Media::at(&sample.media)
-        .ok()
-        .flatten()
-        .and_then(|media| media.frame_numbers())
-        .filter(|_| is_timed)
-    else {
+    if !is_timed {
         return Ok(recording);
-    };
+    }
+    let Ok(Some(media)) = Media::at(&sample.media) else { return Ok(recording) };
+    let Some(frames) = media.frame_numbers() else { return Ok(recording) };
     observer(Event::Warning(&super::missing_frames(&sample.media, &frames)));
     // Everyone's recordings have their frames in place already.
     if recording.times().is_some() {
@@ -157,20 +157,26 @@ impl Assembly<'_> {
         let warn =
             |warning: &str| observer(Event::Warning(&format!("{}: {warning}", media.display())));
         if let Some(cause) = cache.failure(media)? {
-            samples.iter().for_each(|sample| self.leave_out(sample, cause.clone()));
+            for sample in samples {
+                self.leave_out(sample, cause.clone());
+            }
             return Ok(());
         }
         let Some(cast) = cache.cast(media)? else {
             let recording = cache.recording(media, None)?;
-            super::company_warning(media, &recording)
-                .inspect(|warning| observer(Event::Warning(warning)));
+            if let Some(warning) = super::company_warning(media, &recording) {
+                observer(Event::Warning(&warning));
+            }
             return self.add_samples(samples, recording);
         };
-        cast.doubts.iter().for_each(|doubt| warn(doubt));
-        if cast.people > 1 && samples[0].entry.as_ref().is_some_and(|entry| entry.pick().is_none())
-        {
+        for doubt in &cast.doubts {
+            warn(doubt);
+        }
+        let picks_nobody = samples[0].entry.as_ref().is_some_and(|entry| entry.pick().is_none());
+        if cast.people > 1 && picks_nobody {
             warn(
-                "each of its people gets its labels; a `person` column in the labels' table picks one",
+                "each of its people gets its labels; a `person` column in the labels' table picks \
+                 one",
             );
         }
         // It goes straight to its place, since a user needs it most when no label could be matched.
@@ -187,15 +193,15 @@ impl Assembly<'_> {
 
     fn add_samples(&mut self, samples: &[Sample], recording: Recording) -> Result<(), Error> {
         let recording = with_missing_frames(recording, &samples[0], self.options, self.observer);
-        self.times = recording.as_ref().ok().and_then(|recording| {
-            let even = |fps| (0..recording.frames()).map(|frame| frame as f64 / fps).collect();
-            recording.times().or_else(|| self.options.fps.map(even))
-        });
+        self.times = recording.as_ref().ok().and_then(|recording| self.times_of(recording));
         for sample in samples {
-            let made = recording.as_ref().map_err(String::clone).and_then(|recording| {
-                self.sample(sample, recording).map_err(|problem| problem.to_string())
-            });
-            self.warnings.drain(..).for_each(|warning| (self.observer)(Event::Warning(&warning)));
+            let made = match &recording {
+                Ok(recording) => self.sample(sample, recording).map_err(|error| error.to_string()),
+                Err(cause) => Err(cause.clone()),
+            };
+            for warning in self.warnings.drain(..) {
+                (self.observer)(Event::Warning(&warning));
+            }
             match made {
                 Ok(Assembled { row, content, faces }) => {
                     add(&mut self.writer, self.folder, &row, content)?;
@@ -208,34 +214,40 @@ impl Assembly<'_> {
         Ok(())
     }
 
+    /// Its own, or else even ones at the given rate.
+    fn times_of(&self, recording: &Recording) -> Option<Vec<f64>> {
+        if let Some(times) = recording.times() {
+            return Some(times);
+        }
+        let fps = self.options.fps?;
+        Some((0..recording.frames()).map(|frame| frame as f64 / fps).collect())
+    }
+
     fn leave_out(&mut self, sample: &Sample, cause: String) {
         (self.observer)(Event::Warning(&format!("{cause}; `{}` is left out", sample.origin.id())));
         self.summary.left_out.push(cause);
     }
 
     fn sample(&mut self, sample: &Sample, recording: &Recording) -> Result<Assembled, Error> {
-        let (entry, bag) =
-            (sample.entry.as_ref(), sample.entry.as_ref().and_then(Entry::bag_label));
+        let entry = sample.entry.as_ref();
         let recording = self.stretch(sample, recording)?;
         let mut track = self.prepared(recording.track(&sample.media)?)?;
-        let (qualities, recorded_times) = (recording.qualities(), track.times());
+        let qualities = recording.qualities();
+        let recorded_times = track.times();
         let mut row = ManifestRow::new(sample.origin.clone());
         row.part = entry.and_then(Entry::part);
-        if let Some((label, comfort)) = bag {
+        if let Some((label, comfort)) = entry.and_then(Entry::bag_label) {
             if !label.is_valid() {
-                return Err(Problem::new(
-                    ErrorKind::NoUsableFrames,
-                    &sample.media,
-                    "its label is empty",
-                )
-                .into());
+                let cause = "its label is empty";
+                return Err(Problem::new(ErrorKind::NoUsableFrames, &sample.media, cause).into());
             }
             let kept: Vec<usize> = usable_rows(track.features())
                 .enumerate()
                 .filter_map(|(frame, usable)| usable.then_some(frame))
                 .collect();
             let estimates = recording.estimates();
-            (row.comfort, row.fps) = (comfort, track.fps());
+            row.comfort = comfort;
+            row.fps = track.fps();
             return Ok(Assembled {
                 row,
                 faces: kept.iter().map(|&frame| qualities[frame]).collect(),
@@ -250,11 +262,11 @@ impl Assembly<'_> {
         if let Some(fps) = row.fps {
             track.resample(fps)?;
         }
-        let Some(labels) = entry
-            .map(|entry| entry.read_labels_with(self.inputs.schema.scale, self.options))
-            .transpose()?
-            .flatten()
-        else {
+        let labels = match entry {
+            Some(entry) => entry.read_labels_with(self.inputs.schema.scale, self.options)?,
+            None => None,
+        };
+        let Some(labels) = labels else {
             let faces = nearest(&qualities, recorded_times, &track);
             return Ok(Assembled {
                 row,
@@ -277,24 +289,20 @@ impl Assembly<'_> {
         let times = self.times.as_ref().ok_or_else(|| {
             mismatch("images have no times for `start` and `end`; set `fps`".into())
         })?;
-        let frames = times.partition_point(|&time| time < stretch.start - 1e-6)
-            ..times.partition_point(|&time| time < stretch.end - 1e-6);
+        let first_from = |border: f64| times.partition_point(|&time| time < border - TOLERANCE);
+        let frames = first_from(stretch.start)..first_from(stretch.end);
         let last = times.last().copied().unwrap_or_default();
         if frames.is_empty() {
-            return Err(mismatch(format!(
+            let cause = format!(
                 "no frame lies between {} s and {} s; its last is at {last:.2} s",
                 stretch.start, stretch.end
-            ))
-            .into());
+            );
+            return Err(mismatch(cause).into());
         }
         if stretch.end.is_finite() && stretch.end > last + 1.0 {
-            self.warnings.push(
-                mismatch(format!(
-                    "a stretch ends at {} s, after its last frame at {last:.2} s",
-                    stretch.end
-                ))
-                .to_string(),
-            );
+            let cause =
+                format!("a stretch ends at {} s, after its last frame at {last:.2} s", stretch.end);
+            self.warnings.push(mismatch(cause).to_string());
         }
         Ok(recording.part(frames))
     }

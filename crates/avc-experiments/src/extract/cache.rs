@@ -79,25 +79,22 @@ impl<'a> Cache<'a> {
     ) -> Result<bool, Error> {
         let paths: Vec<&Path> = self.stems.keys().copied().collect();
         let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
-        side_by_side(
-            &names,
-            shard,
-            // A damaged file is extracted again.
-            |index| self.is_whole(paths[index]),
-            observer,
-            |index| {
-                let (path, last_file) = (paths[index], self.last_file(paths[index]));
-                if last_file.exists() {
-                    fs::remove_file(&last_file).map_err(FileError::at(&last_file))?;
+        // A damaged file is extracted again.
+        let is_finished = |index: usize| self.is_whole(paths[index]);
+        let extract = |index: usize| {
+            let path = paths[index];
+            let last_file = self.last_file(path);
+            if last_file.exists() {
+                fs::remove_file(&last_file).map_err(FileError::at(&last_file))?;
+            }
+            match self.extract(path, finder, extractor, observer) {
+                Err(error) if !stops_every_recording(&error) => {
+                    Ok(write_text(&self.file(path, "failed"), &error.to_string())?)
                 }
-                match self.extract(path, finder, extractor, observer) {
-                    Err(error) if !stops_every_recording(&error) => {
-                        Ok(write_text(&self.file(path, "failed"), &error.to_string())?)
-                    }
-                    outcome => outcome,
-                }
-            },
-        )?;
+                outcome => outcome,
+            }
+        };
+        side_by_side(&names, shard, is_finished, observer, extract)?;
         let is_done =
             |path: &&Path| self.last_file(path).exists() || self.file(path, "failed").exists();
         Ok(paths.iter().all(is_done))
@@ -113,7 +110,10 @@ impl<'a> Cache<'a> {
 
     /// `None` if one face was followed.
     pub(super) fn cast(&self, media: &Path) -> Result<Option<Cast>, Error> {
-        Ok(self.everyone.map(|_| read_json(&self.file(media, "json"))).transpose()?)
+        if self.everyone.is_none() {
+            return Ok(None);
+        }
+        Ok(Some(read_json(&self.file(media, "json"))?))
     }
 
     /// That of a person of the cast, or of the one face.
@@ -130,9 +130,8 @@ impl<'a> Cache<'a> {
         let name = safe_file_name(&name_below(self.root, media)) + ".png";
         let source = self.file(media, "png");
         let sheet = fs::read(&source).map_err(FileError::at(&source))?;
-        Ok(write_atomically(&dataset.join(CONTACT_SHEETS).join(name), |file| {
-            file.write_all(&sheet)
-        })?)
+        let copy = dataset.join(CONTACT_SHEETS).join(name);
+        Ok(write_atomically(&copy, |file| file.write_all(&sheet))?)
     }
 
     fn extract(
@@ -185,7 +184,10 @@ impl<'a> Cache<'a> {
     }
 
     fn features_file(&self, media: &Path, person: Option<usize>) -> PathBuf {
-        self.file(media, &person.map_or("npy".into(), |person| format!("{person}.npy")))
+        match person {
+            Some(person) => self.file(media, &format!("{person}.npy")),
+            None => self.file(media, "npy"),
+        }
     }
 
     /// The one that is written last.

@@ -85,7 +85,8 @@ impl<'a> Draft<'a> {
             )));
         }
         let discarded = self.folder.join(format!("earlier-{name}"));
-        rename(&path, if is_edited && !kept.exists() { &kept } else { &discarded })
+        let destination = if is_edited && !kept.exists() { &kept } else { &discarded };
+        rename(&path, destination)
     }
 }
 
@@ -102,7 +103,8 @@ fn rename(from: &Path, to: &Path) -> Result<(), Error> {
 
 fn hash_of(path: &Path) -> Result<String, Error> {
     if !path.is_dir() {
-        return Ok(hex(Sha256::new_with_prefix(fs::read(path).map_err(FileError::at(path))?)));
+        let bytes = fs::read(path).map_err(FileError::at(path))?;
+        return Ok(hex(Sha256::new_with_prefix(bytes)));
     }
     let mut hash = Sha256::new();
     for (name, path) in list_folder(path)? {

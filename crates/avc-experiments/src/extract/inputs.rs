@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use avc_core::{FileError, Origin};
-use avc_datasets::{Entry, Layout, Listing, Schema};
+use avc_datasets::{Entry, Layout, Listing, Pick, Schema};
 
 use super::{Extraction, recordings};
 use crate::{Error, Event, Observer};
@@ -14,6 +14,13 @@ pub(super) struct Sample {
     pub(super) media: PathBuf,
     /// `None` if it has no label.
     pub(super) entry: Option<Entry>,
+}
+
+impl Sample {
+    /// The person whom its label is for, if it names one.
+    pub(super) fn pick(&self) -> Option<Pick> {
+        self.entry.as_ref()?.pick()
+    }
 }
 
 pub(super) struct Inputs {
@@ -34,23 +41,18 @@ impl Inputs {
         let is_folder = std::fs::metadata(input).map_err(FileError::at(input))?.is_dir();
         let root = if is_folder { input } else { input.parent().unwrap_or(Path::new("")) };
         let options = &extraction.options;
-        let find = |single_images| {
-            let paths = recordings::search(
-                input,
-                &[out, &out.join(super::CONTACT_SHEETS)],
-                single_images,
-                observer,
-            )?;
-            Ok::<_, Error>(recordings::with_ids(root, paths))
+        let contact_sheets = out.join(super::CONTACT_SHEETS);
+        let find = |single_images| -> Result<Vec<(String, PathBuf)>, Error> {
+            let paths =
+                recordings::search(input, &[out, &contact_sheets], single_images, observer)?;
+            Ok(recordings::with_ids(root, paths))
         };
         let listing = match &extraction.labels {
-            Some(table) => Some(Listing::of_ratings_with(
-                table,
-                root,
-                &find(true)?,
-                options,
-                extraction.everyone.is_some(),
-            )?),
+            Some(table) => {
+                let recordings = find(true)?;
+                let has_people = extraction.everyone.is_some();
+                Some(Listing::of_ratings_with(table, root, &recordings, options, has_people)?)
+            }
             None if is_folder => Listing::find(input, options)?
                 .filter(|listing| listing.layout() != Layout::Manifest),
             None => None,
@@ -61,14 +63,12 @@ impl Inputs {
         let mut inputs =
             Self { root: root.to_owned(), samples: Vec::new(), schema, left_out: Vec::new() };
         let Some(listing) = listing else {
-            let unlabelled = |(id, media): (String, PathBuf)| Sample {
-                origin: Origin::new(&id, &id),
-                media,
-                entry: None,
-            };
-            inputs.samples = find(false)?.into_iter().map(unlabelled).collect();
+            for (id, media) in find(false)? {
+                inputs.samples.push(Sample { origin: Origin::new(&id, &id), media, entry: None });
+            }
             observer(Event::Warning(
-                "there are no labels: to train, name a table with the setting `labels`, or add the label files and subjects to the manifest",
+                "there are no labels: to train, name a table with the setting `labels`, or add \
+                 the label files and subjects to the manifest",
             ));
             return Ok(inputs);
         };
@@ -88,11 +88,9 @@ impl Inputs {
                 )),
             }
         }
-        listing
-            .warnings()
-            .iter()
-            .chain(&inputs.left_out)
-            .for_each(|warning| observer(Event::Warning(warning)));
+        for warning in listing.warnings().iter().chain(&inputs.left_out) {
+            observer(Event::Warning(warning));
+        }
         Ok(inputs)
     }
 }

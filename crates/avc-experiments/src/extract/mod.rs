@@ -49,6 +49,19 @@ impl Everyone {
 }
 
 /// Turns videos or images into a dataset. Start from the default and set fields.
+///
+/// ```no_run
+/// use avc_experiments::Extraction;
+/// use avc_vision::{FaceFinder, FaceModel, Runtime};
+///
+/// let finder = FaceFinder::load(Runtime::default())?;
+/// let extractor = FaceModel::built_in();
+/// let mut extraction = Extraction::default();
+/// extraction.labels = Some("labels.csv".into());
+/// let summary = extraction.run("videos".as_ref(), "data".as_ref(), &finder, &extractor, &|_| ())?;
+/// assert!(summary.is_some_and(|summary| summary.samples > 0));
+/// # Ok::<(), avc_experiments::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Extraction {
@@ -98,7 +111,8 @@ impl fmt::Display for ExtractionSummary {
         let Self { samples, frames, without_face, turned_away, left_out } = self;
         write!(
             f,
-            "{samples} samples written and {} left out. Of {frames} frames, {without_face} have no face and {turned_away} are turned away.",
+            "{samples} samples written and {} left out. Of {frames} frames, {without_face} have \
+             no face and {turned_away} are turned away.",
             left_out.len()
         )
     }
@@ -128,7 +142,9 @@ impl Extraction {
         extractor: &dyn Extractor,
         observer: Observer,
     ) -> Result<Option<ExtractionSummary>, Error> {
-        self.options.fps.map(|fps| avc_features::limits::check_rate(input, fps)).transpose()?;
+        if let Some(fps) = self.options.fps {
+            avc_features::limits::check_rate(input, fps)?;
+        }
         let inputs = Inputs::find(input, out, self, observer)?;
         let media = inputs.samples.iter().map(|sample| &sample.media);
         let outputs = Outputs::beside(media.chain(&self.labels));
@@ -140,7 +156,8 @@ impl Extraction {
         }
         // Two shards may finish together.
         let _turn = folder.take_turn("assembly")?;
-        assembly::write(out, &inputs, &cache, extractor, &self.options, observer).map(Some)
+        let summary = assembly::write(out, &inputs, &cache, extractor, &self.options, observer)?;
+        Ok(Some(summary))
     }
 }
 

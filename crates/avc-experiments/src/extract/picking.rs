@@ -22,21 +22,16 @@ pub(super) struct Picked {
 
 /// The samples share a recording. One that picks nobody becomes a sample for each of its people.
 pub(super) fn pick(samples: &[Sample], people: usize, cache: &Cache) -> Result<Picked, Error> {
-    let pick_of = |sample: &Sample| sample.entry.as_ref().and_then(Entry::pick);
-    let has_sides =
-        samples.iter().any(|own| matches!(pick_of(own), Some(Pick::Left | Pick::Right)));
+    let has_sides = samples.iter().any(|own| matches!(own.pick(), Some(Pick::Left | Pick::Right)));
     let rows =
         if has_sides { rows_of_people(&samples[0].media, people, cache)? } else { Vec::new() };
     let mut picked = Picked::default();
     for sample in samples {
-        let person = match pick_of(sample) {
+        let person = match sample.pick() {
             None => {
                 for person in 0..people {
-                    let own = with_person(
-                        sample,
-                        &Pick::Number(person).id_in(sample.origin.id()),
-                        person,
-                    );
+                    let id = Pick::Number(person).id_in(sample.origin.id());
+                    let own = with_person(sample, &id, person);
                     picked.of_people.entry(person).or_default().push(own);
                 }
                 continue;
@@ -53,9 +48,8 @@ pub(super) fn pick(samples: &[Sample], people: usize, cache: &Cache) -> Result<P
                 picked.of_people.entry(person).or_default().push(own);
             }
             Err(cause) => {
-                picked
-                    .unclear
-                    .push((sample.clone(), format!("{}: {cause}", sample.media.display())));
+                let cause = format!("{}: {cause}", sample.media.display());
+                picked.unclear.push((sample.clone(), cause));
             }
         }
     }
@@ -65,12 +59,14 @@ pub(super) fn pick(samples: &[Sample], people: usize, cache: &Cache) -> Result<P
 /// A subject that nobody named is that of the person's number, wherever they stand.
 fn with_person(sample: &Sample, id: &str, person: usize) -> Sample {
     let subject = sample.origin.subject();
-    let pick = sample.entry.as_ref().and_then(Entry::pick);
-    let recording = pick.map_or(Some(subject), |pick| subject.strip_suffix(&pick.id_in("")));
+    let recording = match sample.pick() {
+        Some(pick) => subject.strip_suffix(&pick.id_in("")),
+        None => Some(subject),
+    };
     let is_unnamed = sample.entry.as_ref().is_none_or(|entry| !entry.has_subject());
-    let subject = match recording.filter(|_| is_unnamed) {
-        Some(recording) => Pick::Number(person).id_in(recording),
-        None => subject.to_owned(),
+    let subject = match recording {
+        Some(recording) if is_unnamed => Pick::Number(person).id_in(recording),
+        _ => subject.to_owned(),
     };
     let mut origin = Origin::new(id, subject);
     if let Some(trial) = sample.origin.trial() {
@@ -107,8 +103,10 @@ fn rows_of_people(media: &Path, people: usize, cache: &Cache) -> Result<Vec<Row>
 
 fn on_side(side: Pick, sample: &Sample, rows: &[Row]) -> Result<usize, String> {
     let stretch = sample.entry.as_ref().and_then(Entry::stretch);
-    let is_within =
-        |row: &&Row| stretch.as_ref().zip(row.time).is_none_or(|(own, time)| own.contains(&time));
+    let is_within = |row: &&Row| match (&stretch, row.time) {
+        (Some(stretch), Some(time)) => stretch.contains(&time),
+        _ => true,
+    };
     let shared: Vec<&Row> = rows.iter().filter(|row| row.people.len() > 1).collect();
     let mut judged: Vec<&Row> = shared.iter().copied().filter(is_within).collect();
     if judged.is_empty() {
@@ -117,7 +115,8 @@ fn on_side(side: Pick, sample: &Sample, rows: &[Row]) -> Result<usize, String> {
     let mut frames_of: BTreeMap<usize, usize> = BTreeMap::new();
     for row in &judged {
         let place = if side == Pick::Left { 0 } else { row.people.len() - 1 };
-        *frames_of.entry(row.people[place].1).or_default() += 1;
+        let (_, person) = row.people[place];
+        *frames_of.entry(person).or_default() += 1;
     }
     let cause = match frames_of.into_iter().max_by_key(|(_, frames)| *frames) {
         Some((person, frames)) if frames as f64 >= STEADY_SHARE * judged.len() as f64 => {

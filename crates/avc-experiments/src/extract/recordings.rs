@@ -29,13 +29,14 @@ pub(super) fn search(
     let mut level = vec![input.to_owned()];
     for _ in 0..=DEPTH {
         for path in std::mem::take(&mut level) {
-            let (is_folder, media) = match Media::at(&path) {
+            let media = match Media::at(&path) {
                 Err(error) if path != input => {
                     observer(Event::Warning(&format!("{error}; the folder is left out")));
                     continue;
                 }
-                media => (path.is_dir(), media?),
+                media => media?,
             };
+            let is_folder = path.is_dir();
             if path != input && is_output(&path) {
                 continue;
             }
@@ -64,9 +65,13 @@ pub(super) fn search(
 
 /// Its path below `root`, with forward slashes. The root itself goes by its own name.
 pub(super) fn name_below(root: &Path, path: &Path) -> String {
-    let below = path.strip_prefix(root).ok().filter(|below| !below.as_os_str().is_empty());
-    let own_name = || path.canonicalize().unwrap_or_default().file_name().map(PathBuf::from);
-    let name = below.map(Path::to_owned).or_else(own_name).unwrap_or("images".into());
+    let name = match path.strip_prefix(root) {
+        Ok(below) if !below.as_os_str().is_empty() => below.to_owned(),
+        _ => {
+            let resolved = path.canonicalize().unwrap_or_default();
+            resolved.file_name().map_or("images".into(), PathBuf::from)
+        }
+    };
     name.to_string_lossy().replace('\\', "/")
 }
 
@@ -92,7 +97,8 @@ pub(super) fn with_ids(root: &Path, paths: Vec<PathBuf>) -> Vec<(String, PathBuf
 /// the `variant`.
 pub(super) fn kept_name(media: &Path, root: &Path, variant: &str) -> String {
     let mut hash = Sha256::new_with_prefix(variant);
-    for file in Media::at(media).ok().flatten().iter().flat_map(Media::files) {
+    let found = Media::at(media).ok().flatten();
+    for file in found.iter().flat_map(Media::files) {
         let state = fs::metadata(file).ok();
         let modified = state.as_ref().and_then(|state| state.modified().ok());
         let age = modified.and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());

@@ -24,11 +24,9 @@ pub(crate) fn write_text(path: &Path, text: &str) -> Result<(), FileError> {
 }
 
 pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, avc_features::Error> {
-    serde_json::from_str(&read_text(path)?).map_err(|cause| {
-        avc_features::Error::new(
-            ErrorKind::Format,
-            path,
-            format!("damaged: {cause}; delete it to do that work again"),
-        )
+    let text = read_text(path)?;
+    serde_json::from_str(&text).map_err(|cause| {
+        let cause = format!("damaged: {cause}; delete it to do that work again");
+        avc_features::Error::new(ErrorKind::Format, path, cause)
     })
 }

@@ -4,13 +4,33 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use avc_core::{FileError, remove_partial_files};
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::outputs::SETTINGS;
 use super::{Job, Outputs, read_json, write_json};
 use crate::{Error, Shard};
 
 const VERSION: u64 = 1;
+
+/// What `settings.json` holds.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SettingsFile {
+    version: u64,
+    /// The version of the program that did the work.
+    pub(crate) program: String,
+    pub(crate) settings: Value,
+}
+
+impl SettingsFile {
+    fn new(settings: Value) -> Self {
+        Self { version: VERSION, program: env!("CARGO_PKG_VERSION").to_owned(), settings }
+    }
+
+    pub(crate) fn is_of_later_release(&self) -> bool {
+        self.version > VERSION
+    }
+}
 
 #[derive(Debug)]
 pub(crate) struct JobFolder {
@@ -32,14 +52,17 @@ impl JobFolder {
         fs::create_dir_all(path).map_err(FileError::at(path))?;
         let lock = open_lock(&path.join(".lock")).map_err(FileError::at(path))?;
         let is_whole = shard == Shard::WHOLE;
-        match if is_whole { lock.try_lock() } else { lock.try_lock_shared() } {
+        let locked = if is_whole { lock.try_lock() } else { lock.try_lock_shared() };
+        match locked {
             Err(TryLockError::WouldBlock) => return Err(Error::Busy(path.to_owned())),
             Ok(()) if is_whole => {
-                let inner =
-                    job.names().iter().map(|name| path.join(name)).filter(|inner| inner.is_dir());
-                for folder in inner.chain([path.to_owned()]) {
-                    remove_partial_files(&folder)?;
+                for name in job.names() {
+                    let inner = path.join(name);
+                    if inner.is_dir() {
+                        remove_partial_files(&inner)?;
+                    }
                 }
+                remove_partial_files(path)?;
             }
             // Some cluster file systems have no locks.
             Ok(()) | Err(TryLockError::Error(_)) => {}
@@ -51,11 +74,7 @@ impl JobFolder {
     pub(crate) fn with_settings(self, settings: &Value) -> Result<Self, Error> {
         let file = self.file(SETTINGS);
         let Some(found) = self.job.work().iter().find(|name| self.file(name).exists()) else {
-            let program = env!("CARGO_PKG_VERSION");
-            write_json(
-                &file,
-                &json!({"version": VERSION, "program": program, "settings": settings}),
-            )?;
+            write_json(&file, &SettingsFile::new(settings.clone()))?;
             return Ok(self);
         };
         let difference = if file.exists() {

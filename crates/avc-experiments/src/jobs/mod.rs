@@ -7,7 +7,7 @@ mod progress;
 mod workers;
 
 pub(crate) use files::{hex, read_json, write_json, write_text};
-pub(crate) use folder::JobFolder;
+pub(crate) use folder::{JobFolder, SettingsFile};
 pub(crate) use outputs::{DatasetFiles, Job, Outputs, SETTINGS};
 pub use progress::{Event, Observer, Shard};
 pub(crate) use workers::side_by_side;

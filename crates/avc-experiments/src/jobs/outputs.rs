@@ -97,16 +97,27 @@ impl Job {
             ("extractor", Self::Extraction),
             ("prediction", Self::Predictions),
         ];
-        kinds.into_iter().find(|(key, _)| stored["settings"].get(key).is_some()).map(|(_, job)| job)
+        for (key, job) in kinds {
+            if stored["settings"].get(key).is_some() {
+                return Some(job);
+            }
+        }
+        None
     }
 
     /// Those that have done work in a folder. A run and a dataset share no names, so there may be two.
     fn owners_of(folder: &Path) -> Vec<Self> {
         let has_worked = |job: &Self| job.work().iter().any(|name| folder.join(name).exists());
-        let mut owners: Vec<Self> =
-            Self::of_settings(folder).filter(has_worked).into_iter().collect();
-        if !owners.contains(&Self::Extraction) {
-            owners.extend([Self::Blends, Self::Dataset].into_iter().find(has_worked));
+        let mut owners = Vec::new();
+        if let Some(job) = Self::of_settings(folder)
+            && has_worked(&job)
+        {
+            owners.push(job);
+        }
+        if !owners.contains(&Self::Extraction)
+            && let Some(job) = [Self::Blends, Self::Dataset].into_iter().find(has_worked)
+        {
+            owners.push(job);
         }
         owners
     }
@@ -128,12 +139,8 @@ pub(crate) struct Outputs {
 
 impl Outputs {
     pub(crate) fn beside(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        Self {
-            inputs: inputs
-                .into_iter()
-                .filter_map(|path| path.as_ref().canonicalize().ok())
-                .collect(),
-        }
+        let resolved = inputs.into_iter().filter_map(|path| path.as_ref().canonicalize().ok());
+        Self { inputs: resolved.collect() }
     }
 
     /// A single file may replace any but an input or another job's.
@@ -156,29 +163,25 @@ impl Outputs {
         }
         // An extraction's estimates are predictions too, and it makes them anew.
         let is_estimate = existing.parent().is_some_and(|folder| folder.ends_with("estimates"));
-        match Job::holding(&existing).filter(|_| !is_estimate) {
-            Some(owner) => {
-                Err(refusal(path, &format!("it belongs to {}; name another file", owner.title())))
-            }
-            None if is_array || datasets.include(&existing) => {
-                Err(refusal(path, "it holds features or true labels; name another file"))
-            }
-            None => Ok(()),
+        if !is_estimate && let Some(owner) = Job::holding(&existing) {
+            let cause = format!("it belongs to {}; name another file", owner.title());
+            return Err(refusal(path, &cause));
         }
+        if is_array || datasets.include(&existing) {
+            return Err(refusal(path, "it holds features or true labels; name another file"));
+        }
+        Ok(())
     }
 
     /// A folder of loose files may be any but one that another job fills.
     pub(crate) fn check_loose_folder(&self, path: &Path) -> Result<(), Error> {
-        match path.canonicalize().ok().and_then(|existing| Job::holding(&existing)) {
-            Some(owner) => {
-                let cause = format!(
-                    "it belongs to {}, and may hold true labels or results; name another folder",
-                    owner.title()
-                );
-                Err(refusal(path, &cause))
-            }
-            None => Ok(()),
-        }
+        let Ok(existing) = path.canonicalize() else { return Ok(()) };
+        let Some(owner) = Job::holding(&existing) else { return Ok(()) };
+        let cause = format!(
+            "it belongs to {}, and may hold true labels or results; name another folder",
+            owner.title()
+        );
+        Err(refusal(path, &cause))
     }
 
     /// A job's folder may hold nothing of the same names from another kind of job, and no input under them.
@@ -188,16 +191,16 @@ impl Outputs {
             Job::owners_of(folder).into_iter().filter(|&owner| owner != job).collect();
         for name in job.names() {
             let Ok(existing) = folder.join(name).canonicalize() else { continue };
-            let cause =
-                if let Some(owner) = others.iter().find(|owner| owner.names().contains(name)) {
-                    format!("it has `{name}` of {}", owner.title())
-                } else if self.inputs.iter().any(|input| input.starts_with(&existing)) {
-                    format!("its `{name}` is or holds an input, and would be written over")
-                } else if *name == SETTINGS && Job::of_settings(folder).is_none() {
-                    format!("its `{name}` is damaged or another program's")
-                } else {
-                    continue;
-                };
+            let other_owner = others.iter().find(|owner| owner.names().contains(name));
+            let cause = if let Some(owner) = other_owner {
+                format!("it has `{name}` of {}", owner.title())
+            } else if self.inputs.iter().any(|input| input.starts_with(&existing)) {
+                format!("its `{name}` is or holds an input, and would be written over")
+            } else if *name == SETTINGS && Job::of_settings(folder).is_none() {
+                format!("its `{name}` is damaged or another program's")
+            } else {
+                continue;
+            };
             return Err(refusal(folder, &format!("{cause}; name another folder")));
         }
         // A manifest would hide the corpus.
@@ -221,12 +224,19 @@ pub(crate) struct DatasetFiles(BTreeMap<PathBuf, BTreeSet<PathBuf>>);
 impl DatasetFiles {
     /// Whether this resolved path is a label file of SEWA's, or a file that a manifest above it names.
     fn include(&mut self, path: &Path) -> bool {
-        let lists_it = |folder: &Path| {
-            self.0.entry(folder.to_owned()).or_insert_with(|| listed_in(folder)).contains(path)
-        };
-        let mut datasets =
-            path.ancestors().skip(1).filter(|folder| folder.join("manifest.csv").exists());
-        path.to_string_lossy().ends_with("_Aligned.csv") || datasets.any(lists_it)
+        if path.to_string_lossy().ends_with("_Aligned.csv") {
+            return true;
+        }
+        for folder in path.ancestors().skip(1) {
+            if !folder.join("manifest.csv").exists() {
+                continue;
+            }
+            let listed = self.0.entry(folder.to_owned()).or_insert_with(|| listed_in(folder));
+            if listed.contains(path) {
+                return true;
+            }
+        }
+        false
     }
 }
 

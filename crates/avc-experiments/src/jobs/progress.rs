@@ -24,6 +24,14 @@ pub enum Event<'a> {
 pub type Observer<'a> = &'a (dyn Fn(Event<'_>) + Sync);
 
 /// One of several processes that share a job, written `I/N` with `I` from 0.
+///
+/// ```
+/// use avc_experiments::Shard;
+///
+/// assert_eq!("0/1".parse::<Shard>()?, Shard::WHOLE);
+/// assert!("4/4".parse::<Shard>().is_err());
+/// # Ok::<(), avc_experiments::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     index: usize,
@@ -43,13 +51,15 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let shard = text.split_once('/').and_then(|(index, count)| {
-            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
-        });
-        shard.filter(|shard| shard.index < shard.count).ok_or_else(|| {
-            Error::Unsuitable(format!(
-                "`{text}` is no shard; write I/N with I from 0 to N-1, such as 0/4"
-            ))
-        })
+        if let Some((index, count)) = text.split_once('/')
+            && let Ok(index) = index.parse::<usize>()
+            && let Ok(count) = count.parse::<usize>()
+            && index < count
+        {
+            return Ok(Self { index, count });
+        }
+        Err(Error::Unsuitable(format!(
+            "`{text}` is no shard; write I/N with I from 0 to N-1, such as 0/4"
+        )))
     }
 }

@@ -14,8 +14,10 @@ pub(crate) fn side_by_side(
 ) -> Result<(), Error> {
     let own: Vec<usize> = (0..names.len()).filter(|&index| shard.takes(index)).collect();
     let missing: Vec<usize> = own.iter().copied().filter(|&index| !is_finished(index)).collect();
-    let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(own.len() - missing.len()));
-    observer(Event::Progress { done: own.len() - missing.len(), total: own.len(), note: "" });
+    let done_earlier = own.len() - missing.len();
+    observer(Event::Progress { done: done_earlier, total: own.len(), note: "" });
+    let done = AtomicUsize::new(done_earlier);
+    let next = AtomicUsize::new(0);
 
     // A pool for each worker, so that one that waits for half a layer never picks up a whole other job.
     let threads = rayon::current_num_threads();
@@ -26,8 +28,11 @@ pub(crate) fn side_by_side(
             .build()
             .map_err(|cause| Error::Unsuitable(cause.to_string()))?;
         while let Some(&index) = missing.get(next.fetch_add(1, Ordering::Relaxed)) {
-            pool.install(|| job(index))
-                .inspect_err(|_| next.store(missing.len(), Ordering::Relaxed))?;
+            if let Err(error) = pool.install(|| job(index)) {
+                // The other workers take no further job.
+                next.store(missing.len(), Ordering::Relaxed);
+                return Err(error);
+            }
             observer(Event::Progress {
                 done: done.fetch_add(1, Ordering::Relaxed) + 1,
                 total: own.len(),
@@ -38,8 +43,12 @@ pub(crate) fn side_by_side(
     };
     std::thread::scope(|scope| {
         let workers: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
-        workers.into_iter().try_for_each(|worker| {
-            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
+        for worker in workers {
+            match worker.join() {
+                Ok(outcome) => outcome?,
+                Err(panic) => std::panic::resume_unwind(panic),
+            }
+        }
+        Ok(())
     })
 }

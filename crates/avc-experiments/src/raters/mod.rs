@@ -51,7 +51,8 @@ pub enum Subfolders {
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
-/// # let (traces, fused) = (folder.path().join("valence.csv"), folder.path().join("fused.csv"));
+/// # let traces = folder.path().join("valence.csv");
+/// # let fused = folder.path().join("fused.csv");
 /// std::fs::write(&traces, "time,ann,bo\n0,0.25,0.75\n1,0.5,1\n2,0,0\n")?;
 /// let report = avc_experiments::RaterFusion::default().run(&traces, &fused, &|_| ())?;
 /// assert_eq!(report.raters(), 2);
@@ -94,7 +95,8 @@ impl RaterFusion {
     /// recording if it exists or ends with a slash.
     ///
     /// # Errors
-    /// If the input cannot be read, has a single rater or traces that share no time, or would be written over.
+    /// If the input cannot be read, has a single rater or traces that share no time, or would be written over;
+    /// if a setting does not suit it; or if an output cannot be written.
     pub fn run(&self, input: &Path, out: &Path, observer: Observer) -> Result<RaterReport, Error> {
         if !(0.0..=600.0).contains(&self.max_delay) {
             return Err(Error::Unsuitable(
@@ -103,10 +105,12 @@ impl RaterFusion {
         }
         self.check_apart(input, out)?;
         let mut traces = Traces::read(input, &self.options)?;
-        match self.subfolders.filter(|_| traces.is_reversible) {
-            Some(Subfolders::Raters) => traces.reverse(),
-            None if traces.is_reversible => self.check_subfolders(input, &mut traces)?,
-            _ => {}
+        if traces.is_reversible {
+            match self.subfolders {
+                Some(Subfolders::Raters) => traces.reverse(),
+                Some(Subfolders::Recordings) => {}
+                None => self.check_subfolders(input, &mut traces)?,
+            }
         }
         for name in &self.drop {
             if !traces.drop_rater(name) {
@@ -134,7 +138,9 @@ impl RaterFusion {
         let report =
             RaterReport::new(self, &panel, traces.raters().len(), dimensions, traces.warnings);
         report.check_shared_time(input)?;
-        report.warnings().iter().for_each(|warning| observer(Event::Warning(warning)));
+        for warning in report.warnings() {
+            observer(Event::Warning(warning));
+        }
         for (path, recordings) in tables {
             let is_named = path == out && recordings.iter().any(|own| !own.rated.file.is_empty());
             write_fused(&path, recordings, is_named, panel.fps, fused)?;
@@ -151,18 +157,17 @@ impl RaterFusion {
         let absolute = std::path::absolute(out).unwrap_or_default();
         let resolved = absolute.ancestors().find_map(|folder| folder.canonicalize().ok());
         if input.is_dir()
-            && resolved
-                .zip(input.canonicalize().ok())
-                .is_some_and(|(out, input)| out.starts_with(input))
+            && let Some(resolved) = resolved
+            && let Ok(input) = input.canonicalize()
+            && resolved.starts_with(input)
         {
             return refusal(
-                "it lies in the folder of the raters, where it would be read as one; name a place outside",
+                "it lies in the folder of the raters, where it would be read as one; name a place \
+                 outside",
             );
         }
-        if self
-            .report
-            .as_ref()
-            .is_some_and(|report| std::path::absolute(report).ok() == Some(absolute))
+        if let Some(report) = &self.report
+            && std::path::absolute(report).ok() == Some(absolute)
         {
             return refusal("two outputs have this name; change one");
         }
@@ -172,31 +177,34 @@ impl RaterFusion {
     /// Traces of one recording agree, and those of one rater do not.
     fn check_subfolders(&self, input: &Path, traces: &mut Traces) -> Result<(), Error> {
         let warnings = traces.warnings.len();
-        let [as_read, reversed] = [(); 2].map(|()| {
-            let panel = traces.panel(input, &self.options, 0.0);
-            traces.reverse();
-            let panel = panel.ok()?;
-            let correlations = panel.raters.named().map(|(_, raters)| {
-                let series: Vec<Vec<f32>> =
-                    raters.into_iter().map(|(_, own)| own).take(COMPARED_RATERS).collect();
-                Ratings::new(&series).ok()?.agreement().mean_pcc
-            });
-            correlations.into_iter().flatten().reduce(f64::max)
-        });
+        let as_read = self.best_correlation(input, traces);
+        traces.reverse();
+        let reversed = self.best_correlation(input, traces);
+        traces.reverse();
         traces.warnings.truncate(warnings);
         if reversed.is_some_and(|reversed| reversed > as_read.unwrap_or(0.0) + 0.1) {
-            let cause = "files of one name agree better than those of one subfolder; if the subfolders are raters, set `subfolders` to `raters`, and else to `recordings`";
+            let cause = "files of one name agree better than those of one subfolder; if the \
+                subfolders are raters, set `subfolders` to `raters`, and else to `recordings`";
             return Err(Error::Unsuitable(format!("{}: {cause}", input.display())));
         }
         Ok(())
     }
 
+    /// The higher of the dimensions' mean PCCs between two raters.
+    fn best_correlation(&self, input: &Path, traces: &mut Traces) -> Option<f64> {
+        let panel = traces.panel(input, &self.options, 0.0).ok()?;
+        let correlations = panel.raters.named().map(|(_, raters)| {
+            let series: Vec<Vec<f32>> =
+                raters.into_iter().map(|(_, own)| own).take(COMPARED_RATERS).collect();
+            Ratings::new(&series).ok()?.agreement().mean_pcc
+        });
+        correlations.into_iter().flatten().reduce(f64::max)
+    }
+
     fn judge(&self, panel: &Panel, dimension: Dimension) -> Result<Judged, Error> {
-        let (names, series): (Vec<&str>, Vec<&[f32]>) = dimension
-            .of(panel.raters.as_ref())
-            .iter()
-            .map(|(name, own)| (name.as_str(), own.as_slice()))
-            .unzip();
+        let raters = dimension.of(panel.raters.as_ref());
+        let names: Vec<&str> = raters.iter().map(|(name, _)| name.as_str()).collect();
+        let series: Vec<&[f32]> = raters.iter().map(|(_, own)| own.as_slice()).collect();
         if series.len() < 2 {
             return Ok(Judged { fused: series.concat(), report: None });
         }
@@ -250,17 +258,30 @@ fn write_fused(
         fused.named().into_iter().filter(|(_, own)| !own.is_empty()).collect();
     let has_people = is_named && recordings.iter().any(|own| own.rated.person.is_some());
     let has_subjects = is_named && recordings.iter().all(|own| own.subject.is_some());
-    let mut header = Vec::from_iter(is_named.then_some("file"));
-    header.extend(has_people.then_some("person"));
-    header.extend(has_subjects.then_some("subject"));
+    let mut header = Vec::new();
+    if is_named {
+        header.push("file");
+    }
+    if has_people {
+        header.push("person");
+    }
+    if has_subjects {
+        header.push("subject");
+    }
     header.push("time");
     header.extend(dimensions.iter().map(|(name, _)| name));
     let row = |recording: &RatedRecording, sample: usize| {
-        let time = recording.time_of(sample, fps);
-        let mut row = Vec::from_iter(is_named.then(|| Cell::from(recording.rated.file.as_str())));
-        row.extend(has_people.then(|| recording.rated.person.as_deref().into()));
-        row.extend(has_subjects.then(|| recording.subject.as_deref().into()));
-        row.push(time.into());
+        let mut row: Vec<Cell> = Vec::new();
+        if is_named {
+            row.push(recording.rated.file.as_str().into());
+        }
+        if has_people {
+            row.push(recording.rated.person.as_deref().into());
+        }
+        if has_subjects {
+            row.push(recording.subject.as_deref().into());
+        }
+        row.push(recording.time_of(sample, fps).into());
         row.extend(dimensions.iter().map(|(_, own)| Cell::from(own[sample])));
         row
     };

@@ -6,7 +6,7 @@ use std::path::Path;
 use avc_core::Av;
 use avc_datasets::raters::Panel;
 use avc_metrics::{Agreement, RaterProfile};
-use avc_report::parts::{figure, mean, write_aligned};
+use avc_report::parts::{Lines, figure, mean, write_aligned};
 use serde::Serialize;
 
 use super::{FusionMethod, RaterFusion};
@@ -52,8 +52,16 @@ impl DimensionReport {
     ) -> Self {
         let samples: usize = panel.recordings.iter().map(|own| own.samples.len()).sum();
         let rater = |(name, own): (&&str, &RaterProfile)| {
-            let flags =
-                [("flat", own.is_flat), ("inverted", own.is_inverted), ("far off", own.is_far_off)];
+            let mut flags = Vec::new();
+            if own.is_flat {
+                flags.push("flat");
+            }
+            if own.is_inverted {
+                flags.push("inverted");
+            }
+            if own.is_far_off {
+                flags.push("far off");
+            }
             Rater {
                 name: (*name).to_owned(),
                 rated: own.rated as f64 / samples as f64,
@@ -61,10 +69,7 @@ impl DimensionReport {
                 offset: own.offset,
                 ccc: own.against_others.ccc(),
                 pcc: own.against_others.pcc(),
-                flags: flags
-                    .into_iter()
-                    .filter_map(|(flag, holds)| holds.then_some(flag))
-                    .collect(),
+                flags,
             }
         };
         let by_rater: Vec<Rater> = names.iter().zip(profiles).map(rater).collect();
@@ -97,9 +102,14 @@ impl DimensionReport {
             }
         }
         if self.agreement.complete_moments < 2 {
-            warnings.push(format!("no stretch has everybody's {dimension}, so its ICCs are undefined; Krippendorff's alpha needs none"));
+            warnings.push(format!(
+                "no stretch has everybody's {dimension}, so its ICCs are undefined; \
+                 Krippendorff's alpha needs none"
+            ));
         }
-        if let Some(alpha) = self.agreement.krippendorff_alpha.filter(|&alpha| alpha < POOR_ALPHA) {
+        if let Some(alpha) = self.agreement.krippendorff_alpha
+            && alpha < POOR_ALPHA
+        {
             warnings.push(format!(
                 "the raters hardly agree on {dimension}: Krippendorff's alpha is {alpha:.2}"
             ));
@@ -107,7 +117,7 @@ impl DimensionReport {
         warnings
     }
 
-    fn sections(&self, dimension: &str) -> [(String, Vec<Vec<String>>); 2] {
+    fn sections(&self, dimension: &str) -> [(String, Lines); 2] {
         let Self { ceiling, agreement, by_rater } = self;
         let figures = [
             ("mean CCC of two raters", agreement.mean_ccc),
@@ -127,18 +137,23 @@ impl DimensionReport {
             agreement.complete_moments.to_string(),
         ]);
 
-        let mut raters = vec![
-            ["rater", "rated", "delay (s)", "offset", "CCC", "PCC", "flags"]
-                .map(String::from)
-                .to_vec(),
-        ];
-        raters.extend(by_rater.iter().map(|own| {
-            let delay = own.delay.map_or(figure(None), |delay| format!("{delay:+.2}"));
-            let mut line = vec![own.name.clone(), format!("{:.0}%", 100.0 * own.rated), delay];
-            line.extend([own.offset, own.ccc, own.pcc].map(figure));
-            line.push(own.flags.join(", "));
-            line
-        }));
+        let header = ["rater", "rated", "delay (s)", "offset", "CCC", "PCC", "flags"];
+        let mut raters = vec![header.map(String::from).to_vec()];
+        for rater in by_rater {
+            let delay = match rater.delay {
+                Some(delay) => format!("{delay:+.2}"),
+                None => figure(None),
+            };
+            raters.push(vec![
+                rater.name.clone(),
+                format!("{:.0}%", 100.0 * rater.rated),
+                delay,
+                figure(rater.offset),
+                figure(rater.ccc),
+                figure(rater.pcc),
+                rater.flags.join(", "),
+            ]);
+        }
         [
             (format!("Agreement on {dimension}"), overall),
             (format!("Each rater's {dimension} against the others'"), raters),
@@ -168,15 +183,16 @@ impl RaterReport {
         mut warnings: Vec<String>,
     ) -> Self {
         for (name, own) in dimensions.as_ref().named() {
-            warnings.extend(own.iter().flat_map(|own| own.warnings(name, fusion.method)));
+            if let Some(own) = own {
+                warnings.extend(own.warnings(name, fusion.method));
+            }
         }
-        let (recordings, dropped) = (panel.recordings.len(), fusion.drop.clone());
         Self {
             raters,
-            recordings,
+            recordings: panel.recordings.len(),
             fps: panel.fps,
             method: fusion.method,
-            dropped,
+            dropped: fusion.drop.clone(),
             dimensions,
             warnings,
         }
@@ -199,16 +215,14 @@ impl RaterReport {
 
     /// Rows may interleave and still have no moment in common.
     pub(super) fn check_shared_time(&self, input: &Path) -> Result<(), Error> {
-        let raters = self
-            .dimensions
-            .arousal
-            .iter()
-            .chain(&self.dimensions.valence)
-            .flat_map(|own| &own.by_rater);
-        if raters.into_iter().any(|rater| rater.offset.is_some()) {
-            return Ok(());
+        let Av { arousal, valence } = &self.dimensions;
+        for dimension in arousal.iter().chain(valence) {
+            if dimension.by_rater.iter().any(|rater| rater.offset.is_some()) {
+                return Ok(());
+            }
         }
-        let cause = "the traces share no time; if an empty cell means that the value did not change, set `hold_labels`";
+        let cause = "the traces share no time; if an empty cell means that the value did not \
+            change, set `hold_labels`";
         Err(Error::Unsuitable(format!("{}: {cause}", input.display())))
     }
 
@@ -230,14 +244,20 @@ impl RaterReport {
             format!(", without {}", self.dropped.join(", "))
         };
         format!(
-            "{} raters{recordings}{dropped}, fused by {method} at {} samples a second. The delay that they share is still in the labels.",
+            "{} raters{recordings}{dropped}, fused by {method} at {} samples a second. The delay \
+             that they share is still in the labels.",
             self.raters, self.fps
         )
     }
 
-    pub(super) fn sections(&self) -> Vec<(String, Vec<Vec<String>>)> {
-        let dimensions = self.dimensions.as_ref().named().into_iter();
-        dimensions.filter_map(|(name, own)| Some(own.as_ref()?.sections(name))).flatten().collect()
+    pub(super) fn sections(&self) -> Vec<(String, Lines)> {
+        let mut sections = Vec::new();
+        for (name, report) in self.dimensions.as_ref().named() {
+            if let Some(report) = report {
+                sections.extend(report.sections(name));
+            }
+        }
+        sections
     }
 }
 

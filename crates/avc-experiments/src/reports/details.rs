@@ -25,6 +25,14 @@ pub(crate) struct Fold {
 }
 
 impl Fold {
+    pub(super) fn people(&self, part: Part) -> &[String] {
+        match part {
+            Part::Train => &self.train,
+            Part::Validation => &self.validation,
+            Part::Test => &self.test,
+        }
+    }
+
     pub(crate) fn of(name: String, split: &Split) -> Self {
         let people = |part| split.subjects(part).iter().cloned().collect();
         Self {
@@ -78,13 +86,18 @@ impl Details {
         if !path.exists() {
             return Ok(None);
         }
-        let stored: serde_json::Value = read_json(&path)?;
-        if stored["version"].as_u64() > Some(VERSION) {
+        let details = read_json::<Self>(&path);
+        let version = match &details {
+            Ok(details) => Some(details.version),
+            // A later release's file may have other fields, and is not damaged for that.
+            Err(_) => read_json::<serde_json::Value>(&path)?["version"].as_u64(),
+        };
+        if version > Some(VERSION) {
             return Err(Error::Unsuitable(format!(
                 "{}: a later release wrote it; upgrade the program",
                 path.display()
             )));
         }
-        Ok(Some(read_json(&path)?))
+        Ok(Some(details?))
     }
 }

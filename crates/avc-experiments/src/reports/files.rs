@@ -21,9 +21,9 @@ pub(super) fn write(page: Page, path: &Path) -> Result<(), Error> {
         let Some((header, rows)) = lines.split_first() else { continue };
         let header: Vec<&str> = header.iter().map(String::as_str).collect();
         let cells = |row: &Vec<String>| {
-            (0..header.len())
-                .map(|column| row.get(column).map_or(Cell::default(), |text| cell(text)))
-                .collect()
+            let mut cells: Vec<Cell> = row.iter().map(|text| cell(text)).collect();
+            cells.resize_with(header.len(), Cell::default);
+            cells
         };
         write_table(&folder.join(names.of(title, "csv")), &header, rows.iter().map(cells))?;
         write_text(&folder.join(names.of(title, "tex")), &latex(lines))?;
@@ -33,16 +33,19 @@ pub(super) fn write(page: Page, path: &Path) -> Result<(), Error> {
     }
 
     let earlier = read_text(&folder.join(LIST)).unwrap_or_default();
-    let is_ours = |name: &&str| {
+    let is_ours = |name: &str| {
         name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-.".contains(letter))
     };
-    for name in earlier.lines().filter(is_ours).filter(|name| !names.0.contains(*name)) {
+    for name in earlier.lines() {
+        if !is_ours(name) || names.taken.contains(name) {
+            continue;
+        }
         let outdated = folder.join(name);
         if outdated.is_file() {
             fs::remove_file(&outdated).map_err(FileError::at(&outdated))?;
         }
     }
-    let mut written = Vec::from_iter(names.0);
+    let mut written = Vec::from_iter(names.taken);
     written.sort();
     write_text(&folder.join(LIST), &written.join("\n"))?;
     Ok(write_text(path, &page.finish())?)
@@ -58,7 +61,9 @@ fn cell(text: &str) -> Cell {
 }
 
 #[derive(Default)]
-struct Names(HashSet<String>);
+struct Names {
+    taken: HashSet<String>,
+}
 
 impl Names {
     /// A new one, of the title's letters and digits.
@@ -71,7 +76,7 @@ impl Names {
         let stem = format!("{:.60}", words.join("-"));
         let mut name = format!("{stem}.{extension}");
         let mut copy = 1;
-        while !self.0.insert(name.clone()) {
+        while !self.taken.insert(name.clone()) {
             copy += 1;
             name = format!("{stem}-{copy}.{extension}");
         }

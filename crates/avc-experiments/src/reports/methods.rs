@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use avc_core::Part;
 use avc_report::parts::{Lines, Page};
 use serde_json::Value;
 
@@ -18,18 +19,23 @@ pub(super) fn add(page: &mut Page, stored: &Stored) {
         _ if stored.folds().is_empty() => {}
         _ => page.table("Methods: split", &folds(stored.folds())),
     }
-    let settings = settings_of(stored).into_iter().map(|(name, value)| vec![name, value]);
-    page.table(
-        "Methods: settings",
-        &Vec::from_iter([line(["setting", "value"])].into_iter().chain(settings)),
-    );
+    let mut settings = vec![line(["setting", "value"])];
+    for (name, value) in settings_of(stored) {
+        settings.push(vec![name, value]);
+    }
+    page.table("Methods: settings", &settings);
     if matches!(stored.results, Results::Comparison(_)) {
         page.note("Where an arm lists no value, it has that of the first arm that lists one.");
     }
-    match stored.details.as_ref().map(|details| &details.command) {
-        Some(Some(command)) => page.command("The command that repeats it", command),
-        Some(None) => page.note("It was started through the libraries, with the settings above."),
-        None => page.note("This folder lacks the details that a whole report needs. Run its command again to add them; nothing is trained again."),
+    if let Some(command) = stored.command() {
+        page.command("The command that repeats it", command);
+    } else if stored.details.is_some() {
+        page.note("It was started through the libraries, with the settings above.");
+    } else {
+        page.note(
+            "This folder lacks the details that a whole report needs. Run its command again to \
+             add them; nothing is trained again.",
+        );
     }
 }
 
@@ -51,27 +57,26 @@ fn data(stored: &Stored) -> Lines {
 }
 
 fn parts(split: &Fold) -> Lines {
-    let parts = [("train", &split.train), ("validation", &split.validation), ("test", &split.test)];
-    let lines = parts.map(|(part, people)| {
-        vec![part.to_owned(), people.len().to_string(), listed(people, usize::MAX)]
-    });
-    [line(["part", "count", "people"])].into_iter().chain(lines).collect()
+    let mut lines = vec![line(["part", "count", "people"])];
+    for part in Part::ALL {
+        let people = split.people(part);
+        lines.push(vec![part.to_string(), people.len().to_string(), listed(people, usize::MAX)]);
+    }
+    lines
 }
 
 fn folds(folds: &[Fold]) -> Lines {
-    let fold_line = |fold: &Fold| {
-        // Those who train are all the others, so a long list of them may be cut.
-        vec![
+    let mut lines = vec![line(["split", "trained on", "validated on", "tested on"])];
+    for fold in folds {
+        lines.push(vec![
             fold.name.clone(),
+            // Those who train are all the others, so a long list of them may be cut.
             listed(&fold.train, 30),
             listed(&fold.validation, usize::MAX),
             listed(&fold.test, usize::MAX),
-        ]
-    };
-    [line(["split", "trained on", "validated on", "tested on"])]
-        .into_iter()
-        .chain(folds.iter().map(fold_line))
-        .collect()
+        ]);
+    }
+    lines
 }
 
 /// Each setting by its path, such as `training.epochs`. Of a study's arms, only those that differ from
@@ -79,38 +84,42 @@ fn folds(folds: &[Fold]) -> Lines {
 pub(super) fn settings_of(stored: &Stored) -> Vec<(String, String)> {
     let mut found = Vec::new();
     let all = &stored.settings;
-    let mut own = ["recipe", "comparison", "study"]
-        .into_iter()
-        .find_map(|key| all.get(key))
-        .cloned()
-        .unwrap_or_default();
+    let mut own = stored.job_settings().clone();
     let arms =
         own.as_object_mut().and_then(|fields| fields.shift_remove("arms")).unwrap_or_default();
     flatten("", &own, &mut found);
     let mut first_values = HashMap::new();
     for arm in arms.as_array().into_iter().flatten() {
+        // An arm is stored as a pair.
+        let arm_name = text(&arm[0]);
+        let recipe = &arm[1];
         let mut settings = Vec::new();
-        flatten("", &arm[1], &mut settings);
+        flatten("", recipe, &mut settings);
         for (name, value) in settings {
             if first_values.get(&name) != Some(&value) {
-                found.push((format!("{}: {name}", text(&arm[0])), value.clone()));
+                found.push((format!("{arm_name}: {name}"), value.clone()));
                 first_values.entry(name).or_insert(value);
             }
         }
     }
     for key in ["preparation", "delay", "rating", "hold_labels"] {
-        all["schema"].get(key).inspect(|value| flatten(key, value, &mut found));
+        if let Some(value) = all["schema"].get(key) {
+            flatten(key, value, &mut found);
+        }
     }
     for key in ["split_by", "initial model_sha256"] {
-        all.get(key)
-            .filter(|value| !value.is_null())
-            .inspect(|value| flatten(key, value, &mut found));
+        if !all[key].is_null() {
+            flatten(key, &all[key], &mut found);
+        }
     }
     found
 }
 
 fn flatten(path: &str, value: &Value, found: &mut Vec<(String, String)>) {
-    let Value::Object(fields) = value else { return found.push((path.to_owned(), text(value))) };
+    let Value::Object(fields) = value else {
+        found.push((path.to_owned(), text(value)));
+        return;
+    };
     for (name, value) in fields {
         flatten(format!("{path}.{name}").trim_start_matches('.'), value, found);
     }

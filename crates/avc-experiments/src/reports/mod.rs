@@ -13,7 +13,7 @@ mod stored;
 
 use std::path::{Path, PathBuf};
 
-use avc_core::Av;
+use avc_core::{Av, Part};
 use avc_report::parts::Page;
 
 use crate::Error;
@@ -29,11 +29,30 @@ pub(crate) const PAGE: &str = "report.html";
 /// `out` is an `.html` file, or a folder for `report.html`. By default it is the run's own page, or for several
 /// `comparison.html`. A folder of the page's name gets each figure as SVG, and each table as CSV and LaTeX.
 ///
+/// ```
+/// use avc_experiments::{Architecture, TrainingRecipe, TrainingRun, write_report};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let run = folder.path().join("run");
+/// # let paper = folder.path().join("paper");
+/// # let data = avc_datasets::synthetic::clips(5, 1, 20, 0);
+/// # let mut recipe = TrainingRecipe::paper(Architecture::BiGru);
+/// # recipe.network.hidden = 8;
+/// # recipe.training.epochs = 1;
+/// TrainingRun::new(recipe).run(&data, &run, &|_| ())?;
+/// let page = write_report(&[run], Some(&paper))?;
+/// assert_eq!(page, paper.join("report.html"));
+/// assert!(paper.join("report/scores.tex").is_file());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
-/// If a folder holds no finished run or study, or if `out` is one of another job's files.
+/// If a folder holds no finished run or study, or if `out` is one of another job's files or cannot be written.
 pub fn write_report(folders: &[PathBuf], out: Option<&Path>) -> Result<PathBuf, Error> {
-    let stored =
-        folders.iter().map(|folder| Stored::read(folder)).collect::<Result<Vec<_>, _>>()?;
+    let mut stored = Vec::new();
+    for folder in folders {
+        stored.push(Stored::read(folder)?);
+    }
     let (page, own_path) = match &stored[..] {
         [] => return Err(Error::Unsuitable("no run or study is named".into())),
         [one] => (page_of(one)?, Some(one.folder.join(PAGE))),
@@ -41,8 +60,11 @@ pub fn write_report(folders: &[PathBuf], out: Option<&Path>) -> Result<PathBuf, 
     };
     let is_page =
         |path: &Path| path.extension().is_some_and(|own| own.eq_ignore_ascii_case("html"));
-    let named = out.map(|out| if is_page(out) { out.to_owned() } else { out.join(PAGE) });
-    let path = named.or(own_path.clone()).unwrap_or("comparison.html".into());
+    let path = match out {
+        Some(out) if is_page(out) => out.to_owned(),
+        Some(out) => out.join(PAGE),
+        None => own_path.clone().unwrap_or("comparison.html".into()),
+    };
     let absolute = |path: &PathBuf| std::path::absolute(path).ok();
     if own_path.as_ref().and_then(absolute) != absolute(&path) {
         let outputs = Outputs::default();
@@ -55,7 +77,8 @@ pub fn write_report(folders: &[PathBuf], out: Option<&Path>) -> Result<PathBuf, 
 
 /// In the job's own folder.
 pub(crate) fn write_own(folder: &Path) -> Result<(), Error> {
-    write_report(&[folder.to_owned()], None).map(drop)
+    write_report(&[folder.to_owned()], None)?;
+    Ok(())
 }
 
 fn page_of(stored: &Stored) -> Result<Page, Error> {
@@ -66,6 +89,15 @@ fn page_of(stored: &Stored) -> Result<Page, Error> {
     };
     methods::add(&mut page, stored);
     Ok(page)
+}
+
+/// The name of a part's row of scores, on the page and in `details.json`.
+fn title_of(part: Part) -> &'static str {
+    match part {
+        Part::Train => "Train",
+        Part::Validation => "Validation",
+        Part::Test => "Test",
+    }
 }
 
 /// `P1, P2 and P3`. A long list ends in a count.

@@ -18,7 +18,10 @@ pub(super) fn page(stored: &Stored, study: &StudyReport) -> Result<Page, Error> 
     let count = table.rows().count();
     page.answer(&answer(study, count));
     if study.kind() != StudyKind::Universal {
-        page.warning("The people overlap by design: each is tested on a model that learned from their other bags, so these scores are not for new people.");
+        page.warning(
+            "The people overlap by design: each is tested on a model that learned from their \
+             other bags, so these scores are not for new people.",
+        );
     }
     if count < Scorecard::ENOUGH_PEOPLE {
         page.warning(&format!(
@@ -27,9 +30,12 @@ pub(super) fn page(stored: &Stored, study: &StudyReport) -> Result<Page, Error> 
         ));
     }
     let mut sections = study.sections();
+    // The means over people go first, then the first method. The figures precede the others.
     sections.rotate_right(1);
     let (first, others) = sections.split_at(2.min(sections.len()));
-    first.iter().for_each(|(title, lines)| page.table(&capitalised(title), lines));
+    for (title, lines) in first {
+        page.table(&capitalised(title), lines);
+    }
 
     let outcomes = outcomes_of(stored, method)?;
     let curve = |own: &Outcome| {
@@ -49,18 +55,23 @@ pub(super) fn page(stored: &Stored, study: &StudyReport) -> Result<Page, Error> 
     let bags = outcomes.iter().flat_map(|own| &own.bags);
     let pairs: Vec<(Av, Av)> = bags.map(|(_, truth, predicted)| (*truth, *predicted)).collect();
     page.figures("Attention: predicted against true", report::agreement(&pairs, stored.scale));
-    let attention = |own: &Outcome| Some(report::attention(&own.bags.first()?.0, &own.attention));
-    page.figures(
-        "Attention over time",
-        outcomes.iter().take(SHOWN_BAGS).filter_map(attention).collect(),
-    );
-    others.iter().for_each(|(title, lines)| page.table(&capitalised(title), lines));
+    let mut attention = Vec::new();
+    for outcome in outcomes.iter().take(SHOWN_BAGS) {
+        if let Some((id, _, _)) = outcome.bags.first() {
+            attention.push(report::attention(id, &outcome.attention));
+        }
+    }
+    page.figures("Attention over time", attention);
+    for (title, lines) in others {
+        page.table(&capitalised(title), lines);
+    }
     Ok(page)
 }
 
 fn capitalised(title: &str) -> String {
     let mut letters = title.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    let Some(first) = letters.next() else { return String::new() };
+    first.to_uppercase().chain(letters).collect()
 }
 
 fn answer(study: &StudyReport, count: usize) -> String {
@@ -75,14 +86,19 @@ fn answer(study: &StudyReport, count: usize) -> String {
             format!("On held-out bags of {}, after adapting to each", people(count))
         }
     };
-    let scores = |method: &str| {
-        let table = study.tables().find(|(name, _)| *name == method);
-        table.map_or(Av::default(), |(_, table)| table.mean().map(|own| own.ccc)).map(figure)
+    let mean_cccs = |method: &str| {
+        let cccs = match study.tables().find(|(name, _)| *name == method) {
+            Some((_, table)) => table.mean().map(|figures| figures.ccc),
+            None => Av::default(),
+        };
+        cccs.map(figure)
     };
-    let (own, other) = (scores("attention"), scores("mean pooling"));
+    let attention = mean_cccs("attention");
+    let pooling = mean_cccs("mean pooling");
     format!(
-        "{whom}, attention scores a mean CCC of {} for arousal and {} for valence, against {} and {} for mean pooling. Predicting the training mean scores 0.",
-        own.arousal, own.valence, other.arousal, other.valence
+        "{whom}, attention scores a mean CCC of {} for arousal and {} for valence, against {} and \
+         {} for mean pooling. Predicting the training mean scores 0.",
+        attention.arousal, attention.valence, pooling.arousal, pooling.valence
     )
 }
 
@@ -95,9 +111,8 @@ fn outcomes_of(stored: &Stored, method: &str) -> Result<Vec<Outcome>, Error> {
     });
     let mut outcomes = Vec::new();
     for (_, path) in files {
-        outcomes.extend(
-            read_json::<Vec<Outcome>>(&path)?.into_iter().filter(|own| own.method == method),
-        );
+        let of_job: Vec<Outcome> = read_json(&path)?;
+        outcomes.extend(of_job.into_iter().filter(|outcome| outcome.method == method));
     }
     Ok(outcomes)
 }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use avc_core::{Av, Origin};
+use avc_core::{Av, Origin, Part};
 use avc_metrics::Pooling;
 use avc_report::parts::thinning;
 use avc_report::{Figures, ScoreTable};
 use serde::{Deserialize, Serialize};
 
-use super::mean_of_both;
 use super::score_row::ScoreRow;
+use super::{mean_of_both, title_of};
 use crate::evaluation::accumulate;
 use crate::{Error, Evaluation, ScoredSample};
 
@@ -44,26 +44,30 @@ pub(crate) struct RunDetails {
 }
 
 impl RunDetails {
-    /// `parts` are the train, validation and test part by their names, and `others` are further predictions of the
+    /// `parts` are the train, validation and test part, and `others` are further predictions of the
     /// last one that is not empty.
     pub(crate) fn of(
-        parts: [(&str, &Evaluation); 3],
+        parts: [(Part, &Evaluation); 3],
         others: &[(String, &Evaluation)],
         trained_on: impl Fn(&str) -> bool,
         seed: u64,
     ) -> Result<Self, Error> {
-        let training_mean = Av::mean(parts[0].1.pairs().map(|(truth, _)| truth)).unwrap_or(Av::NAN);
-        let (part, shown) =
-            parts.into_iter().rfind(|(_, own)| !own.items.is_empty()).unwrap_or(parts[0]);
+        let [(_, train), ..] = parts;
+        let training_mean = Av::mean(train.pairs().map(|(truth, _)| truth)).unwrap_or(Av::NAN);
+        let last_filled = parts.into_iter().rfind(|(_, own)| !own.items.is_empty());
+        let (part, shown) = last_filled.unwrap_or((Part::Train, train));
         let mut baseline = shown.clone();
-        baseline.items.iter_mut().for_each(|item| item.predicted.fill(training_mean));
+        for item in &mut baseline.items {
+            item.predicted.fill(training_mean);
+        }
 
         let mut rows = Vec::new();
-        let others = others.iter().map(|(name, own)| (name.as_str(), *own));
-        for (name, evaluation) in
-            parts.into_iter().chain(others).filter(|(_, own)| !own.items.is_empty())
-        {
-            rows.push(score_row(name, evaluation, seed)?);
+        let parts = parts.map(|(part, evaluation)| (title_of(part), evaluation));
+        let others = others.iter().map(|(title, evaluation)| (title.as_str(), *evaluation));
+        for (title, evaluation) in parts.into_iter().chain(others) {
+            if !evaluation.items.is_empty() {
+                rows.push(score_row(title, evaluation, seed)?);
+            }
         }
         rows.push(ScoreRow::of(BASELINE, &baseline.scorecard()));
 
@@ -71,29 +75,31 @@ impl RunDetails {
         for item in &shown.items {
             of_people.entry(item.origin.subject()).or_default().push(item);
         }
-        let figures = |items: &[&ScoredSample]| {
-            accumulate(items.iter().flat_map(|item| item.pairs()))
-                .map(|sums| Figures::from(sums.scores()))
-        };
-        let attended =
-            shown.items.iter().filter(|item| shown.has_bags && !item.attention.is_empty());
+        let mut people = Vec::new();
+        let mut known_people = Vec::new();
+        for (person, items) in of_people {
+            let sums = accumulate(items.into_iter().flat_map(ScoredSample::pairs));
+            people.push((person.to_owned(), sums.map(|sums| Figures::from(sums.scores()))));
+            if trained_on(person) {
+                known_people.push(person.to_owned());
+            }
+        }
+        let attention = shown
+            .items
+            .iter()
+            .filter(|item| shown.has_bags && !item.attention.is_empty())
+            .take(SHOWN_BAGS)
+            .map(|item| (item.origin.id().to_owned(), item.attention.clone()))
+            .collect();
+        let step = thinning(shown.pairs().count());
         Ok(Self {
             rows,
-            part: part.to_owned(),
-            people: ScoreTable::new(
-                of_people.iter().map(|(name, items)| ((*name).to_owned(), figures(items))),
-            ),
+            part: title_of(part).to_owned(),
+            people: ScoreTable::new(people),
             clips: best_and_worst(shown),
-            pairs: shown.pairs().step_by(thinning(shown.pairs().count())).collect(),
-            attention: attended
-                .take(SHOWN_BAGS)
-                .map(|item| (item.origin.id().to_owned(), item.attention.clone()))
-                .collect(),
-            known_people: of_people
-                .keys()
-                .filter(|name| trained_on(name))
-                .map(|name| (*name).to_owned())
-                .collect(),
+            pairs: shown.pairs().step_by(step).collect(),
+            attention,
+            known_people,
         })
     }
 }
@@ -108,10 +114,8 @@ fn score_row(name: &str, evaluation: &Evaluation, seed: u64) -> Result<ScoreRow,
     for item in &mut by_recording.items {
         item.origin = Origin::new(item.origin.id(), item.origin.recording());
     }
-    Ok(ScoreRow {
-        subjects: 1,
-        ..ScoreRow::of(name, &by_recording.with_intervals(Pooling::Joined, None, seed)?)
-    })
+    let card = by_recording.with_intervals(Pooling::Joined, None, seed)?;
+    Ok(ScoreRow { subjects: 1, ..ScoreRow::of(name, &card) })
 }
 
 fn best_and_worst(evaluation: &Evaluation) -> Vec<ClipCurve> {
@@ -120,12 +124,14 @@ fn best_and_worst(evaluation: &Evaluation) -> Vec<ClipCurve> {
     };
     let mut ranked: Vec<(f64, &ScoredSample)> =
         evaluation.items.iter().filter_map(|item| Some((mean_ccc(item)?, item))).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     let (best, rest) = ranked.split_at(SHOWN_CLIPS.min(ranked.len().div_ceil(2)));
     let worst = rest.iter().rev().take(SHOWN_CLIPS);
     let curve = |&(mean_ccc, item): &(f64, &ScoredSample), is_best| {
         let step = item.truth.len().div_ceil(CURVE_POINTS).max(1);
-        let whole = |pair: (Av, Av)| (pair.0.is_valid() && pair.1.is_valid()).then_some(pair);
+        let whole = |(truth, predicted): (Av, Av)| {
+            (truth.is_valid() && predicted.is_valid()).then_some((truth, predicted))
+        };
         let pairs = item.pairs().step_by(step).map(whole).collect();
         ClipCurve { id: item.origin.id().to_owned(), is_best, mean_ccc, step, pairs }
     };

@@ -1,25 +1,31 @@
 //! The page of a training run.
 
-use avc_core::Av;
+use avc_core::{Av, Part};
 use avc_report::Scorecard;
 use avc_report::parts::{self as report, Figure, Page, as_text, figure};
 
 use super::run_details::{BASELINE, ClipCurve};
 use super::score_row::{self, ScoreRow};
-use super::stored::{Run, Stored};
+use super::stored::{Headline, Run, Stored};
 use super::{listed, mean_of_both, people};
 
 pub(super) fn page(stored: &Stored, run: &Run) -> Page {
     let mut page = Page::new("Training run");
     page.answer(&answer(stored, run));
-    warnings(stored, run).iter().for_each(|warning| page.warning(warning));
+    for warning in warnings(stored, run) {
+        page.warning(&warning);
+    }
     page.table("Scores", &score_row::with_intervals("part", &run.rows));
     page.note(&format!(
-        "These are of epoch {} of {}, over all labels joined. The 95% intervals of the CCC are from a bootstrap over people, or over a single person's recordings. The baseline always predicts the mean training label, and is scored on the held-out part.",
+        "These are of epoch {} of {}, over all labels joined. The 95% intervals of the CCC are \
+         from a bootstrap over people, or over a single person's recordings. The baseline always \
+         predicts the mean training label, and is scored on the held-out part.",
         run.kept_epoch,
         run.losses.len()
     ));
-    run.delay.inspect(|delay| page.note(&format!("Delay: {delay}.")));
+    if let Some(delay) = run.delay {
+        page.note(&format!("Delay: {delay}."));
+    }
 
     let details = stored.run_details();
     if let Some(details) = details {
@@ -48,15 +54,17 @@ pub(super) fn page(stored: &Stored, run: &Run) -> Page {
 }
 
 fn answer(stored: &Stored, run: &Run) -> String {
-    let Some((row, tested)) = run.headline() else {
+    let Some(Headline { part, row, people: tested }) = run.headline() else {
         return "Nothing was held out, so the run has no scores.".into();
     };
     let whom = format!("{} ({})", people(tested.len()), listed(tested, 4));
-    let whom = match row.name.as_str() {
-        "Train" => format!("its own training data, of {whom}"),
-        "Validation" => format!("the validation part, of {whom}"),
-        _ if known_people(stored, run).is_empty() => format!("{whom} whom it never trained on"),
-        _ => format!("held-out recordings of {whom}"),
+    let whom = match part {
+        Part::Train => format!("its own training data, of {whom}"),
+        Part::Validation => format!("the validation part, of {whom}"),
+        Part::Test if known_people(stored, run).is_empty() => {
+            format!("{whom} whom it never trained on")
+        }
+        Part::Test => format!("held-out recordings of {whom}"),
     };
     let Av { arousal, valence } = row.dimensions.map(|own| figure(own.figures.ccc));
     let mut answer = format!(
@@ -67,7 +75,8 @@ fn answer(stored: &Stored, run: &Run) -> String {
     match run.rows.iter().find(|row| row.name == BASELINE) {
         Some(baseline) => {
             answer += &format!(
-                " Predicting the training mean scores 0, with a mean RMSE of {} against the model's {}.",
+                " Predicting the training mean scores 0, with a mean RMSE of {} against the \
+                 model's {}.",
                 mean_rmse(baseline),
                 mean_rmse(row)
             )
@@ -79,32 +88,40 @@ fn answer(stored: &Stored, run: &Run) -> String {
 
 /// Those of the headline's people whom it learned from.
 fn known_people(stored: &Stored, run: &Run) -> Vec<String> {
-    let tested = run.headline().map(|(_, tested)| tested).unwrap_or_default();
-    let recorded = stored.run_details().map_or(&[][..], |details| &details.known_people);
+    let Some(Headline { people: tested, .. }) = run.headline() else { return Vec::new() };
+    let recorded: &[String] = match stored.run_details() {
+        Some(details) => &details.known_people,
+        None => &[],
+    };
     let is_known =
         |name: &&String| run.split.train.binary_search(name).is_ok() || recorded.contains(name);
     tested.iter().filter(is_known).cloned().collect()
 }
 
 pub(super) fn warnings(stored: &Stored, run: &Run) -> Vec<String> {
-    let Some((row, tested)) = run.headline() else { return Vec::new() };
+    let Some(Headline { part, row, people: tested }) = run.headline() else { return Vec::new() };
     let mut warnings = Vec::new();
     let known = known_people(stored, run);
-    match row.name.as_str() {
-        "Train" => warnings.push("Nothing was held out, so these scores say nothing of new data.".into()),
-        "Validation" => warnings.push("There is no test part. The validation part chose the epoch, so its scores are too high.".into()),
-        _ => {}
+    match part {
+        Part::Train => {
+            warnings.push("Nothing was held out, so these scores say nothing of new data.".into())
+        }
+        Part::Validation => warnings.push(
+            "There is no test part. The validation part chose the epoch, so its scores are too \
+             high."
+                .into(),
+        ),
+        Part::Test => {}
     }
-    if row.name != "Train" && !known.is_empty() {
-        warnings.push(format!("The people overlap: the model trained on {} too, so these scores are not for new people.", listed(&known, 20)));
+    if part != Part::Train && !known.is_empty() {
+        warnings.push(format!(
+            "The people overlap: the model trained on {} too, so these scores are not for new \
+             people.",
+            listed(&known, 20)
+        ));
     }
-    let chose_the_epoch: Vec<String> = run
-        .split
-        .test
-        .iter()
-        .filter(|name| run.split.validation.contains(name) && !known.contains(name))
-        .cloned()
-        .collect();
+    let mut chose_the_epoch = run.split.test.clone();
+    chose_the_epoch.retain(|name| run.split.validation.contains(name) && !known.contains(name));
     if !chose_the_epoch.is_empty() {
         warnings.push(format!(
             "The people overlap: both the validation and the test part have {}.",
@@ -131,24 +148,17 @@ fn curves_of(clip: &ClipCurve, fps: Option<f64>) -> [Figure; 2] {
     let pairs = || clip.pairs.iter().map(|pair| pair.unwrap_or((Av::NAN, Av::NAN)));
     let truth: Av<Vec<f64>> = pairs().map(|(truth, _)| truth.map(f64::from)).collect();
     let predicted: Av<Vec<f64>> = pairs().map(|(_, predicted)| predicted.map(f64::from)).collect();
+    // In seconds if the rate is known, and else in frames.
+    let step = clip.step as f64 / fps.unwrap_or(1.0);
     truth.zip(predicted).named().map(|(name, (truth, predicted))| {
         let title = format!("{rank}, {name}: {} (mean CCC {:.2})", clip.id, clip.mean_ccc);
-        report::over_time(
-            &title,
-            name,
-            clip.step as f64 / fps.unwrap_or(1.0),
-            fps.is_some(),
-            [&truth, &predicted],
-        )
+        report::over_time(&title, name, step, fps.is_some(), [&truth, &predicted])
     })
 }
 
 fn learning_curves(run: &Run) -> Vec<Figure> {
-    let mut figures = vec![report::learning_curves(
-        "Training loss",
-        "loss (no unit)",
-        &[(String::new(), run.losses.clone())],
-    )];
+    let losses = [(String::new(), run.losses.clone())];
+    let mut figures = vec![report::learning_curves("Training loss", "loss (no unit)", &losses)];
     if run.validation.arousal.iter().chain(&run.validation.valence).any(|ccc| ccc.is_finite()) {
         let series = run.validation.clone().named().map(|(name, values)| (name.to_owned(), values));
         figures.push(report::learning_curves("Validation CCC", "CCC (no unit)", &series));

@@ -58,15 +58,20 @@ pub(super) fn with_intervals(corner: &str, rows: &[ScoreRow]) -> Lines {
         "arousal RMSE",
         "valence RMSE",
     ];
-    let line = |row: &ScoreRow| {
+    let mut lines = vec![super::line(header)];
+    for row in rows {
         let mut line = vec![row.name.clone(), row.subjects.to_string(), row.n.to_string()];
-        for (_, own) in row.dimensions.named() {
-            let interval =
-                own.ccc_interval.map(|found| format!("[{:.2}, {:.2}]", found.low, found.high));
-            line.extend([figure(own.figures.ccc), interval.unwrap_or_default()]);
+        for (_, scores) in row.dimensions.named() {
+            line.push(figure(scores.figures.ccc));
+            line.push(match scores.ccc_interval {
+                Some(interval) => format!("[{:.2}, {:.2}]", interval.low, interval.high),
+                None => String::new(),
+            });
         }
-        line.extend(row.dimensions.named().map(|(_, own)| figure(own.figures.rmse)));
-        line
-    };
-    [super::line(header)].into_iter().chain(rows.iter().map(line)).collect()
+        for (_, scores) in row.dimensions.named() {
+            line.push(figure(scores.figures.rmse));
+        }
+        lines.push(line);
+    }
+    lines
 }

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use avc_core::Av;
+use avc_core::{Av, Dimension, Part};
 use avc_report::parts::{self as report, Figure, Lines, Page, figure, mean};
+use serde_json::Value;
 
 use super::methods::settings_of;
 use super::score_row::{self, ScoreRow};
-use super::stored::{Results, Run, Stored};
-use super::{line, listed, mean_of_both, run_page};
+use super::stored::{Headline, Results, Run, Stored};
+use super::{line, listed, mean_of_both, people, run_page};
 
 /// One run, or one arm or method of a study.
 struct Entry {
@@ -25,16 +26,18 @@ impl Entry {
 
 pub(super) fn page(all: &[Stored]) -> Page {
     let mut page = Page::new("Runs side by side");
-    let runs: Vec<(&Stored, &Run)> = all
-        .iter()
-        .filter_map(
-            |own| if let Results::Run(run) = &own.results { Some((own, &**run)) } else { None },
-        )
-        .collect();
+    let mut runs: Vec<(&Stored, &Run)> = Vec::new();
+    for stored in all {
+        if let Results::Run(run) = &stored.results {
+            runs.push((stored, run));
+        }
+    }
     let entries: Vec<Entry> = all.iter().flat_map(entries_of).collect();
     let doubt = doubt(all);
     page.answer(&answer(&entries, doubt.is_none()));
-    doubt.inspect(|doubt| page.warning(doubt));
+    if let Some(doubt) = doubt {
+        page.warning(doubt);
+    }
     let mut warned: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for (stored, run) in &runs {
         for warning in run_page::warnings(stored, run) {
@@ -45,19 +48,13 @@ pub(super) fn page(all: &[Stored]) -> Page {
         page.warning(&format!("{}: {warning}", listed(&names, 10)));
     }
 
-    let entry_line = |own: &Entry| {
-        let scores = [own.mean_ccc(), own.ccc.arousal, own.ccc.valence].map(figure);
-        [own.name.clone(), own.scored_on.clone()].into_iter().chain(scores).collect()
-    };
-    let header = line(["run", "scored on", "mean CCC", "arousal CCC", "valence CCC"]);
-    page.table(
-        "Scores",
-        &Vec::from_iter([header].into_iter().chain(entries.iter().map(entry_line))),
-    );
-    let headline = |(stored, run): &(&Stored, &Run)| {
-        Some(ScoreRow { name: name_of(stored), ..run.headline()?.0.clone() })
-    };
-    let rows: Vec<ScoreRow> = runs.iter().filter_map(headline).collect();
+    page.table("Scores", &scores(&entries));
+    let mut rows = Vec::new();
+    for (stored, run) in &runs {
+        if let Some(headline) = run.headline() {
+            rows.push(ScoreRow { name: name_of(stored), ..headline.row.clone() });
+        }
+    }
     if !rows.is_empty() {
         page.table("The runs with their intervals", &score_row::with_intervals("run", &rows));
         page.figures("CCC with its 95% interval", intervals(&rows));
@@ -66,8 +63,7 @@ pub(super) fn page(all: &[Stored]) -> Page {
     }
     page.table("Settings that differ", &differences(all));
     for stored in all {
-        if let Some(command) = stored.details.as_ref().and_then(|details| details.command.as_ref())
-        {
+        if let Some(command) = stored.command() {
             page.command(&format!("The command of {}", name_of(stored)), command);
         }
     }
@@ -78,81 +74,109 @@ fn name_of(stored: &Stored) -> String {
     stored.folder.display().to_string()
 }
 
+fn scores(entries: &[Entry]) -> Lines {
+    let mut lines = vec![line(["run", "scored on", "mean CCC", "arousal CCC", "valence CCC"])];
+    for entry in entries {
+        lines.push(vec![
+            entry.name.clone(),
+            entry.scored_on.clone(),
+            figure(entry.mean_ccc()),
+            figure(entry.ccc.arousal),
+            figure(entry.ccc.valence),
+        ]);
+    }
+    lines
+}
+
 fn entries_of(stored: &Stored) -> Vec<Entry> {
     let name = name_of(stored);
+    let mut entries = Vec::new();
     match &stored.results {
-        Results::Run(run) => {
-            let (scored_on, ccc) = match run.headline() {
-                Some((row, people)) => (
-                    format!("{}: {}", row.name.to_lowercase(), listed(people, 6)),
-                    row.dimensions.map(|own| own.figures.ccc),
-                ),
-                None => ("nothing".into(), Av::default()),
-            };
-            vec![Entry { name, scored_on, ccc }]
-        }
+        Results::Run(run) => entries.push(match run.headline() {
+            Some(Headline { part, row, people }) => Entry {
+                name,
+                scored_on: format!("{part}: {}", listed(people, 6)),
+                ccc: row.dimensions.map(|scores| scores.figures.ccc),
+            },
+            None => Entry { name, scored_on: "nothing".into(), ccc: Av::default() },
+        }),
         Results::Comparison(comparison) => {
-            let entry = |arm: &crate::ArmResult| {
-                let runs: Av<Vec<f64>> = arm
+            for arm in comparison.arms() {
+                let cccs: Av<Vec<f64>> = arm
                     .runs
                     .iter()
-                    .map(|run| run.scores.map(|own| own.ccc().unwrap_or(0.0)))
+                    .map(|run| run.scores.map(|scores| scores.ccc().unwrap_or(0.0)))
                     .collect();
-                let scored_on = format!("{} folds of new people", comparison.folds);
-                Entry {
+                entries.push(Entry {
                     name: format!("{name}: {}", arm.name),
-                    scored_on,
-                    ccc: runs.map(|runs| mean(&runs)),
-                }
-            };
-            comparison.arms().iter().map(entry).collect()
+                    scored_on: format!("{} folds of new people", comparison.folds),
+                    ccc: cccs.map(|cccs| mean(&cccs)),
+                });
+            }
         }
         Results::People(study) => {
-            let entry = |(method, table): (&str, &crate::ScoreTable)| Entry {
-                name: format!("{name}: {method}"),
-                scored_on: format!("each of {}", super::people(table.rows().count())),
-                ccc: table.mean().map(|own| own.ccc),
-            };
-            study.tables().map(entry).collect()
+            for (method, table) in study.tables() {
+                entries.push(Entry {
+                    name: format!("{name}: {method}"),
+                    scored_on: format!("each of {}", people(table.rows().count())),
+                    ccc: table.mean().map(|figures| figures.ccc),
+                });
+            }
+        }
+    }
+    entries
+}
+
+/// What a job was scored on. Scores compare only where this is the same.
+#[derive(PartialEq)]
+enum ScoredOn<'a> {
+    Nothing,
+    Part { part: Part, labels: u64, people: &'a [String] },
+    Folds { study_kind: &'a Value, tested: Vec<&'a [String]> },
+}
+
+impl<'a> ScoredOn<'a> {
+    fn of(stored: &'a Stored) -> Self {
+        match &stored.results {
+            Results::Run(run) => match run.headline() {
+                Some(Headline { part, row, people }) => Self::Part { part, labels: row.n, people },
+                None => Self::Nothing,
+            },
+            Results::Comparison(_) | Results::People(_) => Self::Folds {
+                study_kind: &stored.job_settings()["kind"],
+                tested: stored.folds().iter().map(|fold| fold.people(Part::Test)).collect(),
+            },
         }
     }
 }
 
 /// Why their scores cannot be compared, if they cannot.
 fn doubt(all: &[Stored]) -> Option<&'static str> {
-    let tested = |own: &Stored| match &own.results {
-        Results::Run(run) => {
-            format!("{:?}", run.headline().map(|(row, people)| (&row.name, row.n, people)))
-        }
-        Results::Comparison(_) | Results::People(_) => {
-            format!(
-                "{} {:?}",
-                own.settings["study"]["kind"],
-                Vec::from_iter(own.folds().iter().map(|fold| &fold.test))
-            )
-        }
-    };
-    let differ = |key: &dyn Fn(&Stored) -> String| all.iter().any(|own| key(own) != key(&all[0]));
-    if differ(&tested) {
-        Some(
-            "They were not scored on the same people and labels, so their scores cannot be compared.",
-        )
-    } else if differ(&|own| own.settings["data_sha256"].to_string()) {
-        Some(
-            "Their features or labels differ, so compare their scores only if that was the purpose.",
-        )
-    } else {
-        None
+    let (first, others) = all.split_first()?;
+    if others.iter().any(|other| ScoredOn::of(other) != ScoredOn::of(first)) {
+        return Some(
+            "They were not scored on the same people and labels, so their scores cannot be \
+             compared.",
+        );
     }
+    let first_data = &first.settings["data_sha256"];
+    if others.iter().any(|other| other.settings["data_sha256"] != *first_data) {
+        return Some(
+            "Their features or labels differ, so compare their scores only if that was the \
+             purpose.",
+        );
+    }
+    None
 }
 
 fn answer(entries: &[Entry], are_comparable: bool) -> String {
     let mut ranked: Vec<(f64, &Entry)> =
         entries.iter().filter_map(|own| Some((own.mean_ccc()?, own))).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     match ranked[..] {
         [(best, first), (next, second), ..] if are_comparable => format!(
-            "{} has the highest mean CCC, {best:.3}, and {} the next, {next:.3}. That is no test of the difference, which takes a study over folds.",
+            "{} has the highest mean CCC, {best:.3}, and {} the next, {next:.3}. That is no test \
+             of the difference, which takes a study over folds.",
             first.name, second.name
         ),
         [(best, _), .., (worst, _)] => {
@@ -163,64 +187,59 @@ fn answer(entries: &[Entry], are_comparable: bool) -> String {
 }
 
 fn intervals(rows: &[ScoreRow]) -> Vec<Figure> {
-    let figure = |dimension: avc_core::Dimension| {
-        let interval = |row: &ScoreRow| {
-            let own = dimension.of(row.dimensions);
-            let ccc = own.figures.ccc?;
-            Some((
-                row.name.clone(),
-                own.ccc_interval.map_or([ccc; 3], |found| [found.low, ccc, found.high]),
-            ))
-        };
-        report::intervals(
-            &format!("CCC of {dimension}"),
-            "CCC (no unit)",
-            &Vec::from_iter(rows.iter().filter_map(interval)),
-        )
-    };
-    avc_core::Dimension::BOTH.named().map(|(_, dimension)| figure(dimension)).into()
+    let mut figures = Vec::new();
+    for dimension in [Dimension::Arousal, Dimension::Valence] {
+        let mut intervals = Vec::new();
+        for row in rows {
+            let scores = dimension.of(row.dimensions);
+            let Some(ccc) = scores.figures.ccc else { continue };
+            let points = match scores.ccc_interval {
+                Some(interval) => [interval.low, ccc, interval.high],
+                None => [ccc; 3],
+            };
+            intervals.push((row.name.clone(), points));
+        }
+        let title = format!("CCC of {dimension}");
+        figures.push(report::intervals(&title, "CCC (no unit)", &intervals));
+    }
+    figures
 }
 
 fn by_person(runs: &[(&Stored, &Run)]) -> Lines {
-    let mut lines: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    let mut header = line(["person"]);
+    let mut of_people: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for (place, (stored, _)) in runs.iter().enumerate() {
-        for (person, own) in
-            stored.run_details().into_iter().flat_map(|details| details.people.rows())
-        {
-            let mean = mean_of_both(own.map(|figures| figures.ccc));
-            lines.entry(person).or_insert_with(|| vec![String::new(); runs.len()])[place] =
-                figure(mean);
+        header.push(name_of(stored));
+        let Some(details) = stored.run_details() else { continue };
+        for (person, figures) in details.people.rows() {
+            let scores = of_people.entry(person).or_insert_with(|| vec![String::new(); runs.len()]);
+            scores[place] = figure(mean_of_both(figures.map(|figures| figures.ccc)));
         }
     }
-    let header = ["person".to_owned()]
-        .into_iter()
-        .chain(runs.iter().map(|(stored, _)| name_of(stored)))
-        .collect();
-    let lines =
-        lines.into_iter().map(|(person, scores)| [vec![person.to_owned()], scores].concat());
-    [header].into_iter().chain(lines).collect()
+    let mut lines = vec![header];
+    for (person, scores) in of_people {
+        lines.push([line([person]), scores].concat());
+    }
+    lines
 }
 
 fn learning_curves(runs: &[(&Stored, &Run)]) -> Vec<Figure> {
-    let series = |values: fn(&Run) -> Vec<f64>| {
-        let named = runs.iter().map(|(stored, run)| (name_of(stored), values(run)));
-        Vec::from_iter(named.filter(|(_, values)| values.iter().any(|value| value.is_finite())))
-    };
-    let mean_ccc = |run: &Run| {
-        run.validation
-            .arousal
-            .iter()
-            .zip(&run.validation.valence)
-            .map(|(arousal, valence)| arousal.midpoint(*valence))
-            .collect()
-    };
+    let has_values = |curve: &[f64]| curve.iter().any(|value| value.is_finite());
+    let mut losses = Vec::new();
+    let mut cccs = Vec::new();
+    for (stored, run) in runs {
+        if has_values(&run.losses) {
+            losses.push((name_of(stored), run.losses.clone()));
+        }
+        let epochs = run.validation.arousal.iter().zip(&run.validation.valence);
+        let means: Vec<f64> = epochs.map(|(arousal, valence)| arousal.midpoint(*valence)).collect();
+        if has_values(&means) {
+            cccs.push((name_of(stored), means));
+        }
+    }
     vec![
-        report::learning_curves(
-            "Training loss",
-            "loss (no unit)",
-            &series(|run| run.losses.clone()),
-        ),
-        report::learning_curves("Validation CCC", "mean CCC (no unit)", &series(mean_ccc)),
+        report::learning_curves("Training loss", "loss (no unit)", &losses),
+        report::learning_curves("Validation CCC", "mean CCC (no unit)", &cccs),
     ]
 }
 
@@ -228,8 +247,9 @@ fn differences(all: &[Stored]) -> Lines {
     let settings: Vec<BTreeMap<String, String>> =
         all.iter().map(|own| settings_of(own).into_iter().collect()).collect();
     let names: BTreeSet<&String> = settings.iter().flat_map(BTreeMap::keys).collect();
-    let mut lines =
-        vec![["setting".to_owned()].into_iter().chain(all.iter().map(name_of)).collect()];
+    let mut header = line(["setting"]);
+    header.extend(all.iter().map(name_of));
+    let mut lines = vec![header];
     for name in names {
         let values: Vec<String> =
             settings.iter().map(|own| own.get(name).cloned().unwrap_or_default()).collect();

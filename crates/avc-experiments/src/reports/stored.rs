@@ -3,16 +3,21 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use avc_core::{Av, LabelScale};
+use avc_core::{Av, FileError, LabelScale, Part};
 use avc_datasets::LabelDelay;
 use avc_features::Table;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::score_row::ScoreRow;
-use super::{Details, Fold, RunDetails};
-use crate::jobs::{SETTINGS, read_json};
+use super::{Details, Fold, RunDetails, title_of};
+use crate::jobs::{SETTINGS, SettingsFile, read_json};
 use crate::{ComparisonReport, Error, StudyReport};
+
+// The key under which each kind of job keeps its own settings.
+const RUN_KEY: &str = "recipe";
+const COMPARISON_KEY: &str = "comparison";
+const STUDY_KEY: &str = "study";
 
 pub(super) struct Stored {
     pub(super) folder: PathBuf,
@@ -40,6 +45,14 @@ pub(super) struct Run {
     pub(super) validation: Av<Vec<f64>>,
 }
 
+/// The scores of a run that say most about new data.
+#[derive(Clone, Copy)]
+pub(super) struct Headline<'a> {
+    pub(super) part: Part,
+    pub(super) row: &'a ScoreRow,
+    pub(super) people: &'a [String],
+}
+
 #[derive(Deserialize)]
 struct ScoresFile {
     kept_epoch: usize,
@@ -48,24 +61,18 @@ struct ScoresFile {
     delay: Option<LabelDelay>,
 }
 
-#[derive(Deserialize)]
-struct SettingsFile {
-    version: u64,
-    program: String,
-    settings: Value,
-}
-
 impl Stored {
     pub(super) fn read(folder: &Path) -> Result<Self, Error> {
         let refusal = |cause: &str| Error::Unsuitable(format!("{}: {cause}", folder.display()));
-        std::fs::metadata(folder).map_err(avc_core::FileError::at(folder))?;
+        std::fs::metadata(folder).map_err(FileError::at(folder))?;
         if !folder.join(SETTINGS).exists() {
             return Err(refusal("it is no folder of a run or a study: it has no settings.json"));
         }
-        let SettingsFile { version, program, settings } = read_json(&folder.join(SETTINGS))?;
-        if version > 1 {
+        let file: SettingsFile = read_json(&folder.join(SETTINGS))?;
+        if file.is_of_later_release() {
             return Err(refusal("a later release wrote it; upgrade the program"));
         }
+        let SettingsFile { program, settings, .. } = file;
         let finished = |name: &str| {
             let path = folder.join(name);
             let cause =
@@ -73,24 +80,33 @@ impl Stored {
             if path.exists() { Ok(path) } else { Err(refusal(&cause)) }
         };
         let details = Details::read(folder)?;
-        let results = match ["recipe", "comparison", "study"]
-            .into_iter()
-            .find(|key| settings.get(key).is_some())
-        {
-            Some("recipe") => {
-                let own = details.as_ref().and_then(|details| details.run.as_ref());
-                Results::Run(Box::new(Run::read(
-                    folder,
-                    read_json(&finished("scores.json")?)?,
-                    own,
-                )?))
-            }
-            Some("comparison") => Results::Comparison(read_json(&finished("report.json")?)?),
-            Some(_) => Results::People(read_json(&finished("report.json")?)?),
-            None => return Err(refusal("it is the folder of another job than a run or a study")),
+        let results = if settings.get(RUN_KEY).is_some() {
+            let scores = read_json(&finished("scores.json")?)?;
+            let run_details = details.as_ref().and_then(|details| details.run.as_ref());
+            Results::Run(Box::new(Run::read(folder, scores, run_details)?))
+        } else if settings.get(COMPARISON_KEY).is_some() {
+            Results::Comparison(read_json(&finished("report.json")?)?)
+        } else if settings.get(STUDY_KEY).is_some() {
+            Results::People(read_json(&finished("report.json")?)?)
+        } else {
+            return Err(refusal("it is the folder of another job than a run or a study"));
         };
         let scale = LabelScale::deserialize(&settings["schema"]["scale"]).unwrap_or_default();
         Ok(Self { folder: folder.to_owned(), program, settings, scale, details, results })
+    }
+
+    /// Those of the recipe, the comparison or the study, without the data's.
+    pub(super) fn job_settings(&self) -> &Value {
+        let key = match self.results {
+            Results::Run(_) => RUN_KEY,
+            Results::Comparison(_) => COMPARISON_KEY,
+            Results::People(_) => STUDY_KEY,
+        };
+        &self.settings[key]
+    }
+
+    pub(super) fn command(&self) -> Option<&str> {
+        self.details.as_ref()?.command.as_deref()
     }
 
     pub(super) fn run_details(&self) -> Option<&RunDetails> {
@@ -108,10 +124,16 @@ impl Run {
         scores: ScoresFile,
         details: Option<&RunDetails>,
     ) -> Result<Self, Error> {
-        let named = |name: &str, row: Option<ScoreRow>| {
-            row.map(|row| ScoreRow { name: name.into(), ..row })
-        };
-        let plain = [named("Validation", scores.validation), named("Test", scores.test)];
+        let mut rows = Vec::new();
+        if let Some(details) = details {
+            rows.clone_from(&details.rows);
+        } else {
+            for (part, row) in [(Part::Validation, scores.validation), (Part::Test, scores.test)] {
+                if let Some(row) = row {
+                    rows.push(ScoreRow { name: title_of(part).into(), ..row });
+                }
+            }
+        }
         let history = Table::read(&folder.join("history.csv"), &["epoch", "loss"])?;
         let column = |name: &str| {
             let column = history.require(&[name])?;
@@ -122,40 +144,43 @@ impl Run {
         Ok(Self {
             kept_epoch: scores.kept_epoch,
             delay: scores.delay,
-            rows: details
-                .map_or_else(|| plain.into_iter().flatten().collect(), |own| own.rows.clone()),
+            rows,
             split: read_split(&folder.join("split.csv"))?,
             losses: column("loss")?,
             validation: Av { arousal: "arousal_ccc", valence: "valence_ccc" }.try_map(column)?,
         })
     }
 
-    /// The scores that say most about new data, and the people that they are of.
-    pub(super) fn headline(&self) -> Option<(&ScoreRow, &[String])> {
-        let parts = [
-            ("Test", &self.split.test),
-            ("Validation", &self.split.validation),
-            ("Train", &self.split.train),
-        ];
-        parts.into_iter().find_map(|(name, people)| {
-            Some((self.rows.iter().find(|row| row.name == name)?, &people[..]))
-        })
+    pub(super) fn headline(&self) -> Option<Headline<'_>> {
+        for part in [Part::Test, Part::Validation, Part::Train] {
+            if let Some(row) = self.rows.iter().find(|row| row.name == title_of(part)) {
+                return Some(Headline { part, row, people: self.split.people(part) });
+            }
+        }
+        None
     }
 }
 
 fn read_split(path: &Path) -> Result<Fold, Error> {
     let table = Table::read(path, &["id", "subject", "split"])?;
-    let (subject, split) = (table.require(&["subject"])?, table.require(&["split"])?);
-    let people = |part: &str| {
-        let rows =
-            (0..table.rows()).filter(|&row| table.text(row, split).is_ok_and(|own| own == part));
-        let names: BTreeSet<&str> = rows.filter_map(|row| table.text(row, subject).ok()).collect();
+    let subject = table.require(&["subject"])?;
+    let split = table.require(&["split"])?;
+    let people = |part: Part| {
+        let part = part.to_string();
+        let mut names = BTreeSet::new();
+        for row in 0..table.rows() {
+            if table.text(row, split).is_ok_and(|own| own == part)
+                && let Ok(name) = table.text(row, subject)
+            {
+                names.insert(name);
+            }
+        }
         names.into_iter().map(str::to_owned).collect()
     };
     Ok(Fold {
         name: String::new(),
-        train: people("train"),
-        validation: people("validation"),
-        test: people("test"),
+        train: people(Part::Train),
+        validation: people(Part::Validation),
+        test: people(Part::Test),
     })
 }

@@ -22,11 +22,8 @@ impl RecipeComparison {
             ("random blend", Some(paper().blend(Blend::Random))),
             ("selective blend", Some(paper().blend(Blend::SelectiveWeighted))),
         ];
-        Self {
-            equal_steps: true,
-            ..Self::new(arms.map(|(name, augment)| {
-                (name.to_owned(), TrainingRecipe { augment, ..recipe.clone() })
-            }))
-        }
+        let arms = arms
+            .map(|(name, augment)| (name.to_owned(), TrainingRecipe { augment, ..recipe.clone() }));
+        Self { equal_steps: true, ..Self::new(arms) }
     }
 }

@@ -27,6 +27,25 @@ const VALIDATION_SHARE: f64 = 0.15;
 
 /// Trains each recipe on the same folds of people with the same seeds, and compares each with the
 /// first. Start from a constructor and set fields.
+///
+/// ```
+/// use avc_experiments::{Architecture, RecipeComparison, TrainingRecipe};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let arm = |hidden: usize| {
+///     let mut recipe = TrainingRecipe::paper(Architecture::BiGru);
+///     recipe.network.hidden = hidden;
+///     recipe.training.epochs = 1;
+///     (format!("{hidden} units"), recipe)
+/// };
+/// let mut comparison = RecipeComparison::new([arm(8), arm(16)]);
+/// comparison.seeds = 1;
+/// let data = avc_datasets::synthetic::clips(6, 1, 20, 0);
+/// let report = comparison.run(&data, folder.path(), &|_| ())?.expect("it is the only shard");
+/// assert_eq!(report.arms()[1].runs.len(), 3);
+/// assert!(report.arms()[1].difference.is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct RecipeComparison {
@@ -80,10 +99,11 @@ impl RecipeComparison {
     #[must_use]
     pub fn with_baseline(mut self, name: RecipeName) -> Self {
         if let Some((_, first)) = self.arms.first() {
-            let mut baseline = name.recipe(match first.network.architecture {
+            let architecture = match first.network.architecture {
                 Architecture::Causal => Architecture::BiGru,
                 same => same,
-            });
+            };
+            let mut baseline = name.recipe(architecture);
             baseline.training.seed = first.training.seed;
             baseline.device = first.device;
             self.arms.insert(0, (format!("{} (baseline)", name.name()), baseline));
@@ -101,13 +121,86 @@ impl RecipeComparison {
         folder: &Path,
         observer: Observer,
     ) -> Result<Option<ComparisonReport>, Error> {
-        let Some((_, baseline)) =
-            self.arms.first().filter(|_| (1..=1000).contains(&self.seeds) && self.folds >= 2)
-        else {
+        self.check(data)?;
+        let used = data.filter(|origin| {
+            origin.parents().is_empty()
+                && (self.include_test || data.declared_part(origin) != Some(Part::Test))
+        });
+        let unseen = data.samples().len() - used.samples().len();
+        if unseen > 0 {
+            observer(Event::Warning(&format!(
+                "{unseen} samples are blends or in the test split, and stay unseen; \
+                 the setting `include_test` uses the test split too"
+            )));
+        }
+        if let Some(notice) = unmodelled_labels(&used) {
+            observer(Event::Warning(notice));
+        }
+        let people = used.by_subject().len();
+        if people < Scorecard::ENOUGH_PEOPLE && self.arms.len() > 1 {
+            observer(Event::Warning(&too_few_people(people)));
+        }
+        let data = &used;
+        let (_, baseline) = &self.arms[0];
+        let seed = baseline.training.seed;
+        let splits: Vec<Split> = folds(data.samples(), SplitBy::Subject, self.folds, seed)?
+            .into_iter()
+            .map(|fold| with_validation(data.samples(), fold, seed))
+            .collect();
+        let mut delays = Vec::new();
+        if self.finds_delay {
+            for (split, fold) in splits.iter().zip(1..) {
+                let Some(delay) = delays::of_training(data, split, observer)? else { break };
+                delays.push(FoundDelay { of: format!("fold {fold}"), delay });
+            }
+        }
+        let regions = Regions::of(data);
+        let settings = json!({
+            "comparison": self,
+            "schema": data.schema(),
+            "data_sha256": fingerprint(data.samples()),
+        });
+        let outputs = Outputs::beside(data.sources());
+        let folder =
+            JobFolder::claim(folder, Job::Study, &outputs, self.shard)?.with_settings(&settings)?;
+
+        let mut names = Vec::new();
+        let mut jobs = Vec::new();
+        for (name, recipe) in &self.arms {
+            for fold in 0..self.folds {
+                for seed in 0..self.seeds {
+                    names.push(format!("{name} fold {} seed {seed}", fold + 1));
+                    jobs.push((recipe, fold, seed as u64));
+                }
+            }
+        }
+        let job = |index: usize| {
+            let (recipe, fold, seed) = jobs[index];
+            let delayed =
+                delays.get(fold).map(|found| data.delayed(found.delay.seconds)).transpose()?;
+            let data = delayed.as_ref().unwrap_or(data);
+            self.trial(recipe.clone(), seed, data, &splits[fold], &regions)
+        };
+        let Some(trials) = run_all(&folder, &names, self.shard, observer, job)? else {
+            return Ok(None);
+        };
+        let report = ComparisonReport::new(self, &trials, people, delays, data.schema().scale);
+        report.write(&folder)?;
+        let mut details = Details::of(data, self.command.as_deref());
+        for (split, fold) in splits.iter().zip(1..) {
+            details.folds.push(Fold::of(format!("fold {fold}"), split));
+        }
+        details.write(&folder)?;
+        reports::write_own(folder.path())?;
+        Ok(Some(report))
+    }
+
+    fn check(&self, data: &Dataset) -> Result<(), Error> {
+        if self.arms.is_empty() || self.folds < 2 || !(1..=1000).contains(&self.seeds) {
             return Err(Error::Unsuitable(
                 "a comparison needs a recipe, at least 2 folds, and 1 to 1000 seeds".into(),
             ));
-        };
+        }
         for (name, recipe) in &self.arms {
             recipe.check(data).map_err(|error| match error {
                 Error::Augment(cause) => {
@@ -116,72 +209,7 @@ impl RecipeComparison {
                 other => other,
             })?;
         }
-        let used = data.filter(|origin| {
-            origin.parents().is_empty()
-                && (self.include_test || data.declared_part(origin) != Some(Part::Test))
-        });
-        if let unseen @ 1.. = data.samples().len() - used.samples().len() {
-            observer(Event::Warning(&format!(
-                "{unseen} samples are blends or in the test split, and stay unseen; the setting `include_test` uses the test split too"
-            )));
-        }
-        unmodelled_labels(&used).inspect(|notice| observer(Event::Warning(notice)));
-        let people = used.by_subject().len();
-        if people < Scorecard::ENOUGH_PEOPLE && self.arms.len() > 1 {
-            observer(Event::Warning(&too_few_people(people)));
-        }
-        let (data, seed) = (&used, baseline.training.seed);
-        let splits: Vec<Split> = folds(data.samples(), SplitBy::Subject, self.folds, seed)?
-            .into_iter()
-            .map(|fold| with_validation(data.samples(), fold, seed))
-            .collect();
-        let mut delays = Vec::new();
-        for (split, fold) in splits.iter().zip(1..).filter(|_| self.finds_delay) {
-            let Some(delay) = delays::of_training(data, split, observer)? else { break };
-            delays.push(FoundDelay { of: format!("fold {fold}"), delay });
-        }
-        let regions = Regions::of(data);
-        let settings = json!({"comparison": self, "schema": data.schema(), "data_sha256": fingerprint(data.samples())});
-        let folder =
-            JobFolder::claim(folder, Job::Study, &Outputs::beside(data.sources()), self.shard)?
-                .with_settings(&settings)?;
-
-        let place = |index: usize| {
-            (
-                &self.arms[index / self.seeds / self.folds],
-                index / self.seeds % self.folds,
-                index % self.seeds,
-            )
-        };
-        let names: Vec<String> = (0..self.arms.len() * self.folds * self.seeds)
-            .map(place)
-            .map(|((name, _), fold, seed)| format!("{name} fold {} seed {seed}", fold + 1))
-            .collect();
-        let job = |index: usize| {
-            let ((_, recipe), fold, seed) = place(index);
-            let delayed =
-                delays.get(fold).map(|found| data.delayed(found.delay.seconds)).transpose()?;
-            self.trial(
-                recipe.clone(),
-                seed as u64,
-                delayed.as_ref().unwrap_or(data),
-                &splits[fold],
-                &regions,
-            )
-        };
-        let Some(trials) = run_all(&folder, &names, self.shard, observer, job)? else {
-            return Ok(None);
-        };
-        let report = ComparisonReport::new(self, &trials, people, delays, data.schema().scale);
-        report.write(&folder)?;
-        let mut details = Details::of(data, self.command.as_deref());
-        details.folds = (1..)
-            .zip(&splits)
-            .map(|(fold, split)| Fold::of(format!("fold {fold}"), split))
-            .collect();
-        details.write(&folder)?;
-        reports::write_own(folder.path())?;
-        Ok(Some(report))
+        Ok(())
     }
 
     fn trial(
@@ -194,20 +222,19 @@ impl RecipeComparison {
     ) -> Result<Trial, Error> {
         recipe.training.seed = recipe.training.seed.wrapping_add(seed);
         if self.equal_steps && recipe.training.steps_per_epoch.is_none() {
-            let (train, window) = (
-                data.samples().part(split, Part::Train),
-                recipe.network_for(data).window.map_or(usize::MAX, NonZeroUsize::get),
-            );
-            let windows = train.bags().len()
-                + train.clips().iter().map(|clip| clip.frames().div_ceil(window)).sum::<usize>();
+            let train = data.samples().part(split, Part::Train);
+            let window = recipe.network_for(data).window.map_or(usize::MAX, NonZeroUsize::get);
+            let of_clips: usize =
+                train.clips().iter().map(|clip| clip.frames().div_ceil(window)).sum();
+            let windows = train.bags().len() + of_clips;
             recipe.training.steps_per_epoch =
                 NonZeroUsize::new(windows.div_ceil(recipe.training.batch));
         }
         let trained = recipe.train(data, split, &|_| ())?;
         // All aggregators are scored on the same bags, so that they can be paired.
-        let tested = data.filter(|origin| split.part_of(origin) == Some(Part::Test));
-        let tested =
-            Evaluation::in_memory(&trained.model, &as_learned(trained.model.network(), tested))?;
+        let test = data.filter(|origin| split.part_of(origin) == Some(Part::Test));
+        let test = as_learned(trained.model.network(), test);
+        let tested = Evaluation::in_memory(&trained.model, &test)?;
         let within =
             |region| accumulate(tested.pairs().filter(|(truth, _)| regions.holds(region, *truth)));
         Ok(Trial {
@@ -220,16 +247,12 @@ impl RecipeComparison {
 
 /// Moves some of the fold's training people to validation, if there are several.
 fn with_validation(samples: &Samples, fold: Split, seed: u64) -> Split {
-    let Ok(mut split) = hold_out(
-        &samples.part(&fold, Part::Train),
-        SplitBy::Subject,
-        VALIDATION_SHARE,
-        Part::Validation,
-        seed,
-    ) else {
-        return fold;
-    };
-    samples.part(&fold, Part::Test).origins().for_each(|origin| split.insert(origin, Part::Test));
+    let train = samples.part(&fold, Part::Train);
+    let held_out = hold_out(&train, SplitBy::Subject, VALIDATION_SHARE, Part::Validation, seed);
+    let Ok(mut split) = held_out else { return fold };
+    for origin in samples.part(&fold, Part::Test).origins() {
+        split.insert(origin, Part::Test);
+    }
     split
 }
 
@@ -250,15 +273,18 @@ impl Regions {
             range: data.samples().labels().fold(Av::NAN.zip(Av::NAN), widen),
             rare: Vec::new(),
         };
-        let mut counts: Vec<(usize, usize)> =
-            (0..CELLS_PER_AXIS.pow(2)).map(|cell| (0, cell)).collect();
-        data.samples().labels().for_each(|label| counts[regions.cell(label)].0 += 1);
-        counts.sort();
+        let mut counts = [0usize; CELLS_PER_AXIS * CELLS_PER_AXIS];
+        for label in data.samples().labels() {
+            counts[regions.cell(label)] += 1;
+        }
+        let mut rarest_first: Vec<usize> = (0..counts.len()).collect();
+        rarest_first.sort_by_key(|&cell| counts[cell]);
         // As many as hold a tenth of the labels together, and at least one that is not empty.
-        let (total, mut taken) = (counts.iter().map(|(count, _)| count).sum::<usize>(), 0);
-        for (count, cell) in counts {
-            if taken == 0 || taken + count <= total / 10 {
-                taken += count;
+        let total: usize = counts.iter().sum();
+        let mut taken = 0;
+        for cell in rarest_first {
+            if taken == 0 || taken + counts[cell] <= total / 10 {
+                taken += counts[cell];
                 regions.rare.push(cell);
             }
         }
@@ -267,8 +293,9 @@ impl Regions {
 
     fn cell(&self, label: Av) -> usize {
         let bin = self.range.zip(label).map(|((low, high), value)| {
-            (((value - low) / (high - low) * CELLS_PER_AXIS as f32) as usize)
-                .min(CELLS_PER_AXIS - 1)
+            let share = (value - low) / (high - low);
+            let bin = (share * CELLS_PER_AXIS as f32) as usize;
+            bin.min(CELLS_PER_AXIS - 1)
         });
         bin.arousal * CELLS_PER_AXIS + bin.valence
     }

@@ -78,7 +78,12 @@ pub struct ArmResult {
 /// The results of a [`RecipeComparison`]. Print it, or serialise it.
 ///
 /// A difference is paired by fold and seed. Its 95% interval is Student's over the folds' means,
-/// since seeds on the same people say nothing more about new ones.
+/// since seeds on the same people say nothing more about new ones. With `d` each of the `k` folds'
+/// mean difference over its seeds, and `sd` the deviation over `k - 1`:
+///
+/// ```text
+/// mean(d) ± t(0.975, k - 1) * sd(d) / sqrt(k)
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ComparisonReport {
     pub(crate) folds: usize,
@@ -91,28 +96,72 @@ pub struct ComparisonReport {
 }
 
 /// The 97.5% point of Student's t: exact to 3 degrees of freedom, and by Fisher's expansion beyond.
+///
+/// ```text
+/// t = c0 + c1 / freedom + c2 / freedom^2 + c3 / freedom^3 + c4 / freedom^4
+/// ```
 fn student(freedom: usize) -> f64 {
-    let expansion = [1.959_964, 2.372_271, 2.822_499, 2.555_850, 1.589_534]
-        .iter()
-        .rev()
-        .fold(0.0, |sum, term| sum / freedom as f64 + term);
-    [12.706_205, 4.302_653, 3.182_446].get(freedom - 1).copied().unwrap_or(expansion)
+    const EXACT: [f64; 3] = [12.706_205, 4.302_653, 3.182_446];
+    const COEFFICIENTS: [f64; 5] = [1.959_964, 2.372_271, 2.822_499, 2.555_850, 1.589_534];
+    if let Some(&exact) = EXACT.get(freedom - 1) {
+        return exact;
+    }
+    let mut sum = 0.0;
+    for coefficient in COEFFICIENTS.iter().rev() {
+        sum = sum / freedom as f64 + coefficient;
+    }
+    sum
 }
 
 fn difference(own: &[ArmRun], baseline: &[ArmRun], seeds: usize) -> Option<ArmDifference> {
     let gains: Vec<f64> =
         own.iter().zip(baseline).map(|(own, baseline)| own.mean_ccc - baseline.mean_ccc).collect();
     let folds: Vec<f64> = gains.chunks(seeds).filter_map(mean).collect();
-    let (estimate, margin) = (
-        mean(&folds)?,
-        deviation(&folds)? * student(folds.len() - 1) / (folds.len() as f64).sqrt(),
-    );
+    let estimate = mean(&folds)?;
+    let margin = deviation(&folds)? * student(folds.len() - 1) / (folds.len() as f64).sqrt();
     Some(ArmDifference {
         estimate,
         low: estimate - margin,
         high: estimate + margin,
         wins: gains.iter().filter(|&&gain| gain > 0.0).count(),
     })
+}
+
+/// Signs cannot disagree on a scale without negative labels.
+fn scores_of(sums: &Accumulator, scale: LabelScale) -> Scores {
+    if scale.low() < 0.0 { sums.scores() } else { sums.scores().without_sagr() }
+}
+
+/// One arm's trials are by fold, then by seed.
+fn runs_of(trials: &[Trial], seeds: usize, scale: LabelScale) -> Vec<ArmRun> {
+    let mut runs = Vec::new();
+    for (index, trial) in trials.iter().enumerate() {
+        let scores = trial.all.as_ref().map(|sums| scores_of(sums, scale));
+        let ccc = scores.map(|scores| scores.ccc().unwrap_or(0.0));
+        runs.push(ArmRun {
+            fold: index / seeds + 1,
+            seed: index % seeds,
+            kept_epoch: trial.kept_epoch,
+            mean_ccc: (ccc.arousal + ccc.valence) / 2.0,
+            scores,
+        });
+    }
+    runs
+}
+
+fn regions_of(trials: &[Trial], scale: LabelScale) -> Vec<RegionScores> {
+    let mut regions = Vec::new();
+    for (index, name) in REGIONS.into_iter().enumerate() {
+        let mut joined = Av { arousal: Accumulator::new(), valence: Accumulator::new() };
+        for trial in trials {
+            if let Some(sums) = trial.regions.get(index) {
+                joined.arousal.merge(&sums.arousal);
+                joined.valence.merge(&sums.valence);
+            }
+        }
+        regions.push(RegionScores { name, scores: joined.map(|sums| scores_of(&sums, scale)) });
+    }
+    regions
 }
 
 pub(super) fn too_few_people(people: usize) -> String {
@@ -128,51 +177,20 @@ impl ComparisonReport {
         delays: Vec<FoundDelay>,
         scale: LabelScale,
     ) -> Self {
-        let scores_of = |sums: &Accumulator| {
-            if scale.low() < 0.0 { sums.scores() } else { sums.scores().without_sagr() }
-        };
         let RecipeComparison { folds, seeds, .. } = *comparison;
         let mut arms: Vec<ArmResult> = Vec::new();
         for ((name, _), trials) in comparison.arms.iter().zip(trials.chunks(folds * seeds)) {
-            let run = |(index, trial): (usize, &Trial)| {
-                let scores = trial.all.as_ref().map(scores_of);
-                let mean_ccc = (scores.arousal.ccc().unwrap_or(0.0)
-                    + scores.valence.ccc().unwrap_or(0.0))
-                    / 2.0;
-                ArmRun {
-                    fold: index / seeds + 1,
-                    seed: index % seeds,
-                    kept_epoch: trial.kept_epoch,
-                    mean_ccc,
-                    scores,
-                }
-            };
-            let region = |(index, name)| {
-                let parts: Av<Vec<&Accumulator>> = trials
-                    .iter()
-                    .filter_map(|trial| trial.regions.get(index))
-                    .map(Av::as_ref)
-                    .collect();
-                let joined = |parts: Vec<&Accumulator>| {
-                    let mut all = Accumulator::new();
-                    parts.into_iter().for_each(|part| all.merge(part));
-                    scores_of(&all)
-                };
-                RegionScores { name, scores: parts.map(joined) }
-            };
-            let runs: Vec<ArmRun> = trials.iter().enumerate().map(run).collect();
-            let values: Vec<f64> = runs.iter().map(|run| run.mean_ccc).collect();
+            let runs = runs_of(trials, seeds, scale);
+            let cccs: Vec<f64> = runs.iter().map(|run| run.mean_ccc).collect();
+            let within_folds: Vec<f64> = cccs.chunks(seeds).filter_map(deviation).collect();
+            let baseline = arms.first();
             arms.push(ArmResult {
                 name: name.clone(),
-                mean_ccc: mean(&values).unwrap_or(0.0),
-                deviation: deviation(&values),
-                seed_deviation: mean(
-                    &values.chunks(seeds).filter_map(deviation).collect::<Vec<_>>(),
-                ),
-                difference: arms
-                    .first()
-                    .and_then(|baseline| difference(&runs, &baseline.runs, seeds)),
-                regions: REGIONS.into_iter().enumerate().map(region).collect(),
+                mean_ccc: mean(&cccs).unwrap_or(0.0),
+                deviation: deviation(&cccs),
+                seed_deviation: mean(&within_folds),
+                difference: baseline.and_then(|baseline| difference(&runs, &baseline.runs, seeds)),
+                regions: regions_of(trials, scale),
                 runs,
             });
         }
@@ -191,62 +209,67 @@ impl ComparisonReport {
 
     /// Says so, if arms are compared on too few people.
     pub(crate) fn doubt(&self) -> Option<String> {
-        let people = self
-            .people
-            .filter(|&people| people < Scorecard::ENOUGH_PEOPLE && self.arms.len() > 1)?;
-        Some(too_few_people(people))
+        let people = self.people?;
+        let is_doubtful = people < Scorecard::ENOUGH_PEOPLE && self.arms.len() > 1;
+        is_doubtful.then(|| too_few_people(people))
     }
 
     pub(crate) fn sections(&self) -> Vec<(String, Lines)> {
-        let mut overall = vec![
-            ["arm", "mean CCC", "deviation", "between seeds", "difference", "95% interval", "wins"]
-                .map(String::from)
-                .to_vec(),
-        ];
-        let mut regions =
-            vec![["arm"].into_iter().chain(REGIONS).map(String::from).collect::<Vec<_>>()];
-        for arm in &self.arms {
-            let paired = arm.difference.iter().flat_map(|found| {
-                [
-                    format!("{:+.3}", found.estimate),
-                    format!("{:+.3} to {:+.3}", found.low, found.high),
-                    format!("{} of {}", found.wins, arm.runs.len()),
-                ]
-            });
-            overall.push(
-                [
-                    arm.name.clone(),
-                    figure(Some(arm.mean_ccc)),
-                    figure(arm.deviation),
-                    figure(arm.seed_deviation),
-                ]
-                .into_iter()
-                .chain(paired)
-                .collect(),
-            );
-            let errors = arm.regions.iter().map(|region| {
-                format!(
-                    "{} / {}",
-                    figure(region.scores.arousal.rmse()),
-                    figure(region.scores.valence.rmse())
-                )
-            });
-            regions.push([arm.name.clone()].into_iter().chain(errors).collect());
-        }
-        let counts = self
-            .arms
-            .iter()
-            .take(1)
-            .flat_map(|arm| &arm.regions)
-            .map(|region| (region.scores.arousal.n() / self.seeds.max(1) as u64).to_string());
-        regions.push(["labels".to_owned()].into_iter().chain(counts).collect());
         let mut title = format!("New people, over {} folds and {} seeds", self.folds, self.seeds);
         if let Some(doubt) = self.doubt() {
             title += &format!("; {doubt}");
         }
-        let sections =
-            [(title, overall), ("RMSE of arousal / valence, by true label".into(), regions)];
-        sections.into_iter().chain(delays::section(&self.delays)).collect()
+        let mut sections = vec![
+            (title, self.overall_lines()),
+            ("RMSE of arousal / valence, by true label".into(), self.region_lines()),
+        ];
+        sections.extend(delays::section(&self.delays));
+        sections
+    }
+
+    fn overall_lines(&self) -> Lines {
+        let header =
+            ["arm", "mean CCC", "deviation", "between seeds", "difference", "95% interval", "wins"];
+        let mut lines = vec![header.map(String::from).to_vec()];
+        for arm in &self.arms {
+            let mut line = vec![
+                arm.name.clone(),
+                figure(Some(arm.mean_ccc)),
+                figure(arm.deviation),
+                figure(arm.seed_deviation),
+            ];
+            if let Some(found) = arm.difference {
+                line.push(format!("{:+.3}", found.estimate));
+                line.push(format!("{:+.3} to {:+.3}", found.low, found.high));
+                line.push(format!("{} of {}", found.wins, arm.runs.len()));
+            }
+            lines.push(line);
+        }
+        lines
+    }
+
+    fn region_lines(&self) -> Lines {
+        let mut header = vec!["arm".to_owned()];
+        header.extend(REGIONS.map(String::from));
+        let mut lines = vec![header];
+        for arm in &self.arms {
+            let mut line = vec![arm.name.clone()];
+            for region in &arm.regions {
+                let rmse = region.scores.map(|scores| figure(scores.rmse()));
+                line.push(format!("{} / {}", rmse.arousal, rmse.valence));
+            }
+            lines.push(line);
+        }
+        let mut counts = vec!["labels".to_owned()];
+        if let Some(baseline) = self.arms.first() {
+            for region in &baseline.regions {
+                // Each label was scored once for each seed.
+                let labels = region.scores.arousal.n() / self.seeds.max(1) as u64;
+                counts.push(labels.to_string());
+            }
+        }
+        lines.push(counts);
+        lines
     }
 
     pub(super) fn write(&self, folder: &JobFolder) -> Result<(), Error> {
@@ -263,29 +286,23 @@ impl ComparisonReport {
             "valence_pcc",
             "valence_rmse",
         ];
-        let row = |arm: &ArmResult, run: &ArmRun| {
-            let scores = run
-                .scores
-                .named()
-                .into_iter()
-                .flat_map(|(_, scores)| [scores.ccc(), scores.pcc(), scores.rmse()])
-                .map(Cell::from);
-            [
-                arm.name.as_str().into(),
-                run.fold.into(),
-                run.seed.into(),
-                run.kept_epoch.into(),
-                run.mean_ccc.into(),
-            ]
-            .into_iter()
-            .chain(scores)
-            .collect()
-        };
-        write_table(
-            &folder.file("report.csv"),
-            &header,
-            self.arms.iter().flat_map(|arm| arm.runs.iter().map(move |run| row(arm, run))),
-        )?;
+        let mut rows = Vec::new();
+        for arm in &self.arms {
+            for run in &arm.runs {
+                let mut row: Vec<Cell> = vec![
+                    arm.name.as_str().into(),
+                    run.fold.into(),
+                    run.seed.into(),
+                    run.kept_epoch.into(),
+                    run.mean_ccc.into(),
+                ];
+                for scores in [run.scores.arousal, run.scores.valence] {
+                    row.extend([scores.ccc(), scores.pcc(), scores.rmse()].map(Cell::from));
+                }
+                rows.push(row);
+            }
+        }
+        write_table(&folder.file("report.csv"), &header, rows)?;
         write_json(&folder.file("report.json"), self)?;
         Ok(write_text(&folder.file("report.txt"), &format!("{self}\n"))?)
     }
@@ -293,9 +310,11 @@ impl ComparisonReport {
 
 impl fmt::Display for ComparisonReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.sections().iter().try_for_each(|(title, lines)| {
-            writeln!(f, "\n{title}").and_then(|()| write_aligned(f, lines))
-        })
+        for (title, lines) in self.sections() {
+            writeln!(f, "\n{title}")?;
+            write_aligned(f, &lines)?;
+        }
+        Ok(())
     }
 }
 

@@ -4,8 +4,7 @@ use avc_features::safe_file_name;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::jobs::side_by_side;
-use crate::jobs::{JobFolder, read_json, write_json};
+use crate::jobs::{JobFolder, read_json, side_by_side, write_json};
 use crate::{Error, Observer, Shard};
 
 const FINISHED: &str = "finished";
@@ -21,16 +20,18 @@ pub(super) fn run_all<R: Serialize + DeserializeOwned>(
     let file = |index: usize| {
         folder.file(FINISHED).join(format!("{index:03}-{}.json", safe_file_name(&names[index])))
     };
-    side_by_side(
-        names,
-        shard,
-        |index| file(index).exists(),
-        observer,
-        |index| Ok(write_json(&file(index), &job(index)?)?),
-    )?;
-    let all = || (0..names.len()).map(file);
-    Ok(all()
-        .all(|file| file.exists())
-        .then(|| all().map(|file| read_json(&file)).collect())
-        .transpose()?)
+    let is_finished = |index: usize| file(index).exists();
+    let run_and_keep = |index: usize| {
+        let result = job(index)?;
+        Ok(write_json(&file(index), &result)?)
+    };
+    side_by_side(names, shard, is_finished, observer, run_and_keep)?;
+    if !(0..names.len()).all(is_finished) {
+        return Ok(None);
+    }
+    let mut results = Vec::new();
+    for index in 0..names.len() {
+        results.push(read_json(&file(index))?);
+    }
+    Ok(Some(results))
 }

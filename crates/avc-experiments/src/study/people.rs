@@ -18,11 +18,20 @@ use crate::reports::{self, Details, Fold};
 use crate::suitability::{BAG_FRAMES, as_learned, unmodelled_labels};
 use crate::{Error, Evaluation, Event, Observer, Shard, TrainingRecipe};
 
-const METHODS: [(&str, Option<Aggregation>); 4] = [
-    ("attention", Some(Aggregation::Attention)),
-    ("mean pooling", Some(Aggregation::Mean)),
-    ("per-frame head", Some(Aggregation::PerFrame)),
-    ("training mean", None),
+/// A way to give a bag its pair.
+#[derive(Clone, Copy)]
+struct Method {
+    name: &'static str,
+    /// `None` for the baseline that trains no model.
+    aggregation: Option<Aggregation>,
+}
+
+const ATTENTION: Method = Method { name: "attention", aggregation: Some(Aggregation::Attention) };
+const METHODS: [Method; 4] = [
+    ATTENTION,
+    Method { name: "mean pooling", aggregation: Some(Aggregation::Mean) },
+    Method { name: "per-frame head", aggregation: Some(Aggregation::PerFrame) },
+    Method { name: "training mean", aggregation: None },
 ];
 const PAPER_FOLD: [(Part, [u32; 4]); 2] =
     [(Part::Train, [1, 4, 6, 8]), (Part::Test, [2, 7, 9, 12])];
@@ -42,6 +51,22 @@ pub enum StudyKind {
 
 /// A study of the aggregator beside its baselines. Every model keeps its last epoch, so nothing is
 /// chosen on test data. Start from [`new`](Self::new) and set fields.
+///
+/// ```
+/// use avc_experiments::{Study, StudyKind};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let mut study = Study::new(StudyKind::Universal);
+/// study.paper_fold = true;
+/// study.recipe.network.hidden = 8;
+/// study.recipe.training.epochs = 1;
+/// let data = avc_datasets::synthetic::bags(2, 2, 0);
+/// let report = study.run(&data, folder.path(), &|_| ())?.expect("it is the only shard");
+/// let (method, people) = report.tables().next().expect("there are four methods");
+/// assert_eq!(method, "attention");
+/// assert_eq!(people.rows().count(), 4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Study {
@@ -132,10 +157,16 @@ impl Study {
         if self.recipe.network.architecture != Architecture::Aggregator
             || self.recipe.augment.is_some()
         {
-            return Err(Error::Unsuitable("this study trains the aggregator, without augmentation; a `RecipeComparison` takes any recipe".into()));
+            return Err(Error::Unsuitable(
+                "this study trains the aggregator, without augmentation; a `RecipeComparison` \
+                 takes any recipe"
+                    .into(),
+            ));
         }
         self.recipe.check(data)?;
-        unmodelled_labels(data).inspect(|notice| observer(Event::Warning(notice)));
+        if let Some(notice) = unmodelled_labels(data) {
+            observer(Event::Warning(notice));
+        }
         let mut adapting = self.recipe.training.clone();
         adapting.epochs = self.finetune_epochs;
         adapting.rate = self.finetune_rate;
@@ -145,24 +176,36 @@ impl Study {
                     .into(),
             ));
         }
-        let (had_bags, known) = (data.samples().clips().is_empty(), data.warnings().len());
+        let had_bags = data.samples().clips().is_empty();
+        let known_warnings = data.warnings().len();
         let network = self.recipe.network_for(data);
         let uncut = data.filter(|origin| origin.parents().is_empty());
         let data = as_learned(&network, uncut.clone());
-        data.warnings()[known..].iter().for_each(|warning| observer(Event::Warning(warning)));
+        for warning in &data.warnings()[known_warnings..] {
+            observer(Event::Warning(warning));
+        }
         let people = data.by_subject();
         let groups = self.groups(&data, &people, observer)?;
         let delays = self.delays(&uncut, &groups, observer)?;
-        let settings = json!({"study": self, "schema": data.schema(), "data_sha256": fingerprint(data.samples())});
+        let settings = json!({
+            "study": self,
+            "schema": data.schema(),
+            "data_sha256": fingerprint(data.samples()),
+        });
+        let outputs = Outputs::beside(data.sources());
         let folder =
-            JobFolder::claim(folder, Job::Study, &Outputs::beside(data.sources()), self.shard)?
-                .with_settings(&settings)?;
-        let names: Vec<String> = groups
-            .iter()
-            .flat_map(|group| METHODS.map(|(method, _)| format!("{} {method}", group.name)))
-            .collect();
+            JobFolder::claim(folder, Job::Study, &outputs, self.shard)?.with_settings(&settings)?;
+
+        let mut names = Vec::new();
+        let mut jobs = Vec::new();
+        for (place, group) in groups.iter().enumerate() {
+            for method in METHODS {
+                names.push(format!("{} {}", group.name, method.name));
+                jobs.push((place, method));
+            }
+        }
         let job = |index: usize| {
-            let (group, method) = (index / METHODS.len(), METHODS[index % METHODS.len()]);
+            let (group, method) = jobs[index];
             let Some(found) = delays.get(group) else {
                 return self.job(&data, &people, group, &groups[group], method);
             };
@@ -173,7 +216,7 @@ impl Study {
             return Ok(None);
         };
         let mut outcomes = outcomes.concat();
-        if let Some(estimates) = self.estimates.as_ref().filter(|_| had_bags) {
+        if had_bags && let Some(estimates) = &self.estimates {
             outcomes.extend(own_estimates(estimates, &outcomes, data.schema().scale)?);
         }
         let report = StudyReport::new(self.kind, &outcomes, delays);
@@ -193,12 +236,15 @@ impl Study {
         groups: &[Group],
         observer: Observer,
     ) -> Result<Vec<FoundDelay>, Error> {
+        if !self.finds_delay {
+            return Ok(Vec::new());
+        }
         let frames = self.recipe.network_for(uncut).window.unwrap_or(BAG_FRAMES);
         let pieces: Vec<Clip> =
             uncut.samples().clips().iter().flat_map(|clip| clip.cut(frames)).collect();
         let pieces = Dataset::new(Samples::Clips(pieces), uncut.schema().clone());
         let mut delays = Vec::new();
-        for group in groups.iter().filter(|_| self.finds_delay) {
+        for group in groups {
             let Some(delay) = delays::of_training(&pieces, &group.split, observer)? else { break };
             delays.push(FoundDelay { of: group.name.clone(), delay });
         }
@@ -214,68 +260,57 @@ impl Study {
         let everyone: BTreeSet<String> =
             data.samples().origins().map(|origin| origin.subject().to_owned()).collect();
         let own_splits = |people: &BTreeSet<String>| {
-            people
-                .iter()
-                .filter_map(|person| {
-                    Some((
-                        person.clone(),
-                        self.own_split(&of_each[person.as_str()], person, observer)?,
-                    ))
-                })
-                .collect::<Vec<_>>()
+            let mut splits = Vec::new();
+            for person in people {
+                if let Some(split) = self.own_split(&of_each[person.as_str()], person, observer) {
+                    splits.push((person.clone(), split));
+                }
+            }
+            splits
         };
-        let groups: Vec<Group> = if self.kind == StudyKind::Individual {
-            own_splits(&everyone)
-                .into_iter()
-                .map(|(name, split)| Group { name, split, people: Vec::new() })
-                .collect()
+        let mut groups = Vec::new();
+        if self.kind == StudyKind::Individual {
+            for (name, split) in own_splits(&everyone) {
+                groups.push(Group { name, split, people: Vec::new() });
+            }
         } else {
             let splits = if self.paper_fold {
                 vec![paper_fold(data)?]
             } else {
-                folds(
-                    data.samples(),
-                    SplitBy::Subject,
-                    self.folds.min(everyone.len()),
-                    self.recipe.training.seed,
-                )?
+                let count = self.folds.min(everyone.len());
+                folds(data.samples(), SplitBy::Subject, count, self.recipe.training.seed)?
             };
-            let people = |split: &Split| {
+            for (split, fold) in splits.into_iter().zip(1..) {
+                let mut people = Vec::new();
                 if self.kind == StudyKind::Finetune {
-                    own_splits(split.subjects(Part::Test))
-                } else {
-                    Vec::new()
+                    people = own_splits(split.subjects(Part::Test));
+                    if people.is_empty() {
+                        continue;
+                    }
                 }
-            };
-            let groups = splits.into_iter().zip(1..).map(|(split, fold)| Group {
-                name: format!("fold {fold}"),
-                people: people(&split),
-                split,
-            });
-            groups
-                .filter(|group| self.kind == StudyKind::Universal || !group.people.is_empty())
-                .collect()
-        };
-        if groups.is_empty() {
-            Err(Error::Unsuitable("nobody has two recordings or bags to divide".into()))
-        } else {
-            Ok(groups)
+                groups.push(Group { name: format!("fold {fold}"), split, people });
+            }
         }
+        if groups.is_empty() {
+            return Err(Error::Unsuitable("nobody has two recordings or bags to divide".into()));
+        }
+        Ok(groups)
     }
 
     /// The same two thirds in the individual and the fine-tuning study.
     fn own_split(&self, own: &Dataset, person: &str, observer: Observer) -> Option<Split> {
         let thirds =
             |by| hold_out(own.samples(), by, 1.0 / 3.0, Part::Test, self.recipe.training.seed).ok();
-        thirds(self.split_by).or_else(|| {
-            let split = thirds(SplitBy::Sample);
-            let outcome = if split.is_some() { "is split by sample" } else { "is left out" };
-            observer(Event::Warning(&format!(
-                "{person} has too little data for a split by {}, and {outcome}",
-                self.split_by
-            )));
-            split
-        })
+        if let Some(split) = thirds(self.split_by) {
+            return Some(split);
+        }
+        let split = thirds(SplitBy::Sample);
+        let outcome = if split.is_some() { "is split by sample" } else { "is left out" };
+        observer(Event::Warning(&format!(
+            "{person} has too little data for a split by {}, and {outcome}",
+            self.split_by
+        )));
+        split
     }
 
     fn job(
@@ -284,47 +319,35 @@ impl Study {
         of_each: &People,
         fold: usize,
         group: &Group,
-        (method, aggregation): (&str, Option<Aggregation>),
+        method: Method,
     ) -> Result<Vec<Outcome>, Error> {
         let mut recipe = self.recipe.clone();
-        recipe.network.aggregation = aggregation.unwrap_or(Aggregation::Attention);
-        let is_trained = aggregation.is_some();
+        recipe.network.aggregation = method.aggregation.unwrap_or(Aggregation::Attention);
         let data =
             if self.kind == StudyKind::Individual { &of_each[group.name.as_str()] } else { data };
-        let general = Learned {
-            trained: is_trained.then(|| recipe.train(data, &group.split, &|_| ())).transpose()?,
-            mean: training_mean(data, &group.split),
-        };
+        let mut general = Learned { trained: None, mean: training_mean(data, &group.split) };
+        if method.aggregation.is_some() {
+            general.trained = Some(recipe.train(data, &group.split, &|_| ())?);
+        }
         let mut outcomes = Vec::new();
         if self.kind != StudyKind::Finetune {
             for person in group.split.subjects(Part::Test) {
-                outcomes.push(general.outcome(
-                    method,
-                    person,
-                    fold,
-                    &of_each[person.as_str()],
-                    &group.split,
-                )?);
+                let own = &of_each[person.as_str()];
+                outcomes.push(general.outcome(method.name, person, fold, own, &group.split)?);
             }
             return Ok(outcomes);
         }
         recipe.training.epochs = self.finetune_epochs;
         recipe.training.rate = self.finetune_rate;
+        let not_adapted = format!("{}, not adapted", method.name);
         for (person, split) in &group.people {
             let own = &of_each[person.as_str()];
-            let adapt = |general: &Trained| recipe.fine_tune(&general.model, own, split, &|_| ());
-            let adapted = Learned {
-                trained: general.trained.as_ref().map(adapt).transpose()?,
-                mean: training_mean(own, split),
-            };
-            outcomes.push(adapted.outcome(method, person, fold, own, split)?);
-            outcomes.push(general.outcome(
-                &format!("{method}, not adapted"),
-                person,
-                fold,
-                own,
-                split,
-            )?);
+            let mut adapted = Learned { trained: None, mean: training_mean(own, split) };
+            if let Some(trained) = &general.trained {
+                adapted.trained = Some(recipe.fine_tune(&trained.model, own, split, &|_| ())?);
+            }
+            outcomes.push(adapted.outcome(method.name, person, fold, own, split)?);
+            outcomes.push(general.outcome(&not_adapted, person, fold, own, split)?);
         }
         Ok(outcomes)
     }
@@ -377,13 +400,15 @@ fn paper_fold(data: &Dataset) -> Result<Split, Error> {
     };
     let mut split = Split::default();
     for (part, people) in PAPER_FOLD {
-        data.samples()
-            .origins()
-            .filter(|origin| number(origin).is_some_and(|number| people.contains(&number)))
-            .for_each(|origin| split.insert(origin, part));
+        for origin in data.samples().origins() {
+            if number(origin).is_some_and(|number| people.contains(&number)) {
+                split.insert(origin, part);
+            }
+        }
         if split.ids(part).is_empty() {
             return Err(Error::Unsuitable(format!(
-                "the paper's fold needs people numbered {people:?} for its {part} split, and the data has none"
+                "the paper's fold needs people numbered {people:?} for its {part} split, and the \
+                 data has none"
             )));
         }
     }
@@ -400,10 +425,10 @@ fn own_estimates(
         let mut frames = Vec::new();
         for (id, label, _) in &outcome.bags {
             let estimates = Labels::read(&folder.join(safe_file_name(id) + ".csv"), None)?;
-            let valid = estimates.values().iter().filter(|estimate| estimate.is_valid());
-            frames.extend(valid.map(|estimate| {
-                (id.clone(), *label, estimate.map(|value| LabelScale::SIGNED.convert(value, scale)))
-            }));
+            for estimate in estimates.values().iter().filter(|estimate| estimate.is_valid()) {
+                let rescaled = estimate.map(|value| LabelScale::SIGNED.convert(value, scale));
+                frames.push((id.clone(), *label, rescaled));
+            }
         }
         Ok(Outcome {
             method: "extractor's own, per frame".into(),
@@ -413,5 +438,5 @@ fn own_estimates(
             ..outcome.clone()
         })
     };
-    outcomes.iter().filter(|outcome| outcome.method == METHODS[0].0).map(estimate).collect()
+    outcomes.iter().filter(|outcome| outcome.method == ATTENTION.name).map(estimate).collect()
 }

@@ -35,13 +35,13 @@ fn table<'a, K: Ord + fmt::Display>(
     key: impl Fn(&Outcome) -> K,
 ) -> ScoreTable {
     let mut rows: BTreeMap<K, Vec<_>> = BTreeMap::new();
-    outcomes.for_each(|outcome| {
-        rows.entry(key(outcome))
-            .or_default()
-            .extend(outcome.bags.iter().map(|(_, truth, predicted)| (*truth, *predicted)))
-    });
+    for outcome in outcomes {
+        let pairs = outcome.bags.iter().map(|(_, truth, predicted)| (*truth, *predicted));
+        rows.entry(key(outcome)).or_default().extend(pairs);
+    }
     ScoreTable::new(rows.into_iter().map(|(key, pairs)| {
-        (key.to_string(), accumulate(pairs.into_iter()).map(|sums| sums.scores().into()))
+        let sums = accumulate(pairs.into_iter());
+        (key.to_string(), sums.map(|sums| sums.scores().into()))
     }))
 }
 
@@ -76,31 +76,28 @@ impl StudyReport {
         let mut sections = Vec::new();
         for Method { name, people, folds } in &self.methods {
             sections.push((name.clone(), as_text("person", people.lines())));
-            sections.extend(
-                folds
-                    .iter()
-                    .map(|folds| (format!("{name}, by fold"), as_text("fold", folds.lines()))),
-            );
+            if let Some(folds) = folds {
+                sections.push((format!("{name}, by fold"), as_text("fold", folds.lines())));
+            }
         }
         sections.extend(delays::section(&self.delays));
-        sections.push((
-            "Means over people".into(),
-            as_text("method", self.tables().map(|(name, table)| (name, columns(table.mean())))),
-        ));
+        let means = self.tables().map(|(name, table)| (name, columns(table.mean())));
+        sections.push(("Means over people".into(), as_text("method", means)));
         sections
     }
 
     pub(super) fn write(&self, folder: &JobFolder) -> Result<(), Error> {
-        let rows = self.tables().flat_map(|(method, table)| {
-            table.lines().map(move |(person, values)| {
-                [method.into(), person.into()].into_iter().chain(values.map(Cell::from)).collect()
-            })
-        });
-        write_table(
-            &folder.file("report.csv"),
-            &[&["method", "person"], &ScoreTable::HEADER[..]].concat(),
-            rows,
-        )?;
+        let mut header = vec!["method", "person"];
+        header.extend(ScoreTable::HEADER);
+        let mut rows = Vec::new();
+        for (method, table) in self.tables() {
+            for (person, values) in table.lines() {
+                let mut row = vec![Cell::from(method), Cell::from(person)];
+                row.extend(values.map(Cell::from));
+                rows.push(row);
+            }
+        }
+        write_table(&folder.file("report.csv"), &header, rows)?;
         write_json(&folder.file("report.json"), self)?;
         Ok(write_text(&folder.file("report.txt"), &format!("{self}\n"))?)
     }
@@ -108,8 +105,10 @@ impl StudyReport {
 
 impl fmt::Display for StudyReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.sections().iter().try_for_each(|(title, lines)| {
-            writeln!(f, "\n{title}").and_then(|()| write_aligned(f, lines))
-        })
+        for (title, lines) in self.sections() {
+            writeln!(f, "\n{title}")?;
+            write_aligned(f, &lines)?;
+        }
+        Ok(())
     }
 }

@@ -38,11 +38,14 @@ struct Task<'a> {
 }
 
 impl Task<'_> {
+    /// Its record, if its files are still those that the record names.
     fn finished(&self) -> Option<Finished> {
         let record: Finished = read_json(&self.record).ok()?;
-        let has_video = self.annotated.is_none()
-            || (self.annotated_name()).is_some_and(|name| record.annotated == Some(name));
-        (has_video && sha256_of(&self.table).ok()? == record.table_sha256).then_some(record)
+        if self.annotated.is_some() && record.annotated != Some(self.annotated_name()?) {
+            return None;
+        }
+        let is_unchanged = sha256_of(&self.table).ok()? == record.table_sha256;
+        is_unchanged.then_some(record)
     }
 
     /// It changes if the file does.
@@ -72,21 +75,17 @@ impl PredictionJob<'_> {
         let (root, videos) = self.find_videos(inputs, out, observer)?;
         let outputs = self.check_outputs(videos.iter().map(|(_, path)| path))?;
         let mut results = Results::new(self, &root, &videos, observer)?;
-        let tasks: Vec<Task> = videos
-            .iter()
-            .map(|(id, video)| Task {
+        let mut tasks = Vec::new();
+        for (id, video) in &videos {
+            let annotated = self.annotate.as_ref().map(|folder| folder.join(id));
+            let record = out.join("finished").join(kept_name(video, &root, ""));
+            tasks.push(Task {
                 video,
                 table: out.join(id).with_added_extension("csv"),
-                annotated: self
-                    .annotate
-                    .as_ref()
-                    .map(|folder| folder.join(id).with_added_extension("mp4")),
-                record: out
-                    .join("finished")
-                    .join(kept_name(video, &root, ""))
-                    .with_added_extension("json"),
-            })
-            .collect();
+                annotated: annotated.map(|path| path.with_added_extension("mp4")),
+                record: record.with_added_extension("json"),
+            });
+        }
         let mut datasets = DatasetFiles::default();
         for task in &tasks {
             for path in [&task.table].into_iter().chain(&task.annotated) {
@@ -107,10 +106,8 @@ impl PredictionJob<'_> {
         let work = |index: usize| match self.complete(&tasks[index], finder, extractor, observer) {
             Err(error) if !stops_every_recording(&error) => {
                 observer(Event::Warning(&format!("{error}; `{}` is left out", names[index])));
-                failures
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .insert(index, error.to_string());
+                let mut failures = failures.lock().unwrap_or_else(PoisonError::into_inner);
+                failures.insert(index, error.to_string());
                 Ok(())
             }
             outcome => outcome,
@@ -118,13 +115,16 @@ impl PredictionJob<'_> {
         side_by_side(&names, Shard::WHOLE, |index| earlier[index].is_some(), observer, work)?;
 
         let failures = failures.into_inner().unwrap_or_else(PoisonError::into_inner);
-        if let Some(cause) = failures.values().next().filter(|_| failures.len() == tasks.len()) {
+        if failures.len() == tasks.len()
+            && let Some(cause) = failures.values().next()
+        {
             return Err(Error::Unsuitable(format!("nothing could be predicted: {cause}")));
         }
         let mut warnings = Vec::new();
-        for (index, task) in
-            tasks.iter().enumerate().filter(|(index, _)| !failures.contains_key(index))
-        {
+        for (index, task) in tasks.iter().enumerate() {
+            if failures.contains_key(&index) {
+                continue;
+            }
             warnings.extend(read_json::<Finished>(&task.record)?.warnings);
             results.add(index, &Estimates::read(&task.table)?)?;
         }
@@ -133,19 +133,23 @@ impl PredictionJob<'_> {
 
     fn check_folders(&self) -> Result<(), Error> {
         let is_file_name =
-            |path: &&PathBuf| path.is_file() || (!path.is_dir() && super::has_file_extension(path));
-        let (file, cause) = match (
-            self.out.as_ref().filter(is_file_name),
-            self.annotate.as_ref().filter(is_file_name),
-        ) {
-            (Some(file), _) => (
-                file,
-                "several videos get a table each, so they need a folder as the setting `out`; for one table of all, set `summary`",
-            ),
-            (_, Some(file)) => (file, "several videos need a folder as the setting `annotate`"),
-            _ => return Ok(()),
+            |path: &Path| path.is_file() || (!path.is_dir() && super::has_file_extension(path));
+        let refusal = |file: &Path, cause: &str| {
+            Err(Error::Unsuitable(format!("{}: {cause}", file.display())))
         };
-        Err(Error::Unsuitable(format!("{}: {cause}", file.display())))
+        if let Some(out) = &self.out
+            && is_file_name(out)
+        {
+            let cause = "several videos get a table each, so they need a folder as \
+                the setting `out`; for one table of all, set `summary`";
+            return refusal(out, cause);
+        }
+        if let Some(annotate) = &self.annotate
+            && is_file_name(annotate)
+        {
+            return refusal(annotate, "several videos need a folder as the setting `annotate`");
+        }
+        Ok(())
     }
 
     /// The folder that holds them all, and each one's id and path.
@@ -178,7 +182,8 @@ impl PredictionJob<'_> {
             videos.into_iter().partition(|path| is_video(path));
         if let Some(first) = others.first().map(|path| path.display()) {
             let cause = format!(
-                "images and other files, such as {first}, are left out: only videos are predicted into a folder"
+                "images and other files, such as {first}, are left out: only videos are predicted \
+                 into a folder"
             );
             if videos.is_empty() {
                 return Err(Error::Unsuitable(cause));
@@ -219,10 +224,8 @@ impl PredictionJob<'_> {
             estimates.annotate(task.video, out)?;
         }
         let table_sha256 = sha256_of(&task.table).map_err(FileError::at(&task.table))?;
-        Ok(write_json(
-            &task.record,
-            &Finished { table_sha256, annotated: task.annotated_name(), warnings },
-        )?)
+        let finished = Finished { table_sha256, annotated: task.annotated_name(), warnings };
+        Ok(write_json(&task.record, &finished)?)
     }
 }
 

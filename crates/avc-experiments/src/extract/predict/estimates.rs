@@ -93,45 +93,65 @@ impl Estimates {
     pub fn write(&self, out: &Path) -> Result<(), Error> {
         let has_attention = self.people.iter().flatten().any(|seen| seen.attention.is_finite());
         let mut header = vec!["frame"];
-        header.extend(self.times.is_some().then_some("time"));
-        header.extend(self.images.is_some().then_some("image"));
+        if self.times.is_some() {
+            header.push("time");
+        }
+        if self.images.is_some() {
+            header.push("image");
+        }
         header.extend(["person", "arousal", "valence"]);
-        header.extend(has_attention.then_some("attention"));
-        header.extend(["detection_score", "face_size"].into_iter().chain(BOX));
-        header.extend(self.first_stamp.map(|_| "stamp"));
-        let row = |frame: usize, person: usize| {
-            let seen = self.observation(person, frame).unwrap_or(Observation::absent(frame));
-            let Bounds { x, y, width, height } = seen.bounds;
-            let mut row = vec![Cell::from(frame)];
-            row.extend(self.times.as_ref().map(|times| times[frame].into()));
-            row.extend(self.images.as_ref().map(|images| images[frame].as_str().into()));
-            row.extend([person.into(), seen.estimate.arousal.into(), seen.estimate.valence.into()]);
-            row.extend(has_attention.then(|| seen.attention.into()));
-            row.extend(
-                [seen.detection_score, (width + height) / 2.0, x, y, width, height].map(Cell::from),
-            );
-            row.extend(stamp_cell(self.first_stamp, self.times(), frame));
-            row
-        };
-        let rows = (0..self.frames)
-            .flat_map(|frame| (0..self.people.len()).map(move |person| row(frame, person)));
+        if has_attention {
+            header.push("attention");
+        }
+        header.extend(["detection_score", "face_size"]);
+        header.extend(BOX);
+        if self.first_stamp.is_some() {
+            header.push("stamp");
+        }
+        let rows = (0..self.frames).flat_map(|frame| {
+            (0..self.people.len()).map(move |person| self.row(frame, person, has_attention))
+        });
         _ = avc_core::remove_abandoned_files(out);
         Ok(write_table(out, &header, rows)?)
+    }
+
+    fn row(&self, frame: usize, person: usize, has_attention: bool) -> Vec<Cell> {
+        let seen = self.observation(person, frame).unwrap_or(Observation::absent(frame));
+        let mut row = vec![Cell::from(frame)];
+        if let Some(times) = &self.times {
+            row.push(times[frame].into());
+        }
+        if let Some(images) = &self.images {
+            row.push(images[frame].as_str().into());
+        }
+        row.extend([person.into(), seen.estimate.arousal.into(), seen.estimate.valence.into()]);
+        if has_attention {
+            row.push(seen.attention.into());
+        }
+        let Bounds { x, y, width, height } = seen.bounds;
+        let face_size = (width + height) / 2.0;
+        row.extend([seen.detection_score, face_size, x, y, width, height].map(Cell::from));
+        if let Some(stamp) = stamp_cell(self.first_stamp, self.times(), frame) {
+            row.push(stamp);
+        }
+        row
     }
 
     /// The times, the estimates and any boxes of a table that was written for a video, of one face or of everyone.
     pub(super) fn read(path: &Path) -> Result<Self, Error> {
         let table = Table::read(path, &["frame", "time", "arousal", "valence"])?;
         let column = |name: &str| table.find(&[name]);
-        let (time, person, score) =
-            (column("time")?, column("person")?, column("detection_score")?);
+        let time = column("time")?;
+        let person = column("person")?;
+        let score = column("detection_score")?;
         let pair = Av { arousal: "arousal", valence: "valence" }.try_map(column)?;
         let sides = BOX.into_iter().map(column).collect::<Result<Vec<_>, _>>()?;
         let mut times = Vec::new();
         let mut people: Vec<Vec<Observation>> = Vec::new();
         for row in 0..table.rows() {
-            let number = |column: Option<usize>| {
-                column.map_or(Ok(f64::NAN), |column| table.number(row, column))
+            let number = |column: Option<usize>| match column {
+                Some(column) => table.number(row, column),
+                None => Ok(f64::NAN),
             };
             let value = |column| number(column).map(|number| number as f32);
             let person = number(person)? as usize;
@@ -150,7 +170,9 @@ impl Estimates {
                     height: value(height)?,
                 };
             }
-            people[person].extend(seen.shows_someone().then_some(seen));
+            if seen.shows_someone() {
+                people[person].push(seen);
+            }
         }
         Ok(Self {
             frames: times.len(),
@@ -169,21 +191,24 @@ impl Estimates {
         topic: Option<String>,
     ) -> Self {
         let frames = &table.prediction.frames;
-        let observation = |(frame, &estimate): (usize, &Av)| {
-            let seen = faces
-                .get(frame)
-                .map_or(Observation::absent(frame), |&face| Observation::of_face(frame, face));
-            Observation { estimate, ..seen }
-        };
-        let seen =
-            frames.iter().enumerate().map(observation).filter(Observation::shows_someone).collect();
+        let mut observations = Vec::new();
+        for (frame, &estimate) in frames.iter().enumerate() {
+            let mut seen = match faces.get(frame) {
+                Some(&face) => Observation::of_face(frame, face),
+                None => Observation::absent(frame),
+            };
+            seen.estimate = estimate;
+            if seen.shows_someone() {
+                observations.push(seen);
+            }
+        }
         Self {
             frames: frames.len(),
             times: table.times,
             images: table.images,
             first_stamp: table.first_stamp,
             topic,
-            people: vec![seen],
+            people: vec![observations],
         }
     }
 
@@ -195,7 +220,7 @@ impl Estimates {
     /// Writes a copy of their video with each person's box, number and values. It keeps the timing and the sound.
     ///
     /// # Errors
-    /// If `out` is no .mp4, .mov or .mkv file, or if ffmpeg fails.
+    /// If the video cannot be read, if `out` is no .mp4, .mov or .mkv file or may not be replaced, or if ffmpeg fails.
     pub fn annotate(&self, video: &Path, out: &Path) -> Result<(), Error> {
         let video = &media_at(video)?.with_topic(self.topic.as_deref());
         crate::jobs::Outputs::beside(video.files()).check_file(out)?;

@@ -25,9 +25,12 @@ impl Predictor<'_> {
     /// use avc_experiments::{Everyone, Model, Predictor};
     /// use avc_vision::{FaceFinder, FaceModel, Runtime};
     ///
-    /// let (model, finder) = (Model::starter(), FaceFinder::load(Runtime::default())?);
-    /// let (video, extractor) = ("talk.mp4".as_ref(), FaceModel::built_in());
-    /// let estimates = Predictor::new(&model).everyone(video, &finder, &extractor, Everyone::default(), &|_| ())?;
+    /// let model = Model::starter();
+    /// let finder = FaceFinder::load(Runtime::default())?;
+    /// let extractor = FaceModel::built_in();
+    /// let video = "talk.mp4".as_ref();
+    /// let predictor = Predictor::new(&model);
+    /// let estimates = predictor.everyone(video, &finder, &extractor, Everyone::default(), &|_| ())?;
     /// println!("{} people", estimates.people().len());
     /// # Ok::<(), avc_experiments::Error>(())
     /// ```
@@ -44,20 +47,25 @@ impl Predictor<'_> {
     ) -> Result<Estimates, Error> {
         if let Some(Neutral::Estimate(_)) = self.neutral {
             return Err(Error::Unsuitable(
-                "the setting `neutral` is one person's face; with the setting `everyone`, set `neutral_seconds`".into(),
+                "the setting `neutral` is one person's face; with the setting `everyone`, \
+                 set `neutral_seconds`"
+                    .into(),
             ));
         }
         let warn =
             |warning: &str| observer(Event::Warning(&format!("{}: {warning}", input.display())));
-        idle_overlap(self.model, self.inference)
-            .inspect(|warning| observer(Event::Warning(warning)));
+        if let Some(warning) = idle_overlap(self.model, self.inference) {
+            observer(Event::Warning(&warning));
+        }
         let stream =
             FaceStream::new(finder, extractor, Follow::Everyone { max_angle: f32::INFINITY });
         let (media, mut stream) = self.prepare(input, stream, observer)?;
         stream.rest_slow_parts();
         let mut group =
             follow_everyone(input, &media, stream, everyone.settings(self.fps), observer)?;
-        group.doubts().iter().for_each(|doubt| warn(doubt));
+        for doubt in group.doubts() {
+            warn(doubt);
+        }
 
         let mut opening = group.recording(0, 0..RATE_FRAMES)?.track(input)?;
         if media.is_video() {
@@ -69,12 +77,16 @@ impl Predictor<'_> {
         for person in 0..group.people() {
             let mut seen = self.observe(input, &mut group, person, piece)?;
             if let Err(cause) = self.relate_to_rest(&mut seen, group.times()) {
-                seen.iter_mut().for_each(|seen| seen.estimate = Av::NAN);
+                for observation in &mut seen {
+                    observation.estimate = Av::NAN;
+                }
                 unrelated.push((person, cause));
             }
             people.push(seen);
         }
-        if let Some((_, cause)) = unrelated.first().filter(|_| unrelated.len() == people.len()) {
+        if unrelated.len() == people.len()
+            && let Some((_, cause)) = unrelated.first()
+        {
             return Err(Error::Unsuitable(format!("{}: {cause}", input.display())));
         }
         for (person, cause) in unrelated {
@@ -93,8 +105,10 @@ impl Predictor<'_> {
     /// Whole windows, so that the pieces' borders are the windows'. `None` if the model needs all frames at once.
     fn piece_frames(&self, fps: Option<f64>) -> Option<usize> {
         let schema = self.model.schema();
-        let window =
-            self.model.window_at(Some(fps?)).filter(|_| !schema.preparation.per_person)?.get();
+        if schema.preparation.per_person || fps.is_none() {
+            return None;
+        }
+        let window = self.model.window_at(fps)?.get();
         Some((PIECE_VALUES / schema.width / window).max(1) * window)
     }
 
@@ -109,7 +123,7 @@ impl Predictor<'_> {
         let looks_only_back = self.inference == Inference::Streaming
             || self.model.network().architecture == Architecture::Causal;
         let mut past =
-            (has_pieces && looks_only_back).then(|| Streaming::new(self.model)).transpose()?;
+            if has_pieces && looks_only_back { Some(Streaming::new(self.model)?) } else { None };
         let mut has_begun = false;
         let mut observations = Vec::new();
         for start in (0..group.frames()).step_by(piece) {
@@ -120,14 +134,16 @@ impl Predictor<'_> {
             let recording = group.recording(person, frames)?;
             let track = recording.track(input)?;
             let (estimates, attention) = match &mut past {
-                Some(past) => (go_on(past, &mut has_begun, &track)?, Vec::new()),
+                Some(past) => (stream_piece(past, &mut has_begun, &track)?, Vec::new()),
                 None => self.predict_piece(track)?,
             };
             for (place, face) in recording.qualities().into_iter().enumerate() {
                 let mut seen = Observation::of_face(start + place, face);
                 seen.estimate = estimates.get(place).copied().unwrap_or(Av::NAN);
                 seen.attention = attention.get(place).copied().unwrap_or(f32::NAN);
-                observations.extend(seen.shows_someone().then_some(seen));
+                if seen.shows_someone() {
+                    observations.push(seen);
+                }
             }
         }
         Ok(observations)
@@ -164,7 +180,11 @@ impl Predictor<'_> {
 }
 
 /// Pushes the next piece into a person's stream, which begins with their first face.
-fn go_on(past: &mut Streaming, has_begun: &mut bool, track: &Track) -> Result<Vec<Av>, Error> {
+fn stream_piece(
+    past: &mut Streaming,
+    has_begun: &mut bool,
+    track: &Track,
+) -> Result<Vec<Av>, Error> {
     let times = track.times().unwrap_or_default();
     let angles = track.head_angles().unwrap_or_default();
     let mut estimates = vec![Av::NAN; track.frames()];

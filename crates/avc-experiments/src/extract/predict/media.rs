@@ -18,29 +18,37 @@ impl Predictor<'_> {
         observer: Observer,
     ) -> Result<(Media, FaceStream<'s>), Error> {
         stream.extractor().check_suits(self.model.schema())?;
-        self.fps.map(|fps| avc_features::limits::check_rate(input, fps)).transpose()?;
+        if let Some(fps) = self.fps {
+            avc_features::limits::check_rate(input, fps)?;
+        }
         let media = media_at(input)?.with_topic(self.topic.as_deref());
         stream.stop_on(self.cancel.clone());
         let beside =
             if input.is_dir() && !media.is_video() { list_folder(input)? } else { Vec::new() };
+        let warn = |warning: &str| observer(Event::Warning(warning));
+        if self.pose.is_some() {
+            warn("video and images show their own pose, so the setting `pose` has no effect");
+        }
+        if let Some(frames) = self.frame_numbers(&media) {
+            warn(&missing_frames(input, &frames));
+        }
+        if self.topic.is_some() && !matches!(media, Media::Bag { .. }) {
+            warn(&format!(
+                "{}: it is no ROS bag, so the setting `topic` has no effect",
+                input.display()
+            ));
+        }
+        if let Some(warning) = unknown_formats(beside.iter().map(|(_, path)| path)) {
+            warn(&warning);
+        }
         let videos = beside.iter().filter(|(_, path)| is_video(path)).count();
-        let warnings = [
-            self.pose.as_ref().map(|_| {
-                "video and images show their own pose, so the setting `pose` has no effect".to_owned()
-            }),
-            self.frame_numbers(&media).map(|frames| missing_frames(input, &frames)),
-            self.topic.as_ref().filter(|_| !matches!(media, Media::Bag { .. })).map(|_| {
-                format!("{}: it is no ROS bag, so the setting `topic` has no effect", input.display())
-            }),
-            unknown_formats(beside.iter().map(|(_, path)| path)),
-            (videos > 0).then(|| {
-                format!(
-                    "{}: its images are predicted, and not its {videos} videos; for those, give a folder as the setting `out`",
-                    input.display()
-                )
-            }),
-        ];
-        warnings.iter().flatten().for_each(|warning| observer(Event::Warning(warning)));
+        if videos > 0 {
+            warn(&format!(
+                "{}: its images are predicted, and not its {videos} videos; for those, give a \
+                 folder as the setting `out`",
+                input.display()
+            ));
+        }
         if self.inference == Inference::Streaming {
             stream.rest_slow_parts();
             stream.limit_angle(self.model.live_max_angle());

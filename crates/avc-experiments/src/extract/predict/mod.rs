@@ -32,7 +32,8 @@ pub use results::{PredictedFile, PredictedFiles, PredictedPerson};
 /// use avc_experiments::{Everyone, Model, PredictionJob, Predictor};
 /// use avc_vision::{FaceFinder, FaceModel, Runtime};
 ///
-/// let (model, finder) = (Model::starter(), FaceFinder::load(Runtime::default())?);
+/// let model = Model::starter();
+/// let finder = FaceFinder::load(Runtime::default())?;
 /// let mut job = PredictionJob::new(Predictor::new(&model));
 /// job.everyone = Some(Everyone::default());
 /// job.out = Some("tables".into());
@@ -198,14 +199,16 @@ impl<'a> PredictionJob<'a> {
         others: impl Iterator<Item = &'p PathBuf>,
     ) -> Result<(), Error> {
         let mut taken = HashSet::new();
-        let mut paths = others.chain(&self.summary).chain(&self.report);
-        match paths.find(|path| !taken.insert(std::path::absolute(path).unwrap_or_default())) {
-            Some(path) => Err(Error::Unsuitable(format!(
-                "{}: two outputs have this name; change one",
-                path.display()
-            ))),
-            None => Ok(()),
+        for path in others.chain(&self.summary).chain(&self.report) {
+            let absolute = std::path::absolute(path).unwrap_or_default();
+            if !taken.insert(absolute) {
+                return Err(Error::Unsuitable(format!(
+                    "{}: two outputs have this name; change one",
+                    path.display()
+                )));
+            }
         }
+        Ok(())
     }
 
     /// Writes the recording's table, and also gives the warnings that the observer heard.
@@ -227,11 +230,15 @@ impl<'a> PredictionJob<'a> {
         let estimates = if let Some(everyone) = self.everyone {
             let estimates =
                 self.predictor.everyone(input, finder, extractor, everyone, &listener)?;
-            out.map(|out| estimates.write(out)).transpose()?;
+            if let Some(out) = out {
+                estimates.write(out)?;
+            }
             estimates
         } else {
             let (table, faces) = self.predictor.follow_one(input, finder, extractor, &listener)?;
-            out.map(|out| table.write(out)).transpose()?;
+            if let Some(out) = out {
+                table.write(out)?;
+            }
             Estimates::of_table(table, &faces, self.predictor.topic.clone())
         };
         Ok((estimates, warnings.into_inner().unwrap_or_else(PoisonError::into_inner)))

@@ -12,6 +12,10 @@ use crate::{Error, Event, Observer, PredictionTable, Predictor};
 impl Predictor<'_> {
     /// Predicts a video, an image or a folder of images into a table at `out`, and gives the prediction.
     /// It follows one face, as [`Recording`] describes.
+    ///
+    /// # Errors
+    /// Those of [`table_of_media`](Self::table_of_media), and if `out` is an input or another job's
+    /// file, or cannot be written.
     pub fn media(
         &self,
         input: &Path,
@@ -27,6 +31,10 @@ impl Predictor<'_> {
     }
 
     /// Like [`media`](Self::media), but writes nothing.
+    ///
+    /// # Errors
+    /// If the input cannot be read or shows no face, if the extractor is not the model's, if `neutral`
+    /// or `inference` cannot be used, or if it is cancelled.
     pub fn table_of_media(
         &self,
         input: &Path,
@@ -34,7 +42,8 @@ impl Predictor<'_> {
         extractor: &dyn Extractor,
         observer: Observer,
     ) -> Result<PredictionTable, Error> {
-        Ok(self.follow_one(input, finder, extractor, observer)?.0)
+        let (table, _faces) = self.follow_one(input, finder, extractor, observer)?;
+        Ok(table)
     }
 
     /// The table, and where its face was in each frame.
@@ -49,7 +58,9 @@ impl Predictor<'_> {
         let (media, stream) = self.prepare(input, stream, observer)?;
         let on_bad_image = |error: &avc_vision::Error| observer(Event::Warning(&error.to_string()));
         let mut recording = Recording::of_stream(&media, stream, on_bad_image)?;
-        company_warning(input, &recording).inspect(|warning| observer(Event::Warning(warning)));
+        if let Some(warning) = company_warning(input, &recording) {
+            observer(Event::Warning(&warning));
+        }
         if let Some(frames) = self.frame_numbers(&media) {
             recording = recording.at_frames(input, &frames)?;
         }

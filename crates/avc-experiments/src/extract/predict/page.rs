@@ -13,13 +13,15 @@ const MOST_CURVES: usize = 40;
 pub(super) fn begin(baseline: Option<&str>) -> Page {
     let mut page = Page::new("Arousal and valence of each person");
     let mut notes = vec![
-        "People are numbered from 0 within each file, in order of first appearance. A grey strip marks frames without a usable face; the curves of long recordings are averaged.".to_owned(),
+        "People are numbered from 0 within each file, in order of first appearance. A grey strip \
+         marks frames without a usable face; the curves of long recordings are averaged."
+            .to_owned(),
     ];
-    notes.extend(baseline.map(|name| {
-        format!(
+    if let Some(name) = baseline {
+        notes.push(format!(
             "The tables' means are relative to each person's mean in {name}. The curves are not."
-        )
-    }));
+        ));
+    }
     page.paragraphs("How to read it", &notes);
     page
 }
@@ -43,13 +45,8 @@ pub(super) fn add_file(
         for seen in observations {
             curve[seen.frame] = seen.estimate;
         }
-        figures.push(timeline(
-            &format!("Person {person}"),
-            (axis, &places),
-            &curve,
-            &events,
-            scale,
-        ));
+        let title = format!("Person {person}");
+        figures.push(timeline(&title, (axis, &places), &curve, &events, scale));
     }
     let is_cut = estimates.people.len() > MOST_CURVES;
     let cut = if is_cut { format!(", its first {MOST_CURVES} people") } else { String::new() };
@@ -72,7 +69,7 @@ pub(super) fn add_file(
         }
         line
     };
-    let lines: Vec<Vec<String>> =
-        [header.map(String::from).to_vec()].into_iter().chain(rows.iter().map(line)).collect();
+    let mut lines = vec![header.map(String::from).to_vec()];
+    lines.extend(rows.iter().map(line));
     page.table(&format!("Means in {file}"), &lines);
 }

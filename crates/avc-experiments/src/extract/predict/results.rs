@@ -54,7 +54,8 @@ impl fmt::Display for PredictedFiles {
                 let Av { arousal, valence } = mean;
                 writeln!(
                     f,
-                    "{file}, person {number}: arousal {arousal:.3}, valence {valence:.3} on average, in {usable_frames} of {frames} frames"
+                    "{file}, person {number}: arousal {arousal:.3}, valence {valence:.3} on \
+                     average, in {usable_frames} of {frames} frames"
                 )?;
             }
         }
@@ -84,12 +85,14 @@ impl<'a> Results<'a> {
         recordings: &[(String, PathBuf)],
         observer: Observer<'a>,
     ) -> Result<Self, Error> {
-        let events =
-            job.events.as_ref().map(|table| Events::read(table, root, recordings)).transpose()?;
-        for warning in events.iter().flat_map(|events| &events.warnings) {
-            observer(Event::Warning(warning));
+        let mut events = None;
+        if let Some(table) = &job.events {
+            let read = Events::read(table, root, recordings)?;
+            for warning in &read.warnings {
+                observer(Event::Warning(warning));
+            }
+            events = Some(read.of_recordings);
         }
-        let events = events.map(|events| events.of_recordings);
         if let Some(name) = &job.baseline {
             let all = || events.iter().flatten().flatten();
             if !all().any(|event| summary::is_named(event, name)) {
@@ -149,7 +152,9 @@ impl<'a> Results<'a> {
         if let Some(out) = &self.job.summary {
             summary::write(out, &self.rows, self.job.baseline.is_some())?;
         }
-        if let Some((mut page, out)) = self.page.zip(self.job.report.as_ref()) {
+        if let Some(mut page) = self.page
+            && let Some(out) = &self.job.report
+        {
             page.paragraphs("Warnings", warnings);
             page.paragraphs("Left out", &left_out);
             write_text(out, &page.finish())?;

@@ -28,7 +28,12 @@ pub(super) struct Statistics {
 }
 
 impl Statistics {
-    /// Of pairs of a time, which may be NaN, and a value.
+    /// Of pairs of a time `t`, which may be NaN, and a value `v`:
+    ///
+    /// ```text
+    /// deviation = sqrt(sum((v - mean(v))^2) / (n - 1))
+    /// slope     = sum((t - mean(t)) * (v - mean(v))) / sum((t - mean(t))^2)
+    /// ```
     fn of(points: &[(f64, f64)]) -> Self {
         let count = points.len() as f64;
         let values = || points.iter().map(|&(_, value)| value);
@@ -49,7 +54,7 @@ impl Statistics {
     }
 
     /// Without a baseline there is no level to give.
-    fn less(self, baseline: Option<f64>) -> Self {
+    fn relative_to(self, baseline: Option<f64>) -> Self {
         let shifted = |level: Option<f64>| Some(level? - baseline?);
         Self { mean: shifted(self.mean), min: shifted(self.min), max: shifted(self.max), ..self }
     }
@@ -100,11 +105,13 @@ pub(super) fn rows(
         first_from(event.seconds.start)..first_from(event.seconds.end)
     };
     for event in events {
-        let (Range { start, end }, length) = (event.seconds.clone(), length.unwrap_or_default());
-        if frames_of(event).is_empty() || (end.is_finite() && end > length + 1.0) {
-            let frames = frames_of(event).len();
+        let Range { start, end } = event.seconds;
+        let length = length.unwrap_or_default();
+        let frames = frames_of(event).len();
+        if frames == 0 || (end.is_finite() && end > length + 1.0) {
             warn(format!(
-                "{file}: it lasts {length:.2} s, and has {frames} frames of `{}`, from {start} s to {end} s",
+                "{file}: it lasts {length:.2} s, and has {frames} frames of `{}`, from {start} s \
+                 to {end} s",
                 event.name
             ));
         }
@@ -122,7 +129,8 @@ pub(super) fn rows(
             level = statistics_of(&own, times).map(|statistics| statistics.mean);
             if own.is_empty() && !events.is_empty() {
                 warn(format!(
-                    "{file}: person {person} has no usable frame in `{name}`, so their levels are left empty"
+                    "{file}: person {person} has no usable frame in `{name}`, so their levels are \
+                     left empty"
                 ));
             }
         }
@@ -130,7 +138,7 @@ pub(super) fn rows(
             let usable: Vec<Observation> = usable_in(seen, frames_of(event)).collect();
             let mut statistics = statistics_of(&usable, times);
             if baseline.is_some() {
-                statistics = statistics.zip(level).map(|(own, level)| own.less(level));
+                statistics = statistics.zip(level).map(|(own, level)| own.relative_to(level));
             }
             let Range { start, end } = event.seconds;
             rows.push(Row {
@@ -151,8 +159,10 @@ pub(super) fn rows(
 
 /// The last frame lasts as long as the others do on average.
 fn length_of(times: &[f64]) -> Option<f64> {
-    let (first, last) = (times.first()?, times.last()?);
-    let length = last + (last - first) / (times.len() - 1).max(1) as f64;
+    let first = times.first()?;
+    let last = times.last()?;
+    let mean_step = (last - first) / (times.len() - 1).max(1) as f64;
+    let length = last + mean_step;
     Some((length * 1e3).round() / 1e3)
 }
 
@@ -180,10 +190,12 @@ pub(super) fn write(out: &Path, rows: &[Row], has_baseline: bool) -> Result<(), 
             .map(String::from)
             .to_vec();
     for dimension in ["arousal", "valence"] {
-        let figures = ["mean", "sd", "min", "max", "slope"]
-            .into_iter()
-            .chain(has_baseline.then_some("baseline"));
-        header.extend(figures.map(|figure| format!("{dimension}_{figure}")));
+        for figure in ["mean", "sd", "min", "max", "slope"] {
+            header.push(format!("{dimension}_{figure}"));
+        }
+        if has_baseline {
+            header.push(format!("{dimension}_baseline"));
+        }
     }
     let cells = |row: &Row| {
         let mut cells: Vec<Cell> =
@@ -191,9 +203,11 @@ pub(super) fn write(out: &Path, rows: &[Row], has_baseline: bool) -> Result<(), 
         cells.extend([row.start, row.end].map(Cell::from));
         cells.extend([row.frames.into(), row.usable_frames.into(), row.usable_share().into()]);
         for (_, (own, baseline)) in row.statistics.zip(row.baseline).named() {
-            let figures = [own.mean, own.deviation, own.min, own.max, own.slope];
-            let figures = figures.into_iter().chain(has_baseline.then_some(baseline));
-            cells.extend(figures.map(|figure| Cell::from(figure.map(|value| value as f32))));
+            let cell = |figure: Option<f64>| Cell::from(figure.map(|value| value as f32));
+            cells.extend([own.mean, own.deviation, own.min, own.max, own.slope].map(cell));
+            if has_baseline {
+                cells.push(cell(baseline));
+            }
         }
         cells
     };
