@@ -36,10 +36,11 @@ fn replace_settings(message: &str, opening: &str, verb: &str) -> String {
         };
         let renamed = RENAMED.iter().find(|(setting, _)| *setting == name);
         let flag = renamed.map_or(name, |(_, flag)| flag).replace('_', "-");
-        result += &match rest.strip_prefix(" to `").and_then(|rest| rest.split_once('`')) {
-            Some((value, rest)) => format!("{verb}--{flag} {value}{rest}"),
-            None => format!("{verb}--{flag}{rest}"),
-        };
+        // A value may follow the name.
+        match rest.strip_prefix(" to `").and_then(|rest| rest.split_once('`')) {
+            Some((value, rest)) => result += &format!("{verb}--{flag} {value}{rest}"),
+            None => result += &format!("{verb}--{flag}{rest}"),
+        }
     }
     result
 }
@@ -61,7 +62,8 @@ mod tests {
     fn settings_and_calls_become_flags_and_commands() {
         assert_eq!(
             with_flags(
-                "lower the setting `clip_frames`, set `architecture` to `bigru`, set `trim` to cut, or run an `Extraction`"
+                "lower the setting `clip_frames`, set `architecture` to `bigru`, set `trim` to \
+                 cut, or run an `Extraction`"
             ),
             "lower --clip-frames, pass --model bigru, pass --trim to cut, or run `avc extract`"
         );

@@ -10,17 +10,8 @@ use toml::Value;
 /// Puts the file's flags right after the command's name. Those of other commands are left out, so
 /// that one file serves them all.
 pub fn expand(mut args: Vec<OsString>, program: &Command) -> anyhow::Result<Vec<OsString>> {
-    let named = |(place, arg): (usize, &OsString)| match arg.to_str()?.strip_prefix("--config")? {
-        "" => args.get(place + 1).cloned(),
-        joined => joined.strip_prefix('=').map(OsString::from),
-    };
-    let found = args.iter().enumerate().rev().find_map(named);
-    let command = args
-        .iter()
-        .enumerate()
-        .skip(1)
-        .find_map(|(place, arg)| Some((place, program.find_subcommand(arg)?)));
-    let (Some(path), Some((place, command))) = (found, command) else { return Ok(args) };
+    let Some(path) = config_path(&args) else { return Ok(args) };
+    let Some((place, command)) = find_command(&args, program) else { return Ok(args) };
     let path = Path::new(&path);
     let table: toml::Table =
         avc_features::read_text(path)?.parse().with_context(|| path.display().to_string())?;
@@ -33,37 +24,72 @@ pub fn expand(mut args: Vec<OsString>, program: &Command) -> anyhow::Result<Vec<
             commands.filter_map(|command| named_flag(command, &name)).collect();
         if meanings.is_empty() {
             bail!(
-                "{}: `{key}` is no flag; write a flag's name without its dashes, as in `epochs = 10`",
+                "{}: `{key}` is no flag; write a flag's name without its dashes, as in \
+                 `epochs = 10`",
                 path.display()
             );
         }
         let Some(own) = named_flag(command, &name).or(named_flag(program, &name)) else { continue };
-        let flag = own.get_long().unwrap_or(&name);
-        let given =
-            args.iter().filter_map(|arg| arg.to_str()?.strip_prefix("--")?.split('=').next());
-        let is_overridden = given.into_iter().any(|name| spellings(own).any(|own| own == name));
-        if !is_overridden && !is_for_another_command(&value, own, &meanings) {
-            flags.extend(match value {
-                Value::Boolean(set) => set.then(|| format!("--{flag}")),
-                Value::Array(ends) if ["label-range", "blend-weights"].contains(&flag) => {
-                    Some(format!("--{flag}={}", joined(&ends, "..")))
-                }
-                Value::Table(pairs) => {
-                    let pair = |(name, value): (String, Value)| {
-                        Value::from(format!("{name}={}", joined(&[value], "")))
-                    };
-                    Some(format!(
-                        "--{flag}={}",
-                        joined(&pairs.into_iter().map(pair).collect::<Vec<_>>(), ",")
-                    ))
-                }
-                Value::Array(items) => Some(format!("--{flag}={}", joined(&items, ","))),
-                value => Some(format!("--{flag}={}", joined(&[value], ""))),
-            });
+        if is_given(own, &args) || is_for_another_command(&value, own, &meanings) {
+            continue;
+        }
+        if let Some(argument) = as_argument(own.get_long().unwrap_or(&name), &value) {
+            flags.push(OsString::from(argument));
         }
     }
-    args.splice(place + 1..place + 1, flags.into_iter().map(OsString::from));
+    args.splice(place + 1..place + 1, flags);
     Ok(args)
+}
+
+/// That of the last `--config FILE` or `--config=FILE`.
+fn config_path(args: &[OsString]) -> Option<OsString> {
+    for (place, arg) in args.iter().enumerate().rev() {
+        let Some(arg) = arg.to_str() else { continue };
+        if arg == "--config"
+            && let Some(path) = args.get(place + 1)
+        {
+            return Some(path.clone());
+        }
+        if let Some(path) = arg.strip_prefix("--config=") {
+            return Some(path.into());
+        }
+    }
+    None
+}
+
+/// The command, and the place of its name among the arguments.
+fn find_command<'a>(args: &[OsString], program: &'a Command) -> Option<(usize, &'a Command)> {
+    for (place, arg) in args.iter().enumerate().skip(1) {
+        if let Some(command) = program.find_subcommand(arg) {
+            return Some((place, command));
+        }
+    }
+    None
+}
+
+fn is_given(flag: &Arg, args: &[OsString]) -> bool {
+    let mut names =
+        args.iter().filter_map(|arg| arg.to_str()?.strip_prefix("--")?.split('=').next());
+    names.any(|name| spellings(flag).any(|spelling| spelling == name))
+}
+
+/// As it would be typed. A switch that is off needs none.
+fn as_argument(flag: &str, value: &Value) -> Option<String> {
+    let text = match value {
+        Value::Boolean(true) => return Some(format!("--{flag}")),
+        Value::Boolean(false) => return None,
+        Value::Array(ends) if ["label-range", "blend-weights"].contains(&flag) => {
+            joined(ends, "..")
+        }
+        Value::Array(items) => joined(items, ","),
+        Value::Table(table) => {
+            let pairs: Vec<String> =
+                table.iter().map(|(name, value)| format!("{name}={}", unquoted(value))).collect();
+            pairs.join(",")
+        }
+        single => unquoted(single),
+    };
+    Some(format!("--{flag}={text}"))
 }
 
 fn spellings(flag: &Arg) -> impl Iterator<Item = &str> {
@@ -90,9 +116,13 @@ fn is_for_another_command(value: &Value, own: &Arg, meanings: &[&Arg]) -> bool {
 }
 
 fn joined(values: &[Value], separator: &str) -> String {
-    values
-        .iter()
-        .map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned))
-        .collect::<Vec<_>>()
-        .join(separator)
+    let texts: Vec<String> = values.iter().map(unquoted).collect();
+    texts.join(separator)
+}
+
+fn unquoted(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }

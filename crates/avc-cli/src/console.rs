@@ -82,7 +82,8 @@ impl Console {
         }
     }
 
-    pub fn show_download(&self, DownloadProgress { name, done, total, .. }: DownloadProgress) {
+    pub fn show_download(&self, progress: DownloadProgress) {
+        let DownloadProgress { name, done, total, .. } = progress;
         if self.kept.is_none() && self.bar.message() != name {
             let style = ProgressStyle::with_template(
                 "{bar:24} {decimal_bytes}/{decimal_total_bytes}, {eta} left  {wide_msg}",
@@ -100,7 +101,8 @@ impl Console {
 
     pub fn warn(&self, warning: &str) {
         if let Some(mut kept) = self.kept() {
-            return kept.warnings.push(warning.to_owned());
+            kept.warnings.push(warning.to_owned());
+            return;
         }
         let warning = &with_flags(warning);
         match self.bar.length() {
@@ -110,13 +112,17 @@ impl Console {
     }
 
     pub fn warn_all(&self, warnings: &[String]) {
-        warnings.iter().for_each(|warning| self.warn(warning));
+        for warning in warnings {
+            self.warn(warning);
+        }
     }
 
     /// Warns of each flag that was given, where it does nothing.
     pub fn warn_of_idle(&self, flags: &[(&str, bool)], place: &str) {
-        for (flag, _) in flags.iter().filter(|(_, is_given)| *is_given) {
-            self.warn(&format!("{flag} has no effect {place}"));
+        for &(flag, is_given) in flags {
+            if is_given {
+                self.warn(&format!("{flag} has no effect {place}"));
+            }
         }
     }
 

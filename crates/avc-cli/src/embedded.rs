@@ -18,7 +18,9 @@ use crate::{Program, config};
 pub type Networks = (FaceFinder, Box<dyn Extractor>);
 
 /// One caller's work. It prints nothing, and keeps the warnings.
-pub struct Session(Console);
+pub struct Session {
+    console: Console,
+}
 
 #[derive(Args)]
 struct PredictFlags {
@@ -59,31 +61,37 @@ struct AugmentFlags {
 impl Session {
     /// Training and prediction stop when this is cancelled.
     pub fn new(cancel: Cancel) -> Self {
-        Self(Console::embedded(cancel))
+        Self { console: Console::embedded(cancel) }
     }
 
     /// Those since the last call.
     pub fn take_warnings(&self) -> Vec<String> {
-        self.0.kept().map(|mut kept| std::mem::take(&mut kept.warnings)).unwrap_or_default()
+        self.console.kept().map(|mut kept| std::mem::take(&mut kept.warnings)).unwrap_or_default()
     }
 
     /// Adds one.
     pub fn warn(&self, warning: &str) {
-        self.0.warn(warning);
+        self.console.warn(warning);
     }
 
     /// Runs a command with its arguments, and gives what `--json` would print.
+    ///
+    /// # Errors
+    /// If the arguments or their `--config` file are refused, or if the command fails.
     pub fn run(&self, arguments: Vec<OsString>) -> anyhow::Result<String> {
         let arguments = ["avc".into()].into_iter().chain(arguments).collect();
         let arguments = config::expand(arguments, &Program::command())?;
         let Program { command, common } = parsed(Program::command(), arguments)?;
         let threads = common.threads.map_or(0, usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-        pool.install(|| command.run(&common, &self.0))?;
-        Ok(self.0.kept().map(|kept| kept.result.to_string()).unwrap_or_default())
+        pool.install(|| command.run(&common, &self.console))?;
+        Ok(self.console.kept().map(|kept| kept.result.to_string()).unwrap_or_default())
     }
 
     /// What the flags of `avc predict` ask for on one recording.
+    ///
+    /// # Errors
+    /// If a flag is refused, or if the networks cannot be loaded.
     pub fn predictor<'a>(
         &self,
         model: &'a Model,
@@ -95,11 +103,15 @@ impl Session {
         predictor.topic = flags.topic;
         predictor.neutral = flags.neutral_seconds.map(Neutral::FirstSeconds);
         predictor.inference = flags.inference.inference();
-        predictor.cancel = self.0.cancel.clone();
-        Ok((predictor, flags.everyone.everyone(), self.networks(&flags.vision, model.schema())?))
+        predictor.cancel = self.console.cancel.clone();
+        let networks = self.networks(&flags.vision, model.schema())?;
+        Ok((predictor, flags.everyone.everyone(), networks))
     }
 
     /// What those of `avc live` ask for.
+    ///
+    /// # Errors
+    /// If a flag is refused, or if the networks cannot be loaded.
     pub fn live(
         &self,
         model: &Model,
@@ -114,16 +126,22 @@ impl Session {
     }
 
     fn networks(&self, vision: &VisionArgs, schema: &Schema) -> anyhow::Result<Networks> {
-        vision.load(Some(schema), &self.0)
+        vision.load(Some(schema), &self.console)
     }
 }
 
 /// What `--streaming` or `--overlap` asks for.
+///
+/// # Errors
+/// If both are given, or any other flag.
 pub fn inference(flags: Vec<OsString>) -> anyhow::Result<Inference> {
     Ok(of_flags::<InferenceArgs>(flags)?.inference())
 }
 
 /// What the flags of `avc augment` ask for.
+///
+/// # Errors
+/// If a flag is unknown, out of its range or at odds with another, or is `--clip-frames`.
 pub fn augmenter(flags: Vec<OsString>) -> anyhow::Result<Augmenter> {
     let AugmentFlags { seed, blending } = of_flags(flags)?;
     anyhow::ensure!(

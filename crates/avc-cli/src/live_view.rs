@@ -5,7 +5,9 @@ use std::io::IsTerminal;
 use avc_core::{Av, LabelScale};
 use avc_live::Reading;
 
+/// The cells of a gauge.
 const GAUGE: usize = 17;
+const UP_AND_CLEAR_LINE: &str = "\x1b[A\x1b[2K";
 
 pub struct LiveView {
     scale: LabelScale,
@@ -19,47 +21,47 @@ impl LiveView {
     }
 
     pub fn text(&mut self, reading: &Reading) -> String {
-        let people = reading.people.iter().map(|person| {
-            self.row(&format!("person {}", person.id), person.estimate)
-                + if person.held { " held" } else { "" }
-                + if person.calibrating { " calibrating" } else { "" }
+        let mut rows = vec![format!("frame {}, {:.2} s", reading.frame, reading.time)];
+        for person in &reading.people {
+            let mut row = self.row(&format!("person {}", person.id), person.estimate);
+            if person.held {
+                row += " held";
+            }
+            if person.calibrating {
+                row += " calibrating";
+            }
+            rows.push(row);
+        }
+        rows.push(match reading.group {
+            Some(mean) => self.row("group", mean),
+            None => "nobody in view".into(),
         });
-        let group =
-            reading.group.map_or_else(|| "nobody in view".into(), |mean| self.row("group", mean));
-        let rows: Vec<String> = [format!("frame {}, {:.2} s", reading.frame, reading.time)]
-            .into_iter()
-            .chain(people)
-            .chain([group])
-            .collect();
         if !self.redraws {
             return rows.join(" | ");
         }
-        // Up one line, and clear it.
-        "\x1b[A\x1b[2K".repeat(std::mem::replace(&mut self.lines, rows.len())) + &rows.join("\n")
+        let erase = UP_AND_CLEAR_LINE.repeat(self.lines);
+        self.lines = rows.len();
+        erase + &rows.join("\n")
     }
 
     fn row(&self, name: &str, estimate: Av) -> String {
-        let Av { arousal, valence } = estimate.map(|value| {
-            let place =
-                (self.scale.convert(value, LabelScale::UNIT) * (GAUGE - 1) as f32).round() as usize;
-            let gauge = (0..GAUGE).map(|cell| {
-                if cell == place {
-                    '●'
-                } else if cell == GAUGE / 2 {
-                    '┼'
-                } else {
-                    '─'
-                }
-            });
-            if self.redraws {
-                format!("{value:5.2} {}", String::from_iter(gauge))
-            } else {
-                format!("{value:.2}")
-            }
-        });
-        format!(
-            "{name:width$} arousal {arousal} valence {valence}",
-            width = if self.redraws { 10 } else { 0 }
-        )
+        if !self.redraws {
+            let Av { arousal, valence } = estimate;
+            return format!("{name} arousal {arousal:.2} valence {valence:.2}");
+        }
+        let Av { arousal, valence } = estimate.map(|value| self.gauge(value));
+        format!("{name:10} arousal {arousal} valence {valence}")
+    }
+
+    /// The value, and its place on the scale.
+    fn gauge(&self, value: f32) -> String {
+        let share = self.scale.convert(value, LabelScale::UNIT);
+        let place = (share * (GAUGE - 1) as f32).round() as usize;
+        let mut cells = ['─'; GAUGE];
+        cells[GAUGE / 2] = '┼';
+        if let Some(cell) = cells.get_mut(place) {
+            *cell = '●';
+        }
+        format!("{value:5.2} {}", String::from_iter(cells))
     }
 }

@@ -9,7 +9,10 @@ const DROPPED: [&str; 4] = ["--out", "--threads", "--shard", "--config"];
 pub fn command_line(arguments: &[OsString]) -> String {
     let mut words = vec!["avc".to_owned()];
     let mut arguments = arguments.iter().skip(1).map(|argument| argument.to_string_lossy());
-    while let Some(argument) = arguments.next().filter(|argument| argument != "--") {
+    while let Some(argument) = arguments.next() {
+        if argument == "--" {
+            break;
+        }
         let flag = argument.split('=').next().unwrap_or_default();
         if DROPPED.contains(&argument.as_ref()) {
             arguments.next();

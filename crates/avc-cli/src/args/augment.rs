@@ -8,9 +8,13 @@ use avc_augment::{
 use super::one_of;
 
 fn range(text: &str) -> Result<(f32, f32), &'static str> {
-    text.split_once("..")
-        .and_then(|(low, high)| Some((low.parse().ok()?, high.parse().ok()?)))
-        .ok_or("write LO..HI, such as 0.25..0.75")
+    if let Some((low, high)) = text.split_once("..")
+        && let Ok(low) = low.parse()
+        && let Ok(high) = high.parse()
+    {
+        return Ok((low, high));
+    }
+    Err("write LO..HI, such as 0.25..0.75")
 }
 
 #[derive(Default, PartialEq, clap::Args)]
@@ -32,7 +36,10 @@ pub struct AugmentArgs {
     #[arg(long, value_name = "K")]
     clusters: Option<usize>,
     /// What a source is blended with [default: similar]
-    #[arg(long, value_parser = one_of::<Target>(&["similar", "similar-in-cluster", "near", "random"]))]
+    #[arg(
+        long,
+        value_parser = one_of::<Target>(&["similar", "similar-in-cluster", "near", "random"])
+    )]
     target: Option<Target>,
     /// How features are mixed [default: full-weighted]
     #[arg(long, value_parser = one_of::<Blend>(&["full-weighted", "selective-weighted", "random"]))]
@@ -70,28 +77,42 @@ impl AugmentArgs {
             !has_bins || clusters.isqrt().pow(2) == clusters,
             "bins make a square grid, so --clusters must be a square, such as 16"
         );
-        let mut builder = Augmenter::builder().clustering(if has_bins {
+        let clustering = if has_bins {
             Clustering::Bins { per_axis: clusters.isqrt() }
         } else {
             Clustering::KMeans { clusters }
-        });
-        macro_rules! set {
-            ($($flag:ident),*) => {$(builder = self.$flag.into_iter().fold(builder, AugmenterBuilder::$flag);)*};
+        };
+        let mut builder = Augmenter::builder().clustering(clustering);
+        if let Some(selection) = self.selection {
+            builder = builder.selection(selection);
         }
-        set!(
-            selection,
-            granularity,
-            target,
-            blend,
-            lengths,
-            sources,
-            targets,
-            neighbours,
-            kept_share
-        );
-        Ok(self
-            .blend_weights
-            .into_iter()
-            .fold(builder, |builder, (low, high)| builder.weights(low, high)))
+        if let Some(granularity) = self.granularity {
+            builder = builder.granularity(granularity);
+        }
+        if let Some(target) = self.target {
+            builder = builder.target(target);
+        }
+        if let Some(blend) = self.blend {
+            builder = builder.blend(blend);
+        }
+        if let Some(lengths) = self.lengths {
+            builder = builder.lengths(lengths);
+        }
+        if let Some(sources) = self.sources {
+            builder = builder.sources(sources);
+        }
+        if let Some(targets) = self.targets {
+            builder = builder.targets(targets);
+        }
+        if let Some(neighbours) = self.neighbours {
+            builder = builder.neighbours(neighbours);
+        }
+        if let Some(kept_share) = self.kept_share {
+            builder = builder.kept_share(kept_share);
+        }
+        if let Some((low, high)) = self.blend_weights {
+            builder = builder.weights(low, high);
+        }
+        Ok(builder)
     }
 }

@@ -4,7 +4,13 @@ use avc_datasets::{Role, Roles};
 #[derive(clap::Args)]
 pub struct RoleArgs {
     /// Give a column its role, as in stamp=time-ms, 'Emb*=ignored' or A=arousal; `avc inspect FILE` shows them
-    #[arg(long, visible_alias = "roles", value_name = "COLUMN=ROLE", value_delimiter = ',', value_parser = named_role)]
+    #[arg(
+        long,
+        visible_alias = "roles",
+        value_name = "COLUMN=ROLE",
+        value_delimiter = ',',
+        value_parser = named_role
+    )]
     role: Vec<(String, Role)>,
 }
 

@@ -5,6 +5,9 @@ use avc_datasets::{Dataset, LabelScale, Options, Rating, Schema};
 use super::{RoleArgs, finite, one_of};
 use crate::console::Console;
 
+/// Of a dataset's warnings, the first so many are shown.
+const MOST_WARNINGS: usize = 10;
+
 // Those that `score` takes too.
 #[derive(clap::Args)]
 pub struct LabelArgs {
@@ -166,13 +169,16 @@ impl DataArgs {
         let stored = data.schema().delay;
         if self.seconds().is_some_and(|given| given != stored) && data.samples().bags().is_empty() {
             anyhow::bail!(
-                "the labels were stored with a delay of {stored} s, which --delay cannot change; leave it out, or make the dataset again"
+                "the labels were stored with a delay of {stored} s, which --delay cannot change; \
+                 leave it out, or make the dataset again"
             );
         }
-        data.warnings().iter().take(10).for_each(|warning| console.warn(warning));
-        if data.warnings().len() > 10 {
-            console
-                .warn(&format!("and {} more; `avc inspect` lists all", data.warnings().len() - 10));
+        for warning in data.warnings().iter().take(MOST_WARNINGS) {
+            console.warn(warning);
+        }
+        let unshown = data.warnings().len().saturating_sub(MOST_WARNINGS);
+        if unshown > 0 {
+            console.warn(&format!("and {unshown} more; `avc inspect` lists all"));
         }
         Ok(data)
     }

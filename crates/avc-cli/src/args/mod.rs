@@ -30,7 +30,10 @@ pub fn one_of<T: serde::de::DeserializeOwned + Clone + Send + Sync + 'static>(
 }
 
 pub fn finite(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("write a number, such as 0.5")
+    match text.parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(number),
+        _ => Err("write a number, such as 0.5"),
+    }
 }
 
 #[derive(clap::Args)]
@@ -43,7 +46,12 @@ pub struct Common {
     #[arg(long, global = true, value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     /// Where models run; cuda and metal need a build with that feature
-    #[arg(long, global = true, default_value = "cpu", value_parser = one_of::<Device>(&["cpu", "plain", "cuda", "metal"]))]
+    #[arg(
+        long,
+        global = true,
+        default_value = "cpu",
+        value_parser = one_of::<Device>(&["cpu", "plain", "cuda", "metal"])
+    )]
     pub device: Device,
     /// Print the result as JSON
     #[arg(long, global = true)]

@@ -49,8 +49,11 @@ pub struct VisionArgs {
 struct Extractors(Vec<ExtractorKind>);
 
 fn extractors(text: &str) -> Result<Extractors, &'static str> {
-    let kinds = ExtractorKind::all_named(text).filter(|_| !text.contains(':'));
-    kinds.map(Extractors).ok_or("write mesh, blendshapes, dinov2, emoca, emonet or onnx, or several, as in blendshapes+dinov2")
+    match ExtractorKind::all_named(text) {
+        Some(kinds) if !text.contains(':') => Ok(Extractors(kinds)),
+        _ => Err("write mesh, blendshapes, dinov2, emoca, emonet or onnx, or several, as in \
+            blendshapes+dinov2"),
+    }
 }
 
 fn colours(text: &str) -> Result<[f32; 3], &'static str> {

@@ -92,7 +92,8 @@ impl Augment {
             &self.out,
             &console.observer(),
         )?;
-        let (clips, blends) = (balance.originals().len(), balance.blends().len());
+        let clips = balance.originals().len();
+        let blends = balance.blends().len();
         let entropy =
             json!({"before": balance.before().entropy(), "after": balance.after().entropy()});
         let text = format!(

@@ -19,9 +19,11 @@ impl Export {
     pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
         let model = load_model(&self.model, common)?;
         avc_experiments::export_onnx(&model, &self.out)?;
-        let (file, width) = (self.out.display().to_string(), model.schema().width);
+        let file = self.out.display().to_string();
+        let width = model.schema().width;
         let text = format!(
-            "{file} takes `features` of (batch, frames, {width}); its metadata says how to prepare them and cut windows"
+            "{file} takes `features` of (batch, frames, {width}); its metadata says how to \
+             prepare them and cut windows"
         );
         console.print_either(&text, &json!({"file": file, "width": width}))
     }

@@ -35,8 +35,8 @@ pub struct Extract {
 
 impl Extract {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let (finder, extractor) =
-            self.vision.load_to_resume(Extraction::features_in(&self.out).as_ref(), console)?;
+        let earlier = Extraction::features_in(&self.out);
+        let (finder, extractor) = self.vision.load_to_resume(earlier.as_ref(), console)?;
         let mut extraction = Extraction::default();
         extraction.labels = self.labels;
         extraction.topic = self.topic;

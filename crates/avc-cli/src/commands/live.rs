@@ -35,7 +35,12 @@ pub struct Live {
     #[arg(long, value_name = "DEGREES")]
     max_angle: Option<f32>,
     /// How long an estimate is held
-    #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().hold, value_parser = finite)]
+    #[arg(
+        long,
+        value_name = "SECONDS",
+        default_value_t = Settings::default().hold,
+        value_parser = finite
+    )]
     hold: f64,
     /// Make each person's estimates relative to their first seconds in view, in which their face rests
     #[arg(long, value_name = "SECONDS", value_parser = finite)]
@@ -57,10 +62,13 @@ pub struct Live {
 }
 
 fn size(text: &str) -> Result<(u32, u32), &'static str> {
-    let sides = text
-        .split_once('x')
-        .and_then(|(width, height)| Some((width.parse().ok()?, height.parse().ok()?)));
-    sides.ok_or("write WIDTHxHEIGHT, such as 1280x720")
+    if let Some((width, height)) = text.split_once('x')
+        && let Ok(width) = width.parse()
+        && let Ok(height) = height.parse()
+    {
+        return Ok((width, height));
+    }
+    Err("write WIDTHxHEIGHT, such as 1280x720")
 }
 
 fn linger(started: Instant, interrupted: &Cancel) {
@@ -70,7 +78,8 @@ fn linger(started: Instant, interrupted: &Cancel) {
         complain(
             "note",
             &format!(
-                "the page stays for {seconds} s, or until Ctrl-C; --loop plays a file again and again"
+                "the page stays for {seconds} s, or until Ctrl-C; --loop plays a file again and \
+                 again"
             ),
         );
     }
@@ -87,11 +96,15 @@ impl Live {
         settings.max_angle = self.max_angle.unwrap_or(settings.max_angle);
         settings.hold = self.hold;
         settings.neutral_seconds = self.neutral_seconds;
-        if let Some((given, learned)) = self.max_angle.zip(model.schema().preparation.max_angle)
+        if let Some(given) = self.max_angle
+            && let Some(learned) = model.schema().preparation.max_angle
             && given > learned
         {
             let limit = settings.max_angle_for(&model);
-            console.warn(&format!("the model learned from heads within {learned}°, less than --max-angle; it gets them within {limit}°"));
+            console.warn(&format!(
+                "the model learned from heads within {learned}°, less than --max-angle; it gets \
+                 them within {limit}°"
+            ));
         }
         let mut pipeline = Pipeline::new(&finder, &*extractor, &model, settings)?;
         let page = self.serve.map(|port| Page::serve(port, model.schema().scale)).transpose()?;
@@ -102,7 +115,8 @@ impl Live {
 
         let started = Instant::now();
         let mut feed = self.feed(console)?;
-        let (stopper, interrupted) = (feed.stopper(), Cancel::default());
+        let stopper = feed.stopper();
+        let interrupted = Cancel::default();
         let interrupt = interrupted.clone();
         ctrlc::set_handler(move || {
             interrupt.cancel();
@@ -115,7 +129,9 @@ impl Live {
         let mut unprinted = 0;
         for frame in &mut feed {
             let read = frame.and_then(|frame| Ok((pipeline.push(&frame)?, frame)));
-            if let Some((page, error)) = page.as_ref().zip(read.as_ref().err()) {
+            if let Some(page) = &page
+                && let Err(error) = &read
+            {
                 page.end(Some(&with_flags(&error.to_string())));
             }
             let (reading, frame) = read?;
@@ -132,13 +148,14 @@ impl Live {
             console.warn(&warning.to_string());
         }
         if unprinted > 0 {
-            console.warn(&format!("{unprinted} lines were left out because their reader was behind; to keep all, write to a file"));
+            console.warn(&format!(
+                "{unprinted} lines were left out because their reader was behind; to keep all, \
+                 write to a file"
+            ));
         }
         let times = pipeline.stage_times();
-        complain(
-            "times",
-            &if common.json { serde_json::to_string(&times)? } else { times.to_string() },
-        );
+        let times = if common.json { serde_json::to_string(&times)? } else { times.to_string() };
+        complain("times", &times);
         if let Some(page) = &page {
             page.end(None);
             linger(started, &interrupted);
@@ -158,11 +175,9 @@ impl Live {
         let is_bag = matches!(Media::at(self.source.as_ref()), Ok(Some(Media::Bag { .. })));
         let is_camera = matches!(source, Source::Camera(_));
         let is_rtsp = matches!(&source, Source::Stream(url) if url.starts_with("rtsp"));
+        let takes_a_rate = is_camera || source == Source::StandardInput;
         let idle = [
-            (
-                "--camera-fps",
-                self.camera_fps.is_some() && !is_camera && source != Source::StandardInput,
-            ),
+            ("--camera-fps", self.camera_fps.is_some() && !takes_a_rate),
             ("--loop", self.repeats && !capture.repeats),
             ("--topic", self.topic.is_some() && !is_bag),
             ("--camera-size", self.camera_size.is_some() && !is_camera),

@@ -18,7 +18,11 @@ pub struct Predict {
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// The table to write, or a folder for those of several videos; run again, it resumes there
-    #[arg(long, value_name = "FILE.csv|DIR", required_unless_present_any = ["summary", "annotate", "report"])]
+    #[arg(
+        long,
+        value_name = "FILE.csv|DIR",
+        required_unless_present_any = ["summary", "annotate", "report"]
+    )]
     out: Option<PathBuf>,
     #[command(flatten)]
     everyone: EveryoneArgs,
@@ -71,7 +75,10 @@ impl Predict {
         predictor.roles = self.roles.roles();
         predictor.also_read = self.vision.weights.iter().chain(&common.config).cloned().collect();
         let observer = console.observer();
-        let neutral_media = self.neutral.as_deref().map(Media::at).transpose()?.flatten();
+        let neutral_media = match &self.neutral {
+            Some(path) => Media::at(path)?,
+            None => None,
+        };
         let networks = if is_media || neutral_media.is_some() {
             Some(self.vision.load(Some(model.schema()), console)?)
         } else {
@@ -101,8 +108,10 @@ impl Predict {
         let networks = networks.filter(|_| is_media);
         let is_plain = !is_several
             && job.everyone.is_none()
-            && [&job.summary, &job.annotate, &job.report].iter().all(|path| path.is_none());
-        if let Some(out) = job.out.as_deref().filter(|_| is_plain) {
+            && job.summary.is_none()
+            && job.annotate.is_none()
+            && job.report.is_none();
+        if is_plain && let Some(out) = &job.out {
             let prediction = match networks {
                 Some((finder, extractor)) => {
                     job.predictor.media(input, &finder, &*extractor, out, &observer)?
@@ -111,10 +120,11 @@ impl Predict {
             };
             return print_mean(&prediction, out, console);
         }
-        console.print(&match networks {
+        let predicted = match networks {
             Some((finder, extractor)) => job.run(&self.inputs, &finder, &*extractor, &observer)?,
             None => job.run_on_features(input, &observer).map_err(with_formats)?,
-        })
+        };
+        console.print(&predicted)
     }
 
     fn job<'a>(&self, predictor: Predictor<'a>, console: &Console) -> PredictionJob<'a> {
@@ -137,15 +147,23 @@ impl Predict {
 }
 
 fn print_mean(prediction: &Prediction, out: &Path, console: &Console) -> anyhow::Result<()> {
-    let (frames, mean) = (prediction.frames.len(), prediction.overall());
+    let frames = prediction.frames.len();
+    let mean = prediction.overall();
     let invalid = prediction.frames.iter().filter(|label| !label.is_valid()).count();
     let text = format!(
-        "arousal {:.3}, valence {:.3} on average; {} has {frames} rows, {invalid} of them without a usable face",
+        "arousal {:.3}, valence {:.3} on average; {} has {frames} rows, {invalid} of them without \
+         a usable face",
         mean.arousal,
         mean.valence,
         out.display()
     );
-    console.print_either(&text, &json!({"frames": frames, "invalid_frames": invalid, "arousal": mean.arousal, "valence": mean.valence}))
+    let json = json!({
+        "frames": frames,
+        "invalid_frames": invalid,
+        "arousal": mean.arousal,
+        "valence": mean.valence,
+    });
+    console.print_either(&text, &json)
 }
 
 /// What is no feature file may be a recording in a format that we do not know.

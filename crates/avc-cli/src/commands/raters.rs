@@ -20,7 +20,11 @@ pub struct Raters {
     #[arg(long, value_parser = finite)]
     fps: Option<f64>,
     /// ewe weighs each rater by their agreement; aligned shifts them to each other first
-    #[arg(long, default_value = "mean", value_parser = one_of::<FusionMethod>(&["mean", "median", "ewe", "aligned"]))]
+    #[arg(
+        long,
+        default_value = "mean",
+        value_parser = one_of::<FusionMethod>(&["mean", "median", "ewe", "aligned"])
+    )]
     method: FusionMethod,
     /// What the subfolders' names are; the files' names are the other [default: recordings]
     #[arg(long, value_parser = one_of::<Subfolders>(&["recordings", "raters"]))]
@@ -29,7 +33,12 @@ pub struct Raters {
     #[arg(long, value_name = "NAMES", value_delimiter = ',', action = clap::ArgAction::Append)]
     drop: Vec<String>,
     /// The largest delay between raters to search
-    #[arg(long, value_name = "SECONDS", default_value_t = RaterFusion::default().max_delay, value_parser = finite)]
+    #[arg(
+        long,
+        value_name = "SECONDS",
+        default_value_t = RaterFusion::default().max_delay,
+        value_parser = finite
+    )]
     max_delay: f64,
     /// Write one page with the figures and the traces
     #[arg(long, value_name = "FILE.html")]
@@ -49,6 +58,7 @@ impl Raters {
         fusion.drop = self.drop;
         fusion.max_delay = self.max_delay;
         fusion.report = self.report;
-        console.print(&fusion.run(&self.input, &self.out, &console.observer())?)
+        let report = fusion.run(&self.input, &self.out, &console.observer())?;
+        console.print(&report)
     }
 }

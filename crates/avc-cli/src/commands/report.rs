@@ -17,8 +17,8 @@ pub struct Report {
 impl Report {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let page = avc_experiments::write_report(&self.folders, self.out.as_deref())?;
-        let [page, files] =
-            [page.clone(), page.with_extension("")].map(|path| path.display().to_string());
+        let files = page.with_extension("").display().to_string();
+        let page = page.display().to_string();
         let text = format!("The page is {page}; its figures and tables are in {files}");
         console.print_either(&text, &json!({"page": page, "files": files}))
     }

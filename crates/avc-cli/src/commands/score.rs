@@ -11,7 +11,11 @@ use crate::console::Console;
 #[derive(clap::Args)]
 struct PoolingArg {
     /// Join all frames, or average the scores of clips or of people
-    #[arg(long, default_value = "joined", value_parser = one_of::<Pooling>(&["joined", "clip", "subject"]))]
+    #[arg(
+        long,
+        default_value = "joined",
+        value_parser = one_of::<Pooling>(&["joined", "clip", "subject"])
+    )]
     pooling: Pooling,
 }
 
@@ -45,7 +49,8 @@ impl Evaluate {
         if let Some(folder) = &self.predictions {
             evaluation.write_predictions(folder)?;
         }
-        show(&evaluation.with_intervals(self.pooling.pooling, None, common.seed)?, console)
+        let card = evaluation.with_intervals(self.pooling.pooling, None, common.seed)?;
+        show(&card, console)
     }
 }
 
@@ -97,7 +102,9 @@ impl Score {
         let shift = evaluation.best_shift(self.fps)?;
         let mut both = serde_json::to_value(&card)?;
         both["delay"] = serde_json::to_value(shift)?;
-        card.warning().inspect(|warning| console.warn(warning));
+        if let Some(warning) = card.warning() {
+            console.warn(warning);
+        }
         console.print_either(&format!("{card}\n\n{shift}"), &both)
     }
 }

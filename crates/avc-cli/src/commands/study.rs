@@ -98,7 +98,10 @@ impl Study {
         study.finetune_epochs = self.finetune_epochs.unwrap_or(study.finetune_epochs);
         study.finetune_rate = self.finetune_rate.unwrap_or(study.finetune_rate);
         study.folds = self.folds.map_or(study.folds, usize::from);
-        study.estimates = Some(self.data.join("estimates")).filter(|folder| folder.is_dir());
+        let estimates = self.data.join("estimates");
+        if estimates.is_dir() {
+            study.estimates = Some(estimates);
+        }
         self.show(study.run(&data, &self.out, &console.observer())?, console)
     }
 
@@ -138,7 +141,9 @@ impl Study {
         if let Some((_, last)) = comparison.arms.last() {
             console.warn_all(&changes.without_effect(last, false));
         }
-        if let Some(baseline) = self.baseline.filter(|_| self.kind == Kind::Folds) {
+        if self.kind == Kind::Folds
+            && let Some(baseline) = self.baseline
+        {
             comparison = comparison.with_baseline(baseline);
         }
         comparison.seeds = self.seeds.unwrap_or(comparison.seeds);

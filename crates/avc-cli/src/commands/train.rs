@@ -41,6 +41,7 @@ impl Train {
         run.command = common.command_line.clone();
         run.cancel = console.cancel.clone();
         run.finds_delay = finds_delay;
-        console.print(&run.run(&data, &self.out, &console.observer())?)
+        let summary = run.run(&data, &self.out, &console.observer())?;
+        console.print(&summary)
     }
 }

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 
 use crate::Desk;
 
-const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --remote-debugging-pipe";
+const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run \
+    --disable-background-networking --disable-component-update --disable-sync \
+    --remote-debugging-pipe";
 
 pub struct Browser {
     chromium: Child,

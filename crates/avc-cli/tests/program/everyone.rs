@@ -93,8 +93,9 @@ fn a_folder_goes_on_past_bad_files_and_resumes() {
     assert!(desk.read("all.csv").contains("\nlate/three.mp4,2,all,0,"));
 
     let written = |name| std::fs::metadata(desk.path(name)).unwrap().modified().unwrap();
-    let (summary, table, time) =
-        (desk.read("all.csv"), desk.read("tables/two.csv"), written("tables/one.csv"));
+    let summary = desk.read("all.csv");
+    let table = desk.read("tables/two.csv");
+    let time = written("tables/one.csv");
     desk.write("tables/two.csv", &table[..500]);
     assert_eq!(desk.json(command), found);
     assert_eq!(
@@ -121,8 +122,13 @@ fn the_summary_describes_each_event_relative_to_the_baseline() {
         "events.csv",
         "file,start,end,event\ntwo.mp4,0,1.5,rest\ntwo.mp4,1.5,4,=task<b>\ntwo.mp4,90,99,late\n",
     );
-    desk.write("saved.csv", "Study 1\n\nFile;Start;End;Event\nTWO;0;1,5;rest\nTWO;1,5;0:04;=task<b>\n;;;\nTWO;90;99;late\n");
-    let command = "predict starter videos/two.mp4 --everyone --out two.csv --baseline Rest --report page.html";
+    desk.write(
+        "saved.csv",
+        "Study 1\n\nFile;Start;End;Event\nTWO;0;1,5;rest\nTWO;1,5;0:04;=task<b>\n;;;\n\
+         TWO;90;99;late\n",
+    );
+    let command = "predict starter videos/two.mp4 --everyone --out two.csv --baseline Rest \
+        --report page.html";
     desk.warns(&format!("{command} --events events.csv --summary a.csv"), "has 0 frames of `late`");
     desk.run(&format!("{command} --events saved.csv --summary b.csv"));
     assert_eq!(desk.read("a.csv"), desk.read("b.csv"));
@@ -137,7 +143,8 @@ fn the_summary_describes_each_event_relative_to_the_baseline() {
             && !page.contains("src=")
     );
 
-    let (times, values) = (own(&desk, "two.csv", "time", 1), own(&desk, "two.csv", "valence", 1));
+    let times = own(&desk, "two.csv", "time", 1);
+    let values = own(&desk, "two.csv", "valence", 1);
     let [start, end] = [1.5, 4.0].map(|border| times.partition_point(|&time| time < border));
     let expected = mean(&values[start..end]) - mean(&values[..start]);
     let means = own(&desk, "a.csv", "valence_mean", 1);
@@ -166,7 +173,10 @@ fn the_summary_describes_each_event_relative_to_the_baseline() {
 fn an_annotated_video_keeps_its_uneven_times_and_its_sound() {
     let desk = Desk::new();
     let uneven = "select='not(between(n,10,25))',setpts=PTS+0.5/TB,crop=479:269";
-    desk.ffmpeg(&format!("-i {PAIR} -f lavfi -i sine=d=6 -vf {uneven} -fps_mode passthrough -c:v ffv1 -c:a flac talk.mkv"));
+    desk.ffmpeg(&format!(
+        "-i {PAIR} -f lavfi -i sine=d=6 -vf {uneven} -fps_mode passthrough -c:v ffv1 -c:a flac \
+         talk.mkv"
+    ));
     desk.run("predict starter talk.mkv --everyone --out before.csv --annotate shown.mp4");
     desk.run("predict starter shown.mp4 --everyone --out after.csv");
     let [before, after] = ["before.csv", "after.csv"].map(|file| own(&desk, file, "time", 0));
@@ -207,7 +217,11 @@ fn extraction_makes_a_sample_of_each_person_or_of_the_picked_one() {
         344
     );
 
-    desk.write("labels.csv", "file,subject,person,arousal,valence\ntwo,ann,Left,0,0.5\ntwo,bo,right,0,0\ntwo,bo,1,0,0\nthree,cy,3,0,0\none,bo,left,0,0\n");
+    desk.write(
+        "labels.csv",
+        "file,subject,person,arousal,valence\ntwo,ann,Left,0,0.5\ntwo,bo,right,0,0\ntwo,bo,1,0,0\n\
+         three,cy,3,0,0\none,bo,left,0,0\n",
+    );
     let summary = desk.json("extract videos --everyone --labels labels.csv --out data");
     assert!(summary["left_out"][0].as_str().unwrap().contains("it has no person 3"));
     assert!(summary["left_out"][1].as_str().unwrap().contains("never shows two people"));

@@ -38,7 +38,11 @@ fn videos_and_a_table_go_through_extract_to_train() {
         "{clean}"
     );
 
-    desk.write("labels.csv", "\u{feff}Study 1\r\n\r\nFile;Subject;Valence;Arousal\r\nday 2\\cy.mp4;c;0;-0,25\r\nann;a;0,75;0,5\r\n;;;\r\nvideos/BO.MP4;b;0;0\r\n");
+    desk.write(
+        "labels.csv",
+        "\u{feff}Study 1\r\n\r\nFile;Subject;Valence;Arousal\r\nday 2\\cy.mp4;c;0;-0,25\r\n\
+         ann;a;0,75;0,5\r\n;;;\r\nvideos/BO.MP4;b;0;0\r\n",
+    );
     let (_, said) = desk.run(extract);
     assert!(
         said.lines().all(|line| line.contains("other faces")),
@@ -46,7 +50,11 @@ fn videos_and_a_table_go_through_extract_to_train() {
     );
     assert_eq!(desk.read("data/manifest.csv"), clean);
 
-    desk.write("labels.csv", "file,subject,start,end,arousal,valence\nAnn,a,0,0.5,0,1\nAnn,a,0:00.5,0:02,1,1\nbo,b,1,,0,0\ncy,c,7,9,0,0\nnobody,d,0,1,0,0\n");
+    desk.write(
+        "labels.csv",
+        "file,subject,start,end,arousal,valence\nAnn,a,0,0.5,0,1\nAnn,a,0:00.5,0:02,1,1\n\
+         bo,b,1,,0,0\ncy,c,7,9,0,0\nnobody,d,0,1,0,0\n",
+    );
     let summary = desk.json(extract);
     assert_eq!((number(&summary["samples"]), number(&summary["frames"])), (3.0, 30.0));
     assert!(
@@ -127,7 +135,10 @@ fn hri_avc_images_go_through_extract_to_a_study() {
     }
     desk.write("hri/reference.csv", reference);
     desk.ffmpeg("-f lavfi -i color=gray:size=64x64 -frames:v 1 hri/P01_T01_I01/2.png");
-    desk.ffmpeg("-i SHARED/faces/two-people-turning.gif -vf crop=240:270:0:0 -ss 2 -frames:v 1 hri/P01_T01_I01/3.png");
+    desk.ffmpeg(
+        "-i SHARED/faces/two-people-turning.gif -vf crop=240:270:0:0 -ss 2 -frames:v 1 \
+         hri/P01_T01_I01/3.png",
+    );
     desk.write("hri/P01_T01_I01/4.jpg", "not an image");
     let counts = |flags: &str| {
         let summary = desk.json(&format!("extract hri --out data{flags}"));
@@ -225,7 +236,8 @@ fn the_starter_predicts_photos() {
     assert_eq!(
         desk.read("all.csv"),
         format!(
-            "frame,image,arousal,valence,detection_score,face_size\n0,a.jpg,NaN,NaN,NaN,NaN\n{smile}\n"
+            "frame,image,arousal,valence,detection_score,face_size\n0,a.jpg,NaN,NaN,NaN,NaN\n\
+             {smile}\n"
         )
     );
     assert_failed(

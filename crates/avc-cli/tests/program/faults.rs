@@ -163,7 +163,8 @@ fn a_read_only_folder_is_named_and_stays_empty() {
         "train sewa --out closed",
         "study individual hri-avc --out closed",
         "evaluate run/model.safetensors sewa --predictions closed",
-        "predict run/model.safetensors sewa/features/SAH_C1_S001_P001_VC1_000001_000300.npy --out closed/one.csv",
+        "predict run/model.safetensors sewa/features/SAH_C1_S001_P001_VC1_000001_000300.npy --out \
+         closed/one.csv",
     ] {
         let mut command = Command::new(desk.path("avc"));
         command.current_dir(desk.path("")).args(line.split(' '));

@@ -16,8 +16,8 @@ fn column(desk: &Desk, file: &str, name: &str) -> Array1<f64> {
 fn it_reaches_its_goals_on_real_portraits() {
     let desk = Desk::new();
     desk.run("predict general SHARED/london/images --out out.csv");
-    let (people, predicted) =
-        (std::fs::read_to_string(shared("london/people.csv")).unwrap(), desk.read("out.csv"));
+    let people = std::fs::read_to_string(shared("london/people.csv")).unwrap();
+    let predicted = desk.read("out.csv");
     let valences = column(&desk, "out.csv", "valence");
     let of = |words: &[&str]| -> Array1<f64> {
         let is_wanted = |row: &str| {
@@ -33,7 +33,8 @@ fn it_reaches_its_goals_on_real_portraits() {
             .map(|(_, valence)| *valence)
             .collect()
     };
-    let (neutral, smiling) = (of(&["neutral"]), of(&["smiling"]));
+    let neutral = of(&["neutral"]);
+    let smiling = of(&["smiling"]);
     let ordered: usize =
         smiling.iter().map(|smile| neutral.iter().filter(|&calm| calm < smile).count()).sum();
     assert!(neutral.len() == 51 && ordered as f64 >= 0.90 * 51.0 * 51.0);

@@ -98,7 +98,11 @@ fn signal(name: &str, process: impl ToString) {
 fn a_hidden_face_is_held_and_keeps_its_id() {
     let desk = Desk::new();
     assert_eq!(ids(&readings(&desk, "SHARED/faces/three-people.gif --every-frame")).len(), 3);
-    desk.ffmpeg("-i SHARED/faces/three-people.gif -vf drawbox=180:40:100:110:gray:fill:enable=between(n\\,15\\,26) -fps_mode passthrough -c:v ffv1 painted.mkv");
+    desk.ffmpeg(
+        "-i SHARED/faces/three-people.gif -vf \
+         drawbox=180:40:100:110:gray:fill:enable=between(n\\,15\\,26) -fps_mode passthrough -c:v \
+         ffv1 painted.mkv",
+    );
     let painted = readings(&desk, "painted.mkv --every-frame");
     assert_eq!((painted.len(), ids(&painted).len()), (41, 3));
     let middle = |frame: usize| {
@@ -138,7 +142,10 @@ fn turning_people_keep_their_ids() {
 #[ignore = "needs the face models, ffmpeg and ../shared"]
 fn frames_that_come_too_fast_are_dropped() {
     let desk = Desk::new();
-    desk.ffmpeg("-i SHARED/faces/three-people.gif -vf fps=100,settb=1/10000,setpts=N -r 10000 -pix_fmt yuv420p -preset ultrafast fast.mp4");
+    desk.ffmpeg(
+        "-i SHARED/faces/three-people.gif -vf fps=100,settb=1/10000,setpts=N -r 10000 -pix_fmt \
+         yuv420p -preset ultrafast fast.mp4",
+    );
     let fast = readings(&desk, "fast.mp4");
     let last = number(&fast.last().unwrap()["frame"]) as usize;
     assert!(last > 300 && fast.len() < last, "{} of {last}", fast.len());
@@ -175,7 +182,8 @@ fn every_ending_stops_ffmpeg() {
 fn a_stream_is_read_until_it_ends() {
     let desk = Desk::new();
     desk.ffmpeg("-i SHARED/faces/three-people.gif -pix_fmt yuv420p -r 12 stream.ts");
-    let (camera, bytes) = (TcpListener::bind("127.0.0.1:0").unwrap(), desk.bytes("stream.ts"));
+    let camera = TcpListener::bind("127.0.0.1:0").unwrap();
+    let bytes = desk.bytes("stream.ts");
     let address = camera.local_addr().unwrap();
     std::thread::spawn(move || camera.accept().unwrap().0.write_all(&bytes));
     assert_eq!(ids(&readings(&desk, &format!("tcp://{address} --every-frame"))).len(), 3);
@@ -190,7 +198,10 @@ fn only_its_own_page_sees_the_people_and_the_moving_trace() {
     std::thread::spawn(move || std::io::copy(&mut output, &mut std::io::sink()));
     let _stalled_browser = TcpStream::connect(&running.address).unwrap();
     let mut browser = Browser::open(&desk, &format!("http://{}", running.address));
-    browser.wait_for("document.querySelectorAll('#plane circle').length == 3 && document.body.innerText.includes('Person 2: arousal')");
+    browser.wait_for(
+        "document.querySelectorAll('#plane circle').length == 3 && \
+         document.body.innerText.includes('Person 2: arousal')",
+    );
     browser.wait_for("video.getContext('2d').getImageData(9, 9, 1, 1).data[0] > 50");
     let trace = "document.querySelector('#trace .valence').getAttribute('d')";
     let earlier = browser.wait_for(&format!("{trace}.includes('L') && {trace}"));
@@ -222,7 +233,10 @@ fn the_page_pauses_downloads_and_says_when_the_source_stalls_or_fails() {
     let mut output = running.child.stdout.take().unwrap();
     std::thread::spawn(move || std::io::copy(&mut output, &mut std::io::sink()));
     let mut browser = Browser::open(&desk, &format!("http://{}", running.address));
-    browser.wait_for("document.querySelectorAll('#trace .curve').length == 6 && document.querySelectorAll('.trail').length == 3");
+    browser.wait_for(
+        "document.querySelectorAll('#trace .curve').length == 6 && \
+         document.querySelectorAll('.trail').length == 3",
+    );
     browser.wait_for(
         "[...document.querySelectorAll('#plane circle')].every((one, place, all) => all.slice(0, place).every((other) =>
             Math.hypot(one.cx.baseVal.value - other.cx.baseVal.value, one.cy.baseVal.value - other.cy.baseVal.value) >= 20))",
@@ -266,7 +280,10 @@ fn a_short_video_can_still_be_seen_or_loops() {
     let mut said = BufReader::new(short.stderr.take().unwrap()).lines().map(Result::unwrap);
     let address = said.next().unwrap().replace("page: ", "");
     assert!(said.any(|line| line.contains("the page stays")));
-    Browser::open(&desk, &address).wait_for("document.body.innerText.includes('The source has ended') && document.querySelectorAll('#plane circle').length == 3");
+    Browser::open(&desk, &address).wait_for(
+        "document.body.innerText.includes('The source has ended') && \
+         document.querySelectorAll('#plane circle').length == 3",
+    );
     signal("INT", short.id());
     assert!(short.wait().unwrap().success());
 
@@ -284,7 +301,10 @@ fn the_general_model_has_bars_with_names() {
     let mut output = running.child.stdout.take().unwrap();
     std::thread::spawn(move || std::io::copy(&mut output, &mut std::io::sink()));
     let mut browser = Browser::open(&desk, &format!("http://{}", running.address));
-    browser.wait_for("document.querySelectorAll('.movements').length == 3 && ['brow down', 'smile'].every((name) => people.textContent.includes(name))");
+    browser.wait_for(
+        "document.querySelectorAll('.movements').length == 3 && ['brow down', \
+         'smile'].every((name) => people.textContent.includes(name))",
+    );
 }
 
 #[test]

@@ -22,7 +22,8 @@ fn predicted(desk: &Desk, video: &str) -> Vec<(f64, f64)> {
     desk.run(&format!("predict starter {video} --out out.csv"));
     let row = |line: &str| {
         let cells: Vec<f64> = line.split(',').map(|cell| cell.parse().unwrap()).collect();
-        (cells[1], cells[3])
+        let [_frame, time, _arousal, valence, ..] = cells[..] else { panic!("{line}") };
+        (time, valence)
     };
     desk.read("out.csv").lines().skip(1).map(row).collect()
 }
@@ -83,10 +84,14 @@ fn times_sizes_and_streams_are_those_that_a_player_shows() {
         (mean(&predicted(&desk, "both.ts")[50..]) - mean(&predicted(&desk, "b.ts"))).abs() < 0.02
     );
 
-    desk.ffmpeg("-i SHARED/faces/astronaut.png -i one.mp4 -map 0 -map 1 -c copy -disposition:v:0 attached_pic tag.mp4");
+    desk.ffmpeg(
+        "-i SHARED/faces/astronaut.png -i one.mp4 -map 0 -map 1 -c copy -disposition:v:0 \
+         attached_pic tag.mp4",
+    );
     let mut bytes = desk.bytes("tag.mp4");
     let box_at = |name: &[u8]| bytes.windows(4).rposition(|window| window == name).unwrap() - 4;
-    let (track, tags) = (box_at(b"trak"), box_at(b"udta"));
+    let track = box_at(b"trak");
+    let tags = box_at(b"udta");
     bytes[track..].rotate_left(tags - track);
     desk.write("cover.mp4", bytes);
     assert_eq!(predicted(&desk, "cover.mp4").len(), 50);

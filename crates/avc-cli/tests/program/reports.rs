@@ -103,7 +103,10 @@ fn long_names_are_whole_and_legible_in_a_narrow_dark_window() {
     for name in ["run/report.html", "study/report.html"] {
         let mut browser = Browser::open(&desk, &format!("file://{}", desk.path(name).display()));
         browser.narrow_and_dark();
-        browser.wait_for("document.readyState == 'complete' && innerWidth == 375 && document.documentElement.scrollWidth <= 375");
+        browser.wait_for(
+            "document.readyState == 'complete' && innerWidth == 375 && \
+             document.documentElement.scrollWidth <= 375",
+        );
         browser.wait_for(
             "[...document.querySelectorAll('svg text')].every((text) => {
                 const [own, svg] = [text, text.ownerSVGElement].map((element) => element.getBoundingClientRect());
@@ -114,6 +117,9 @@ fn long_names_are_whole_and_legible_in_a_narrow_dark_window() {
             "getComputedStyle(document.querySelector('svg text')).fill == 'rgb(230, 233, 238)'",
         );
         browser.press("Tab");
-        browser.wait_for("document.activeElement.querySelector('table') && document.activeElement.role == 'region'");
+        browser.wait_for(
+            "document.activeElement.querySelector('table') && document.activeElement.role == \
+             'region'",
+        );
     }
 }
