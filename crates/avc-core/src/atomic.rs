@@ -8,7 +8,19 @@ use crate::FileError;
 const PARTIAL: &str = ".avc-partial-";
 
 /// Writes to a temporary name, syncs and renames, so `path` is never half written.
-/// Missing folders are made. After an error, an older file at `path` is unchanged.
+/// Missing folders are made.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("results/scores.txt");
+/// avc_core::write_atomically(&path, |file| file.write_all(b"0.8"))?;
+/// assert_eq!(std::fs::read_to_string(&path)?, "0.8");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// If something other than a plain file is at `path`, or if `write` or the file system fails.
+/// An older file at `path` is then unchanged.
 pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -38,6 +50,9 @@ pub fn write_atomically(
 }
 
 /// Removes what a killed [`write_atomically`] left in `folder`. Nobody else may be writing there.
+///
+/// # Errors
+/// If the folder cannot be listed, or one of those files cannot be removed.
 pub fn remove_partial_files(folder: &Path) -> Result<(), FileError> {
     remove_partial_files_if(folder, |_| true)
 }

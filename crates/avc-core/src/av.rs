@@ -1,4 +1,12 @@
 /// One value for arousal and one for valence. Tools disagree on their order, so there is none.
+///
+/// ```
+/// use avc_core::Av;
+///
+/// let label = Av { arousal: 0.25, valence: -0.5 };
+/// assert_eq!(label.map(|value| 2.0 * value), Av { arousal: 0.5, valence: -1.0 });
+/// assert_eq!(Av::mean([label, Av::NAN]), Some(label));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Av<T = f32> {
@@ -15,6 +23,9 @@ impl<T> Av<T> {
     }
 
     /// Like [`map`](Self::map), but stops at the first error.
+    ///
+    /// # Errors
+    /// The first that `f` gives.
     pub fn try_map<U, E>(self, mut f: impl FnMut(T) -> Result<U, E>) -> Result<Av<U>, E> {
         Ok(Av { arousal: f(self.arousal)?, valence: f(self.valence)? })
     }
@@ -46,7 +57,8 @@ impl Av {
 
     /// The mean of the valid labels, if there are any.
     pub fn mean(labels: impl IntoIterator<Item = Av>) -> Option<Av> {
-        let (mut sum, mut count) = (Av::<f64>::default(), 0usize);
+        let mut sum = Av::<f64>::default();
+        let mut count = 0usize;
         for label in labels.into_iter().filter(|label| label.is_valid()) {
             sum.arousal += f64::from(label.arousal);
             sum.valence += f64::from(label.valence);

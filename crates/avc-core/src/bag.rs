@@ -3,6 +3,15 @@ use ndarray::{ArcArray2, ArrayView2};
 use crate::{Av, Origin};
 
 /// A set of frames with one label in all, such as a self-report. Clones share the features.
+///
+/// ```
+/// use avc_core::{Av, Bag, Origin, ndarray::Array2};
+///
+/// let report = Av { arousal: 0.7, valence: 0.4 };
+/// let bag = Bag::new(Origin::new("P01_T01_I01", "P01"), Array2::zeros((30, 256)), report);
+/// assert_eq!(bag.features().nrows(), 30);
+/// assert_eq!(bag.label(), report);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Bag {
     origin: Origin,

@@ -6,6 +6,17 @@ use ndarray::{ArcArray1, ArcArray2, ArrayView1, ArrayView2, s};
 use crate::{AsClip, Av, Bag, ClipView, Error, Origin, windows};
 
 /// A sequence of frames with a label for each. Clones and pieces share its arrays.
+///
+/// ```
+/// use avc_core::{Av, Clip, Origin, ndarray::Array2};
+///
+/// let labels = Av { arousal: vec![0.1; 250], valence: vec![0.5; 250] };
+/// let clip = Clip::new(Origin::new("s01", "p1"), Array2::zeros((250, 50)), labels)?;
+/// let pieces = clip.cut(100.try_into()?);
+/// let ids: Vec<&str> = pieces.iter().map(|piece| piece.origin().id()).collect();
+/// assert_eq!(ids, ["s01@0", "s01@100"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Clip {
     origin: Origin,
@@ -23,7 +34,8 @@ impl Clip {
         features: impl Into<ArcArray2<f32>>,
         labels: Av<Vec<f32>>,
     ) -> Result<Self, Error> {
-        let (features, labels) = (features.into(), labels.map(ArcArray1::from_vec));
+        let features = features.into();
+        let labels = labels.map(ArcArray1::from_vec);
         ClipView::new(features.view(), labels.as_ref().map(|values| values.view()))?;
         Ok(Self { origin, features, labels })
     }
@@ -52,7 +64,8 @@ impl Clip {
     #[must_use]
     pub fn relabelled(&self, labels: impl IntoIterator<Item = Av>) -> Self {
         let labels = labels.into_iter().chain(std::iter::repeat(Av::NAN)).take(self.frames());
-        Self { labels: labels.collect::<Av<Vec<f32>>>().map(ArcArray1::from_vec), ..self.clone() }
+        let labels: Av<Vec<f32>> = labels.collect();
+        Self { labels: labels.map(ArcArray1::from_vec), ..self.clone() }
     }
 
     /// Cuts it into clips of `frames`, named `id@start`. A shorter tail is left out.

@@ -52,7 +52,8 @@ impl LabelScale {
         (self.low..=self.high).contains(&value)
     }
 
-    /// Maps `value` linearly from this scale to another.
+    /// Maps `value` linearly from this scale to another:
+    /// `to.low + (value - low) / (high - low) * (to.high - to.low)`.
     pub fn convert(self, value: f32, to: Self) -> f32 {
         if self == to {
             return value;
@@ -78,10 +79,11 @@ impl FromStr for LabelScale {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let ends = text.split_once("..");
-        ends.and_then(|(low, high)| Some((low.trim().parse().ok()?, high.trim().parse().ok()?)))
-            .ok_or_else(|| Error::Scale(text.to_owned()))
-            .and_then(|(low, high)| Self::new(low, high))
+        let misspelled = || Error::Scale(text.to_owned());
+        let (low, high) = text.split_once("..").ok_or_else(misspelled)?;
+        let low = low.trim().parse().map_err(|_| misspelled())?;
+        let high = high.trim().parse().map_err(|_| misspelled())?;
+        Self::new(low, high)
     }
 }
 

@@ -27,7 +27,11 @@ impl Part {
 
 impl fmt::Display for Part {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["train", "validation", "test"][*self as usize])
+        f.pad(match self {
+            Part::Train => "train",
+            Part::Validation => "validation",
+            Part::Test => "test",
+        })
     }
 }
 
@@ -53,6 +57,16 @@ struct Members {
 }
 
 /// The ids and subjects in each part of a dataset.
+///
+/// ```
+/// use avc_core::{Origin, Part, Split};
+///
+/// let mut split = Split::default();
+/// split.insert(&Origin::new("s01", "p1"), Part::Test);
+/// assert!(split.subjects(Part::Test).contains("p1"));
+/// // A piece is where its recording is.
+/// assert_eq!(split.part_of(&Origin::new("s01@600", "p1")), Some(Part::Test));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Split {
@@ -70,9 +84,10 @@ impl Split {
             Part::Test => &mut self.test,
         };
         members.ids.insert(origin.id().to_owned());
-        let people =
-            origin.parents().iter().chain([origin]).map(|origin| origin.subject().to_owned());
-        members.subjects.extend(people);
+        for parent in origin.parents() {
+            members.subjects.insert(parent.subject().to_owned());
+        }
+        members.subjects.insert(origin.subject().to_owned());
     }
 
     /// The ids in a part.
@@ -92,6 +107,10 @@ impl Split {
     }
 
     fn members(&self, part: Part) -> &Members {
-        [&self.train, &self.validation, &self.test][part as usize]
+        match part {
+            Part::Train => &self.train,
+            Part::Validation => &self.validation,
+            Part::Test => &self.test,
+        }
     }
 }

@@ -22,10 +22,11 @@ impl<'a> ClipView<'a> {
         if features.ncols() == 0 {
             return Err(Error::Width { values: 0, width: 0 });
         }
-        labels.try_map(|values| match values.len() {
-            labels if labels == frames => Ok(()),
-            labels => Err(Error::Lengths { frames, labels }),
-        })?;
+        for values in [labels.arousal, labels.valence] {
+            if values.len() != frames {
+                return Err(Error::Lengths { frames, labels: values.len() });
+            }
+        }
         Ok(Self { features, labels })
     }
 
@@ -38,10 +39,12 @@ impl<'a> ClipView<'a> {
         width: usize,
         labels: Av<&'a [f32]>,
     ) -> Result<Self, Error> {
-        let features = (features.len().checked_div(width))
-            .filter(|frames| frames * width == features.len())
-            .and_then(|frames| ArrayView2::from_shape((frames, width), features).ok())
-            .ok_or(Error::Width { values: features.len(), width })?;
+        let uneven = || Error::Width { values: features.len(), width };
+        if width == 0 || !features.len().is_multiple_of(width) {
+            return Err(uneven());
+        }
+        let frames = features.len() / width;
+        let features = ArrayView2::from_shape((frames, width), features).map_err(|_| uneven())?;
         Self::new(features, labels.map(ArrayView1::from))
     }
 
@@ -90,7 +93,10 @@ pub trait AsClip {
 
 impl AsClip for ClipView<'_> {
     fn as_clip(&self) -> ClipView<'_> {
-        ClipView { features: self.features.view(), labels: self.labels.as_ref().map(|l| l.view()) }
+        ClipView {
+            features: self.features.view(),
+            labels: self.labels.as_ref().map(|values| values.view()),
+        }
     }
 }
 
