@@ -9,7 +9,8 @@ use crate::{Concordance, Divisor, Error, Sample, Scores};
 ///
 /// ```
 /// # use avc_metrics::Accumulator;
-/// let (mut first, mut second) = (Accumulator::new(), Accumulator::new());
+/// let mut first = Accumulator::new();
+/// let mut second = Accumulator::new();
 /// first.add(&[1.0, 2.0, 3.0], &[2.0, 3.0, 4.0])?;
 /// second.push(4.0, 5.0)?;
 /// first.merge(&second);
@@ -54,8 +55,12 @@ impl Accumulator {
     }
 
     /// Adds one pair. An error's index counts the pairs seen before it.
+    ///
+    /// # Errors
+    /// If a value is infinite, or is NaN without [`skip_nan`](Self::skip_nan).
     pub fn push<T: Sample>(&mut self, truth: T, predicted: T) -> Result<(), Error> {
-        let (truth, predicted) = (truth.into(), predicted.into());
+        let truth: f64 = truth.into();
+        let predicted: f64 = predicted.into();
         let index = self.moments.count.saturating_add(self.skipped) as usize;
         if self.admit(index, truth, predicted)? {
             self.moments.merge(&Moments::of_pair(truth, predicted));
@@ -72,23 +77,23 @@ impl Accumulator {
         truth: impl AsArray<'a, T>,
         predicted: impl AsArray<'a, T>,
     ) -> Result<(), Error> {
-        let (truth, predicted) = (truth.into(), predicted.into());
+        let truth = truth.into();
+        let predicted = predicted.into();
         check_lengths(truth.len(), predicted.len())?;
         let (Some(truth), Some(predicted)) = (truth.as_slice(), predicted.as_slice()) else {
             return self.add_pairs(truth.iter().copied().zip(predicted.iter().copied()));
         };
         let mut next = *self;
-        for (block, (truth, predicted)) in
-            truth.chunks(BLOCK).zip(predicted.chunks(BLOCK)).enumerate()
-        {
+        let blocks = truth.chunks(BLOCK).zip(predicted.chunks(BLOCK));
+        for (block, (truth, predicted)) in blocks.enumerate() {
             let moments = Moments::of_block(truth, predicted);
             // Any NaN or infinity reaches this sum, so clean blocks need no check of their own.
             if moments.squared_errors.is_finite() {
                 next.moments.merge(&moments);
             } else {
-                next.add_indexed(
-                    (block * BLOCK..).zip(truth.iter().copied().zip(predicted.iter().copied())),
-                )?;
+                let indices = block * BLOCK..;
+                let pairs = truth.iter().copied().zip(predicted.iter().copied());
+                next.add_indexed(indices.zip(pairs))?;
             }
         }
         *self = next;
@@ -96,13 +101,19 @@ impl Accumulator {
     }
 
     /// Adds the pairs whose entry in `keep` is true. The others may hold anything, and count as skipped.
+    ///
+    /// # Errors
+    /// If `keep` has another length than the series, and those of [`add`](Self::add) for the kept
+    /// pairs.
     pub fn add_masked<'a, T: Sample + 'a>(
         &mut self,
         truth: impl AsArray<'a, T>,
         predicted: impl AsArray<'a, T>,
         keep: impl AsArray<'a, bool>,
     ) -> Result<(), Error> {
-        let (truth, predicted, keep) = (truth.into(), predicted.into(), keep.into());
+        let truth = truth.into();
+        let predicted = predicted.into();
+        let keep = keep.into();
         check_lengths(truth.len(), predicted.len())?;
         if keep.len() != truth.len() {
             return Err(Error::Mask { pairs: truth.len(), mask: keep.len() });
@@ -114,6 +125,9 @@ impl Accumulator {
     }
 
     /// Adds each `(truth, predicted)` of an iterator.
+    ///
+    /// # Errors
+    /// If a value is infinite, or is NaN without [`skip_nan`](Self::skip_nan).
     pub fn add_pairs<T: Sample>(
         &mut self,
         pairs: impl IntoIterator<Item = (T, T)>,
@@ -134,6 +148,9 @@ impl Accumulator {
 
     /// Lin's interval at `level`, such as 0.95, and the parts of the CCC. `None` if a series is
     /// constant or there are fewer than 3 pairs.
+    ///
+    /// # Errors
+    /// If the level is not between 0 and 1.
     pub fn concordance(&self, level: f64) -> Result<Option<Concordance>, Error> {
         Concordance::of(&self.moments, level)
     }
@@ -143,11 +160,16 @@ impl Accumulator {
         pairs: impl Iterator<Item = (usize, (T, T))>,
     ) -> Result<(), Error> {
         const GATHERED: usize = 256;
-        let (mut truths, mut predictions) = ([T::default(); GATHERED], [T::default(); GATHERED]);
-        let (mut next, mut filled) = (*self, 0);
+        let mut truths = [T::default(); GATHERED];
+        let mut predictions = [T::default(); GATHERED];
+        let mut filled = 0;
+        let mut next = *self;
         for (index, (truth, predicted)) in pairs {
-            (truths[filled], predictions[filled]) = (truth, predicted);
-            filled += usize::from(next.admit(index, truth.into(), predicted.into())?);
+            truths[filled] = truth;
+            predictions[filled] = predicted;
+            // The next pair overwrites one that is skipped.
+            let is_kept = next.admit(index, truth.into(), predicted.into())?;
+            filled += usize::from(is_kept);
             if filled == GATHERED {
                 next.moments.merge(&Moments::of_block(&truths, &predictions));
                 filled = 0;

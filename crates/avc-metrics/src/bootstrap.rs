@@ -50,6 +50,23 @@ pub struct PairedDifference {
 
 /// A seeded percentile bootstrap over whole subjects or clips, so that it holds for video, whose
 /// frames are not independent. With under about 10 units its intervals are too narrow.
+///
+/// ```
+/// use avc_metrics::{Accumulator, Bootstrap, Grouped, Metric, Verdict};
+///
+/// let mut close = Grouped::new();
+/// let mut far = Grouped::new();
+/// for subject in ["p1", "p2", "p3", "p4", "p5", "p6"] {
+///     for (clips, predicted) in [(&mut close, [0.2, 0.5]), (&mut far, [0.6, 0.0])] {
+///         let mut clip = Accumulator::new();
+///         clip.add(&[0.1, 0.5], &predicted)?;
+///         clips.push(subject, clip);
+///     }
+/// }
+/// let comparison = Bootstrap::new(0).compare(&close, &far, Metric::Rmse)?;
+/// assert_eq!(comparison.map(|found| found.verdict), Some(Verdict::Better));
+/// # Ok::<(), avc_metrics::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Bootstrap {
     seed: u64,
@@ -108,32 +125,33 @@ impl Bootstrap {
         second: &Grouped,
         metric: Metric,
     ) -> Result<Option<PairedDifference>, Error> {
-        let key = |side: &Grouped, clip| {
-            side.clips
-                .get(clip)
-                .map(|(subject, clip): &(usize, crate::Accumulator)| (*subject, clip.moments.count))
+        let subject_and_pairs = |side: &Grouped, clip: usize| {
+            let (subject, sums) = side.clips.get(clip)?;
+            Some((*subject, sums.moments.count))
         };
-        if let Some(clip) = (0..first.clips().max(second.clips()))
-            .find(|&clip| key(first, clip) != key(second, clip))
-        {
-            return Err(Error::Unpaired(clip));
+        for clip in 0..first.clips().max(second.clips()) {
+            if subject_and_pairs(first, clip) != subject_and_pairs(second, clip) {
+                return Err(Error::Unpaired(clip));
+            }
         }
         let difference = self.resample(first, |drawn| {
             Some(self.score(first, drawn, metric)? - self.score(second, drawn, metric)?)
         })?;
+        let Some(difference) = difference else { return Ok(None) };
+
         let sweep_by_chance = 2.0 * 0.5f64.powf(self.units(first).len() as f64);
-        Ok(difference.map(|difference| {
-            let verdict = if sweep_by_chance > 1.0 - self.level {
-                Verdict::TooFewUnits
-            } else if difference.low <= 0.0 && difference.high >= 0.0 {
-                Verdict::Undecided
-            } else if (difference.low > 0.0) == (metric == Metric::Rmse) {
-                Verdict::Worse
-            } else {
-                Verdict::Better
-            };
-            PairedDifference { difference, verdict }
-        }))
+        let first_is_higher = difference.low > 0.0;
+        let lower_is_better = metric == Metric::Rmse;
+        let verdict = if sweep_by_chance > 1.0 - self.level {
+            Verdict::TooFewUnits
+        } else if difference.low <= 0.0 && difference.high >= 0.0 {
+            Verdict::Undecided
+        } else if first_is_higher == lower_is_better {
+            Verdict::Worse
+        } else {
+            Verdict::Better
+        };
+        Ok(Some(PairedDifference { difference, verdict }))
     }
 
     /// The clips of each unit. A unit without a scored pair is no evidence, and is left out.
@@ -141,7 +159,8 @@ impl Bootstrap {
         let mut units = vec![Vec::new(); clips.clips()];
         for (index, (subject, clip)) in clips.clips.iter().enumerate() {
             if clip.moments.count > 0 {
-                units[if self.unit == Unit::Subject { *subject } else { index }].push(index);
+                let unit = if self.unit == Unit::Subject { *subject } else { index };
+                units[unit].push(index);
             }
         }
         units.retain(|unit| !unit.is_empty());
@@ -153,7 +172,8 @@ impl Bootstrap {
             unit.iter().map(move |&index| {
                 let (subject, clip) = &clips.clips[index];
                 // A subject who is drawn twice counts as two.
-                (if self.unit == Unit::Subject { draw } else { *subject }, clip)
+                let subject = if self.unit == Unit::Subject { draw } else { *subject };
+                (subject, clip)
             })
         });
         pool(drawn, self.pooling).get(metric)
@@ -167,24 +187,32 @@ impl Bootstrap {
         check_level(self.level)?;
         let units = self.units(clips);
         let units: Vec<&[usize]> = units.iter().map(Vec::as_slice).collect();
-        let (Some(estimate), 2..) = (statistic(&units), units.len()) else { return Ok(None) };
-        let mut values: Vec<f64> = (0..self.resamples as u64)
-            .filter_map(|index| {
-                let mut stream = Stream::new(self.seed, "bootstrap", index);
-                let drawn: Vec<_> =
-                    units.iter().map(|_| units[stream.below(units.len())]).collect();
-                statistic(&drawn)
-            })
-            .collect();
+        if units.len() < 2 {
+            return Ok(None);
+        }
+        let Some(estimate) = statistic(&units) else { return Ok(None) };
+        let mut values = Vec::new();
+        for index in 0..self.resamples as u64 {
+            let mut stream = Stream::new(self.seed, "bootstrap", index);
+            let drawn: Vec<_> = units.iter().map(|_| units[stream.below(units.len())]).collect();
+            if let Some(value) = statistic(&drawn) {
+                values.push(value);
+            }
+        }
+        if values.is_empty() {
+            return Ok(None);
+        }
         values.sort_by(f64::total_cmp);
-        let ends = quantile(&values, (1.0 - self.level) / 2.0)
-            .zip(quantile(&values, (1.0 + self.level) / 2.0));
-        Ok(ends.map(|(low, high)| Interval { estimate, low, high }))
+        let low = quantile(&values, (1.0 - self.level) / 2.0);
+        let high = quantile(&values, (1.0 + self.level) / 2.0);
+        Ok(Some(Interval { estimate, low, high }))
     }
 }
 
-fn quantile(sorted: &[f64], share: f64) -> Option<f64> {
-    let place = share * sorted.len().checked_sub(1)? as f64;
-    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
-    Some(below + place.fract() * (above - below))
+/// Interpolated linearly, among at least one value.
+fn quantile(sorted: &[f64], share: f64) -> f64 {
+    let place = share * (sorted.len() - 1) as f64;
+    let below = sorted[place.floor() as usize];
+    let above = sorted[place.ceil() as usize];
+    below + place.fract() * (above - below)
 }

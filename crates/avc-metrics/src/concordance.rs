@@ -18,6 +18,14 @@ pub struct Interval {
 
 /// Lin's analysis of a CCC, always with moments over n.
 ///
+/// With c the CCC, r the PCC and u the location shift, its squared standard error is
+///
+/// ```text
+/// SE² = [(1 - r²) c² (1 - c²) / r² + 2 c³ (1 - c) u² / r - c⁴ u⁴ / (2 r²)] / (n - 2)
+/// ```
+///
+/// and the interval is `tanh(atanh c ± z SE / (1 - c²))`, with z the normal quantile of the level.
+///
 /// The interval assumes independent pairs. Video frames are far from that, and it is then much too
 /// narrow: use [`Bootstrap`](crate::Bootstrap).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,20 +45,23 @@ pub struct Concordance {
 impl Concordance {
     pub(crate) fn of(moments: &Moments, level: f64) -> Result<Option<Self>, Error> {
         check_level(level)?;
-        let (Some(c), Some(r), 3..) = (ccc(moments, Divisor::N), pcc(moments), moments.count)
-        else {
+        if moments.count < 3 {
             return Ok(None);
-        };
+        }
+        let Some(c) = ccc(moments, Divisor::N) else { return Ok(None) };
+        let Some(r) = pcc(moments) else { return Ok(None) };
         let n = moments.count as f64;
-        let [truth, predicted] =
-            [moments.truth_squares, moments.predicted_squares].map(|sum| (sum / n).sqrt());
-        let scale_shift = predicted / truth;
-        let u = (moments.predicted_mean - moments.truth_mean) / (truth * predicted).sqrt();
+        let truth_deviation = (moments.truth_squares / n).sqrt();
+        let predicted_deviation = (moments.predicted_squares / n).sqrt();
+        let scale_shift = predicted_deviation / truth_deviation;
+        let bias = moments.predicted_mean - moments.truth_mean;
+        let u = bias / (truth_deviation * predicted_deviation).sqrt();
         let b = 2.0 / (scale_shift + scale_shift.recip() + u * u);
         // Lin's variance, with b for c / r, which keeps it defined at r = 0.
         let variance = (1.0 - r * r) * b * b * (1.0 - c * c) + 2.0 * c * c * b * (1.0 - c) * u * u
             - (c * b * u * u).powi(2) / 2.0;
-        let reach = normal_quantile(level) * (variance.max(0.0) / (n - 2.0)).sqrt() / (1.0 - c * c);
+        let standard_error = (variance.max(0.0) / (n - 2.0)).sqrt();
+        let reach = normal_quantile(level) * standard_error / (1.0 - c * c);
         let end = |reach: f64| if c.abs() < 1.0 { (c.atanh() + reach).tanh() } else { c };
         let ccc = Interval { estimate: c, low: end(-reach), high: end(reach) };
         Ok(Some(Self { ccc, scale_shift, location_shift: u, bias_factor: b }))
@@ -59,15 +70,26 @@ impl Concordance {
 
 /// The z for which a standard normal lies within ±z with probability `level`.
 fn normal_quantile(level: f64) -> f64 {
-    let within = |z: f64| {
-        let terms = (1..200)
-            .scan(z, |term, k| Some(std::mem::replace(term, *term * z * z / f64::from(2 * k + 1))));
-        terms.sum::<f64>() * (-z * z / 2.0).exp() * (2.0 / std::f64::consts::PI).sqrt()
-    };
-    let (mut low, mut high) = (0.0, 9.0);
+    let mut low = 0.0;
+    let mut high = 9.0;
     for _ in 0..60 {
         let middle = f64::midpoint(low, high);
-        if within(middle) < level { low = middle } else { high = middle }
+        if probability_within(middle) < level {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     low
+}
+
+/// `sqrt(2 / π) exp(-z² / 2) (z + z³ / 3 + z⁵ / (3 * 5) + ...)`.
+fn probability_within(z: f64) -> f64 {
+    let mut sum = 0.0;
+    let mut term = z;
+    for k in 1..200 {
+        sum += term;
+        term = term * z * z / f64::from(2 * k + 1);
+    }
+    sum * (-z * z / 2.0).exp() * (2.0 / std::f64::consts::PI).sqrt()
 }

@@ -68,7 +68,8 @@ fn best_shift<T: Sample>(
     let mut best = None;
     let mut highest = f64::NEG_INFINITY;
     for shift in shifts {
-        let (skipped, length) = (shift.unsigned_abs(), reference.len() - shift.unsigned_abs());
+        let skipped = shift.unsigned_abs();
+        let length = reference.len() - skipped;
         let sums = if shift >= 0 {
             Accumulator::of_known(&reference[..length], &other[skipped..])?
         } else {
@@ -76,8 +77,9 @@ fn best_shift<T: Sample>(
         };
         let scores = sums.scores();
         // A gain within the rounding is none.
-        if let Some(pcc) =
-            scores.pcc().filter(|&pcc| pcc > highest + 1e-12 && scores.n() >= least_pairs.max(3))
+        if let Some(pcc) = scores.pcc()
+            && pcc > highest + 1e-12
+            && scores.n() >= least_pairs.max(3)
         {
             highest = pcc;
             best = Some((shift, scores));
@@ -88,9 +90,11 @@ fn best_shift<T: Sample>(
 
 fn halved<T: Sample>(series: &[T]) -> Vec<f64> {
     let joined = |&[first, second]: &[T; 2]| {
-        let (first, second): (f64, f64) = (first.into(), second.into());
+        let first: f64 = first.into();
+        let second: f64 = second.into();
         // Both of these pass over a NaN.
         first.min(second).midpoint(first.max(second))
     };
-    series.as_chunks().0.iter().map(joined).collect()
+    let (pairs, _odd_one) = series.as_chunks();
+    pairs.iter().map(joined).collect()
 }

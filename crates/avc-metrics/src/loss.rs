@@ -9,6 +9,9 @@ pub(crate) const EPSILON: f64 = 1e-12;
 /// `(a E + b P + c K) / (a + b + c)`, with `E` the sum of the two axes' RMSE, `P` = 1 - their mean
 /// PCC and `K` = 1 - their mean CCC. The default has equal weights.
 ///
+/// Section III-C of the augmentation paper names the three terms and gives no equation, so the way
+/// that they are combined is our reading.
+///
 /// ```
 /// # use avc_metrics::{Av, CombinedLoss};
 /// let truth = Av { arousal: &[0.1, 0.3, -0.2, 0.4][..], valence: &[-0.5, 0.0, 0.25, 0.75] };
@@ -37,14 +40,18 @@ impl CombinedLoss {
     /// # Errors
     /// If a weight is negative or not finite, or all are 0.
     pub fn weighted(rmse: f64, pcc: f64, ccc: f64) -> Result<Self, Error> {
-        let valid = rmse.min(pcc).min(ccc) >= 0.0 && (rmse + pcc + ccc).is_normal();
-        valid.then(|| Self::normalised([rmse, pcc, ccc])).ok_or(Error::Weights)
+        let is_valid = rmse.min(pcc).min(ccc) >= 0.0 && (rmse + pcc + ccc).is_normal();
+        if !is_valid {
+            return Err(Error::Weights);
+        }
+        Ok(Self::normalised([rmse, pcc, ccc]))
     }
 
     /// Weights drawn from 0..1 for one training step. Validate with fixed weights.
     pub fn shake_shake(seed: u64, step: u64) -> Self {
         let mut stream = Stream::new(seed, "shake-shake", step);
-        Self::normalised([(); 3].map(|()| 1.0 - stream.uniform(0.0, 1.0)))
+        let mut draw = || 1.0 - stream.uniform(0.0, 1.0);
+        Self::normalised([draw(), draw(), draw()])
     }
 
     /// Leaves out each value whose truth is NaN; its gradient is 0. A NaN prediction for a
@@ -55,6 +62,10 @@ impl CombinedLoss {
     }
 
     /// The loss alone.
+    ///
+    /// # Errors
+    /// If an axis's series differ in length or have no pair to score, or if a value that is not
+    /// skipped is NaN or infinite.
     pub fn value<T: Sample>(&self, truth: Av<&[T]>, predicted: Av<&[T]>) -> Result<f64, Error> {
         let axes =
             truth.zip(predicted).try_map(|(truth, predicted)| self.axis(truth, predicted))?;
@@ -62,6 +73,9 @@ impl CombinedLoss {
     }
 
     /// The loss and its derivative by each prediction, in closed form, for any framework.
+    ///
+    /// # Errors
+    /// Those of [`value`](Self::value).
     pub fn with_gradient<T: Sample>(
         &self,
         truth: Av<&[T]>,
@@ -79,7 +93,8 @@ impl CombinedLoss {
     }
 
     fn normalised(weights: [f64; 3]) -> Self {
-        let [rmse, pcc, ccc] = weights.map(|weight| weight / weights.iter().sum::<f64>());
+        let total: f64 = weights.iter().sum();
+        let [rmse, pcc, ccc] = weights.map(|weight| weight / total);
         Self { rmse, pcc, ccc, skips_unlabelled: false }
     }
 
@@ -94,23 +109,29 @@ impl CombinedLoss {
             return Err(Error::Empty);
         }
         let n = moments.count as f64;
-        let (truth_variance, variance) = (moments.truth_squares / n, moments.predicted_squares / n);
-        let (covariance, bias) =
-            (moments.products / n, moments.predicted_mean - moments.truth_mean);
+        let truth_variance = moments.truth_squares / n;
+        let predicted_variance = moments.predicted_squares / n;
+        let covariance = moments.products / n;
+        let bias = moments.predicted_mean - moments.truth_mean;
+
         let rmse = (moments.squared_errors / n + EPSILON).sqrt();
-        let spreads = (truth_variance * variance + EPSILON).sqrt();
-        let denominator = truth_variance + variance + bias * bias + EPSILON;
-        let (pcc, ccc) = (covariance / spreads, 2.0 * covariance / denominator);
-        let through_denominator = self.ccc * ccc / denominator;
+        let pcc_denominator = (truth_variance * predicted_variance + EPSILON).sqrt();
+        let pcc = covariance / pcc_denominator;
+        let ccc_denominator = truth_variance + predicted_variance + bias * bias + EPSILON;
+        let ccc = 2.0 * covariance / ccc_denominator;
+
+        let through_covariance = self.pcc / (2.0 * pcc_denominator) + self.ccc / ccc_denominator;
+        let through_pcc_denominator =
+            self.pcc * pcc * truth_variance / (2.0 * pcc_denominator * pcc_denominator);
+        let through_ccc_denominator = self.ccc * ccc / ccc_denominator;
         Ok(Axis {
             loss: self.rmse * rmse + (self.pcc * (1.0 - pcc) + self.ccc * (1.0 - ccc)) / 2.0,
-            means: (moments.truth_mean, moments.predicted_mean),
+            truth_mean: moments.truth_mean,
+            predicted_mean: moments.predicted_mean,
             by_error: self.rmse / rmse / n,
-            by_truth: -(self.pcc / (2.0 * spreads) + self.ccc / denominator) / n,
-            by_predicted: (self.pcc * pcc * truth_variance / (2.0 * spreads * spreads)
-                + through_denominator)
-                / n,
-            constant: through_denominator * bias / n,
+            by_truth: -through_covariance / n,
+            by_predicted: (through_pcc_denominator + through_ccc_denominator) / n,
+            constant: through_ccc_denominator * bias / n,
         })
     }
 }
@@ -118,7 +139,8 @@ impl CombinedLoss {
 /// One axis's share of the loss. Its derivative is linear in a pair's values.
 struct Axis {
     loss: f64,
-    means: (f64, f64),
+    truth_mean: f64,
+    predicted_mean: f64,
     by_error: f64,
     by_truth: f64,
     by_predicted: f64,
@@ -131,8 +153,8 @@ impl Axis {
             return 0.0;
         }
         self.by_error * (predicted - truth)
-            + self.by_truth * (truth - self.means.0)
-            + self.by_predicted * (predicted - self.means.1)
+            + self.by_truth * (truth - self.truth_mean)
+            + self.by_predicted * (predicted - self.predicted_mean)
             + self.constant
     }
 }

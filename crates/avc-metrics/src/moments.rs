@@ -40,6 +40,22 @@ impl Sample for f64 {}
 pub(crate) const BLOCK: usize = 4096;
 const LANES: usize = 8;
 
+// The places of a block's sums. All but the errors are of shifted values.
+const TRUTH: usize = 0;
+const PREDICTED: usize = 1;
+const TRUTH_SQUARES: usize = 2;
+const PREDICTED_SQUARES: usize = 3;
+const PRODUCTS: usize = 4;
+const SQUARED_ERRORS: usize = 5;
+const SUMS: usize = 6;
+
+/// What is taken from each value of a block before it is summed.
+#[derive(Clone, Copy)]
+struct Shift {
+    truth: f64,
+    predicted: f64,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Moments {
@@ -67,29 +83,31 @@ impl Moments {
 
     /// Sums around the first pair, so that a constant series has a variance of exactly 0.
     pub(crate) fn of_block<T: Sample>(truth: &[T], predicted: &[T]) -> Self {
-        let (Some(&first_truth), Some(&first_predicted)) = (truth.first(), predicted.first())
-        else {
+        if truth.is_empty() || predicted.is_empty() {
             return Self::default();
-        };
-        let shift = (first_truth.into(), first_predicted.into());
-        let [t, p, tt, pp, tp, squared_errors, same_sign] = shifted_sums(truth, predicted, shift);
+        }
+        let shift = Shift { truth: truth[0].into(), predicted: predicted[0].into() };
+        let (sums, same_sign) = shifted_sums(truth, predicted, shift);
         let count = truth.len() as f64;
         Self {
             count: truth.len() as u64,
-            same_sign: same_sign as u64,
-            truth_mean: shift.0 + t / count,
-            predicted_mean: shift.1 + p / count,
-            truth_squares: tt - t * t / count,
-            predicted_squares: pp - p * p / count,
-            products: tp - t * p / count,
-            squared_errors,
+            same_sign: u64::from(same_sign),
+            truth_mean: shift.truth + sums[TRUTH] / count,
+            predicted_mean: shift.predicted + sums[PREDICTED] / count,
+            truth_squares: sums[TRUTH_SQUARES] - sums[TRUTH] * sums[TRUTH] / count,
+            predicted_squares: sums[PREDICTED_SQUARES] - sums[PREDICTED] * sums[PREDICTED] / count,
+            products: sums[PRODUCTS] - sums[TRUTH] * sums[PREDICTED] / count,
+            squared_errors: sums[SQUARED_ERRORS],
         }
     }
 
     /// Chan, Golub and LeVeque's update.
     pub(crate) fn merge(&mut self, other: &Self) {
-        if self.count == 0 || other.count == 0 {
-            *self = if self.count == 0 { *other } else { *self };
+        if self.count == 0 {
+            *self = *other;
+            return;
+        }
+        if other.count == 0 {
             return;
         }
         let share = other.count as f64 / (self.count as f64 + other.count as f64);
@@ -114,12 +132,14 @@ fn same_sign<T: Sample>(truth: T, predicted: T) -> bool {
     (truth.same_sign_bit(predicted) & (truth != zero) & (predicted != zero)) | (truth == predicted)
 }
 
+/// The sums, and the number of pairs with the same sign.
 /// Every instruction set sums the same lanes in the same order, and gives the same bits.
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2+fma"))]
-fn shifted_sums<T: Sample>(truth: &[T], predicted: &[T], shift: (f64, f64)) -> [f64; 7] {
-    let (mut sums, mut agreeing) = ([[0.0; LANES]; 6], [0u32; LANES]);
-    let ((truths, truth_rest), (predictions, predicted_rest)) =
-        (truth.as_chunks::<LANES>(), predicted.as_chunks::<LANES>());
+fn shifted_sums<T: Sample>(truth: &[T], predicted: &[T], shift: Shift) -> ([f64; SUMS], u32) {
+    let mut sums = [[0.0; LANES]; SUMS];
+    let mut agreeing = [0u32; LANES];
+    let (truths, truth_rest) = truth.as_chunks::<LANES>();
+    let (predictions, predicted_rest) = predicted.as_chunks::<LANES>();
     for (truths, predictions) in truths.iter().zip(predictions) {
         for lane in 0..LANES {
             agreeing[lane] += u32::from(same_sign(truths[lane], predictions[lane]));
@@ -129,29 +149,31 @@ fn shifted_sums<T: Sample>(truth: &[T], predicted: &[T], shift: (f64, f64)) -> [
         }
     }
     // Keeps the optimiser from mixing the final sums into the loop's lanes.
-    let (mut sums, mut agreeing) = (std::hint::black_box(sums), std::hint::black_box(agreeing));
+    let mut sums = std::hint::black_box(sums);
+    let mut agreeing = std::hint::black_box(agreeing);
     for (&truth, &predicted) in truth_rest.iter().zip(predicted_rest) {
         add_pair(&mut sums, 0, truth.into(), predicted.into(), shift);
         agreeing[0] += u32::from(same_sign(truth, predicted));
     }
-    let [t, p, tt, pp, tp, errors] =
-        sums.map(|[a, b, c, d, e, f, g, h]| ((a + b) + (c + d)) + ((e + f) + (g + h)));
-    [t, p, tt, pp, tp, errors, f64::from(agreeing.iter().sum::<u32>())]
+    let totals = sums.map(|[a, b, c, d, e, f, g, h]| ((a + b) + (c + d)) + ((e + f) + (g + h)));
+    (totals, agreeing.iter().sum())
 }
 
 #[inline(always)]
 fn add_pair(
-    sums: &mut [[f64; LANES]; 6],
+    sums: &mut [[f64; LANES]; SUMS],
     lane: usize,
     truth: f64,
     predicted: f64,
-    shift: (f64, f64),
+    shift: Shift,
 ) {
-    let (t, p, error) = (truth - shift.0, predicted - shift.1, truth - predicted);
-    sums[0][lane] += t;
-    sums[1][lane] += p;
-    sums[2][lane] = t.mul_add(t, sums[2][lane]);
-    sums[3][lane] = p.mul_add(p, sums[3][lane]);
-    sums[4][lane] = t.mul_add(p, sums[4][lane]);
-    sums[5][lane] = error.mul_add(error, sums[5][lane]);
+    let t = truth - shift.truth;
+    let p = predicted - shift.predicted;
+    let error = truth - predicted;
+    sums[TRUTH][lane] += t;
+    sums[PREDICTED][lane] += p;
+    sums[TRUTH_SQUARES][lane] = t.mul_add(t, sums[TRUTH_SQUARES][lane]);
+    sums[PREDICTED_SQUARES][lane] = p.mul_add(p, sums[PREDICTED_SQUARES][lane]);
+    sums[PRODUCTS][lane] = t.mul_add(p, sums[PRODUCTS][lane]);
+    sums[SQUARED_ERRORS][lane] = error.mul_add(error, sums[SQUARED_ERRORS][lane]);
 }

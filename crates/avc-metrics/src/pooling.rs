@@ -50,7 +50,8 @@ impl Grouped {
     /// Adds one clip. Where clips are joined, the divisor of the first holds.
     pub fn push(&mut self, subject: &str, clip: Accumulator) {
         let next = self.subjects.len();
-        self.clips.push((*self.subjects.entry(subject.to_owned()).or_insert(next), clip));
+        let number = *self.subjects.entry(subject.to_owned()).or_insert(next);
+        self.clips.push((number, clip));
     }
 
     /// The number of clips.

@@ -36,6 +36,20 @@ pub enum Metric {
 }
 
 /// How well predictions agree with the truth. An undefined score is `None`.
+///
+/// In the formulas, t is the truth and p the prediction.
+///
+/// ```
+/// use avc_metrics::Scores;
+///
+/// // An offset lowers the CCC, and leaves the PCC at 1.
+/// let scores = Scores::of(&[1.0, 2.0, 3.0, 4.0], &[2.0, 3.0, 4.0, 5.0])?;
+/// assert_eq!(scores.to_string(), "CCC 0.714, PCC 1.000, RMSE 1.000, SAGR 1.000");
+///
+/// let constant = Scores::of(&[1.0, 2.0, 3.0, 4.0], &[2.0; 4])?;
+/// assert_eq!(constant.pcc(), None);
+/// # Ok::<(), avc_metrics::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Scores {
@@ -61,27 +75,39 @@ impl Scores {
         predicted: impl AsArray<'a, T>,
     ) -> Result<Self, Error> {
         let mut accumulator = Accumulator::new();
-        accumulator.add(truth, predicted).map(|()| accumulator.scores())
+        accumulator.add(truth, predicted)?;
+        Ok(accumulator.scores())
     }
 
     /// Scores each `(truth, predicted)` of an iterator.
+    ///
+    /// # Errors
+    /// If a value is NaN or infinite.
     pub fn of_pairs<T: Sample>(pairs: impl IntoIterator<Item = (T, T)>) -> Result<Self, Error> {
         let mut accumulator = Accumulator::new();
-        accumulator.add_pairs(pairs).map(|()| accumulator.scores())
+        accumulator.add_pairs(pairs)?;
+        Ok(accumulator.scores())
     }
 
     /// Lin's concordance, `2 cov / (var t + var p + (mean t - mean p)²)`.
     /// Undefined for fewer than 2 pairs, or when both series are the same constant.
+    ///
+    /// It is equation 7 of the HRI-AVC paper and the formula in section VII of the augmentation
+    /// paper, which both write `cov` as `sd t * sd p * PCC`.
     pub fn ccc(&self) -> Option<f64> {
         self.ccc
     }
 
     /// Pearson's correlation, `cov / sqrt(var t * var p)`. Undefined when a series is constant.
+    ///
+    /// It is equation 6 of the HRI-AVC paper.
     pub fn pcc(&self) -> Option<f64> {
         self.pcc
     }
 
     /// `sqrt(mean (t - p)²)`. Undefined without pairs.
+    ///
+    /// It is equation 5 of the HRI-AVC paper.
     pub fn rmse(&self) -> Option<f64> {
         self.rmse
     }
@@ -147,6 +173,7 @@ impl Scores {
             let defined = || groups.iter().filter_map(move |scores| scores.get(metric));
             finite(defined().sum::<f64>() / defined().count() as f64)
         };
+        let is_undefined = |scores: &&Scores| scores.ccc.is_none() || scores.pcc.is_none();
         Self {
             ccc: mean(Metric::Ccc),
             pcc: mean(Metric::Pcc),
@@ -155,10 +182,7 @@ impl Scores {
             n: groups.iter().map(Self::n).sum(),
             skipped: groups.iter().map(Self::skipped).sum(),
             pooling,
-            undefined_groups: groups
-                .iter()
-                .filter(|scores| scores.ccc.and(scores.pcc).is_none())
-                .count(),
+            undefined_groups: groups.iter().filter(is_undefined).count(),
         }
     }
 }
@@ -166,8 +190,11 @@ impl Scores {
 impl fmt::Display for Scores {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let digits = f.precision().unwrap_or(3);
-        let [ccc, pcc, rmse, sagr] = [self.ccc, self.pcc, self.rmse, self.sagr]
-            .map(|score| score.map_or("undefined".into(), |score| format!("{score:.digits$}")));
+        let text = |score: Option<f64>| match score {
+            Some(score) => format!("{score:.digits$}"),
+            None => "undefined".to_owned(),
+        };
+        let [ccc, pcc, rmse, sagr] = [self.ccc, self.pcc, self.rmse, self.sagr].map(text);
         write!(f, "CCC {ccc}, PCC {pcc}, RMSE {rmse}, SAGR {sagr}")
     }
 }
@@ -177,8 +204,10 @@ pub(crate) fn finite(value: f64) -> Option<f64> {
 }
 
 pub(crate) fn ccc(moments: &Moments, divisor: Divisor) -> Option<f64> {
+    if moments.count < 2 {
+        return None;
+    }
     let count = match divisor {
-        _ if moments.count < 2 => return None,
         Divisor::N => moments.count,
         Divisor::NMinusOne => moments.count - 1,
     };

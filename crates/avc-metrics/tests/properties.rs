@@ -18,8 +18,17 @@ fn both<T>(values: &[T]) -> Av<&[T]> {
     Av { arousal: values, valence: values }
 }
 
+fn config() -> ProptestConfig {
+    ProptestConfig {
+        cases: 64,
+        rng_seed: RngSeed::Fixed(0),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(config())]
 
     #[test]
     fn scores_are_bounded_and_symmetric((truth, predicted) in pairs()) {
@@ -39,29 +48,41 @@ proptest! {
         }
         let whole = Scores::of(&truth, &predicted).unwrap();
         for metric in METRICS {
-            assert_abs_diff_eq!(merged.scores().get(metric).unwrap(), whole.get(metric).unwrap(), epsilon = 1e-12);
+            let found = merged.scores().get(metric).unwrap();
+            assert_abs_diff_eq!(found, whole.get(metric).unwrap(), epsilon = 1e-12);
         }
     }
 
     #[test]
-    fn skipping_equals_masking_equals_removing((truth, predicted) in pairs(), every in 3usize..3000) {
+    fn skipping_equals_masking_equals_removing(
+        (truth, predicted) in pairs(),
+        every in 3usize..3000,
+    ) {
         let keep: Vec<bool> = (0..truth.len()).map(|index| index % every != 2).collect();
-        let holed: Vec<f64> = truth.iter().zip(&keep).map(|(&t, &keep)| if keep { t } else { f64::NAN }).collect();
-        let (mut skipping, mut masking) = (Accumulator::new().skip_nan(), Accumulator::new());
+        let value_or_hole = |(&value, &keep): (&f64, &bool)| if keep { value } else { f64::NAN };
+        let holed: Vec<f64> = truth.iter().zip(&keep).map(value_or_hole).collect();
+        let mut skipping = Accumulator::new().skip_nan();
+        let mut masking = Accumulator::new();
         skipping.add(&holed, &predicted).unwrap();
         masking.add_masked(&holed, &predicted, &keep).unwrap();
-        let removed = Scores::of_pairs(holed.into_iter().zip(predicted).filter(|(t, _)| !t.is_nan())).unwrap();
+        let kept = holed.into_iter().zip(predicted).filter(|(truth, _)| !truth.is_nan());
+        let removed = Scores::of_pairs(kept).unwrap();
         for scores in [skipping.scores(), masking.scores()] {
-            prop_assert_eq!((scores.n(), scores.skipped()), (removed.n(), keep.len() as u64 - removed.n()));
+            prop_assert_eq!(scores.n(), removed.n());
+            prop_assert_eq!(scores.skipped(), keep.len() as u64 - removed.n());
             assert_abs_diff_eq!(scores.ccc().unwrap(), removed.ccc().unwrap(), epsilon = 1e-12);
         }
     }
 
     #[test]
-    fn any_floats_give_a_finite_score_or_none(pairs in prop::collection::vec((prop::num::f64::ANY, prop::num::f64::ANY), 0..12)) {
+    fn any_floats_give_a_finite_score_or_none(
+        pairs in prop::collection::vec((prop::num::f64::ANY, prop::num::f64::ANY), 0..12),
+    ) {
         let mut accumulator = Accumulator::new().skip_nan();
         if accumulator.add_pairs(pairs).is_ok() {
-            prop_assert!(METRICS.iter().filter_map(|&metric| accumulator.scores().get(metric)).all(f64::is_finite));
+            for metric in METRICS {
+                prop_assert!(accumulator.scores().get(metric).is_none_or(f64::is_finite));
+            }
         }
     }
 }

@@ -48,21 +48,20 @@ impl<T: Sample> Ratings<'_, T> {
             raters.clone().map(row).collect()
         };
         let below_diagonal = |matrix: &[Vec<Option<f64>>]| {
-            defined(mean(
-                matrix.iter().enumerate().flat_map(|(one, row)| &row[..one]).flatten().copied(),
-            ))
+            let cells = matrix.iter().enumerate().flat_map(|(one, row)| &row[..one]);
+            defined(mean(cells.flatten().copied()))
         };
-        let (pairwise_ccc, pairwise_pcc) = (matrix(Scores::ccc), matrix(Scores::pcc));
+        let pairwise_ccc = matrix(Scores::ccc);
+        let pairwise_pcc = matrix(Scores::pcc);
         let squares = self.mean_squares();
         let k = self.raters() as f64;
         let signal = squares.moments - squares.residue;
         let offsets = (squares.raters - squares.residue) / squares.count as f64;
+        let one_raters_variance = squares.moments + (k - 1.0) * squares.residue + k * offsets;
         Agreement {
             mean_ccc: below_diagonal(&pairwise_ccc),
             mean_pcc: below_diagonal(&pairwise_pcc),
-            icc_2_1: defined(
-                signal / (squares.moments + (k - 1.0) * squares.residue + k * offsets),
-            ),
+            icc_2_1: defined(signal / one_raters_variance),
             icc_2_k: defined(signal / (squares.moments + offsets)),
             icc_3_k: defined(signal / squares.moments),
             cronbach_alpha: self.cronbach_alpha(),
@@ -85,14 +84,16 @@ impl<T: Sample> Ratings<'_, T> {
         let offsets = || rater_means.iter().map(|own| own - rater_means[0]);
         let mean_offset = mean(offsets());
         let of_raters: f64 = offsets().map(|offset| (offset - mean_offset).powi(2)).sum();
-        let (mut of_moments, mut residue) = (0.0, 0.0);
+        let mut of_moments = 0.0;
+        let mut residue = 0.0;
         for &moment in &complete {
             let centred = self.at(moment).zip(&rater_means).map(|(value, own)| value - own);
             let shared = mean(centred.clone());
             of_moments += shared * shared;
             residue += centred.map(|value| (value - shared).powi(2)).sum::<f64>();
         }
-        let (n, k) = (complete.len() as f64, self.raters() as f64);
+        let n = complete.len() as f64;
+        let k = self.raters() as f64;
         MeanSquares {
             moments: k * of_moments / (n - 1.0),
             raters: n * of_raters / (k - 1.0),
@@ -106,7 +107,8 @@ impl<T: Sample> Ratings<'_, T> {
             let sums = self.pair(one, other).moments;
             (sums.count > 1).then(|| sums.products / (sums.count - 1) as f64)
         };
-        let (mut trace, mut total) = (0.0, 0.0);
+        let mut trace = 0.0;
+        let mut total = 0.0;
         for one in 0..self.raters() {
             trace += covariance(one, one)?;
             total += (0..self.raters()).map(|other| covariance(one, other)).sum::<Option<f64>>()?;
@@ -123,7 +125,9 @@ impl<T: Sample> Ratings<'_, T> {
         };
         let first = pairable().flatten().next()?;
         let grand_mean = mean(pairable().flatten().map(|value| value - first));
-        let (mut within, mut overall, mut count) = (0.0, 0.0, 0.0);
+        let mut within = 0.0;
+        let mut overall = 0.0;
+        let mut count = 0.0;
         for values in pairable() {
             let values = values.map(|value| value - first);
             let squares_around =

@@ -62,7 +62,8 @@ impl<T: Sample> Ratings<'_, T> {
         let shared = mean(delays.iter().flatten().map(|&delay| delay as f64)).round() as isize;
         let mut aligned = Consensus::new(self.length());
         for (rater, delay) in delays.into_iter().enumerate() {
-            aligned.add(&self.advanced(rater, delay.map_or(0, |delay| delay - shared)), 1.0);
+            let shift = delay.map_or(0, |delay| delay - shared);
+            aligned.add(&self.advanced(rater, shift), 1.0);
         }
         aligned.means()
     }

@@ -48,7 +48,8 @@ impl<'a, T: Sample> Ratings<'a, T> {
         let spans: Vec<Range<usize>> = series.iter().map(|own| rated_span(own)).collect();
         let pair = |one: usize, other: usize| {
             let start = spans[one].start.max(spans[other].start);
-            let shared = start..spans[one].end.min(spans[other].end).max(start);
+            let end = spans[one].end.min(spans[other].end);
+            let shared = start..end.max(start);
             Accumulator::of_known(&series[one][shared.clone()], &series[other][shared])
         };
         let with_earlier = |one: usize| (0..=one).map(|other| pair(one, other)).collect();
@@ -93,12 +94,18 @@ impl<'a, T: Sample> Ratings<'a, T> {
 fn rated_span<T: Sample>(series: &[T]) -> Range<usize> {
     let is_rated = |&value: &T| !f64::is_nan(value.into());
     let first = series.iter().position(is_rated).unwrap_or(0);
-    first..series.iter().rposition(is_rated).map_or(0, |last| last + 1)
+    let end = series.iter().rposition(is_rated).map_or(0, |last| last + 1);
+    first..end
 }
 
 /// NaN if there are none.
 fn mean(values: impl Iterator<Item = f64>) -> f64 {
-    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    let mut sum = 0.0;
+    let mut count = 0.0;
+    for value in values {
+        sum += value;
+        count += 1.0;
+    }
     sum / count
 }
 

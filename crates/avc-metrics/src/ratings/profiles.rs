@@ -38,7 +38,9 @@ impl<T: Sample> Ratings<'_, T> {
         let delays = self.delays(max_shift);
         let usual = self.usual_deviation();
         let mut everyone = Consensus::new(self.length());
-        self.series.iter().for_each(|own| everyone.add(own, 1.0));
+        for own in &self.series {
+            everyone.add(own, 1.0);
+        }
         let mut profiles = Vec::new();
         for rater in 0..self.raters() {
             let own = self.advanced(rater, 0);
@@ -58,16 +60,16 @@ impl<T: Sample> Ratings<'_, T> {
             let is_unrelated = delays[rater].is_none()
                 && self.follows(rater)
                 && sums.scores().pcc().is_some_and(|pcc| pcc < RELATED);
+            let is_too_wide = self.deviation(rater) > FAR_SPREAD * usual;
+            let offset = sums.moments.predicted_mean - sums.moments.truth_mean;
             profiles.push(RaterProfile {
                 rated: self.own(rater).count,
                 against_others: sums.scores(),
-                offset: (sums.moments.count > 0)
-                    .then_some(sums.moments.predicted_mean - sums.moments.truth_mean),
+                offset: (sums.moments.count > 0).then_some(offset),
                 delay: delays[rater].and_then(|delay| defined(delay as f64 - usual_delay)),
                 is_flat: self.is_flat(rater),
                 is_inverted: self.is_inverted(rater),
-                is_far_off: usual > 0.0
-                    && (is_apart || is_unrelated || self.deviation(rater) > FAR_SPREAD * usual),
+                is_far_off: usual > 0.0 && (is_apart || is_unrelated || is_too_wide),
             });
         }
         profiles
@@ -79,13 +81,18 @@ impl<T: Sample> Ratings<'_, T> {
             (0..self.raters()).filter(|&rater| self.follows(rater)).collect();
         // Each counts alike, whatever their level and range.
         let standardised = |rater: usize, delay: Option<isize>| {
-            let (centre, deviation) = (self.own(rater).truth_mean, self.deviation(rater));
+            let centre = self.own(rater).truth_mean;
+            let deviation = self.deviation(rater);
             let mut values = self.advanced(rater, delay.unwrap_or(0));
-            values.iter_mut().for_each(|value| *value = (*value - centre) / deviation);
+            for value in &mut values {
+                *value = (*value - centre) / deviation;
+            }
             values
         };
         let mut aligned = Consensus::new(self.length());
-        followers.iter().for_each(|&rater| aligned.add(&standardised(rater, None), 1.0));
+        for &rater in &followers {
+            aligned.add(&standardised(rater, None), 1.0);
+        }
         let mut delays = vec![None; self.raters()];
         for _ in 0..ALIGNING_ROUNDS {
             let before = delays.clone();
@@ -94,7 +101,10 @@ impl<T: Sample> Ratings<'_, T> {
                 let found = Delay::between(&aligned.means(), &self.advanced(rater, 0), max_shift);
                 let is_sound =
                     |found: &Delay| !found.is_at_limit && found.scores.pcc() >= Some(RELATED);
-                delays[rater] = found.ok().flatten().filter(is_sound).map(|found| found.samples);
+                delays[rater] = match found {
+                    Ok(Some(found)) if is_sound(&found) => Some(found.samples),
+                    _ => None,
+                };
                 aligned.add(&standardised(rater, delays[rater]), 1.0);
             }
             if delays == before {
