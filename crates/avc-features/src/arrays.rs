@@ -12,7 +12,8 @@ const POSE_NAMES: [&str; 3] = ["pose", "posecode", "globalpose"];
 
 pub(crate) fn from_npy(path: &Path) -> Result<Track, Error> {
     let mut notes = Vec::new();
-    let mut track = Track::named(path, frames_of(path, read_npy(path)?, &mut notes)?)?;
+    let features = frames_of(path, read_npy(path)?, &mut notes)?;
+    let mut track = Track::named(path, features)?;
     track.notes = notes;
     Ok(track)
 }
@@ -25,7 +26,8 @@ pub(crate) fn from_npz(path: &Path) -> Result<Track, Error> {
             .iter()
             .find_map(|spelling| names.iter().find(|name| name.eq_ignore_ascii_case(spelling)))
     };
-    let Some(name) = among(&FEATURE_NAMES).or(names.first().filter(|_| names.len() == 1)) else {
+    let only_array = if names.len() == 1 { names.first() } else { None };
+    let Some(name) = among(&FEATURE_NAMES).or(only_array) else {
         let cause = format!(
             "it holds the arrays [{}]; name the one with the features `features`",
             names.join(", ")
@@ -33,8 +35,11 @@ pub(crate) fn from_npz(path: &Path) -> Result<Track, Error> {
         return Err(Error::new(ErrorKind::Column, path, cause));
     };
     let mut notes = Vec::new();
-    let mut track = Track::named(path, frames_of(path, archive.read(name)?, &mut notes)?)?;
-    if let Some(pose) = among(&POSE_NAMES).filter(|pose| *pose != name) {
+    let features = frames_of(path, archive.read(name)?, &mut notes)?;
+    let mut track = Track::named(path, features)?;
+    if let Some(pose) = among(&POSE_NAMES)
+        && pose != name
+    {
         let pose = frames_of(path, archive.read(pose)?, &mut Vec::new())?;
         track.set_axis_angles(path, pose.view())?;
     }
@@ -64,7 +69,8 @@ fn frames_of(
         return Ok(Array2::zeros((0, shape[2])));
     }
     // The augmentation paper's tool starts with a row of zeros that is no frame.
-    let first = usize::from(array.index_axis(Axis(0), 0).iter().all(|&value| value == 0.0));
+    let starts_with_zeros = array.index_axis(Axis(0), 0).iter().all(|&value| value == 0.0);
+    let first = usize::from(starts_with_zeros);
     let is_face = |row: ArrayView1<f32>| {
         row.iter().any(|&value| value != 0.0) && row.iter().all(|value| value.is_finite())
     };
@@ -72,6 +78,7 @@ fn frames_of(
         .axis_iter(Axis(1))
         .map(|slot| slot.rows().into_iter().filter(|&row| is_face(row)).count())
         .collect();
+    // In reverse, so that the first slot wins a tie.
     let slot = (0..seen.len()).rev().max_by_key(|&slot| seen[slot]).unwrap_or(0);
     if seen.iter().filter(|&&frames| frames > 0).count() > 1 {
         notes.push(format!("it has several faces; slot {slot}, which is seen most, is used"));

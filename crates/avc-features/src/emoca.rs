@@ -16,11 +16,12 @@ struct Face {
 
 pub(crate) fn from_folder(folder: &Path) -> Result<Track, Error> {
     let frames = face_folders(folder, 2)?;
-    let (Some(&first), Some(&last)) = (frames.keys().next(), frames.keys().next_back()) else {
+    let Some((&first, &last)) = frames.keys().next().zip(frames.keys().next_back()) else {
         return Err(Error::new(
             ErrorKind::NoUsableFrames,
             folder,
-            "no usable frames: it has no folders such as 000001_000 with an exp.npy. If it holds videos, name one of them, or run an `Extraction`",
+            "no usable frames: it has no folders such as 000001_000 with an exp.npy. If it holds \
+             videos, name one of them, or run an `Extraction`",
         ));
     };
     let base = first.min(1);
@@ -37,20 +38,17 @@ pub(crate) fn from_folder(folder: &Path) -> Result<Track, Error> {
                 face.values().zip(previous.values()).map(|(a, b)| (a - b).powi(2)).sum::<f32>()
             })
         };
-        chosen.extend(
-            faces
-                .into_iter()
-                .min_by(|a, b| change(a).total_cmp(&change(b)))
-                .map(|face| (frame - base, face)),
-        );
+        if let Some(face) = faces.into_iter().min_by(|a, b| change(a).total_cmp(&change(b))) {
+            chosen.push((frame - base, face));
+        }
     }
 
-    let (count, width) = ((last - base).saturating_add(1), chosen[0].1.expression.len());
+    let count = (last - base).saturating_add(1);
+    let (_, first_face) = &chosen[0];
+    let width = first_face.expression.len();
     limits::check_spread(folder, chosen.len(), count, width)?;
-    let (mut features, mut poses) = (
-        Array2::from_elem((count, width), f32::NAN),
-        Array2::from_elem((count, chosen[0].1.pose.len()), f32::NAN),
-    );
+    let mut features = Array2::from_elem((count, width), f32::NAN);
+    let mut poses = Array2::from_elem((count, first_face.pose.len()), f32::NAN);
     for (frame, face) in &chosen {
         features.row_mut(*frame).assign(&aview1(&face.expression));
         poses.row_mut(*frame).assign(&aview1(&face.pose));
@@ -60,7 +58,8 @@ pub(crate) fn from_folder(folder: &Path) -> Result<Track, Error> {
         track.set_axis_angles(folder, poses.view())?;
     }
     track.may_end_early = true;
-    if let crowded @ 1.. = frames.values().filter(|faces| faces.len() > 1).count() {
+    let crowded = frames.values().filter(|faces| faces.len() > 1).count();
+    if crowded > 0 {
         track.notes.push(format!(
             "{crowded} frames have several faces; the one most like the face before is used"
         ));
@@ -74,8 +73,9 @@ fn face_folders(folder: &Path, depth: usize) -> Result<BTreeMap<usize, Vec<PathB
         list_folder(folder)?.into_iter().filter(|(_, path)| path.is_dir()).collect();
     let mut frames: BTreeMap<usize, Vec<PathBuf>> = BTreeMap::new();
     for (name, path) in &entries {
-        if let Some((Ok(frame), Ok(_))) =
-            name.split_once('_').map(|(frame, face)| (frame.parse(), face.parse::<usize>()))
+        if let Some((frame, face)) = name.split_once('_')
+            && let Ok(frame) = frame.parse()
+            && face.parse::<usize>().is_ok()
         {
             frames.entry(frame).or_default().push(path.clone());
         }
@@ -83,13 +83,14 @@ fn face_folders(folder: &Path, depth: usize) -> Result<BTreeMap<usize, Vec<PathB
     if frames.is_empty() && depth > 0 {
         for (_, path) in &entries {
             let nested = face_folders(path, depth - 1)?;
-            if !nested.is_empty() && !std::mem::replace(&mut frames, nested).is_empty() {
-                return Err(Error::new(
-                    ErrorKind::Format,
-                    folder,
-                    "it holds several recordings' output; name the folder of one",
-                ));
+            if nested.is_empty() {
+                continue;
             }
+            if !frames.is_empty() {
+                let cause = "it holds several recordings' output; name the folder of one";
+                return Err(Error::new(ErrorKind::Format, folder, cause));
+            }
+            frames = nested;
         }
     }
     Ok(frames)
@@ -104,23 +105,24 @@ fn read_face(folder: &Path, previous: Option<&Face>) -> Result<Face, Error> {
     } else {
         &["globalpose.npy", "jawpose.npy"]
     };
-    let pose = pose_files
-        .iter()
-        .take_while(|name| folder.join(name).exists())
-        .map(|name| read(name))
-        .collect::<Result<Vec<_>, _>>()?;
-    let face = Face { expression: read("exp.npy")?, pose: pose.concat() };
+    let mut pose = Vec::new();
+    for name in pose_files {
+        if !folder.join(name).exists() {
+            break;
+        }
+        pose.extend(read(name)?);
+    }
+    let face = Face { expression: read("exp.npy")?, pose };
     let sizes = |face: &Face| {
         format!("{} expression and {} pose values", face.expression.len(), face.pose.len())
     };
-    match previous.map(sizes).filter(|before| *before != sizes(&face)) {
-        Some(before) => Err(Error::new(
-            ErrorKind::Mismatch,
-            folder,
-            format!("{}, but the frame before has {before}", sizes(&face)),
-        )),
-        None => Ok(face),
+    if let Some(before) = previous.map(sizes)
+        && before != sizes(&face)
+    {
+        let cause = format!("{}, but the frame before has {before}", sizes(&face));
+        return Err(Error::new(ErrorKind::Mismatch, folder, cause));
     }
+    Ok(face)
 }
 
 impl Face {

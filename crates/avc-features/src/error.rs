@@ -25,12 +25,19 @@ pub enum ErrorKind {
 
 /// A problem with a user's file. Its message names the file, the line if there is one, and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{}: {cause}", path.display(), line.map(|line| format!(", line {line}")).unwrap_or_default())]
+#[error("{}{}: {cause}", path.display(), line_suffix(*line))]
 pub struct Error {
     kind: ErrorKind,
     path: PathBuf,
     line: Option<u64>,
     cause: String,
+}
+
+fn line_suffix(line: Option<u64>) -> String {
+    match line {
+        Some(line) => format!(", line {line}"),
+        None => String::new(),
+    }
 }
 
 impl Error {

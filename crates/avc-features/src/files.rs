@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, ErrorKind, limits};
 
+/// How the names start that a folder's listing leaves out.
+const LITTER: [&str; 5] = [".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini"];
+
 /// The file and its size. Devices and pipes, which may never end, are refused.
 pub(crate) fn open(path: &Path, limit: u64) -> Result<(File, u64), Error> {
     let metadata = fs::metadata(path).map_err(Error::io(path))?;
@@ -22,23 +25,28 @@ pub(crate) fn open(path: &Path, limit: u64) -> Result<(File, u64), Error> {
 }
 
 /// Reads UTF-8, or UTF-16 with its byte order mark. Other bytes become U+FFFD.
+///
+/// # Errors
+/// If it is no plain file, cannot be read, or is past [`limits::TEXT_BYTES`].
 pub fn read_text(path: &Path) -> Result<String, Error> {
     let mut bytes = Vec::new();
-    open(path, limits::TEXT_BYTES)?.0.read_to_end(&mut bytes).map_err(Error::io(path))?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    let (mut file, _) = open(path, limits::TEXT_BYTES)?;
+    file.read_to_end(&mut bytes).map_err(Error::io(path))?;
+    let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(text.into_owned())
 }
 
 /// A folder's entries with their names, sorted, without hidden files and the litter of archivers and
 /// office programs.
+///
+/// # Errors
+/// If the folder cannot be listed.
 pub fn list_folder(folder: &Path) -> Result<Vec<(String, PathBuf)>, Error> {
     let mut entries = Vec::new();
     for entry in fs::read_dir(folder).map_err(Error::io(folder))? {
         let entry = entry.map_err(Error::io(folder))?;
         let name = entry.file_name().to_string_lossy().into_owned();
-        if ![".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini"]
-            .iter()
-            .any(|litter| name.starts_with(litter))
-        {
+        if !LITTER.iter().any(|litter| name.starts_with(litter)) {
             entries.push((name, entry.path()));
         }
     }
@@ -57,7 +65,9 @@ pub fn safe_file_name(id: &str) -> String {
         {
             name.push(character);
         } else {
-            character.to_string().bytes().for_each(|byte| _ = write!(name, "%{byte:02X}"));
+            for byte in character.to_string().bytes() {
+                _ = write!(name, "%{byte:02X}");
+            }
         }
     }
     if name.len() > 200 {

@@ -16,11 +16,29 @@ const HEADER_BYTES: usize = 1024;
 const DEFLATE_RATIO: u64 = 1032;
 
 /// Writes frames x width as `f32`, whole or not at all.
+///
+/// # Errors
+/// If the file cannot be written.
 pub fn write_npy(path: &Path, features: ArrayView2<'_, f32>) -> Result<(), FileError> {
     write_atomically(path, |file| features.write_npy(file).map_err(io::Error::other))
 }
 
 /// Reads an array of `f32` or `f64` in any shape, within the [`limits`].
+///
+/// ```
+/// use avc_features::{ndarray::array, read_npy, write_npy};
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("face.npy");
+///
+/// let features = array![[0.1, 0.2], [0.3, 0.4]];
+/// write_npy(&path, features.view())?;
+/// assert_eq!(read_npy(&path)?, features.into_dyn());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// If the file cannot be read, is damaged or cut off, holds another type, or is past the
+/// limits.
 pub fn read_npy(path: &Path) -> Result<ArrayD<f32>, Error> {
     let (file, size) = files::open(path, u64::MAX)?;
     read_array(path, file, size)
@@ -53,8 +71,8 @@ impl<'a> Npz<'a> {
             .archive
             .by_name(&format!("{name}.npy"))
             .map_err(|cause| damaged(self.path, cause))?;
-        let size =
-            entry.size().min(entry.compressed_size().min(self.size).saturating_mul(DEFLATE_RATIO));
+        let most_unpacked = entry.compressed_size().min(self.size).saturating_mul(DEFLATE_RATIO);
+        let size = entry.size().min(most_unpacked);
         read_array(self.path, entry, size)
     }
 }
@@ -101,8 +119,8 @@ fn read_array(path: &Path, mut file: impl Read, size: u64) -> Result<ArrayD<f32>
     let (frames, others) = header.shape.split_first().unwrap_or((&1, &[]));
     let width = others.iter().fold(1usize, |width, &size| width.saturating_mul(size));
     let count = frames.saturating_mul(width);
-    let (claimed, held) =
-        ((count as u64).saturating_mul(value_bytes), size.saturating_sub(header_bytes as u64));
+    let claimed = (count as u64).saturating_mul(value_bytes);
+    let held = size.saturating_sub(header_bytes as u64);
     if claimed > held {
         let cause = format!(
             "cut off: its header claims {:?}, which is {claimed} bytes, but it holds {held}",
@@ -118,7 +136,7 @@ fn read_array(path: &Path, mut file: impl Read, size: u64) -> Result<ArrayD<f32>
             .map(|values| values.iter().map(|&value| value as f32).collect()),
     };
     let shape = IxDyn(&header.shape).set_f(header.layout.is_fortran());
-    let array = ArrayD::from_shape_vec(shape, values.map_err(|cause| damaged(path, cause))?)
-        .map_err(|cause| damaged(path, cause))?;
+    let values = values.map_err(|cause| damaged(path, cause))?;
+    let array = ArrayD::from_shape_vec(shape, values).map_err(|cause| damaged(path, cause))?;
     Ok(if array.is_standard_layout() { array } else { array.as_standard_layout().into_owned() })
 }

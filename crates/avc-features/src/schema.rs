@@ -1,9 +1,20 @@
 use avc_core::LabelScale;
 use serde::{Deserialize, Serialize};
 
+use crate::front_end::JAW_NAMES;
 use crate::{Preparation, Roles};
 
 /// What a dataset's numbers mean. A model records that of its training data.
+///
+/// ```
+/// use avc_features::Schema;
+///
+/// let model = Schema::new(50);
+/// let mut data = Schema::new(50);
+/// data.fps = Some(25.0);
+/// assert_eq!(model.conflict(&data), None);
+/// assert!(model.conflict(&Schema::new(52)).is_some());
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Schema {
@@ -58,11 +69,9 @@ impl Schema {
     /// Why features of `other` cannot stand in for these, if they cannot. Rates and label scales
     /// may differ, since they convert.
     pub fn conflict(&self, other: &Self) -> Option<String> {
-        if let Some((own, other)) = self
-            .extractor
-            .as_ref()
-            .zip(other.extractor.as_ref())
-            .filter(|(a, b)| !same_extractor(a, b))
+        if let Some(own) = &self.extractor
+            && let Some(other) = &other.extractor
+            && !same_extractor(own, other)
         {
             return Some(format!(
                 "features from the extractor `{other}`, where those of `{own}` are needed"
@@ -74,9 +83,12 @@ impl Schema {
                 other.width, self.width
             ));
         }
-        let differing =
-            self.names.iter().zip(&other.names).find(|(a, b)| a.to_lowercase() != b.to_lowercase());
-        differing.map(|(own, other)| format!("the feature `{other}`, where `{own}` is needed"))
+        for (own, other) in self.names.iter().zip(&other.names) {
+            if own.to_lowercase() != other.to_lowercase() {
+                return Some(format!("the feature `{other}`, where `{own}` is needed"));
+            }
+        }
+        None
     }
 
     /// Why features that were prepared like `other`'s cannot stand in for these at all, if they cannot.
@@ -95,11 +107,17 @@ impl Schema {
 
     /// The lesser ways in which `other`'s features were prepared otherwise than these.
     pub fn preparation_differences(&self, other: &Self) -> Vec<String> {
-        let by_position = other.names.first().filter(|_| self.names.is_empty()).map(|first| {
-            format!("named features, from `{first}` on, which are taken by position since the others have no names")
-        });
-        let (own, other) = (&self.preparation, &other.preparation);
-        let mut differences = Vec::from_iter(by_position);
+        let mut differences = Vec::new();
+        if self.names.is_empty()
+            && let Some(first) = other.names.first()
+        {
+            differences.push(format!(
+                "named features, from `{first}` on, which are taken by position since the others \
+                 have no names"
+            ));
+        }
+        let own = &self.preparation;
+        let other = &other.preparation;
         if own.clip_outliers != other.clip_outliers {
             let state = |is_clipped| if is_clipped { "clipped" } else { "left" };
             differences.push(format!(
@@ -139,7 +157,8 @@ impl Schema {
 
     /// The columns to read from a table: the names, without those that the preparation appends.
     pub fn columns(&self) -> &[String] {
-        &self.names[..self.names.len().saturating_sub(if self.preparation.jaw { 3 } else { 0 })]
+        let appended = if self.preparation.jaw { JAW_NAMES.len() } else { 0 };
+        &self.names[..self.names.len().saturating_sub(appended)]
     }
 }
 

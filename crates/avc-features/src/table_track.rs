@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use avc_core::ndarray::Array2;
+use avc_core::ndarray::{Array2, aview1};
 
 use crate::{
     AngleUnit, Column, Columns, Error, ErrorKind, FeatureChoice, Reason, Role, Timeline, Track,
@@ -36,12 +36,12 @@ pub(crate) fn from_columns(columns: &Columns, choice: &FeatureChoice) -> Result<
     let mut angles = vec![f32::NAN; timeline.frames()];
     let pose = pose_columns(columns);
     for (frame, row) in one_face_a_frame(columns, &timeline, features[0], &mut notes)? {
-        values
-            .row_mut(frame)
-            .assign(&avc_core::ndarray::aview1(&read_row(columns, row, &features)?));
+        let of_row = read_row(columns, row, &features)?;
+        values.row_mut(frame).assign(&aview1(&of_row));
         if let Some([pitch, yaw]) = pose {
-            angles[frame] =
-                head_angle_from_euler(radians(columns, row, pitch)?, radians(columns, row, yaw)?);
+            let pitch = radians(columns, row, pitch)?;
+            let yaw = radians(columns, row, yaw)?;
+            angles[frame] = head_angle_from_euler(pitch, yaw);
         }
     }
     notes.extend(rows_of_zeros(columns, &values));
@@ -93,8 +93,10 @@ fn named_features(columns: &Columns, wanted: &[String]) -> Result<Vec<Feature>, 
     for (column, name) in table.names().iter().enumerate() {
         exact.entry(name).and_modify(|twice| *twice = None).or_insert(Some(column));
     }
-    let find =
-        |name: &str| exact.get(name).copied().flatten().map_or_else(|| table.require(&[name]), Ok);
+    let find = |name: &str| match exact.get(name) {
+        Some(&Some(column)) => Ok(column),
+        _ => table.require(&[name]),
+    };
     let mut features = Vec::new();
     for name in wanted {
         let starting: Vec<usize> = match name.strip_suffix('*') {
@@ -103,18 +105,24 @@ fn named_features(columns: &Columns, wanted: &[String]) -> Result<Vec<Feature>, 
                 .collect(),
             None => Vec::new(),
         };
-        let list_item = name
-            .strip_suffix(']')
-            .and_then(|name| name.rsplit_once('['))
-            .and_then(|(list, item)| Some((list, item.parse().ok()?)));
-        match list_item.filter(|_| !exact.contains_key(name.as_str())) {
-            _ if !starting.is_empty() => features.extend(features_in(columns, starting)?),
-            Some((list, item)) => features
-                .push(Feature { column: find(list).or_else(|_| find(name))?, item: Some(item) }),
-            None => features.extend(features_in(columns, [find(name)?])?),
+        if !starting.is_empty() {
+            features.extend(features_in(columns, starting)?);
+        } else if let Some((list, item)) = list_item(name)
+            && !exact.contains_key(name.as_str())
+        {
+            let column = find(list).or_else(|_| find(name))?;
+            features.push(Feature { column, item: Some(item) });
+        } else {
+            features.extend(features_in(columns, [find(name)?])?);
         }
     }
     Ok(features)
+}
+
+/// `exp` and 3 for `exp[3]`.
+fn list_item(name: &str) -> Option<(&str, usize)> {
+    let (list, item) = name.strip_suffix(']')?.rsplit_once('[')?;
+    Some((list, item.parse().ok()?))
 }
 
 fn default_features(
@@ -146,14 +154,21 @@ fn default_features(
         places = numeric;
     }
     for column in those(&|column| places.binary_search(&column).is_err()) {
-        let name = &all[column].name;
-        match (all[column].reason, all[column].role) {
-            (Reason::Text, _) => notes.push(format!("the column `{name}` holds text, and is no feature")),
-            (Reason::CountsUp, _) => notes.push(format!("the column `{name}` only counts up, and is no feature; if it is the time or a feature, say so with the setting `roles`")),
-            (Reason::Empty, _) => notes.push(format!("the column `{name}` is empty, and is no feature")),
-            (Reason::Place, Role::Time(_)) => notes.push("it has no header; as in AVEC's files, its second column is read as seconds".into()),
-            _ => {}
-        }
+        let Column { name, role, reason } = &all[column];
+        let note = match reason {
+            Reason::Text => format!("the column `{name}` holds text, and is no feature"),
+            Reason::CountsUp => format!(
+                "the column `{name}` only counts up, and is no feature; if it is the time or a \
+                 feature, say so with the setting `roles`"
+            ),
+            Reason::Empty => format!("the column `{name}` is empty, and is no feature"),
+            Reason::Place if matches!(role, Role::Time(_)) => {
+                "it has no header; as in AVEC's files, its second column is read as seconds"
+                    .to_owned()
+            }
+            _ => continue,
+        };
+        notes.push(note);
     }
     notes.extend(left_out_by_name(columns, &places));
     let refusal = |cause: String| Err(Error::new(ErrorKind::Column, table.path(), cause));
@@ -176,53 +191,46 @@ fn left_out_by_name(columns: &Columns, features: &[usize]) -> Option<String> {
         let mut values = (0..table.rows()).filter_map(|row| table.number_or_none(row, column));
         values.any(|value| value.is_finite() && value.fract() != 0.0)
     };
-    let is_left_out = |&(index, column): &(usize, &Column)| {
-        column.reason == Reason::Name
+    if columns.tool().is_some() {
+        return None;
+    }
+    let mut names = Vec::new();
+    for (index, column) in columns.all().iter().enumerate() {
+        let is_left_out = column.reason == Reason::Name
             && matches!(column.role, Role::Ignored | Role::Rating)
-            && features.binary_search(&index).is_err()
-            && columns.tool().is_none()
-            && measures(index)
-    };
-    let names: Vec<&str> = columns
-        .all()
-        .iter()
-        .enumerate()
-        .filter(is_left_out)
-        .map(|(_, column)| column.name.as_str())
-        .collect();
-    (!names.is_empty()).then(|| {
-        format!(
-            "by their names, {} columns are no features: {:.120}; the setting `roles` changes that",
-            names.len(),
-            names.join(", ")
-        )
-    })
+            && features.binary_search(&index).is_err();
+        if is_left_out && measures(index) {
+            names.push(column.name.as_str());
+        }
+    }
+    if names.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "by their names, {} columns are no features: {:.120}; the setting `roles` changes that",
+        names.len(),
+        names.join(", ")
+    ))
 }
 
 fn read_row(columns: &Columns, row: usize, features: &[Feature]) -> Result<Vec<f32>, Error> {
     let table = columns.table();
     let mut values = Vec::with_capacity(features.len());
-    for of_column in
-        features.chunk_by(|a, b| a.column == b.column && a.item.is_some() && b.item.is_some())
-    {
+    let are_of_one_list =
+        |a: &Feature, b: &Feature| a.column == b.column && a.item.is_some() && b.item.is_some();
+    for of_column in features.chunk_by(are_of_one_list) {
         let column = of_column[0].column;
         if of_column[0].item.is_none() {
             values.push(table.number(row, column)?);
             continue;
         }
-        let list = table.list(row, column).unwrap_or_default();
-        if list.is_empty()
-            && table.list(row, column).is_none()
-            && !table.number(row, column)?.is_nan()
-        {
-            return Err(table.error(
-                row,
-                format!(
-                    "`{}` holds a number, where other rows have a list",
-                    columns.all()[column].name
-                ),
-            ));
+        let list = table.list(row, column);
+        if list.is_none() && !table.number(row, column)?.is_nan() {
+            let name = &columns.all()[column].name;
+            let cause = format!("`{name}` holds a number, where other rows have a list");
+            return Err(table.error(row, cause));
         }
+        let list = list.unwrap_or_default();
         for &feature in of_column {
             match feature.item.and_then(|item| list.get(item)) {
                 Some(&value) => values.push(value),
@@ -236,10 +244,8 @@ fn read_row(columns: &Columns, row: usize, features: &[Feature]) -> Result<Vec<f
             }
         }
     }
-    Ok(values
-        .into_iter()
-        .map(|value| if MISSING.contains(&value) { f32::NAN } else { value as f32 })
-        .collect())
+    let unmarked = |value: f64| if MISSING.contains(&value) { f32::NAN } else { value as f32 };
+    Ok(values.into_iter().map(unmarked).collect())
 }
 
 fn pose_columns(columns: &Columns) -> Option<[(usize, AngleUnit); 2]> {
@@ -268,9 +274,13 @@ fn rows_of_zeros(columns: &Columns, values: &Array2<f32>) -> Option<String> {
         .into_iter()
         .filter(|row| [0.0, -1.0].iter().any(|mark| row.iter().all(|value| value == mark)))
         .count();
-    (zeros > 0 && values.ncols() >= 5 && !says_so).then(|| {
-        format!("{zeros} rows are all zeros or all -1, and count as a face; if they mean that there was none, write NaN in them")
-    })
+    if zeros == 0 || values.ncols() < 5 || says_so {
+        return None;
+    }
+    Some(format!(
+        "{zeros} rows are all zeros or all -1, and count as a face; if they mean that there was \
+         none, write NaN in them"
+    ))
 }
 
 /// A row that has a face.
@@ -281,6 +291,13 @@ struct Sighting<'a> {
     confidence: f64,
 }
 
+/// How much one face is seen.
+#[derive(Default)]
+struct Presence {
+    rows: usize,
+    total_confidence: f64,
+}
+
 /// The row of each frame that has a face: of the face seen most, else the most confident, else the first.
 fn one_face_a_frame(
     columns: &Columns,
@@ -289,22 +306,31 @@ fn one_face_a_frame(
     notes: &mut Vec<String>,
 ) -> Result<Vec<(usize, usize)>, Error> {
     let mut sightings = sightings(columns, timeline, first)?;
-    let mut seen: BTreeMap<&str, (usize, f64)> = BTreeMap::new();
+    let mut seen: BTreeMap<&str, Presence> = BTreeMap::new();
     for sighting in &sightings {
-        let (rows, confidence) = seen.entry(sighting.face).or_default();
-        *rows += 1;
-        *confidence += sighting.confidence;
+        let presence = seen.entry(sighting.face).or_default();
+        presence.rows += 1;
+        presence.total_confidence += sighting.confidence;
     }
-    let most_seen =
-        seen.iter().rev().max_by(|(_, a), (_, b)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    if let Some((face, _)) = most_seen.filter(|_| seen.len() > 1) {
+    // In reverse, so that the first wins a tie.
+    let most_seen = seen.iter().rev().max_by(|(_, a), (_, b)| {
+        a.rows.cmp(&b.rows).then(a.total_confidence.total_cmp(&b.total_confidence))
+    });
+    if seen.len() > 1
+        && let Some((face, _)) = most_seen
+    {
         let before = sightings.len();
         sightings.retain(|sighting| sighting.face == *face);
         let others = before - sightings.len();
-        notes.push(format!("it has {} faces; face {face}, which is seen most or best, is used, and {others} rows are not", seen.len()));
+        notes.push(format!(
+            "it has {} faces; face {face}, which is seen most or best, is used, and {others} rows \
+             are not",
+            seen.len()
+        ));
     }
     let frames = || sightings.chunk_by(|a, b| a.frame == b.frame);
-    if let crowded @ 1.. = frames().filter(|faces| faces.len() > 1).count() {
+    let crowded = frames().filter(|faces| faces.len() > 1).count();
+    if crowded > 0 {
         let rule =
             if columns.find(Role::Confidence).is_some() { "most confident" } else { "first" };
         notes.push(format!("{crowded} frames have several faces; the {rule} is used"));
@@ -321,12 +347,14 @@ fn sightings<'a>(
     first: Feature,
 ) -> Result<Vec<Sighting<'a>>, Error> {
     let table = columns.table();
-    let [face, confidence] = [Role::Face, Role::Confidence].map(|role| columns.find(role));
+    let face = columns.find(Role::Face);
+    let confidence = columns.find(Role::Confidence);
     let has_face = columns.rows_with_a_face()?;
     let mut sightings = Vec::new();
-    for (row, &frame) in
-        timeline.frame_of_rows().iter().enumerate().filter(|(row, _)| has_face[*row])
-    {
+    for (row, &frame) in timeline.frame_of_rows().iter().enumerate() {
+        if !has_face[row] {
+            continue;
+        }
         let confidence = match confidence {
             Some(column) => table.number(row, column)?,
             None => f64::NAN,

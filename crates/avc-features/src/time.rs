@@ -28,17 +28,27 @@ pub struct Numbering {
 
 impl Timeline {
     /// Like [`of_columns`](Self::of_columns), with the roles that the table has by itself.
+    ///
+    /// # Errors
+    /// Those of [`of_columns`](Self::of_columns).
     pub fn of_table(table: &Table, base: Option<usize>) -> Result<Self, Error> {
         Self::of_columns(&Columns::of(table.clone(), &Roles::default()), base)
     }
 
     /// Frames count from `base` if that is given and fits; else from 1 if the first row says so; else
-    /// from 0. Rows may repeat a frame or skip some, but not run backwards.
+    /// from 0. Rows may repeat a frame or skip some.
+    ///
+    /// # Errors
+    /// If a time or frame number is missing, is invalid or runs backwards, or if the frames are
+    /// spread past the [`limits`].
     pub fn of_columns(columns: &Columns, base: Option<usize>) -> Result<Self, Error> {
         Self::of_rows(columns, &(0..columns.table().rows()).collect::<Vec<_>>(), base)
     }
 
     /// Likewise, of only these rows in this order.
+    ///
+    /// # Errors
+    /// Those of [`of_columns`](Self::of_columns).
     pub fn of_rows(columns: &Columns, rows: &[usize], base: Option<usize>) -> Result<Self, Error> {
         let table = columns.table();
         let times = match columns.times()? {
@@ -52,19 +62,22 @@ impl Timeline {
             (None, None) => (0..rows.len()).collect(),
         };
         let mut timeline = Self { frame_of_rows, times: None, numbering: None, notes: Vec::new() };
-        if let Some((column, &row)) = columns.find(Role::Frame).zip(rows.first()) {
-            let (first, leading) = (table.number(row, column)? as usize, timeline.frame_of_rows[0]);
-            let is_sparse =
-                (timeline.frames() - leading).saturating_add(1) / 2 >= rows.len().max(2);
+        if let Some(column) = columns.find(Role::Frame)
+            && let Some(&row) = rows.first()
+        {
+            let first = table.number(row, column)? as usize;
+            let leading = timeline.frame_of_rows[0];
+            let spanned = timeline.frames() - leading;
+            let is_sparse = spanned.saturating_add(1) / 2 >= rows.len().max(2);
             timeline.numbering = Some(Numbering { base: first - leading, first, is_sparse });
         }
         limits::check_spread(table.path(), rows.len(), timeline.frames(), 2)?;
         timeline.times = times.and_then(|times| timeline.times_of_frames(&times));
-        let is_coarse = |times: &mut Vec<f64>| {
-            2 * times.windows(2).filter(|pair| pair[0] == pair[1]).count() >= times.len()
-        };
-        if timeline.times.take_if(is_coarse).is_some() {
-            timeline.notes.push("most of its frames share their time with the one before, so the times are not used".into());
+        if timeline.times.as_deref().is_some_and(is_coarse) {
+            timeline.times = None;
+            let note = "most of its frames share their time with the one before, so the times are \
+                        not used";
+            timeline.notes.push(note.into());
         }
         Ok(timeline)
     }
@@ -96,19 +109,45 @@ impl Timeline {
 
     /// Skipped frames get times in between. A clock that never moves, as for still images, is none.
     fn times_of_frames(&self, of_rows: &[f64]) -> Option<Vec<f64>> {
-        let mut known: Vec<(usize, f64)> =
-            self.frame_of_rows.iter().copied().zip(of_rows.iter().copied()).collect();
-        known.dedup_by_key(|(frame, _)| *frame);
-        let (first, last) = (*known.first()?, *known.last()?);
-        let between = |from: (usize, f64), to: (usize, f64), frame: usize| {
-            from.1 + (to.1 - from.1) * (frame as f64 - from.0 as f64) / (to.0 - from.0) as f64
-        };
-        let leading = (0..first.0).map(|frame| between(first, last, frame));
-        let inner = known.windows(2).flat_map(|pair| {
-            (pair[0].0..pair[1].0).map(move |frame| between(pair[0], pair[1], frame))
-        });
-        (last.1 > first.1).then(|| leading.chain(inner).chain([last.1]).collect())
+        let rows = self.frame_of_rows.iter().zip(of_rows);
+        let mut known: Vec<TimedFrame> =
+            rows.map(|(&frame, &time)| TimedFrame { frame, time }).collect();
+        known.dedup_by_key(|known| known.frame);
+        let first = *known.first()?;
+        let last = *known.last()?;
+        if last.time <= first.time {
+            return None;
+        }
+        let mut times = Vec::with_capacity(self.frames());
+        for frame in 0..first.frame {
+            times.push(time_on_line(first, last, frame));
+        }
+        for pair in known.windows(2) {
+            for frame in pair[0].frame..pair[1].frame {
+                times.push(time_on_line(pair[0], pair[1], frame));
+            }
+        }
+        times.push(last.time);
+        Some(times)
     }
+}
+
+#[derive(Clone, Copy)]
+struct TimedFrame {
+    frame: usize,
+    time: f64,
+}
+
+/// The time of a frame, on the line through two others.
+fn time_on_line(from: TimedFrame, to: TimedFrame, frame: usize) -> f64 {
+    let frames_on = frame as f64 - from.frame as f64;
+    from.time + (to.time - from.time) * frames_on / (to.frame - from.frame) as f64
+}
+
+/// Whether at least half of the frames repeat the time before them.
+fn is_coarse(times: &[f64]) -> bool {
+    let repeats = times.windows(2).filter(|pair| pair[0] == pair[1]).count();
+    2 * repeats >= times.len()
 }
 
 fn rising(
@@ -123,9 +162,12 @@ fn rising(
         if !value.is_finite() {
             return Err(table.error(row, format!("the {what} is missing")));
         }
-        if let Some(before) = values.last().filter(|&&before| value < before) {
+        if let Some(&before) = values.last()
+            && value < before
+        {
             let cause = format!(
-                "the {what} runs backwards, from {before} to {value}; sort the rows, one recording a file"
+                "the {what} runs backwards, from {before} to {value}; sort the rows, one \
+                 recording a file"
             );
             return Err(table.error(row, cause));
         }
@@ -156,11 +198,10 @@ fn frames_by_time(times: &[f64]) -> Vec<usize> {
 
 /// Rows that are each of another face, with nothing to place them in time.
 fn is_one_picture(columns: &Columns) -> Result<bool, Error> {
-    let Some(column) =
-        columns.find(Role::Face).filter(|_| columns.find(Role::Confidence).is_some())
-    else {
+    let Some(column) = columns.find(Role::Face) else { return Ok(false) };
+    if columns.find(Role::Confidence).is_none() {
         return Ok(false);
-    };
+    }
     let rows = columns.table().rows();
     let faces: HashSet<&str> =
         (0..rows).map(|row| columns.table().text(row, column)).collect::<Result<_, _>>()?;
@@ -176,8 +217,10 @@ pub fn usual_rate(times: &[f64]) -> Option<f64> {
             .map(|pair| pair[1] - pair[0])
             .filter(|step| (step / usual - 1.0).abs() < 0.5)
     };
-    let (count, duration) = (steps().count() as f64, steps().sum::<f64>());
+    let count = steps().count() as f64;
+    let duration: f64 = steps().sum();
     let rate = count / duration;
-    let whole = (count / rate.round() - duration).abs() <= 0.002_f64.max(1e-4 * duration);
-    Some(if whole { rate.round() } else { (rate * 1000.0).round() / 1000.0 })
+    let tolerance = 0.002_f64.max(1e-4 * duration);
+    let is_whole = (count / rate.round() - duration).abs() <= tolerance;
+    Some(if is_whole { rate.round() } else { (rate * 1000.0).round() / 1000.0 })
 }

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use avc_core::ndarray::{Array2, ArrayView2, Axis, s};
+use avc_core::ndarray::{Array2, ArrayView2, Axis, aview1, s};
 use avc_core::usable_rows;
 
 use crate::files::has_extension;
@@ -36,6 +36,16 @@ impl FeatureChoice {
 }
 
 /// One face's features over time, with its head pose where that is known.
+///
+/// ```
+/// use avc_features::{Track, ndarray::array};
+///
+/// let mut track = Track::named("memory".as_ref(), array![[0.0], [1.0]])?;
+/// track.set_fps(8.0)?;
+/// track.resample(16.0)?;
+/// assert_eq!(track.features(), array![[0.0], [0.5], [1.0]]);
+/// # Ok::<(), avc_features::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Track {
     pub(crate) path: PathBuf,
@@ -58,18 +68,25 @@ impl Track {
     /// are those that [`Columns`] finds.
     ///
     /// # Errors
-    /// If the file cannot be read, is ambiguous, or is past the [`limits`](crate::limits). The error names the place.
+    /// If the file cannot be read, is ambiguous, has no usable frame, or is past the
+    /// [`limits`](crate::limits). The error names the place.
     pub fn read(path: &Path) -> Result<Self, Error> {
         Self::read_columns(path, &[])
     }
 
     /// Like [`read`](Self::read), but takes these columns of a table, in this order. A name that ends
     /// in `*` stands for all that start with it. Arrays have no names, and are read whole.
+    ///
+    /// # Errors
+    /// Those of [`read`](Self::read), and if a table's header lacks one of the names.
     pub fn read_columns(path: &Path, names: &[String]) -> Result<Self, Error> {
         Self::read_with(path, &FeatureChoice { names: names.to_vec(), ..FeatureChoice::default() })
     }
 
     /// Like [`read`](Self::read), with a choice among a table's columns.
+    ///
+    /// # Errors
+    /// Those of [`read_columns`](Self::read_columns).
     pub fn read_with(path: &Path, choice: &FeatureChoice) -> Result<Self, Error> {
         let track = if path.is_dir() {
             emoca::from_folder(path)?
@@ -85,6 +102,9 @@ impl Track {
     }
 
     /// Frames x width from memory. Messages call it `source`.
+    ///
+    /// # Errors
+    /// If the array is empty.
     pub fn named(source: &Path, features: Array2<f32>) -> Result<Self, Error> {
         if features.is_empty() {
             return Err(Error::new(
@@ -112,17 +132,25 @@ impl Track {
 
     /// Adds the head pose from a file with a row for each frame: axis-angle rotation and, if it has 6
     /// values, jaw; or OpenFace's Euler angles.
+    ///
+    /// # Errors
+    /// Those of [`read`](Self::read), and if the file has another number of frames, or has no head
+    /// angles and neither 3 nor 6 values a frame.
     pub fn read_pose(&mut self, path: &Path) -> Result<(), Error> {
         let pose = Self::read(path)?;
         if pose.head_angles.is_none() {
             return self.set_axis_angles(path, pose.features());
         }
         self.check_frames(path, pose.frames())?;
-        (self.head_angles, self.jaw) = (pose.head_angles, pose.jaw);
+        self.head_angles = pose.head_angles;
+        self.jaw = pose.jaw;
         Ok(())
     }
 
-    /// Sets each frame's time in seconds. They must not run backwards. They give it a rate, if it has none.
+    /// Sets each frame's time in seconds. They give it a rate, if it has none.
+    ///
+    /// # Errors
+    /// If there is not one for each frame, or if they are not finite or run backwards.
     pub fn set_times(&mut self, times: Vec<f64>) -> Result<(), Error> {
         self.check_frames(&self.path, times.len())?;
         if !(times.is_sorted() && times.iter().all(|time| time.is_finite())) {
@@ -138,16 +166,28 @@ impl Track {
     }
 
     /// Sets each frame's head angle in degrees.
+    ///
+    /// # Errors
+    /// If there is not one for each frame.
     pub fn set_head_angles(&mut self, angles: Vec<f32>) -> Result<(), Error> {
-        self.check_frames(&self.path, angles.len()).map(|()| self.head_angles = Some(angles))
+        self.check_frames(&self.path, angles.len())?;
+        self.head_angles = Some(angles);
+        Ok(())
     }
 
     /// Declares the frame rate. Times, if it has them, still say when each frame is.
+    ///
+    /// # Errors
+    /// Those of [`limits::check_rate`].
     pub fn set_fps(&mut self, fps: f64) -> Result<(), Error> {
-        limits::check_rate(&self.path, fps).map(|fps| self.fps = Some(fps))
+        self.fps = Some(limits::check_rate(&self.path, fps)?);
+        Ok(())
     }
 
     /// Names the features of an array. A table keeps its own names.
+    ///
+    /// # Errors
+    /// If it takes the names, and there is not one for each feature.
     pub fn set_names(&mut self, names: &[String]) -> Result<(), Error> {
         if !self.names.is_empty() || names.is_empty() {
             return Ok(());
@@ -206,9 +246,11 @@ impl Track {
 
     /// Each frame's time in seconds: its own, or by the rate.
     pub fn times(&self) -> Option<Vec<f64>> {
-        self.times.clone().or_else(|| {
-            self.fps.map(|fps| (0..self.frames()).map(|frame| frame as f64 / fps).collect())
-        })
+        if let Some(times) = &self.times {
+            return Some(times.clone());
+        }
+        let fps = self.fps?;
+        Some((0..self.frames()).map(|frame| frame as f64 / fps).collect())
     }
 
     /// Degrees between the face's forward direction and the camera's axis, for each frame.
@@ -248,14 +290,15 @@ impl Track {
                 old.get(at).copied().unwrap_or(f32::NAN)
             })
         };
-        self.times = self
-            .times
-            .take()
-            .filter(|times| frames <= times.len())
-            .map(|times| times[..frames].to_vec());
+        self.times = match &self.times {
+            Some(times) if frames <= times.len() => Some(times[..frames].to_vec()),
+            _ => None,
+        };
         self.features = resized(&self.features);
         self.jaw = self.jaw.as_ref().map(resized);
-        self.head_angles.iter_mut().for_each(|angles| angles.resize(frames, f32::NAN));
+        if let Some(angles) = &mut self.head_angles {
+            angles.resize(frames, f32::NAN);
+        }
     }
 
     /// The features at other times, interpolated linearly; `None` without times or a rate. Invalid
@@ -266,32 +309,38 @@ impl Track {
 
     /// Puts the frames on an even grid from the first one's time. Without times or a rate, or if they
     /// are already within a third of a frame of that grid, the values stay.
+    ///
+    /// # Errors
+    /// If `fps` is no possible rate, or the grid would be past the [`limits`].
     pub fn resample(&mut self, fps: f64) -> Result<(), Error> {
         let Some(times) = self.times().filter(|times| !times.is_empty()) else { return Ok(()) };
         self.set_fps(fps)?;
         let on_grid = |frame: usize| times[0] + frame as f64 / fps;
-        if times
-            .iter()
-            .enumerate()
-            .all(|(frame, time)| (time - on_grid(frame)).abs() * fps < 1.0 / 3.0)
-        {
+        let is_near_grid =
+            |(frame, time): (usize, &f64)| (time - on_grid(frame)).abs() * fps < 1.0 / 3.0;
+        if times.iter().enumerate().all(is_near_grid) {
             return Ok(());
         }
-        let frames = (((times[times.len() - 1] - times[0]) * fps + 0.5) as usize).saturating_add(1);
+        let duration = times[times.len() - 1] - times[0];
+        let frames = ((duration * fps + 0.5) as usize).saturating_add(1);
         limits::check_spread(&self.path, times.len(), frames, self.features.ncols())?;
         let grid: Vec<f64> = (0..frames).map(on_grid).collect();
         let sample = |values: ArrayView2<f32>| interpolation::sample(values, &times, &grid);
         self.features = sample(self.features());
         self.jaw = self.jaw.as_ref().map(|jaw| sample(jaw.view()));
-        self.head_angles = self.head_angles.as_ref().map(|angles| {
-            sample(avc_core::ndarray::aview1(angles).insert_axis(Axis(1))).into_iter().collect()
-        });
+        if let Some(angles) = &mut self.head_angles {
+            let sampled = sample(aview1(angles).insert_axis(Axis(1)));
+            *angles = sampled.into_iter().collect();
+        }
         self.times = Some(grid);
         Ok(())
     }
 
     /// Puts named features in the order of `names`, and drops the others. Unnamed ones stay, and so
     /// does a jaw that was appended.
+    ///
+    /// # Errors
+    /// If it has named features, and one of `names` is not among them.
     pub fn arrange(&mut self, names: &[String]) -> Result<(), Error> {
         if self.names.is_empty() || names.is_empty() || self.names == names {
             return Ok(());
@@ -300,9 +349,10 @@ impl Track {
         if self.applied.jaw && !names.ends_with(&JAW_NAMES.map(String::from)) {
             names.extend(JAW_NAMES.map(String::from));
         }
+        // Exact spellings come last, and so replace those in lower case.
         let loose = self.names.iter().map(|name| name.to_lowercase()).zip(0..);
-        let columns: HashMap<String, usize> =
-            loose.chain(self.names.iter().cloned().zip(0..)).collect();
+        let exact = self.names.iter().cloned().zip(0..);
+        let columns: HashMap<String, usize> = loose.chain(exact).collect();
         let column = |name: &String| {
             let found = columns.get(name).or_else(|| columns.get(&name.to_lowercase())).copied();
             found.ok_or_else(|| {
@@ -339,12 +389,12 @@ impl Track {
             ));
         }
         self.check_frames(source, pose.nrows())?;
-        self.head_angles = Some(
-            pose.rows()
-                .into_iter()
-                .map(|row| head_angle_from_axis_angle([row[0], row[1], row[2]]))
-                .collect(),
-        );
+        let mut angles = Vec::with_capacity(pose.nrows());
+        for row in pose.rows() {
+            let rotation = std::array::from_fn(|axis| row[axis]);
+            angles.push(head_angle_from_axis_angle(rotation));
+        }
+        self.head_angles = Some(angles);
         self.jaw = (pose.ncols() == 6).then(|| pose.slice(s![.., 3..]).to_owned());
         Ok(())
     }

@@ -41,8 +41,17 @@ fn is_valid(frame: ArrayView1<'_, f32>) -> bool {
     frame.iter().all(|value| value.is_finite())
 }
 
+fn config() -> ProptestConfig {
+    ProptestConfig {
+        cases: 1000,
+        rng_seed: RngSeed::Fixed(0),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(config())]
 
     #[test]
     fn row_by_row_gives_the_frames_of_the_whole_track(
@@ -61,7 +70,9 @@ proptest! {
         let front_end = FrontEnd::new(&schema);
 
         let mut window = front_end.window(NonZeroUsize::MAX).unwrap();
-        let (mut times, mut values, mut angles) = (Vec::new(), Vec::new(), Vec::new());
+        let mut times = Vec::new();
+        let mut values = Vec::new();
+        let mut angles = Vec::new();
         for (index, row) in rows.into_iter().enumerate() {
             let (features, angle) = match row {
                 Row::Face(features) => (features, 5.0),
@@ -84,9 +95,11 @@ proptest! {
         // The whole track rounds its end up to a frame that has not come yet.
         let streamed = window.frames();
         prop_assert!((0..=1).contains(&(track.frames() - streamed.nrows())));
-        for (frame, (found, whole)) in streamed.rows().into_iter().zip(track.features().rows()).enumerate() {
+        let features = track.features();
+        let pairs = streamed.rows().into_iter().zip(features.rows());
+        for (frame, (found, whole)) in pairs.enumerate() {
             prop_assert_eq!(is_valid(found), is_valid(whole), "frame {}", frame);
-            let is_close = found.iter().zip(whole).all(|(found, whole)| (found - whole).abs() < 1e-4);
+            let is_close = found.iter().zip(whole).all(|(a, b)| (a - b).abs() < 1e-4);
             prop_assert!(is_close || !is_valid(whole), "frame {}: {} and {}", frame, found, whole);
         }
     }

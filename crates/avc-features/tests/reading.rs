@@ -198,15 +198,36 @@ fn users_text_stays_text() {
     assert_eq!(safe_file_name("../<é>"), "%2E.%2F%3Cé%3E");
 }
 
+fn config() -> ProptestConfig {
+    ProptestConfig {
+        cases: 600,
+        rng_seed: RngSeed::Fixed(0),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(config())]
 
     #[test]
-    fn a_damaged_file_gives_a_whole_track_or_names_itself(which in 0..6usize, cut in prop::option::of(any::<prop::sample::Index>()), edits in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 0..4)) {
-        let name = ["f32.npy", "f64-fortran.npy", "compressed.npz", "faces.npy", "table.xlsx", "a.csv"][which];
-        let mut bytes = std::fs::read(fixture(name)).unwrap_or_else(|_| b"frame,face_id,timestamp,success,AU01_r\n1,0,0.0,1,0.5\n2,0,0.04,1,0.7\n4,1,0.12,0,0.1\n".into());
-        edits.iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = *byte);
-        bytes.truncate(cut.map_or(usize::MAX, |cut| cut.index(bytes.len())));
+    fn a_damaged_file_gives_a_whole_track_or_names_itself(
+        which in 0..6usize,
+        cut in prop::option::of(any::<prop::sample::Index>()),
+        edits in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 0..4),
+    ) {
+        let names =
+            ["f32.npy", "f64-fortran.npy", "compressed.npz", "faces.npy", "table.xlsx", "a.csv"];
+        let name = names[which];
+        let table = "frame,face_id,timestamp,success,AU01_r\n\
+                     1,0,0.0,1,0.5\n2,0,0.04,1,0.7\n4,1,0.12,0,0.1\n";
+        let mut bytes = std::fs::read(fixture(name)).unwrap_or_else(|_| table.into());
+        for (place, byte) in edits {
+            *place.get_mut(&mut bytes) = byte;
+        }
+        if let Some(cut) = cut {
+            bytes.truncate(cut.index(bytes.len()));
+        }
         match read(name, bytes) {
             Ok(track) => prop_assert!(track.invalid_frames() < track.frames()),
             Err(error) => prop_assert!(error.path().ends_with(name)),

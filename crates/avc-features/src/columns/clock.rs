@@ -42,7 +42,8 @@ pub(super) fn read(table: &Table, column: usize, unit: TimeUnit) -> Result<Vec<f
 /// `1.000` after `500` is a thousand, as German spreadsheets write it.
 fn check_thousands(table: &Table, column: usize) -> Result<(), Error> {
     for row in 1..table.rows() {
-        let (before, text) = (table.text(row - 1, column)?, table.text(row, column)?);
+        let before = table.text(row - 1, column)?;
+        let text = table.text(row, column)?;
         let has_three_decimals = text.split_once('.').is_some_and(|(_, rest)| rest.len() == 3);
         let falls = before.parse::<u16>().is_ok_and(|before| {
             before < 1000
@@ -61,10 +62,12 @@ fn check_thousands(table: &Table, column: usize) -> Result<(), Error> {
 pub(super) fn spelled_seconds(text: &str) -> Option<f64> {
     // As pandas writes a duration.
     if let Some((days, time)) = text.split_once(" days ") {
-        return Some(86_400.0 * f64::from(days.parse::<u16>().ok()?) + sexagesimal(time)?);
+        let days: u16 = days.parse().ok()?;
+        return Some(86_400.0 * f64::from(days) + sexagesimal(time)?);
     }
     let Some((date, time)) = text.split_once([' ', 'T']) else { return sexagesimal(text) };
-    let (time, zone) = time.split_at(time.find(['Z', '+', '-']).unwrap_or(time.len()));
+    let zone_start = time.find(['Z', '+', '-']).unwrap_or(time.len());
+    let (time, zone) = time.split_at(zone_start);
     let minutes_ahead = match zone.split_at_checked(1) {
         Some(("+", offset)) => sexagesimal(offset)?,
         Some(("-", offset)) => -sexagesimal(offset)?,
@@ -99,15 +102,17 @@ fn days_since_1970(date: &str) -> Option<f64> {
     let year = i64::from(year) - i64::from(month <= 2);
     let month = (i64::from(month) + 9) % 12;
     let leap_days = year / 4 - year / 100 + year / 400;
-    Some((365 * year + leap_days + (153 * month + 2) / 5 + i64::from(day) - 719_469) as f64)
+    let days_before_month = (153 * month + 2) / 5;
+    Some((365 * year + leap_days + days_before_month + i64::from(day) - 719_469) as f64)
 }
 
 /// The whole seconds and the frame of `h:mm:ss:frame`.
 fn timecode(text: &str) -> Option<(f64, f64)> {
-    let (seconds, frame) =
-        text.rsplit_once([':', ';']).filter(|(seconds, _)| seconds.matches(':').count() == 2)?;
-    let frame =
-        frame.replace(',', ".").parse().ok().filter(|frame| (0.0..1000.0).contains(frame))?;
+    let (seconds, frame) = text.rsplit_once([':', ';'])?;
+    let frame: f64 = frame.replace(',', ".").parse().ok()?;
+    if seconds.matches(':').count() != 2 || !(0.0..1000.0).contains(&frame) {
+        return None;
+    }
     Some((sexagesimal(seconds)?, frame))
 }
 
@@ -123,10 +128,10 @@ fn read_timecodes(table: &Table, column: usize) -> Result<Vec<f64>, Error> {
     let (first_second, first_frame) = codes[0];
     let highest = codes.iter().map(|(_, frame)| *frame).fold(0.0, f64::max);
     let passes_a_second = codes.iter().any(|(second, _)| *second != first_second);
-    let Some(rate) =
-        TIMECODE_RATES.into_iter().find(|&rate| rate > highest).filter(|_| passes_a_second)
-    else {
-        let cause = "its timecodes do not show how many frames make a second; give that column the role `ignored` with the setting `roles`, and set `fps`";
+    let fitting_rate = TIMECODE_RATES.into_iter().find(|&rate| rate > highest);
+    let Some(rate) = fitting_rate.filter(|_| passes_a_second) else {
+        let cause = "its timecodes do not show how many frames make a second; give that column \
+                     the role `ignored` with the setting `roles`, and set `fps`";
         return Err(table.error(0, cause));
     };
     let start = if first_second < 3600.0 { first_second + first_frame / rate } else { 0.0 };
@@ -136,8 +141,9 @@ fn read_timecodes(table: &Table, column: usize) -> Result<Vec<f64>, Error> {
         .collect();
     // The fractions drift a little against the camera, which itself keeps time.
     let is_even = frames.iter().all(|frame| (frame - frame.round()).abs() < 1.0 / 3.0);
-    Ok(frames
-        .into_iter()
-        .map(|frame| start + if is_even { frame.round() / rate } else { frame / rate })
-        .collect())
+    let time_of = |frame: f64| {
+        let frame = if is_even { frame.round() } else { frame };
+        start + frame / rate
+    };
+    Ok(frames.into_iter().map(time_of).collect())
 }

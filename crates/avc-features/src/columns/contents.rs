@@ -36,10 +36,10 @@ pub(super) fn of(table: &Table, column: usize) -> Contents {
 
 /// A smile may grow for a while too, but not evenly, and not for long.
 pub(super) fn counts_up(table: &Table, column: usize) -> bool {
-    let Some(values) = rising_values(table, column).filter(|values| values.len() >= FEWEST_ROWS)
-    else {
+    let Some(values) = rising_values(table, column) else { return false };
+    if values.len() < FEWEST_ROWS {
         return false;
-    };
+    }
     let mut steps: Vec<f64> =
         values.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0.0).collect();
     let Some(usual) = median_step(&mut steps) else { return false };
@@ -54,9 +54,10 @@ pub(super) fn counts_up(table: &Table, column: usize) -> bool {
 pub(super) fn rising_values(table: &Table, column: usize) -> Option<Vec<f64>> {
     let mut values: Vec<f64> = Vec::new();
     for row in 0..table.rows() {
-        let value = table
-            .number_or_none(row, column)
-            .or_else(|| clock::spelled_seconds(table.text(row, column).ok()?))?;
+        let value = match table.number_or_none(row, column) {
+            Some(number) => number,
+            None => clock::spelled_seconds(table.text(row, column).ok()?)?,
+        };
         if !value.is_finite() || values.last().is_some_and(|&before| value < before) {
             return None;
         }

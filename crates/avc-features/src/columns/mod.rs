@@ -93,28 +93,28 @@ impl Columns {
             cell.contains(char::is_alphabetic)
                 && given.of(cell).is_some_and(|role| role != Role::Ignored)
         };
-        Ok(Self::of(
-            Table::read_by(path, &|cell| names::marks_a_header(cell) || is_given(cell))?,
-            given,
-        ))
+        let table = Table::read_by(path, &|cell| names::marks_a_header(cell) || is_given(cell))?;
+        Ok(Self::of(table, given))
     }
 
     /// The roles in a table that is read already.
     pub fn of(table: Table, given: &Roles) -> Self {
         let names: Vec<String> = table.names().iter().map(|name| names::squeezed(name)).collect();
         let tool = tools::of(&names);
-        let listed = tool.map_or(&[][..], |tool| tool.features);
-        let listed =
-            if names.iter().any(|name| names::fits_any(listed, name)) { listed } else { &[] };
+        let has_any = |patterns: &[&str]| names.iter().any(|name| names::fits_any(patterns, name));
+        let listed = match tool {
+            Some(tool) if has_any(tool.features) => tool.features,
+            _ => &[],
+        };
 
         let mut columns = Vec::new();
         let mut ranks = Vec::new();
         for index in 0..table.width() {
             let name = table.names().get(index).cloned().unwrap_or_else(|| (index + 1).to_string());
-            let named = names
-                .get(index)
-                .filter(|name| !belies(&table, index, name))
-                .and_then(|name| by_name(name, tool, listed));
+            let named = match names.get(index) {
+                Some(name) if !belies(&table, index, name) => by_name(name, tool, listed),
+                _ => None,
+            };
             let (role, reason, rank) = match (given.of(&name), named) {
                 (Some(role), _) => (role, Reason::Given, 0),
                 (None, Some(named)) => named,
@@ -182,18 +182,23 @@ impl Columns {
     /// The first column that counts up in another way than the rows do.
     #[doc(hidden)]
     pub fn unknown_clock(&self) -> Option<Counter> {
-        let counts_up = |(index, column): &(usize, &Column)| {
-            let is_another_time = (column.role, column.reason) == (Role::Ignored, Reason::Name)
+        for (index, column) in self.columns.iter().enumerate() {
+            let is_another_time = column.role == Role::Ignored
+                && column.reason == Reason::Name
                 && column.name.to_lowercase().contains("time");
-            column.reason == Reason::CountsUp
-                || (is_another_time && contents::counts_up(&self.table, *index))
-        };
-        self.columns.iter().enumerate().filter(counts_up).find_map(|(index, column)| {
-            let values = contents::rising_values(&self.table, index)?;
+            let counts_up = column.reason == Reason::CountsUp
+                || (is_another_time && contents::counts_up(&self.table, index));
+            if !counts_up {
+                continue;
+            }
+            let Some(values) = contents::rising_values(&self.table, index) else { continue };
             let is_numbering =
                 values.windows(2).all(|pair| [0.0, 1.0].contains(&(pair[1] - pair[0])));
-            (!is_numbering).then(|| Counter { name: column.name.clone(), values })
-        })
+            if !is_numbering {
+                return Some(Counter { name: column.name.clone(), values });
+            }
+        }
+        None
     }
 
     /// For each row, whether the validity and confidence columns allow that it has a face.
@@ -210,15 +215,16 @@ impl Columns {
         let is_filled = |&column: &usize| {
             !matches!(contents::of(table, column), Contents::Empty | Contents::Text)
         };
-        let (validity, confidence) =
-            (self.find(Role::Validity), self.find(Role::Confidence).filter(is_filled));
+        let validity = self.find(Role::Validity);
+        let confidence = self.find(Role::Confidence).filter(is_filled);
         let has_face = |row| {
             if let Some(column) = validity
                 && !is_valid(row, column)?
             {
                 return Ok(false);
             }
-            let confidence = confidence.map_or(Ok(1.0), |column| table.number(row, column))?;
+            let Some(column) = confidence else { return Ok(true) };
+            let confidence = table.number(row, column)?;
             Ok(!(confidence.is_nan() || [0.0, -1.0].contains(&confidence)))
         };
         (0..table.rows()).map(has_face).collect()
@@ -253,11 +259,11 @@ impl Columns {
         let is_spelled = self.table.text(0, index)?.contains(':');
         let step = usual_step(&times).unwrap_or(1.0);
         let first = times.first().copied().unwrap_or(0.0);
+        if is_spelled {
+            column.role = Role::Time(TimeUnit::Seconds);
+            return Ok(Some(times));
+        }
         let unit = match stated {
-            _ if is_spelled => {
-                column.role = Role::Time(TimeUnit::Seconds);
-                return Ok(Some(times));
-            }
             // Only one unit puts such a count since 1970 in our time.
             TimeUnit::Unstated if first >= 1e9 * clock::WALL_CLOCK => TimeUnit::Nanoseconds,
             TimeUnit::Unstated if first >= 1e6 * clock::WALL_CLOCK => TimeUnit::Microseconds,
@@ -269,7 +275,13 @@ impl Columns {
                 TimeUnit::Milliseconds
             }
             TimeUnit::Milliseconds if column.reason == Reason::Name && step < 5e-4 => {
-                self.notes.push(format!("as milliseconds, `{}` would give {:.0} rows a second, so it is read as seconds", column.name, 1.0 / step));
+                let note = format!(
+                    "as milliseconds, `{}` would give {:.0} rows a second, so it is read as \
+                     seconds",
+                    column.name,
+                    1.0 / step
+                );
+                self.notes.push(note);
                 TimeUnit::Seconds
             }
             _ => return Ok(Some(times)),
@@ -285,7 +297,8 @@ fn belies(table: &Table, column: usize, name: &str) -> bool {
         "t" | "ts" => {
             let values: Vec<f64> =
                 (0..table.rows()).filter_map(|row| table.number_or_none(row, column)).collect();
-            4 * values.windows(2).filter(|pair| pair[1] < pair[0]).count() > values.len()
+            let falls = values.windows(2).filter(|pair| pair[1] < pair[0]).count();
+            4 * falls > values.len()
         }
         "face" => {
             table.number_or_none(0, column).is_none()
@@ -296,9 +309,9 @@ fn belies(table: &Table, column: usize, name: &str) -> bool {
 }
 
 fn by_name(name: &str, tool: Option<&Tool>, listed: &[&str]) -> Option<(Role, Reason, usize)> {
-    let of_tool =
-        tool.iter().flat_map(|tool| tool.roles).find(|(pattern, _)| names::fits(pattern, name));
-    if let Some((_, role)) = of_tool {
+    if let Some(tool) = tool
+        && let Some((_, role)) = tool.roles.iter().find(|(pattern, _)| names::fits(pattern, name))
+    {
         return Some((*role, Reason::Tool, 0));
     }
     if names::fits_any(listed, name) {
@@ -315,8 +328,10 @@ fn by_place(table: &Table, column: usize) -> Option<(Role, Reason)> {
     if column > 1 || !table.names().is_empty() || table.number_or_none(0, 0).is_some() {
         return None;
     }
-    let values =
-        contents::rising_values(table, 1).filter(|values| values.is_sorted_by(|a, b| a < b))?;
+    let values = contents::rising_values(table, 1)?;
+    if !values.is_sorted_by(|a, b| a < b) {
+        return None;
+    }
     let is_numbering = values.len() > 1 && values.windows(2).all(|pair| pair[1] - pair[0] == 1.0);
     let role = match column {
         0 => Role::Key,

@@ -247,13 +247,24 @@ fn time_role(name: &str) -> Option<(Role, usize)> {
             let stem = stem.strip_suffix("in").unwrap_or(stem);
             let is_unit_alone =
                 stem.is_empty() && (spelling.len() > 3 || ["ms", "sec"].contains(spelling));
-            let rank = CLOCK_OWNERS.iter().enumerate().find_map(|(owner, word)| {
-                let clock = stem.strip_prefix(word)?;
-                Some(owner * CLOCKS.len() + CLOCKS.iter().position(|known| *known == clock)?)
-            });
-            if let Some(rank) = rank.or(is_unit_alone.then_some(CLOCKS.len())) {
+            if let Some(rank) = clock_rank(stem) {
                 return Some((Role::Time(unit), rank));
             }
+            if is_unit_alone {
+                return Some((Role::Time(unit), CLOCKS.len()));
+            }
+        }
+    }
+    None
+}
+
+/// By its owner first, and then by the clock's own name.
+fn clock_rank(name: &str) -> Option<usize> {
+    for (owner, word) in CLOCK_OWNERS.iter().enumerate() {
+        if let Some(clock) = name.strip_prefix(word)
+            && let Some(place) = CLOCKS.iter().position(|known| *known == clock)
+        {
+            return Some(owner * CLOCKS.len() + place);
         }
     }
     None

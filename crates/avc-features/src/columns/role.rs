@@ -145,6 +145,16 @@ impl From<Role> for String {
 
 /// Roles that a user gives, by the column's name. `*` in a name stands for any letters, and in a table
 /// without a header a column's name is its number from 1.
+///
+/// ```
+/// use avc_features::{Role, Roles};
+///
+/// let mut roles = Roles::default();
+/// roles.insert("clock", "time-ms".parse()?);
+/// roles.insert("gaze*", Role::Ignored);
+/// assert_eq!(roles.unmatched(["gaze_x", "smile"]), ["clock"]);
+/// # Ok::<(), String>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Roles(BTreeMap<String, Role>);
@@ -163,7 +173,9 @@ impl Roles {
     /// These, and those of `others` for the names that these lack.
     #[must_use]
     pub fn over(&self, others: &Self) -> Self {
-        Self(others.0.clone().into_iter().chain(self.0.clone()).collect())
+        let mut roles = others.0.clone();
+        roles.extend(self.0.clone());
+        Self(roles)
     }
 
     /// The names that fit none of these columns.

@@ -25,12 +25,14 @@ pub(super) struct TimedRow<'a> {
 /// The median of the steps between rising times. It reorders them.
 pub(crate) fn median_step(steps: &mut [f64]) -> Option<f64> {
     let middle = steps.len().checked_sub(1)? / 2;
-    Some(*steps.select_nth_unstable_by(middle, f64::total_cmp).1)
+    let (_, median, _) = steps.select_nth_unstable_by(middle, f64::total_cmp);
+    Some(*median)
 }
 
 pub(crate) fn usual_step(times: &[f64]) -> Option<f64> {
     let steps = times.windows(2).map(|pair| pair[1] - pair[0]);
-    median_step(&mut steps.filter(|&step| step > 0.0).collect::<Vec<_>>())
+    let mut rising: Vec<f64> = steps.filter(|&step| step > 0.0).collect();
+    median_step(&mut rising)
 }
 
 /// Interpolates between the last row up to `time` and the first after it. Beside an invalid row, a long
@@ -80,7 +82,8 @@ pub(crate) fn sample(values: ArrayView2<'_, f32>, times: &[f64], at: &[f64]) -> 
     let mut sampled = Array2::zeros((at.len(), values.ncols()));
     for (&time, value) in at.iter().zip(sampled.rows_mut()) {
         let next = times.partition_point(|&known| known <= time);
-        value_at(time, next.checked_sub(1).and_then(row), row(next), step, value);
+        let before = next.checked_sub(1).and_then(row);
+        value_at(time, before, row(next), step, value);
     }
     sampled
 }
@@ -92,10 +95,11 @@ pub(super) fn fill_gaps(mut features: ArrayViewMut2<'_, f32>, longest: usize) {
         if !features.row(last).iter().all(|value| value.is_finite()) {
             continue;
         }
-        let Some(first) = latest_valid.replace(last).filter(|first| last - first - 1 <= longest)
-        else {
+        let Some(first) = latest_valid.replace(last) else { continue };
+        let gap = last - first - 1;
+        if gap > longest {
             continue;
-        };
+        }
         for frame in first + 1..last {
             let share = (frame - first) as f32 / (last - first) as f32;
             let (before, missing, after) =

@@ -58,7 +58,10 @@ impl Preparation {
 }
 
 impl Track {
-    /// Applies those steps of a preparation that it has not had. It is an error if no usable frame is left.
+    /// Applies those steps of a preparation that it has not had.
+    ///
+    /// # Errors
+    /// If the jaw is asked for and it has none, or if no usable frame is left.
     pub fn prepare(&mut self, preparation: &Preparation) -> Result<(), Error> {
         if preparation.jaw && !self.applied.jaw {
             self.append_jaw()?;
@@ -70,14 +73,15 @@ impl Track {
         if preparation.fill_gaps > self.applied.fill_gaps {
             self.fill_gaps(preparation.fill_gaps);
         }
-        let angles = self.head_angles.iter().flatten();
-        for (mut row, &angle) in self.features.rows_mut().into_iter().zip(angles) {
-            if preparation.is_turned_away(angle) {
-                row.fill(f32::NAN);
+        if let Some(angles) = &self.head_angles {
+            for (mut row, &angle) in self.features.rows_mut().into_iter().zip(angles) {
+                if preparation.is_turned_away(angle) {
+                    row.fill(f32::NAN);
+                }
             }
         }
         let done = Preparation {
-            max_angle: self.head_angles.as_ref().and(preparation.max_angle),
+            max_angle: if self.head_angles.is_some() { preparation.max_angle } else { None },
             per_person: false,
             ..preparation.clone()
         };
@@ -106,17 +110,14 @@ impl Track {
     }
 
     fn append_jaw(&mut self) -> Result<(), Error> {
-        let joined = self
-            .jaw
-            .take()
-            .and_then(|jaw| concatenate(Axis(1), &[self.features(), jaw.view()]).ok());
-        let joined = joined.ok_or_else(|| {
-            Error::new(
-                ErrorKind::Mismatch,
-                &self.path,
-                "it has no jaw pose; give a pose with 6 values a frame",
-            )
-        })?;
+        let joined = match self.jaw.take() {
+            Some(jaw) => concatenate(Axis(1), &[self.features(), jaw.view()]).ok(),
+            None => None,
+        };
+        let Some(joined) = joined else {
+            let cause = "it has no jaw pose; give a pose with 6 values a frame";
+            return Err(Error::new(ErrorKind::Mismatch, &self.path, cause));
+        };
         self.features = joined.as_standard_layout().into_owned();
         if !self.names.is_empty() {
             self.names.extend(JAW_NAMES.map(String::from));

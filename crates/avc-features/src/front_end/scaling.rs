@@ -4,6 +4,15 @@ use serde::{Deserialize, Serialize};
 
 /// Standardisation: `(value - mean) / deviation` for each feature. Leading features may be replaced by
 /// their square roots first.
+///
+/// ```
+/// use avc_features::{Scaling, ndarray::array};
+///
+/// let mut features = array![[1.0, 7.0], [5.0, 7.0]];
+/// let scaling = Scaling::fit([features.view()]).expect("it has valid frames");
+/// scaling.apply(features.view_mut());
+/// assert_eq!(features, array![[-1.0, 0.0], [1.0, 0.0]]);
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scaling {
     means: Vec<f32>,
@@ -41,15 +50,17 @@ impl Scaling {
     /// A constant feature gets the deviation 1.
     pub fn fit<'a>(tracks: impl IntoIterator<Item = ArrayView2<'a, f32>>) -> Option<Self> {
         // Welford's update, which leaves a constant with a variance of exactly 0.
-        let (mut count, mut moments) = (0.0, Vec::<(f64, f64)>::new());
+        let mut count = 0.0;
+        let mut moments: Vec<(f64, f64)> = Vec::new();
         for track in tracks {
             if count > 0.0 && track.ncols() != moments.len() {
                 return None;
             }
             moments.resize(track.ncols(), (0.0, 0.0));
-            for (row, _) in
-                track.rows().into_iter().zip(usable_rows(track)).filter(|(_, usable)| *usable)
-            {
+            for (row, usable) in track.rows().into_iter().zip(usable_rows(track)) {
+                if !usable {
+                    continue;
+                }
                 count += 1.0;
                 for ((mean, squares), &value) in moments.iter_mut().zip(row) {
                     let gap = f64::from(value) - *mean;
@@ -59,9 +70,8 @@ impl Scaling {
             }
         }
         let deviation = |squares: f64| {
-            Some((squares / count).sqrt() as f32)
-                .filter(|deviation| deviation.is_normal())
-                .unwrap_or(1.0)
+            let deviation = (squares / count).sqrt() as f32;
+            if deviation.is_normal() { deviation } else { 1.0 }
         };
         let (means, deviations) =
             moments.into_iter().map(|(mean, squares)| (mean as f32, deviation(squares))).unzip();
@@ -84,8 +94,8 @@ impl Scaling {
             for value in row.iter_mut().take(self.roots) {
                 *value = value.abs().sqrt().copysign(*value);
             }
-            for ((value, mean), deviation) in row.into_iter().zip(&self.means).zip(&self.deviations)
-            {
+            let statistics = self.means.iter().zip(&self.deviations);
+            for (value, (mean, deviation)) in row.into_iter().zip(statistics) {
                 *value = (*value - mean) / deviation;
             }
         }

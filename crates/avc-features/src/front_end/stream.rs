@@ -108,7 +108,9 @@ impl FrameStream {
                 None => receive(Arrival::Frame(row)),
             }
         }
-        self.gap.drain(..if is_valid { row_start } else { self.gap.len() });
+        // A valid row stays, as the start of the next gap.
+        let finished = if is_valid { row_start } else { self.gap.len() };
+        self.gap.drain(..finished);
         Ok(())
     }
 
@@ -155,7 +157,8 @@ impl Clock {
             self.steps.truncate(RECENT_STEPS - 1);
             self.steps.push_front(step);
         }
-        self.is_on_grid &= (time - self.next_time()).abs() <= ROUNDING.min(0.3 / self.fps);
+        let tolerance = ROUNDING.min(0.3 / self.fps);
+        self.is_on_grid &= (time - self.next_time()).abs() <= tolerance;
         if self.is_on_grid {
             receive(Arrival::Frame(row));
             self.next_frame += 1;
@@ -173,9 +176,12 @@ impl Clock {
         // A frame that rounding puts a hair after this row does not wait for the next.
         while self.next_frame as f64 <= (time - self.start) * self.fps + 1e-3 {
             let at = self.next_time();
-            let (before, after) =
-                if at < time { (previous, Some(present)) } else { (present, None) };
-            value_at(at, Some(before), after, step, aview_mut1(&mut self.interpolated));
+            let frame = aview_mut1(&mut self.interpolated);
+            if at < time {
+                value_at(at, Some(previous), Some(present), step, frame);
+            } else {
+                value_at(at, Some(present), None, step, frame);
+            }
             receive(Arrival::Frame(&self.interpolated));
             self.next_frame += 1;
         }
@@ -187,7 +193,9 @@ impl Clock {
 
     fn usual_step(&self) -> Option<f64> {
         let mut steps = [0.0; RECENT_STEPS];
-        steps.iter_mut().zip(&self.steps).for_each(|(copy, &step)| *copy = step);
+        for (copy, &step) in steps.iter_mut().zip(&self.steps) {
+            *copy = step;
+        }
         median_step(&mut steps[..self.steps.len()])
     }
 }

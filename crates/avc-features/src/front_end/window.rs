@@ -9,6 +9,18 @@ use super::{Arrival, FrameStream};
 use crate::Error;
 
 /// The latest frames of one face's [`FrameStream`], in constant memory.
+///
+/// ```
+/// use avc_features::{FrontEnd, Schema, ndarray::array};
+///
+/// let schema = Schema::new(1);
+/// let mut window = FrontEnd::new(&schema).window(2.try_into()?).expect("not for each person");
+/// for (time, smile) in [(0.0, 0.1), (0.04, 0.2), (0.08, 0.3)] {
+///     window.push(time, &[smile], None)?;
+/// }
+/// assert_eq!(window.frames(), array![[0.2], [0.3]]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct FrameWindow {
     stream: FrameStream,

@@ -45,19 +45,18 @@ impl Cells {
             .has_headers(false)
             .flexible(true)
             .from_reader(text.as_bytes());
-        let (mut cells, mut record) = (Self::default(), csv::StringRecord::new());
-        let (mut line, mut counted) = (1, 0);
-        while cells.rows() < most_rows
-            && reader
-                .read_record(&mut record)
-                .map_err(|cause| Error::new(ErrorKind::Format, path, cause))?
-        {
+        let mut cells = Self::default();
+        let mut record = csv::StringRecord::new();
+        let mut line = 1;
+        let mut counted = 0;
+        let bytes = text.as_bytes();
+        let damaged = |cause: csv::Error| Error::new(ErrorKind::Format, path, cause);
+        while cells.rows() < most_rows && reader.read_record(&mut record).map_err(damaged)? {
             // The reader's own line count lags after empty lines and CRLF.
             let start = record.position().map_or(0, |position| position.byte() as usize);
-            let start = start
-                + text.as_bytes()[start..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
-            line += text.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count()
-                as u64;
+            let line_breaks = bytes[start..].iter().take_while(|byte| b"\r\n".contains(byte));
+            let start = start + line_breaks.count();
+            line += bytes[counted..start].iter().filter(|&&byte| byte == b'\n').count() as u64;
             counted = start;
             cells.push(line, record.iter());
             limits::check_shape(path, cells.rows().saturating_sub(TOP_ROWS), 1)?;
@@ -67,7 +66,8 @@ impl Cells {
     }
 
     pub(super) fn push<'a>(&mut self, line: u64, row: impl Iterator<Item = &'a str>) {
-        let (text_start, cell_start) = (self.text.len(), self.cell_ends.len());
+        let text_start = self.text.len();
+        let cell_start = self.cell_ends.len();
         for cell in row.map(str::trim) {
             // After a space, the CSV reader leaves the quotes on.
             let unquoted = cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"'));
@@ -78,8 +78,10 @@ impl Cells {
             self.row_ends.push(self.cell_ends.len());
             self.lines.push(line);
         } else {
-            self.blank_before
-                .extend((self.cell_ends.len() > cell_start + 1).then_some(self.rows()));
+            let has_separators = self.cell_ends.len() > cell_start + 1;
+            if has_separators {
+                self.blank_before.push(self.rows());
+            }
             self.cell_ends.truncate(cell_start);
         }
     }
@@ -89,9 +91,9 @@ impl Cells {
     }
 
     fn span(&self, row: usize) -> std::ops::Range<usize> {
-        let end =
-            |row: Option<usize>| row.and_then(|row| self.row_ends.get(row)).copied().unwrap_or(0);
-        end(row.checked_sub(1))..end(Some(row))
+        let end_of = |row: usize| self.row_ends.get(row).copied().unwrap_or(0);
+        let start = if row == 0 { 0 } else { end_of(row - 1) };
+        start..end_of(row)
     }
 
     fn cell(&self, index: usize) -> &str {
@@ -128,10 +130,11 @@ impl Cells {
         {
             return Some(numeric);
         }
-        numeric.checked_sub(1).filter(|&row| {
-            self.filled(row) + 1 >= self.filled(numeric)
-                && self.filled(row) >= self.filled(numeric).min(2)
-        })
+        let above = numeric.checked_sub(1)?;
+        let names = self.filled(above);
+        let values = self.filled(numeric);
+        let is_full = names + 1 >= values && names >= values.min(2);
+        is_full.then_some(above)
     }
 
     pub(super) fn first_numeric_row(&self) -> Option<usize> {
@@ -146,8 +149,9 @@ impl Cells {
             .row(row)
             .find(|cell| !cell.is_empty())
             .is_some_and(|cell| number::parse(cell).is_none());
+        let last_top_row = self.rows().min(TOP_ROWS) - 1;
         numbers > usize::from(starts_with_a_word)
-            && self.row(row).len() >= self.row(self.rows().min(TOP_ROWS) - 1).len()
+            && self.row(row).len() >= self.row(last_top_row).len()
     }
 
     /// Such as DARMA's `%%%%%%` below its header.
@@ -166,10 +170,7 @@ impl Cells {
     fn rows_of_usual_width(&self) -> usize {
         let widths: Vec<usize> =
             (0..self.rows()).map(|row| self.row(row).len()).filter(|&width| width > 1).collect();
-        widths
-            .iter()
-            .map(|width| widths.iter().filter(|other| *other == width).count())
-            .max()
-            .unwrap_or(0)
+        let rows_of_width = |width: &usize| widths.iter().filter(|other| *other == width).count();
+        widths.iter().map(rows_of_width).max().unwrap_or(0)
     }
 }

@@ -24,6 +24,18 @@ type Expected<'a> = &'a dyn Fn(&str) -> bool;
 ///
 /// Commas, semicolons, tabs or bars may separate its cells. Padding, empty rows and titles above the
 /// header are dropped, letter case in the header does not matter, and numbers may have a decimal comma.
+///
+/// ```
+/// use avc_features::Table;
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("ratings.csv");
+///
+/// std::fs::write(&path, "Pilot study\nFile;Arousal\na.mp4;0,5\n")?;
+/// let table = Table::read(&path, &["file", "arousal"])?;
+/// let arousal = table.require(&["arousal"])?;
+/// assert_eq!(table.number(0, arousal)?, 0.5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Table {
     path: PathBuf,
@@ -36,6 +48,10 @@ pub struct Table {
 impl Table {
     /// The header is the top row with the most of the `expected` names. If none has any, it is the
     /// row of words just above the first numbers; a table may also have no header.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is no table, is empty or past the [`limits`](crate::limits), or
+    /// has a row with more cells than there are columns. Also if two sheets fit equally well.
     pub fn read(path: &Path, expected: &[&str]) -> Result<Self, Error> {
         let expected: Vec<String> = expected.iter().map(|name| letters(name)).collect();
         Self::read_by(path, &|cell| expected.contains(&comparable(cell)))
@@ -60,27 +76,31 @@ impl Table {
         }
         let header =
             cells.named_header(expected).map(|(row, _)| row).or_else(|| cells.plain_header());
-        let names: Vec<String> = header
-            .into_iter()
-            .flat_map(|row| cells.row(row))
-            .map(|name| plain_name(name).to_owned())
-            .collect();
-        let first_row = header.map_or_else(
-            || cells.first_numeric_row().unwrap_or(0),
-            |row| row + 1 + usize::from(cells.is_rule(row + 1)),
-        );
+        let names: Vec<String> = match header {
+            Some(row) => cells.row(row).map(|name| plain_name(name).to_owned()).collect(),
+            None => Vec::new(),
+        };
+        let first_row = match header {
+            Some(row) if cells.is_rule(row + 1) => row + 2,
+            Some(row) => row + 1,
+            None => cells.first_numeric_row().unwrap_or(0),
+        };
         let has_decimal_points = (first_row..cells.rows().min(TOP_ROWS))
             .flat_map(|row| cells.row(row))
             .any(|cell| cell.contains('.') && cell.parse::<f64>().is_ok());
         let table = Self { path: path.to_owned(), cells, names, first_row, has_decimal_points };
 
         let width = table.width();
-        let overlong = (0..table.rows())
-            .find(|row| table.cells.row(first_row + row).skip(width).any(|cell| !cell.is_empty()));
-        match overlong {
-            Some(row) => Err(table.error(row, format!("more cells than the {width} columns; if numbers have decimal commas, separate cells with semicolons"))),
-            None => Ok(table),
+        for row in 0..table.rows() {
+            if table.cells.row(first_row + row).skip(width).any(|cell| !cell.is_empty()) {
+                let cause = format!(
+                    "more cells than the {width} columns; if numbers have decimal commas, \
+                     separate cells with semicolons"
+                );
+                return Err(table.error(row, cause));
+            }
         }
+        Ok(table)
     }
 
     /// The file.
@@ -105,15 +125,15 @@ impl Table {
 
     /// The rows of bare separators that were dropped between rows of data. pandas writes NaN that way.
     pub fn blank_rows(&self) -> usize {
-        self.cells
-            .blank_before
-            .iter()
-            .filter(|&&row| row >= self.first_row && row < self.cells.rows())
-            .count()
+        let data_rows = self.first_row..self.cells.rows();
+        self.cells.blank_before.iter().filter(|&row| data_rows.contains(row)).count()
     }
 
     /// The column with the first of `spellings` that the header has. An exact match goes before one
-    /// in another letter case; two equal matches are an error.
+    /// in another letter case.
+    ///
+    /// # Errors
+    /// If two columns match equally well.
     pub fn find(&self, spellings: &[&str]) -> Result<Option<usize>, Error> {
         for spelling in spellings {
             for exact in [true, false] {
@@ -138,45 +158,56 @@ impl Table {
     }
 
     /// Like [`find`](Self::find), for a column that must be there.
+    ///
+    /// # Errors
+    /// If no column matches, or two match equally well.
     pub fn require(&self, spellings: &[&str]) -> Result<usize, Error> {
-        self.find(spellings)?.ok_or_else(|| {
-            let found = match self.names.as_slice() {
-                [] => "the table has no header".to_owned(),
-                names => format!("the header has {}", excerpt(&names.join(", "))),
-            };
-            Error::new(
-                ErrorKind::Column,
-                &self.path,
-                format!("no column `{}`; {found}", spellings.first().unwrap_or(&"")),
-            )
-        })
+        if let Some(column) = self.find(spellings)? {
+            return Ok(column);
+        }
+        let found = match self.names.as_slice() {
+            [] => "the table has no header".to_owned(),
+            names => format!("the header has {}", excerpt(&names.join(", "))),
+        };
+        let cause = format!("no column `{}`; {found}", spellings.first().unwrap_or(&""));
+        Err(Error::new(ErrorKind::Column, &self.path, cause))
     }
 
     /// A cell's text, without the apostrophe that keeps a spreadsheet from reading it as a formula.
     /// A missing cell is empty.
+    ///
+    /// # Errors
+    /// If the cell is not UTF-8.
     pub fn text(&self, row: usize, column: usize) -> Result<&str, Error> {
         let text = self.cell(row, column).unwrap_or("");
         if text.contains(char::REPLACEMENT_CHARACTER) {
-            return Err(self
-                .error(row, format!("`{}` is not UTF-8; save the file as UTF-8", excerpt(text))));
+            let cause = format!("`{}` is not UTF-8; save the file as UTF-8", excerpt(text));
+            return Err(self.error(row, cause));
         }
         Ok(text.strip_prefix('\'').filter(|rest| write::starts_a_formula(rest)).unwrap_or(text))
     }
 
     /// A cell's number. An empty cell, `NaN`, `NA` and the like give NaN.
+    ///
+    /// # Errors
+    /// If the row ends before the column, or the cell is no number, or its comma may as well
+    /// separate thousands.
     pub fn number(&self, row: usize, column: usize) -> Result<f64, Error> {
-        let name = || {
-            self.names
-                .get(column)
-                .map_or(format!("column {}", column + 1), |name| format!("`{name}`"))
+        let name = || match self.names.get(column) {
+            Some(name) => format!("`{name}`"),
+            None => format!("column {}", column + 1),
         };
         let Some(text) = self.cell(row, column) else {
-            return Err(
-                self.error(row, format!("the row ends before {}; is the file cut off?", name()))
-            );
+            let cause = format!("the row ends before {}; is the file cut off?", name());
+            return Err(self.error(row, cause));
         };
         if self.has_decimal_points && number::may_group_thousands(text) {
-            return Err(self.error(row, format!("`{text}` in {} may have a decimal comma or a thousands separator; write it without the comma", name())));
+            let cause = format!(
+                "`{text}` in {} may have a decimal comma or a thousands separator; write it \
+                 without the comma",
+                name()
+            );
+            return Err(self.error(row, cause));
         }
         number::parse(text).ok_or_else(|| {
             self.error(row, format!("`{}` in {} is not a number", excerpt(text), name()))
@@ -220,7 +251,8 @@ fn same_name(name: &str, expected: &str) -> bool {
 
 fn comparable(name: &str) -> String {
     let name = plain_name(name);
-    letters(["(s)", "[s]"].iter().find_map(|unit| name.strip_suffix(unit)).unwrap_or(name))
+    let without_unit = name.strip_suffix("(s)").or(name.strip_suffix("[s]"));
+    letters(without_unit.unwrap_or(name))
 }
 
 fn letters(name: &str) -> String {

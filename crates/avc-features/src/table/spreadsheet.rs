@@ -7,13 +7,19 @@ use calamine::{Data, Reader, SheetVisible, Xlsx};
 use super::cells::Cells;
 use crate::{Error, ErrorKind, files, limits};
 
+struct FilledCell {
+    row: u32,
+    column: u32,
+    text: String,
+}
+
 /// The visible sheet whose header has the most expected names.
 pub(super) fn read(path: &Path, expected: super::Expected) -> Result<Cells, Error> {
     let damaged = |cause: &dyn std::fmt::Display| {
         Error::new(ErrorKind::Format, path, format!("not a readable .xlsx file: {cause}"))
     };
-    let file = BufReader::new(files::open(path, limits::TEXT_BYTES)?.0);
-    let archive = zip::ZipArchive::new(file).map_err(|cause| damaged(&cause))?;
+    let (file, _) = files::open(path, limits::TEXT_BYTES)?;
+    let archive = zip::ZipArchive::new(BufReader::new(file)).map_err(|cause| damaged(&cause))?;
     if archive.decompressed_size().is_none_or(|size| size > limits::TEXT_BYTES.into()) {
         return Err(Error::new(
             ErrorKind::TooLarge,
@@ -44,32 +50,34 @@ pub(super) fn read(path: &Path, expected: super::Expected) -> Result<Cells, Erro
                 ));
             }
             if !text.is_empty() {
-                found.push((cell.get_position(), text));
+                let (row, column) = cell.get_position();
+                found.push(FilledCell { row, column, text });
             }
         }
         sheets.push((name, arranged(path, &found)?));
     }
-    let fit =
-        |cells: &Cells| (cells.named_header(expected).map(|(_, names)| names), cells.rows() > 0);
+    let known_names = |cells: &Cells| cells.named_header(expected).map(|(_, names)| names);
+    let fit = |cells: &Cells| (known_names(cells), cells.rows() > 0);
     sheets.sort_by_cached_key(|(_, cells)| std::cmp::Reverse(fit(cells)));
-    match sheets.as_slice() {
-        [(first, a), (second, b), ..] if fit(a) == fit(b) && fit(a).0.is_some() => Err(Error::new(
-            ErrorKind::Format,
-            path,
-            format!(
-                "the sheets `{first}` and `{second}` both have these columns; join them, or hide one"
-            ),
-        )),
-        _ => Ok(sheets.into_iter().next().unwrap_or_default().1),
+    if let [(first, best), (second, next), ..] = sheets.as_slice()
+        && fit(best) == fit(next)
+        && known_names(best).is_some()
+    {
+        let cause = format!(
+            "the sheets `{first}` and `{second}` both have these columns; join them, or hide one"
+        );
+        return Err(Error::new(ErrorKind::Format, path, cause));
     }
+    let (_, cells) = sheets.into_iter().next().unwrap_or_default();
+    Ok(cells)
 }
 
 /// Filled cells, each with its row and column, as a table. Empty columns are left out, so that a note
 /// far to the side costs one column.
-fn arranged(path: &Path, found: &[((u32, u32), String)]) -> Result<Cells, Error> {
-    let used: BTreeSet<u32> = found.iter().map(|((_, column), _)| *column).collect();
+fn arranged(path: &Path, found: &[FilledCell]) -> Result<Cells, Error> {
+    let used: BTreeSet<u32> = found.iter().map(|cell| cell.column).collect();
     let used = Vec::from_iter(used);
-    let rows = || found.chunk_by(|a, b| a.0.0 == b.0.0);
+    let rows = || found.chunk_by(|a, b| a.row == b.row);
     limits::check_shape(path, rows().count(), used.len())?;
     if rows().count() * used.len() > 100 * found.len() + 1_000_000 {
         let cause = format!(
@@ -83,10 +91,12 @@ fn arranged(path: &Path, found: &[((u32, u32), String)]) -> Result<Cells, Error>
     let mut cells = Cells::default();
     for row in rows() {
         let mut texts = vec![""; used.len()];
-        for ((_, column), text) in row {
-            texts[used.partition_point(|earlier| earlier < column)] = text;
+        for cell in row {
+            let place = used.partition_point(|&earlier| earlier < cell.column);
+            texts[place] = &cell.text;
         }
-        cells.push(u64::from(row[0].0.0) + 1, texts.into_iter());
+        let line = u64::from(row[0].row) + 1;
+        cells.push(line, texts.into_iter());
     }
     Ok(cells)
 }

@@ -35,6 +35,9 @@ macro_rules! from_numbers {
 from_numbers!(f32, f64, usize, u64);
 
 /// Writes a CSV file, whole or not at all.
+///
+/// # Errors
+/// If the file cannot be written, or a row is not as long as the header.
 pub fn write_table(
     path: &Path,
     header: &[&str],
@@ -42,9 +45,9 @@ pub fn write_table(
 ) -> Result<(), FileError> {
     write_atomically(path, |file| {
         let mut writer = csv::Writer::from_writer(file);
-        let header = header.iter().map(|&name| Cell::from(name)).collect();
-        for row in [header].into_iter().chain(rows) {
-            writer.write_record(row.iter().map(|cell: &Cell| &cell.0))?;
+        writer.write_record(header.iter().map(|&name| Cell::from(name).0))?;
+        for row in rows {
+            writer.write_record(row.iter().map(|Cell(text)| text))?;
         }
         writer.flush()
     })
