@@ -10,6 +10,21 @@ use crate::load::{clip_at_rate, load};
 use crate::{Error, Listing, Options};
 
 /// Clips or bags in memory, all of one width, rate and label scale. Clones share the arrays.
+///
+/// ```
+/// use avc_datasets::{Dataset, Options};
+/// use std::fs::write;
+/// # let folder = tempfile::tempdir()?;
+/// # let folder = folder.path();
+///
+/// write(folder.join("manifest.csv"), "id,subject,features,labels\na,p1,face.csv,labels.csv\n")?;
+/// write(folder.join("face.csv"), "smile,brow\n0.5,0.1\n0.7,0.3\n")?;
+/// write(folder.join("labels.csv"), "arousal,valence\n0.1,0.4\n0.2,0.6\n")?;
+/// let data = Dataset::open(folder, &Options::default())?;
+/// assert_eq!(data.schema().names, ["smile", "brow"]);
+/// assert_eq!(data.samples().clips()[0].frames(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Dataset {
     pub(crate) samples: Samples,
@@ -34,18 +49,25 @@ impl Dataset {
     }
 
     /// Reads several datasets as one, at the first one's rate and label scale.
+    ///
+    /// # Errors
+    /// Those of [`open`](Self::open), and if there are no paths, if the datasets' features or
+    /// delays conflict, if two recordings share an id, or if one has clips and another bags.
     pub fn open_all(paths: &[impl AsRef<Path>], options: &Options) -> Result<Self, Error> {
         let (first, others) =
             paths.split_first().ok_or(Error::Unjoinable("none is named".into()))?;
         let mut all = Self::open(first.as_ref(), options)?;
         // The others' columns are matched to the first one's by name.
         let following = Options { rating: options.rating, ..options.clone().matching(&all.schema) };
-        let stored_limit =
-            all.schema.preparation.max_angle.filter(|_| {
-                options.preparation.max_angle.is_none() && all.samples.bags().is_empty()
-            });
-        if let Some(limit) = stored_limit.filter(|_| !others.is_empty()) {
-            all.warnings.push(format!("the first dataset was stored without the frames beyond {limit}°, so the later ones lose them too"));
+        if let Some(limit) = all.schema.preparation.max_angle
+            && options.preparation.max_angle.is_none()
+            && all.samples.bags().is_empty()
+            && !others.is_empty()
+        {
+            all.warnings.push(format!(
+                "the first dataset was stored without the frames beyond {limit}°, so the later \
+                 ones lose them too"
+            ));
         }
         for path in others.iter().map(AsRef::as_ref) {
             Listing::require(path, options)?.check_settings(path, options)?;
@@ -105,13 +127,14 @@ impl Dataset {
             }
             groups
         }
-        let clips = grouped(self.samples.clips(), Clip::origin)
-            .into_iter()
-            .map(|(subject, own)| (subject, Samples::Clips(own)));
-        let bags = grouped(self.samples.bags(), Bag::origin)
-            .into_iter()
-            .map(|(subject, own)| (subject, Samples::Bags(own)));
-        clips.chain(bags).map(|(subject, samples)| (subject, self.with_samples(samples))).collect()
+        let mut people = BTreeMap::new();
+        for (subject, clips) in grouped(self.samples.clips(), Clip::origin) {
+            people.insert(subject, self.with_samples(Samples::Clips(clips)));
+        }
+        for (subject, bags) in grouped(self.samples.bags(), Bag::origin) {
+            people.insert(subject, self.with_samples(Samples::Bags(bags)));
+        }
+        people
     }
 
     fn with_samples(&self, samples: Samples) -> Self {
@@ -129,17 +152,26 @@ impl Dataset {
     pub fn into_bags(mut self, frames: NonZeroUsize) -> Self {
         if let Samples::Clips(clips) = &self.samples {
             let short = clips.iter().filter(|clip| clip.frames() < frames.get()).count();
-            self.warnings.extend((short > 0).then(|| format!("{short} clips are shorter than a bag of {frames} frames, and give none; the setting `window` is its length")));
+            if short > 0 {
+                self.warnings.push(format!(
+                    "{short} clips are shorter than a bag of {frames} frames, and give none; \
+                     the setting `window` is its length"
+                ));
+            }
             self.samples = Samples::Bags(clips.iter().flat_map(|clip| clip.bags(frames)).collect());
         }
         self
     }
 
     /// Resamples clips to `fps`, where both rates are known, and maps the labels to `scale`.
+    ///
+    /// # Errors
+    /// If a clip cannot be resampled within the [`limits`](avc_features::limits), or is left
+    /// without a frame that has both a face and a label.
     pub fn convert(mut self, fps: Option<f64>, scale: LabelScale) -> Result<Self, Error> {
-        let (rates, own) =
-            (self.schema.fps.zip(fps).filter(|(from, to)| from != to), self.schema.scale);
-        if rates.is_none() && own == scale {
+        let changes_rate = self.schema.fps.zip(fps).is_some_and(|(from, to)| from != to);
+        let own = self.schema.scale;
+        if !changes_rate && own == scale {
             return Ok(self);
         }
         let rescale = |value| own.convert(value, scale);
@@ -164,7 +196,10 @@ impl Dataset {
             }
             Samples::Bags(bags) => Samples::Bags(bags.iter().map(convert_bag).collect()),
         };
-        (self.schema.fps, self.schema.scale) = (rates.map(|(_, to)| to).or(self.schema.fps), scale);
+        if changes_rate {
+            self.schema.fps = fps;
+        }
+        self.schema.scale = scale;
         Ok(self)
     }
 
@@ -178,24 +213,22 @@ impl Dataset {
         }
         if self.schema.delay != other.schema.delay && other.samples.bags().is_empty() {
             return Err(Error::Unjoinable(format!(
-                "the labels of a later one were stored with a delay of {} s, and the first one's have {} s; set `delay` to `{0}`",
+                "the labels of a later one were stored with a delay of {} s, and the first one's \
+                 have {} s; set `delay` to `{0}`",
                 other.schema.delay, self.schema.delay
             )));
         }
-        let differences = self.schema.preparation_differences(&other.schema);
-        for difference in
-            differences.into_iter().chain(self.schema.rating_difference(&other.schema))
-        {
+        let mut differences = self.schema.preparation_differences(&other.schema);
+        differences.extend(self.schema.rating_difference(&other.schema));
+        for difference in differences {
             self.warnings
                 .push(format!("a later dataset differs from the first: it has {difference}"));
         }
         let ids: HashSet<&str> = self.samples.origins().map(Origin::id).collect();
-        if let Some(twice) = other
-            .samples
-            .origins()
-            .find(|origin| origin.parents().is_empty() && ids.contains(origin.id()))
-        {
-            return Err(Error::Unjoinable(format!("two have the id `{}`", twice.id())));
+        for origin in other.samples.origins() {
+            if origin.parents().is_empty() && ids.contains(origin.id()) {
+                return Err(Error::Unjoinable(format!("two have the id `{}`", origin.id())));
+            }
         }
         let other = other.convert(self.schema.fps, self.schema.scale)?;
         match (&mut self.samples, other.samples) {

@@ -22,6 +22,9 @@ const LEAST_GAIN: f64 = 0.01;
 const LEAST_RATIO: f64 = 1.25;
 
 /// The delay at which a ridge regression from single frames explains most of how the labels vary within clips.
+///
+/// With X the features and y one dimension's shifted labels, both less their clip's means, the
+/// explained share is `y'X (X'X + 0.001 diag(X'X))⁻¹ X'y / y'y`. Its mean over the dimensions counts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LabelDelay {
@@ -40,12 +43,14 @@ impl fmt::Display for LabelDelay {
         if !self.is_clear {
             return write!(
                 f,
-                "no delay between {EARLIEST} and {LATEST} s stands out in the training data, so the labels get none"
+                "no delay between {EARLIEST} and {LATEST} s stands out in the training data, so \
+                 the labels get none"
             );
         }
         write!(
             f,
-            "the labels lag by {:.2} s in the training data; single frames explain {:.0}% of them at that delay, and {:.0}% at none",
+            "the labels lag by {:.2} s in the training data; single frames explain {:.0}% of them \
+             at that delay, and {:.0}% at none",
             self.seconds,
             100.0 * self.explained,
             100.0 * self.explained_unshifted
@@ -70,27 +75,30 @@ impl Dataset {
             .map(|clip| Coarse::of(clip, span as usize, &projection))
             .collect();
         let regression = Regression::over(&clips, projection.ncols());
-        let shifts: Vec<isize> =
-            ((EARLIEST / step).floor() as isize..=(LATEST / step).ceil() as isize).collect();
+        let earliest = (EARLIEST / step).floor() as isize;
+        let latest = (LATEST / step).ceil() as isize;
+        let shifts: Vec<isize> = (earliest..=latest).collect();
         let explained: Vec<f64> =
             shifts.iter().map(|&shift| regression.explained(&clips, shift)).collect();
 
         let best =
             (0..shifts.len()).max_by(|&a, &b| explained[a].total_cmp(&explained[b])).unwrap_or(0);
         let least = explained.iter().copied().fold(f64::INFINITY, f64::min);
-        let unshifted = explained[shifts[0].unsigned_abs()];
+        let unshifted = explained[earliest.unsigned_abs()];
         let mut delay = LabelDelay {
             seconds: 0.0,
             is_clear: false,
             explained: unshifted,
             explained_unshifted: unshifted,
         };
-        if let Some(&[before, peak, after]) =
-            best.checked_sub(1).and_then(|first| explained.get(first..best + 2))
-            && peak > (least + LEAST_GAIN).max(LEAST_RATIO * least).max(regression.chance)
+        let threshold = (least + LEAST_GAIN).max(LEAST_RATIO * least).max(regression.chance);
+        if best > 0
+            && let Some(&[before, peak, after]) = explained.get(best - 1..=best + 1)
+            && peak > threshold
         {
             // The top of the parabola through the three.
-            let between = 0.5 * (before - after) / (before - 2.0 * peak + after).min(-1e-12);
+            let curvature = (before - 2.0 * peak + after).min(-1e-12);
+            let between = 0.5 * (before - after) / curvature;
             let hundredths = ((shifts[best] as f64 + between) * step * 100.0).round() as i32;
             delay.seconds = f64::from(hundredths) / 100.0;
             delay.is_clear = true;
@@ -115,27 +123,26 @@ impl Dataset {
         };
         let mut data = self.clone();
         if seconds != 0.0 {
-            data.samples = Samples::Clips(
-                self.samples.clips().iter().map(delayed).collect::<Result<_, Error>>()?,
-            );
+            let clips = self.samples.clips().iter().map(delayed).collect::<Result<_, Error>>()?;
+            data.samples = Samples::Clips(clips);
             data.schema.delay = seconds;
         }
         Ok(data)
     }
 
     fn rate_for_delay(&self) -> Result<f64, Error> {
-        let cause = match self.schema.fps {
-            _ if self.samples.clips().is_empty() => {
-                "a bag has one label in all, so it has no delay to find".into()
-            }
-            _ if self.schema.delay != 0.0 => format!(
+        if self.samples.clips().is_empty() {
+            let cause = "a bag has one label in all, so it has no delay to find";
+            return Err(Error::Delay(cause.into()));
+        }
+        if self.schema.delay != 0.0 {
+            let cause = format!(
                 "the labels have had a delay of {} s already, and get no second one",
                 self.schema.delay
-            ),
-            None => "a delay needs a frame rate; set `fps`".into(),
-            Some(fps) => return Ok(fps),
-        };
-        Err(Error::Delay(cause))
+            );
+            return Err(Error::Delay(cause));
+        }
+        self.schema.fps.ok_or_else(|| Error::Delay("a delay needs a frame rate; set `fps`".into()))
     }
 }
 
@@ -180,13 +187,14 @@ impl Coarse {
 /// Over the whole rows among each `span`; NaN where there are none.
 fn averaged(rows: ArrayView2<'_, f32>, span: usize) -> Array2<f32> {
     let mut means = Array2::zeros((rows.nrows().div_ceil(span), rows.ncols()));
-    for (mut mean, block) in means.rows_mut().into_iter().zip(rows.axis_chunks_iter(Axis(0), span))
-    {
+    let blocks = rows.axis_chunks_iter(Axis(0), span);
+    for (mut mean, block) in means.rows_mut().into_iter().zip(blocks) {
         let mut count = 0.0;
-        for row in block.rows().into_iter().filter(|row| row.iter().all(|value| value.is_finite()))
-        {
-            mean += &row;
-            count += 1.0;
+        for row in block.rows() {
+            if row.iter().all(|value| value.is_finite()) {
+                mean += &row;
+                count += 1.0;
+            }
         }
         mean /= count;
     }
@@ -235,10 +243,11 @@ impl Regression {
             let Some(length) = clip.labels.nrows().checked_sub(shift.unsigned_abs()) else {
                 continue;
             };
-            let (first_face, first_label) = ((-shift).max(0) as usize, shift.max(0) as usize);
+            let first_face = (-shift).max(0) as usize;
+            let first_label = shift.max(0) as usize;
             let labels = clip.labels.slice(s![first_label..first_label + length, ..]);
-            products +=
-                &labels.t().dot(&clip.features.slice(s![first_face..first_face + length, ..]));
+            let features = clip.features.slice(s![first_face..first_face + length, ..]);
+            products += &labels.t().dot(&features);
         }
         let mut explained = 0.0;
         for (mut own, &squares) in products.rows_mut().into_iter().zip(&self.label_squares) {

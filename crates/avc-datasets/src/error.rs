@@ -16,7 +16,10 @@ pub enum Error {
     #[error("{0}")]
     Delay(String),
     /// There are too few people, trials or samples to divide.
-    #[error("a split by {by} needs {needed} of them, but the data has {found}{}", if *by == SplitBy::Sample { "" } else { "; you could set `split_by` to `sample`" })]
+    #[error(
+        "a split by {by} needs {needed} of them, but the data has {found}{}",
+        split_advice(*by)
+    )]
     TooFewGroups {
         /// What is kept together.
         by: SplitBy,
@@ -30,7 +33,8 @@ pub enum Error {
     EmptyPart(Part),
     /// A blend would carry held-out data into training, or training data into a score.
     #[error(
-        "the blend `{blend}` is made of `{parent}`, whose data is in the {part} split; blend training clips only, and split with the same seed"
+        "the blend `{blend}` is made of `{parent}`, whose data is in the {part} split; blend \
+         training clips only, and split with the same seed"
     )]
     Leak {
         /// The blend's id.
@@ -40,6 +44,10 @@ pub enum Error {
         /// Where the parent, or the parent's subject, is.
         part: Part,
     },
+}
+
+fn split_advice(by: SplitBy) -> &'static str {
+    if by == SplitBy::Sample { "" } else { "; you could set `split_by` to `sample`" }
 }
 
 fn first_few(problems: &[Problem]) -> String {

@@ -19,6 +19,18 @@ struct Spread {
 }
 
 /// What a dataset holds, and everything that is wrong with it. Print it, or serialise it.
+///
+/// ```
+/// use avc_datasets::{Inspection, Options};
+/// # let folder = tempfile::tempdir()?;
+/// # let folder = folder.path();
+///
+/// let manifest = "id,subject,features,labels\na,p1,lost.npy,lost.csv\n";
+/// std::fs::write(folder.join("manifest.csv"), manifest)?;
+/// let inspection = Inspection::of(folder, &Options::default())?;
+/// assert!(inspection.problems().iter().any(|problem| problem.contains("lost.npy")));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 pub struct Inspection {
     layout: Layout,
@@ -44,34 +56,39 @@ pub struct Inspection {
 }
 
 impl Inspection {
-    /// Reads all that can be read. It is an error only if the folder cannot be listed at all.
+    /// Reads all that can be read.
+    ///
+    /// # Errors
+    /// Only if the folder cannot be listed as a dataset at all, if `fps` is no possible rate, or if
+    /// the options contradict what the dataset records. Anything else is among its `problems`.
     pub fn of(path: &Path, options: &Options) -> Result<Self, Error> {
         let listing = Listing::require(path, options)?;
         let Loaded { dataset, problems, tally } = load(path, &listing, options)?;
-        let (samples, schema) = (dataset.samples(), dataset.schema());
-        let (mut warnings, mut problems) = (
-            dataset.warnings().to_vec(),
-            problems.iter().map(ToString::to_string).collect::<Vec<_>>(),
-        );
+        let samples = dataset.samples();
+        let schema = dataset.schema();
+        let mut warnings = dataset.warnings().to_vec();
+        let mut problems: Vec<String> = problems.iter().map(ToString::to_string).collect();
         if !dataset.declared.is_empty() {
             match dataset.split(None, 0).and_then(|split| check_leaks(samples, &split)) {
-                Ok(people) => warnings.extend((!people.is_empty()).then(|| {
-                    format!("in both the train and the test split: {}", people.join(", "))
-                })),
+                Ok(people) if people.is_empty() => {}
+                Ok(people) => warnings
+                    .push(format!("in both the train and the test split: {}", people.join(", "))),
                 Err(leak @ Error::Leak { .. }) => problems.push(leak.to_string()),
                 Err(other) => warnings.push(other.to_string()),
             }
         }
 
-        let (mut labels, mut labelled) = (Av::<Spread>::default(), 0);
+        let mut labels = Av::<Spread>::default();
+        let mut labelled = 0;
         for label in samples.labels() {
             labels.arousal.add(label.arousal, schema.scale);
             labels.valence.add(label.valence, schema.scale);
             labelled += 1;
         }
-        let mean = Av::mean(samples.labels());
-        (labels.arousal.mean, labels.valence.mean) =
-            (mean.map(|mean| mean.arousal), mean.map(|mean| mean.valence));
+        if let Some(mean) = Av::mean(samples.labels()) {
+            labels.arousal.mean = Some(mean.arousal);
+            labels.valence.mean = Some(mean.valence);
+        }
         let frames: usize = samples.features().map(|features| features.nrows()).sum();
         let frames_without_face =
             samples.features().flat_map(usable_rows).filter(|usable| !usable).count();
@@ -136,45 +153,49 @@ impl Inspection {
 
 impl Spread {
     fn add(&mut self, value: f32, scale: LabelScale) {
-        (self.min, self.max) = (
-            Some(value.min(self.min.unwrap_or(value))),
-            Some(value.max(self.max.unwrap_or(value))),
-        );
-        self.histogram
-            [((scale.convert(value, LabelScale::UNIT) * BINS as f32) as usize).min(BINS - 1)] += 1;
+        self.min = Some(value.min(self.min.unwrap_or(value)));
+        self.max = Some(value.max(self.max.unwrap_or(value)));
+        let share = scale.convert(value, LabelScale::UNIT);
+        let bin = (share * BINS as f32) as usize;
+        self.histogram[bin.min(BINS - 1)] += 1;
     }
 }
 
 impl fmt::Display for Inspection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (count, kind) = if self.bags > 0 { (self.bags, "bags") } else { (self.clips, "clips") };
+        let count = self.samples();
+        let kind = if self.bags > 0 { "bags" } else { "clips" };
         writeln!(
             f,
             "{} dataset: {} people, {count} {kind}, {} frames of {} features",
             self.layout, self.people, self.frames, self.width
         )?;
         let rates: Vec<String> = self.rates.iter().map(|rate| format!("{rate} fps")).collect();
-        writeln!(
-            f,
-            "rate       {}",
-            if rates.is_empty() { "not stated".to_owned() } else { rates.join(", ") }
-        )?;
+        if rates.is_empty() {
+            writeln!(f, "rate       not stated")?;
+        } else {
+            writeln!(f, "rate       {}", rates.join(", "))?;
+        }
         if !self.feature_names.is_empty() {
             writeln!(f, "features   {}", crate::layouts::some_of(&self.feature_names))?;
         }
-        self.extractor.iter().try_for_each(|extractor| writeln!(f, "extractor  {extractor}"))?;
+        if let Some(extractor) = &self.extractor {
+            writeln!(f, "extractor  {extractor}")?;
+        }
         writeln!(
             f,
             "invalid    {} frames, {} of them without a usable face",
             self.invalid_frames, self.frames_without_face
         )?;
-        self.frames_turned_away.iter().try_for_each(|frames| {
-            writeln!(f, "turned     {frames} frames beyond {TURNED_AWAY}°")
-        })?;
+        if let Some(frames) = self.frames_turned_away {
+            writeln!(f, "turned     {frames} frames beyond {TURNED_AWAY}°")?;
+        }
         writeln!(f, "outliers   {} values beyond ±4", self.outliers)?;
-        self.split.iter().try_for_each(|(part, count)| writeln!(f, "{part:11}{count} {kind}"))?;
+        for (part, count) in &self.split {
+            writeln!(f, "{part:11}{count} {kind}")?;
+        }
         for (name, spread) in self.labels.as_ref().named() {
-            let (Some(min), Some(max), Some(mean)) = (spread.min, spread.max, spread.mean) else {
+            let Spread { min: Some(min), max: Some(max), mean: Some(mean), .. } = spread else {
                 continue;
             };
             writeln!(
@@ -185,11 +206,8 @@ impl fmt::Display for Inspection {
             let most = spread.histogram.into_iter().max().unwrap_or(1);
             for (bin, count) in spread.histogram.into_iter().enumerate() {
                 let from = LabelScale::UNIT.convert(bin as f32 / BINS as f32, self.label_range);
-                writeln!(
-                    f,
-                    "  from {from:7.2} {count:9} {}",
-                    "#".repeat((40 * count).div_ceil(most))
-                )?;
+                let bar = "#".repeat((40 * count).div_ceil(most));
+                writeln!(f, "  from {from:7.2} {count:9} {bar}")?;
             }
         }
         write_findings(f, &self.warnings, &self.problems)

@@ -72,14 +72,15 @@ impl FileInspection {
                 (names_labels || is_named_so) && !is_tools_output && options.columns.is_empty();
         }
         let names = found.columns.iter().map(|column| column.name.as_str());
-        let unmatched = options.roles.unmatched(names).into_iter();
-        found.warnings.extend(
-            unmatched.map(|name| format!("it has no column `{name}`, so its role has no effect")),
-        );
+        for name in options.roles.unmatched(names) {
+            found.warnings.push(format!("it has no column `{name}`, so its role has no effect"));
+        }
         found.kind = if has_labels { "labels" } else { "features" };
         let read =
             if has_labels { found.read_labels(options) } else { found.read_features(options) };
-        found.problems.extend(read.err().map(|problem| problem.to_string()));
+        if let Err(problem) = read {
+            found.problems.push(problem.to_string());
+        }
         Ok(found)
     }
 
@@ -104,15 +105,20 @@ impl FileInspection {
     fn read_labels(&mut self, options: &Options) -> Result<(), Problem> {
         let labels = Labels::read_with(&self.file, options.label_range, options)?;
         let whole = |&label: &Av| labels.only().map_or(label, |only| only.in_both(label));
-        let mut track =
-            Track::of_labels(&self.file, &labels.values().iter().map(whole).collect::<Vec<_>>())?;
+        let values: Vec<Av> = labels.values().iter().map(whole).collect();
+        let mut track = Track::of_labels(&self.file, &values)?;
         if let Some(times) = labels.times() {
             track.set_times(times.to_vec())?;
         }
         self.describe(&track);
         self.warnings.extend(labels.notes().iter().cloned().chain(labels.uneven_rows()));
-        if let Some(fps) = self.fps.filter(|&fps| fps < 0.05) {
-            self.warnings.push(format!("in seconds, its times give only {fps} rows a second; if they are milliseconds, give them the role `time-ms` with the setting `roles`"));
+        if let Some(fps) = self.fps
+            && fps < 0.05
+        {
+            self.warnings.push(format!(
+                "in seconds, its times give only {fps} rows a second; if they are milliseconds, \
+                 give them the role `time-ms` with the setting `roles`"
+            ));
         }
         Ok(())
     }
@@ -122,9 +128,10 @@ impl FileInspection {
         self.fps = track.fps();
         self.seconds = track.times().map(|times| [times[0], times[times.len() - 1]]);
         self.invalid_frames = track.invalid_frames();
-        for (frame, _) in
-            avc_core::usable_rows(track.features()).enumerate().filter(|(_, usable)| !usable)
-        {
+        for (frame, usable) in avc_core::usable_rows(track.features()).enumerate() {
+            if usable {
+                continue;
+            }
             match self.invalid.last_mut() {
                 Some([_, last]) if *last + 1 == frame => *last = frame,
                 _ => self.invalid.push([frame, frame]),
@@ -167,13 +174,9 @@ impl fmt::Display for FileInspection {
             if first == last { first.to_string() } else { format!("{first} to {last}") }
         };
         let runs = some_of(&self.invalid.iter().map(run).collect::<Vec<_>>());
-        writeln!(
-            f,
-            "invalid    {} frames{}{runs}\n",
-            self.invalid_frames,
-            if runs.is_empty() { "" } else { ": " }
-        )?;
-        for alike in self.columns.chunk_by(|a, b| (a.role, a.reason) == (b.role, b.reason)) {
+        let colon = if runs.is_empty() { "" } else { ": " };
+        writeln!(f, "invalid    {} frames{colon}{runs}\n", self.invalid_frames)?;
+        for alike in self.columns.chunk_by(|a, b| a.role == b.role && a.reason == b.reason) {
             let names: Vec<&str> = alike.iter().map(|column| column.name.as_str()).collect();
             let names = match names[..] {
                 [first, .., last] if names.len() > 60 => {

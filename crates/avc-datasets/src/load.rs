@@ -112,11 +112,11 @@ impl<'a> Loader<'a> {
         let labels = labels?;
         let mut track = track?;
         let columns = track.columns().iter().chain(labels.iter().flat_map(Labels::columns));
-        self.with_roles.extend(
-            columns
-                .filter(|column| column.reason == Reason::Given)
-                .map(|column| column.name.clone()),
-        );
+        for column in columns {
+            if column.reason == Reason::Given {
+                self.with_roles.insert(column.name.clone());
+            }
+        }
         if entry.bag_label().is_some_and(|(label, _)| !label.is_valid()) {
             let cause = format!("`{}` has no label", entry.origin.id());
             return Err(Problem::new(ErrorKind::NoUsableFrames, track.path(), cause));
@@ -127,12 +127,14 @@ impl<'a> Loader<'a> {
         };
         self.tally.outliers += track.outliers();
         if let Some(angles) = track.head_angles() {
-            *self.tally.turned_away.get_or_insert(0) +=
-                angles.iter().filter(|&&angle| angle > TURNED_AWAY).count();
+            let turned_away = angles.iter().filter(|&&angle| angle > TURNED_AWAY).count();
+            *self.tally.turned_away.get_or_insert(0) += turned_away;
         }
         FrontEnd::new(&self.schema).prepare(&mut track)?;
         self.match_first(&track)?;
-        if let Some(fps) = track.fps().filter(|_| !labels.is_empty()) {
+        if !labels.is_empty()
+            && let Some(fps) = track.fps()
+        {
             labels = resample_together(&mut track, &labels, fps)?;
         }
         let notes = track.notes().iter().map(|note| format!("{}: {note}", track.path().display()));
@@ -150,12 +152,11 @@ impl<'a> Loader<'a> {
         choice.names =
             names.into_iter().find(|names| !names.is_empty()).unwrap_or_default().to_vec();
         choice.roles = self.options.roles.clone();
-        choice.width = self
-            .options
-            .followed
-            .as_ref()
-            .map(|schema| schema.width)
-            .or(self.first.as_ref().map(|_| self.schema.width));
+        if let Some(followed) = &self.options.followed {
+            choice.width = Some(followed.width);
+        } else if self.first.is_some() {
+            choice.width = Some(self.schema.width);
+        }
         let mut track = Track::read_with(&entry.features.clone()?, &choice)?;
         track.set_names(&metadata.feature_names)?;
         track.set_applied(applied.features);
@@ -231,7 +232,9 @@ impl<'a> Loader<'a> {
             && (is_own || !self.listing.has_bags())
         {
             self.warnings.push(format!(
-                "{path}: {without_pose} feature files have no head pose, so the setting `max_angle` ({limit}°) has no effect on them; give the manifest a `pose` column"
+                "{path}: {without_pose} feature files have no head pose, so \
+                 the setting `max_angle` ({limit}°) has no effect on them; give the manifest a \
+                 `pose` column"
             ));
         }
         if is_own
@@ -251,7 +254,10 @@ impl<'a> Loader<'a> {
         rates.sort_by(f64::total_cmp);
         let usual = rates.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map(|same| same[0]);
         self.schema.fps = self.options.fps.or(usual);
-        if let (Some(fps), unknown @ 1..) = (self.schema.fps, samples.len() - rates.len()) {
+        let unknown = samples.len() - rates.len();
+        if unknown > 0
+            && let Some(fps) = self.schema.fps
+        {
             self.warnings.push(format!(
                 "{unknown} feature files state no rate, and are taken to be at {fps} fps"
             ));
@@ -267,7 +273,9 @@ impl<'a> Loader<'a> {
         let mut declared = BTreeMap::new();
         for Sample { entry, track, labels } in samples {
             let origin = entry.origin.clone();
-            declared.extend(entry.part.map(|part| (origin.id().to_owned(), part)));
+            if let Some(part) = entry.part {
+                declared.insert(origin.id().to_owned(), part);
+            }
             match entry.bag_label() {
                 Some((label, comfort)) => {
                     bags.push(Bag::new(origin, track.into_features(), label).with_comfort(comfort))
@@ -294,7 +302,8 @@ fn subjects_alike_but_for_case(samples: &[Sample]) -> Option<String> {
         let first = *spellings.entry(subject.to_lowercase()).or_insert(subject);
         if first != subject {
             return Some(format!(
-                "the subjects `{first}` and `{subject}` count as two people; if they are one, spell them alike"
+                "the subjects `{first}` and `{subject}` count as two people; if they are one, \
+                 spell them alike"
             ));
         }
     }
@@ -323,7 +332,10 @@ pub fn clip_at_rate(
     fps: Option<f64>,
 ) -> Result<Clip, Problem> {
     let path = track.path().to_owned();
-    if let Some((own, fps)) = track.fps().zip(fps).filter(|(own, fps)| own != fps) {
+    if let Some(own) = track.fps()
+        && let Some(fps) = fps
+        && own != fps
+    {
         track = Track::named(&path, track.into_features())?;
         track.set_fps(own)?;
         labels = resample_together(&mut track, &labels, fps)?;

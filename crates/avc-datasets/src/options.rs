@@ -94,7 +94,8 @@ impl Options {
 
     /// The settings that [`matching`](Self::matching) this schema would overrule, as warnings.
     pub fn overruled_by(&self, schema: &Schema) -> Vec<String> {
-        let (asked, recorded) = (&self.preparation, &schema.preparation);
+        let asked = &self.preparation;
+        let recorded = &schema.preparation;
         let has_other_columns = !self.columns.is_empty()
             && !schema.names.is_empty()
             && self.columns != schema.columns();
@@ -106,13 +107,16 @@ impl Options {
             ("fill_gaps", asked.fill_gaps > 0 && asked.fill_gaps != recorded.fill_gaps),
             ("per_person", asked.per_person && !recorded.per_person),
         ];
-        let overruled = settings.into_iter().filter(|(_, is_overruled)| *is_overruled);
-        let warning = |(name, _)| {
-            format!(
-                "the features are prepared as the model records, and the setting `{name}` is ignored"
-            )
-        };
-        overruled.map(warning).collect()
+        let mut warnings = Vec::new();
+        for (name, is_overruled) in settings {
+            if is_overruled {
+                warnings.push(format!(
+                    "the features are prepared as the model records, and the setting `{name}` is \
+                     ignored"
+                ));
+            }
+        }
+        warnings
     }
 
     /// Warnings of the settings that are for another corpus.
@@ -127,12 +131,15 @@ impl Options {
             ("keep_excluded", self.keep_excluded, Layout::HriAvc),
             ("drop_warm_up", self.drop_warm_up, Layout::HriAvc),
         ];
-        let unused = settings.into_iter().filter(|(_, is_set, own)| *is_set && *own != layout);
-        let warning = |(name, _, own)| {
-            format!(
-                "the setting `{name}` is for {own} folders, and has no effect on a {layout} dataset"
-            )
-        };
-        unused.map(warning).collect()
+        let mut warnings = Vec::new();
+        for (name, is_set, own) in settings {
+            if is_set && own != layout {
+                warnings.push(format!(
+                    "the setting `{name}` is for {own} folders, and has no effect on a {layout} \
+                     dataset"
+                ));
+            }
+        }
+        warnings
     }
 }

@@ -65,7 +65,8 @@ impl Listing {
         let applied = self.metadata.applied.as_ref()?;
         if applied.delay != 0.0 && has_own_delay(options) && options.delay != applied.delay {
             return Some(format!(
-                "its labels were stored with a delay of {} s, and the setting `delay` asks for {} s; leave it out, or make the dataset again",
+                "its labels were stored with a delay of {} s, and the setting `delay` asks for {} \
+                 s; leave it out, or make the dataset again",
                 applied.delay, options.delay
             ));
         }
@@ -74,19 +75,24 @@ impl Listing {
         }
         let asked = &options.preparation;
         let result = asked.after(&applied.features);
-        let (setting, stored) = if asked.max_angle.is_some() && asked.max_angle != result.max_angle
-        {
-            ("max_angle", format!("without the frames beyond {}°", result.max_angle?))
-        } else if asked.fill_gaps > 0 && asked.fill_gaps != result.fill_gaps {
-            ("fill_gaps", format!("with gaps of up to {} frames filled", result.fill_gaps))
-        } else if asked.clip_outliers && !result.clip_outliers {
-            ("clip_outliers", "standardised".to_owned())
-        } else {
-            return None;
+        let refusal = |setting: &str, stored: &str| {
+            Some(format!(
+                "its features were stored {stored}, so the setting `{setting}` cannot take \
+                 effect; leave it out, or make the dataset again"
+            ))
         };
-        Some(format!(
-            "its features were stored {stored}, so the setting `{setting}` cannot take effect; leave it out, or make the dataset again"
-        ))
+        if asked.max_angle.is_some() && asked.max_angle != result.max_angle {
+            let stored = format!("without the frames beyond {}°", result.max_angle?);
+            return refusal("max_angle", &stored);
+        }
+        if asked.fill_gaps > 0 && asked.fill_gaps != result.fill_gaps {
+            let stored = format!("with gaps of up to {} frames filled", result.fill_gaps);
+            return refusal("fill_gaps", &stored);
+        }
+        if asked.clip_outliers && !result.clip_outliers {
+            return refusal("clip_outliers", "standardised");
+        }
+        None
     }
 
     fn doubts(&self, source: &Path, options: &Options) -> Vec<String> {
@@ -100,11 +106,16 @@ impl Listing {
             && let Some(limit) = stored.max_angle
             && options.preparation.fill_gaps > stored.fill_gaps
         {
-            doubts.push(format!("its frames beyond {limit}° were stored as gaps, so the setting `fill_gaps` fills those too, which it does not in a video"));
+            doubts.push(format!(
+                "its frames beyond {limit}° were stored as gaps, so the setting `fill_gaps` fills \
+                 those too, which it does not in a video"
+            ));
         }
         let has_blends = self.entries.iter().any(|entry| !entry.origin.parents().is_empty());
         if has_blends && self.metadata.applied.is_none() && options.delay != 0.0 {
-            doubts.push("these blends do not record whether their labels were delayed, and are delayed now; if they were before, blend again".to_owned());
+            let doubt = "these blends do not record whether their labels were delayed, and are \
+                         delayed now; if they were before, blend again";
+            doubts.push(doubt.to_owned());
         }
         if let Some(followed) = &options.followed
             && self.layout != Layout::HriAvc
@@ -112,7 +123,8 @@ impl Listing {
             && followed.scale != self.scale()
         {
             doubts.push(format!(
-                "it declares no label range, so its labels are taken to be in {} and not in {}; if that is wrong, set `label_range`",
+                "it declares no label range, so its labels are taken to be in {} and not in {}; \
+                 if that is wrong, set `label_range`",
                 self.scale(),
                 followed.scale
             ));

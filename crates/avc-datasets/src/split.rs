@@ -24,7 +24,11 @@ pub enum SplitBy {
 
 impl fmt::Display for SplitBy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["subject", "sample", "trial"][*self as usize])
+        f.pad(match self {
+            Self::Subject => "subject",
+            Self::Sample => "sample",
+            Self::Trial => "trial",
+        })
     }
 }
 
@@ -40,11 +44,8 @@ impl SplitBy {
     /// The groups of the recordings, in an order that only the seed and their names decide.
     fn shuffled(self, samples: &Samples, needed: usize, seed: u64) -> Result<Vec<&str>, Error> {
         let recordings = samples.origins().filter(|origin| origin.parents().is_empty());
-        let mut groups: Vec<&str> = recordings
-            .map(|origin| self.group(origin))
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect();
+        let sorted: BTreeSet<&str> = recordings.map(|origin| self.group(origin)).collect();
+        let mut groups = Vec::from_iter(sorted);
         if groups.len() < needed {
             return Err(Error::TooFewGroups { by: self, needed, found: groups.len() });
         }
@@ -59,25 +60,48 @@ impl SplitBy {
         let (recordings, blends): (Vec<&Origin>, Vec<&Origin>) =
             samples.origins().partition(|origin| origin.parents().is_empty());
         let mut split = Split::default();
-        recordings.into_iter().for_each(|origin| split.insert(origin, parts[self.group(origin)]));
+        for origin in recordings {
+            split.insert(origin, parts[self.group(origin)]);
+        }
         let held_out = held_out_people(samples, &split);
         let clean: Vec<&Origin> =
             blends.into_iter().filter(|blend| leak(blend, &split, &held_out).is_none()).collect();
-        clean.into_iter().for_each(|blend| split.insert(blend, Part::Train));
+        for blend in clean {
+            split.insert(blend, Part::Train);
+        }
         split
     }
 }
 
 /// Divides the groups 80/10/10, with at least one in each part.
+///
+/// The shares are those of section III-B of the augmentation paper.
+///
+/// ```
+/// use avc_datasets::{Part, SplitBy, draw_split, synthetic};
+///
+/// let data = synthetic::clips(10, 2, 5, 0);
+/// let split = draw_split(data.samples(), SplitBy::Subject, 0)?;
+/// assert_eq!(Part::ALL.map(|part| split.subjects(part).len()), [8, 1, 1]);
+/// # Ok::<(), avc_datasets::Error>(())
+/// ```
+///
+/// # Errors
+/// If there are fewer than 3 groups.
 pub fn draw_split(samples: &Samples, by: SplitBy, seed: u64) -> Result<Split, Error> {
     let groups = by.shuffled(samples, 3, seed)?;
     let tenth = ((groups.len() + 5) / 10).max(1);
-    Ok(by.assign(samples, &groups, |place| {
-        [Part::Test, Part::Validation].get(place / tenth).copied().unwrap_or(Part::Train)
+    Ok(by.assign(samples, &groups, |place| match place / tenth {
+        0 => Part::Test,
+        1 => Part::Validation,
+        _ => Part::Train,
     }))
 }
 
 /// Puts a `share` of the groups, at least one and never all, in `part`, and the rest in training.
+///
+/// # Errors
+/// If there are fewer than 2 groups.
 pub fn hold_out(
     samples: &Samples,
     by: SplitBy,
@@ -91,16 +115,28 @@ pub fn hold_out(
 }
 
 /// `count` splits, at least 2, in which each group is tested once. They have no validation part.
+///
+/// ```
+/// use avc_datasets::{Part, SplitBy, folds, synthetic};
+///
+/// let data = synthetic::clips(8, 1, 5, 0);
+/// for fold in folds(data.samples(), SplitBy::Subject, 4, 0)? {
+///     assert_eq!(fold.subjects(Part::Test).len(), 2);
+/// }
+/// # Ok::<(), avc_datasets::Error>(())
+/// ```
+///
+/// # Errors
+/// If there are fewer groups than splits.
 pub fn folds(samples: &Samples, by: SplitBy, count: usize, seed: u64) -> Result<Vec<Split>, Error> {
     let count = count.max(2);
     let groups = by.shuffled(samples, count, seed)?;
-    Ok((0..count)
-        .map(|fold| {
-            by.assign(samples, &groups, |place| {
-                if place % count == fold { Part::Test } else { Part::Train }
-            })
-        })
-        .collect())
+    let mut splits = Vec::new();
+    for fold in 0..count {
+        let part = |place: usize| if place % count == fold { Part::Test } else { Part::Train };
+        splits.push(by.assign(samples, &groups, part));
+    }
+    Ok(splits)
 }
 
 /// The people who are in validation or test and have no recording in training.
@@ -122,17 +158,25 @@ fn leak<'a>(
     split: &Split,
     held_out: &BTreeMap<&str, Part>,
 ) -> Option<(&'a Origin, Part)> {
-    let part = |parent: &Origin| {
-        split
-            .part_of(parent)
-            .filter(|&part| part != Part::Train)
-            .or(held_out.get(parent.subject()).copied())
-    };
-    blend.parents().iter().find_map(|parent| Some((parent, part(parent)?)))
+    for parent in blend.parents() {
+        if let Some(part) = split.part_of(parent)
+            && part != Part::Train
+        {
+            return Some((parent, part));
+        }
+        if let Some(&part) = held_out.get(parent.subject()) {
+            return Some((parent, part));
+        }
+    }
+    None
 }
 
 /// Checks that no blend crosses the split by any of its parents, and gives the people who are both
 /// trained on and tested, as a split by sample or trial has them.
+///
+/// # Errors
+/// If a training blend has a parent that is held out or is of a held-out person, or a held-out
+/// blend has a parent in training.
 pub fn check_leaks(samples: &Samples, split: &Split) -> Result<Vec<String>, Error> {
     let held_out = held_out_people(samples, split);
     for blend in samples.origins() {
@@ -159,6 +203,10 @@ pub fn check_leaks(samples: &Samples, split: &Split) -> Result<Vec<String>, Erro
 impl Dataset {
     /// The manifest's `split` column, unless there is none or `by` is given: then one is drawn, by
     /// default by subject. A row without a part joins its subject's, or else training.
+    ///
+    /// # Errors
+    /// Those of [`draw_split`] if it is drawn. Otherwise those of [`check_leaks`], and if nothing
+    /// is left for training.
     pub fn split(&self, by: Option<SplitBy>, seed: u64) -> Result<Split, Error> {
         let recordings = || self.samples.origins().filter(|origin| origin.parents().is_empty());
         let of_people: BTreeMap<&str, Part> = recordings()

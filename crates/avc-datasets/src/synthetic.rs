@@ -11,11 +11,40 @@ use crate::{Dataset, Error, ErrorKind, Problem};
 const WIDTH: usize = 50;
 const BAG_WIDTH: usize = 32;
 const KEY_FRAMES: usize = 3;
+/// The people whom the HRI-AVC paper keeps.
+const BAG_PEOPLE: [usize; 8] = [1, 2, 4, 6, 7, 8, 9, 12];
+
+/// How one dimension of a clip's labels drifts.
+#[derive(Clone, Copy)]
+struct Wave {
+    centre: f64,
+    pace: f64,
+    phase: f64,
+}
+
+impl Wave {
+    fn draw(stream: &mut Stream, is_rare: bool) -> Self {
+        let centre = if is_rare { stream.uniform(-0.7, 0.6) } else { 0.2 + 0.1 * stream.normal() };
+        let pace = stream.uniform(0.01, 0.05);
+        let phase = stream.uniform(0.0, 6.3);
+        Self { centre, pace, phase }
+    }
+
+    fn at(self, frame: usize) -> f32 {
+        let swing = 0.2 * (self.pace * frame as f64 + self.phase).sin();
+        (self.centre + swing).clamp(-1.0, 1.0) as f32
+    }
+}
+
+/// Arousal is drawn first.
+fn draw_both<T>(mut draw: impl FnMut() -> T) -> Av<T> {
+    Av { arousal: draw(), valence: draw() }
+}
 
 /// How arousal and valence show in the features: the same for everyone.
 fn directions(width: usize) -> Vec<Av> {
     let mut stream = Stream::new(0, "synthetic directions", width as u64);
-    (0..width).map(|_| Av::<()>::default().map(|()| stream.normal() as f32)).collect()
+    (0..width).map(|_| draw_both(|| stream.normal() as f32)).collect()
 }
 
 fn resting_face(seed: u64, person: usize, width: usize, spread: f64) -> Vec<f32> {
@@ -25,43 +54,39 @@ fn resting_face(seed: u64, person: usize, width: usize, spread: f64) -> Vec<f32>
 
 /// Clips of 50 noisy coefficients at 50 fps, named like SEWA's segments. Labels drift smoothly in
 /// -1..1, and four clips in five are mildly positive.
+///
+/// ```
+/// let data = avc_datasets::synthetic::clips(3, 2, 100, 0);
+/// assert_eq!(data.samples().len(), 6);
+/// assert_eq!(data.samples().clips()[0].features().dim(), (100, 50));
+/// ```
 pub fn clips(people: usize, clips_each: usize, frames: usize, seed: u64) -> Dataset {
     let directions = directions(WIDTH);
     let clip = |index: usize| {
-        let (person, take) = (index / clips_each, index % clips_each);
+        let person = index / clips_each;
+        let take = index % clips_each;
         let mut stream = Stream::new(seed, "synthetic clip", index as u64);
         let is_rare = stream.below(5) == 0;
-        let waves = Av::<()>::default().map(|()| {
-            let centre =
-                if is_rare { stream.uniform(-0.7, 0.6) } else { 0.2 + 0.1 * stream.normal() };
-            (centre, stream.uniform(0.01, 0.05), stream.uniform(0.0, 6.3))
-        });
-        let label = |frame: usize| {
-            waves.map(|(centre, pace, phase)| {
-                (centre + 0.2 * (pace * frame as f64 + phase).sin()).clamp(-1.0, 1.0) as f32
-            })
-        };
-        let (labels, resting): (Vec<Av>, _) =
-            ((0..frames).map(label).collect(), resting_face(seed, person, WIDTH, 0.25));
+        let waves = draw_both(|| Wave::draw(&mut stream, is_rare));
+        let labels: Vec<Av> = (0..frames).map(|frame| waves.map(|wave| wave.at(frame))).collect();
+        let resting = resting_face(seed, person, WIDTH, 0.25);
         let features = Array2::from_shape_fn((frames, WIDTH), |(frame, column)| {
-            let (label, direction) = (labels[frame], directions[column]);
+            let label = labels[frame];
+            let direction = directions[column];
             resting[column]
                 + 0.7 * (label.arousal * direction.arousal + label.valence * direction.valence)
                 + 0.8 * stream.normal() as f32
         });
-        let (session, subject) = (format!("S{:03}", person / 2 + 1), format!("P{:03}", person + 1));
+        let session = format!("S{:03}", person / 2 + 1);
+        let subject = format!("P{:03}", person + 1);
         let id = format!(
             "SAH_C{}_{session}_{subject}_VC1_{:06}_{:06}",
             person / 2 % 6 + 1,
             take * frames + 1,
             (take + 1) * frames
         );
-        Clip::new(
-            Origin::new(id, subject).in_trial(session),
-            features,
-            labels.into_iter().collect(),
-        )
-        .ok()
+        let origin = Origin::new(id, subject).in_trial(session);
+        Clip::new(origin, features, labels.into_iter().collect()).ok()
     };
     let mut schema = Schema::new(WIDTH);
     schema.fps = Some(50.0);
@@ -74,52 +99,52 @@ pub fn clips(people: usize, clips_each: usize, frames: usize, seed: u64) -> Data
 pub fn bags(trials: usize, iterations: usize, seed: u64) -> Dataset {
     let directions = directions(BAG_WIDTH);
     let bag = |index: usize| {
-        let (person, trial, iteration) = (
-            [1, 2, 4, 6, 7, 8, 9, 12][index / iterations / trials],
-            index / iterations % trials,
-            index % iterations + 1,
-        );
+        let person = BAG_PEOPLE[index / iterations / trials];
+        let trial = index / iterations % trials;
+        let iteration = index % iterations + 1;
         let mut stream = Stream::new(seed, "synthetic bag", index as u64);
         let draw = |stream: &mut Stream| {
-            Av::<()>::default().map(|()| (stream.uniform(0.1, 0.9) * 100.0).round() as f32 / 100.0)
+            draw_both(|| (stream.uniform(0.1, 0.9) * 100.0).round() as f32 / 100.0)
         };
         let label = draw(&mut stream);
-        let mut frames: Vec<(bool, Av)> = (0..20 + stream.below(21))
-            .map(
-                |frame| if frame < KEY_FRAMES { (true, label) } else { (false, draw(&mut stream)) },
-            )
-            .collect();
+        let length = 20 + stream.below(21);
+        // For each frame, whether it is a key frame, and the label that it shows.
+        let mut frames = vec![(true, label); KEY_FRAMES];
+        for _ in KEY_FRAMES..length {
+            frames.push((false, draw(&mut stream)));
+        }
         stream.shuffle(&mut frames);
         let resting = resting_face(seed, person, BAG_WIDTH, 0.15);
         let features = Array2::from_shape_fn((frames.len(), BAG_WIDTH), |(frame, column)| {
-            match (frames[frame], directions[column]) {
-                ((is_key, _), _) if column == 0 => {
-                    (if is_key { 3.0 } else { 0.0 } + stream.uniform(-0.5, 0.5)) as f32
-                }
-                ((_, shown), direction) => {
-                    resting[column]
-                        + (shown.arousal - 0.5) * direction.arousal
-                        + (shown.valence - 0.5) * direction.valence
-                        + 0.1 * stream.normal() as f32
-                }
+            let (is_key, shown) = frames[frame];
+            if column == 0 {
+                let mark = if is_key { 3.0 } else { 0.0 };
+                return (mark + stream.uniform(-0.5, 0.5)) as f32;
             }
+            let direction = directions[column];
+            resting[column]
+                + (shown.arousal - 0.5) * direction.arousal
+                + (shown.valence - 0.5) * direction.valence
+                + 0.1 * stream.normal() as f32
         });
-        let origin = Origin::new(
-            format!("P{person:02}_T{trial:02}_I{iteration:02}"),
-            format!("P{person:02}"),
-        )
-        .in_trial(format!("T{trial:02}"));
+        let id = format!("P{person:02}_T{trial:02}_I{iteration:02}");
+        let origin = Origin::new(id, format!("P{person:02}")).in_trial(format!("T{trial:02}"));
         Bag::new(origin, features, label)
             .with_comfort(Some((label.valence + 1.0 - label.arousal) / 2.0))
     };
     let mut schema = Schema::new(BAG_WIDTH);
     schema.scale = LabelScale::UNIT;
-    Dataset::new((0..8 * trials * iterations).map(bag).collect::<Vec<_>>(), schema)
+    let count = BAG_PEOPLE.len() * trials * iterations;
+    Dataset::new((0..count).map(bag).collect::<Vec<_>>(), schema)
 }
 
 /// Writes `folder/sewa` and `folder/hri-avc` in those corpora's layouts, each with its `features`.
+///
+/// # Errors
+/// If either of the two exists already, or a file cannot be written.
 pub fn write_sample(folder: &Path, seed: u64) -> Result<(), Error> {
-    let (sewa, hri) = (folder.join("sewa"), folder.join("hri-avc"));
+    let sewa = folder.join("sewa");
+    let hri = folder.join("hri-avc");
     if let Some(taken) = [&sewa, &hri].into_iter().find(|path| path.exists()) {
         return Err(Problem::new(
             ErrorKind::Io,
@@ -142,18 +167,15 @@ fn write_sewa(folder: &Path, data: &Dataset) -> Result<(), FileError> {
     for clip in data.samples().clips() {
         let id = clip.origin().id();
         write_npy(&folder.join(format!("features/{id}.npy")), clip.features())?;
-        for ((name, values), title) in clip.labels().named().into_iter().zip(["Arousal", "Valence"])
-        {
+        let titles = Av { arousal: "Arousal", valence: "Valence" };
+        for (name, (values, title)) in clip.labels().zip(titles).named() {
             for rating in ["A", "V", "AV"] {
+                let path = folder.join(format!("{id}/{id}_{title}_{rating}_Aligned.csv"));
                 let rows = values
                     .iter()
                     .enumerate()
                     .map(|(frame, &value)| vec![frame.into(), value.into()]);
-                write_table(
-                    &folder.join(format!("{id}/{id}_{title}_{rating}_Aligned.csv")),
-                    &["frame_idx", name],
-                    rows,
-                )?;
+                write_table(&path, &["frame_idx", name], rows)?;
             }
         }
     }
@@ -163,7 +185,8 @@ fn write_sewa(folder: &Path, data: &Dataset) -> Result<(), FileError> {
 fn write_hri(folder: &Path, data: &Dataset) -> Result<(), FileError> {
     let mut rows = Vec::new();
     for bag in data.samples().bags() {
-        let (id, reported) = (bag.origin().id(), bag.label().map(|value| 2.0 * value));
+        let id = bag.origin().id();
+        let reported = bag.label().map(|value| 2.0 * value);
         write_npy(&folder.join(format!("features/{id}.npy")), bag.features())?;
         std::fs::create_dir_all(folder.join(id)).map_err(FileError::at(folder))?;
         rows.push(vec![

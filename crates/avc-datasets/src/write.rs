@@ -34,6 +34,21 @@ impl ManifestRow {
 }
 
 /// Writes a manifest dataset, sample by sample. The manifest comes last, so an unfinished folder is no dataset.
+///
+/// ```
+/// use avc_datasets::{Dataset, ManifestRow, ManifestWriter, Options, synthetic};
+/// # let folder = tempfile::tempdir()?;
+/// # let folder = folder.path();
+///
+/// let data = synthetic::clips(2, 1, 20, 0);
+/// let mut writer = ManifestWriter::create(folder)?;
+/// for clip in data.samples().clips() {
+///     writer.add_clip(&ManifestRow::new(clip.origin().clone()), clip)?;
+/// }
+/// writer.finish(data.schema())?;
+/// assert_eq!(Dataset::open(folder, &Options::default())?.samples().len(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct ManifestWriter {
     folder: PathBuf,
@@ -42,7 +57,10 @@ pub struct ManifestWriter {
 }
 
 impl ManifestWriter {
-    /// Refuses a folder that already holds a dataset.
+    /// Writes nothing yet.
+    ///
+    /// # Errors
+    /// If the folder already holds a `manifest.csv`.
     pub fn create(folder: &Path) -> Result<Self, Error> {
         if folder.join(MANIFEST).exists() {
             return Err(Problem::new(
@@ -56,14 +74,14 @@ impl ManifestWriter {
     }
 
     /// Adds a clip, with what `row` says of it.
+    ///
+    /// # Errors
+    /// If its files cannot be written.
     pub fn add_clip(&mut self, row: &ManifestRow, clip: &Clip) -> Result<(), Error> {
         let pairs = clip.labels().arousal.into_iter().zip(clip.labels().valence);
-        let labels = Labels::named(
-            &self.folder,
-            pairs.map(|(&arousal, &valence)| Av { arousal, valence }).collect(),
-            row.fps
-                .map(|fps| (0..clip.features().nrows()).map(|frame| frame as f64 / fps).collect()),
-        );
+        let values = pairs.map(|(&arousal, &valence)| Av { arousal, valence }).collect();
+        let times = row.fps.map(|fps| (0..clip.frames()).map(|frame| frame as f64 / fps).collect());
+        let labels = Labels::named(&self.folder, values, times);
         let name = self.file_name(row);
         let path = format!("labels/{name}.csv");
         labels.write(&self.folder.join(&path))?;
@@ -71,21 +89,23 @@ impl ManifestWriter {
     }
 
     /// Adds a clip whose label file, `labels/ID.csv`, someone else will write.
+    ///
+    /// # Errors
+    /// If its feature file cannot be written.
     pub fn add_unlabelled(
         &mut self,
         row: &ManifestRow,
         features: ArrayView2<'_, f32>,
     ) -> Result<(), Error> {
         let name = self.file_name(row);
-        self.add(
-            row,
-            &name,
-            features,
-            vec![("labels", format!("labels/{name}.csv").as_str().into())],
-        )
+        let path = format!("labels/{name}.csv");
+        self.add(row, &name, features, vec![("labels", path.as_str().into())])
     }
 
     /// Adds a bag.
+    ///
+    /// # Errors
+    /// If its feature file cannot be written.
     pub fn add_bag(
         &mut self,
         row: &ManifestRow,
@@ -97,6 +117,9 @@ impl ManifestWriter {
     }
 
     /// Writes `dataset.toml` and the manifest. The schema's delay and preparation are recorded as done.
+    ///
+    /// # Errors
+    /// If nothing was added, if both clips and bags were, or if a file cannot be written.
     pub fn finish(self, schema: &Schema) -> Result<(), Error> {
         let metadata = Metadata {
             label_range: Some(schema.scale),
@@ -122,12 +145,20 @@ impl ManifestWriter {
             return Err(Error::Unjoinable("one has clips and another has bags".into()));
         }
         metadata.write(&self.folder)?;
-        let used: Vec<usize> = (0..first.len())
-            .filter(|&column| self.rows.iter().any(|row| row[column].1 != Cell::default()))
-            .collect();
-        let header: Vec<&str> = used.iter().map(|&column| first[column].0).collect();
+        let cell = |row: &[(&str, Cell)], column: usize| {
+            let (_, cell) = &row[column];
+            cell.clone()
+        };
+        let mut header = Vec::new();
+        let mut used = Vec::new();
+        for (column, &(name, _)) in first.iter().enumerate() {
+            if self.rows.iter().any(|row| cell(row, column) != Cell::default()) {
+                header.push(name);
+                used.push(column);
+            }
+        }
         let rows =
-            self.rows.iter().map(|row| used.iter().map(|&column| row[column].1.clone()).collect());
+            self.rows.iter().map(|row| used.iter().map(|&column| cell(row, column)).collect());
         Ok(write_table(&self.folder.join(MANIFEST), &header, rows)?)
     }
 
@@ -150,18 +181,11 @@ impl ManifestWriter {
     ) -> Result<(), Error> {
         let path = format!("features/{name}.npy");
         write_npy(&self.folder.join(&path), features)?;
-        let (origin, source) = (&row.origin, row.origin.parents().first());
+        let origin = &row.origin;
+        let source = origin.parents().first();
         let targets = |text: fn(&Origin) -> &str| {
-            Cell::from(
-                origin
-                    .parents()
-                    .iter()
-                    .skip(1)
-                    .map(text)
-                    .collect::<Vec<_>>()
-                    .join(PARENT_SEPARATOR)
-                    .as_str(),
-            )
+            let texts: Vec<&str> = origin.parents().iter().skip(1).map(text).collect();
+            Cell::from(texts.join(PARENT_SEPARATOR).as_str())
         };
         let mut cells = vec![
             ("id", origin.id().into()),

@@ -389,11 +389,27 @@ fn joined_datasets_take_the_first_rate_and_scale() {
     ));
 }
 
+fn config() -> ProptestConfig {
+    ProptestConfig {
+        cases: 500,
+        rng_seed: RngSeed::Fixed(0),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(config())]
 
     #[test]
-    fn a_damaged_dataset_gives_labels_on_its_scale_or_an_error(which in 0..5usize, cut in prop::option::of(any::<prop::sample::Index>()), edits in prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(&b"019e-.,;\n\" x\xff"[..])), 0..4)) {
+    fn a_damaged_dataset_gives_labels_on_its_scale_or_an_error(
+        which in 0..5usize,
+        cut in prop::option::of(any::<prop::sample::Index>()),
+        edits in prop::collection::vec(
+            (any::<prop::sample::Index>(), prop::sample::select(&b"019e-.,;\n\" x\xff"[..])),
+            0..4,
+        ),
+    ) {
         let texts = [
             ("manifest.csv", "id,subject,features,labels,fps,split\na,p,x.csv,y.csv,10,train\nb,q,x.csv,y.json,20,test"),
             ("x.csv", "frame,f\n0,1.5\n1,2.5\n2,3.5"),
@@ -401,13 +417,26 @@ proptest! {
             ("y.json", r#"{"frames":{"0":{"arousal":0.1,"valence":0.2},"2":{"arousal":0.3,"valence":0.4}}}"#),
             ("dataset.toml", "fps = 10\nlabel_range = [-1, 1]\nfeature_names = ['f']"),
         ];
-        let (files, mut bytes) = (folder(&texts), texts[which].1.as_bytes().to_vec());
-        edits.iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = *byte);
-        bytes.truncate(cut.map_or(usize::MAX, |cut| cut.index(bytes.len())));
-        fs::write(files.path().join(texts[which].0), bytes).unwrap();
+        let files = folder(&texts);
+        let (name, text) = texts[which];
+        let mut bytes = text.as_bytes().to_vec();
+        for (place, byte) in edits {
+            *place.get_mut(&mut bytes) = byte;
+        }
+        if let Some(cut) = cut {
+            bytes.truncate(cut.index(bytes.len()));
+        }
+        fs::write(files.path().join(name), bytes).unwrap();
         match Dataset::open(files.path(), &Options::default()) {
-            Ok(data) => prop_assert!(matches!(data.samples(), Samples::Clips(_)) && data.samples().labels().all(|label| data.schema().scale.contains(label.arousal))),
-            Err(error) => prop_assert!(error.to_string().contains(files.path().to_str().unwrap()), "{}", error),
+            Ok(data) => {
+                let scale = data.schema().scale;
+                prop_assert!(matches!(data.samples(), Samples::Clips(_)));
+                prop_assert!(data.samples().labels().all(|label| scale.contains(label.arousal)));
+            }
+            Err(error) => {
+                let message = error.to_string();
+                prop_assert!(message.contains(files.path().to_str().unwrap()), "{}", message);
+            }
         }
     }
 }

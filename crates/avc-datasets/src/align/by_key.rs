@@ -71,41 +71,38 @@ impl Labels {
 
         let mismatch = |cause: String| Err(Problem::new(ErrorKind::Mismatch, &self.path, cause));
         let truth_path = truth.path.display();
-        let missing: Vec<&String> = wanted
-            .values
-            .iter()
-            .zip(&places)
-            .filter(|(key, place)| place.is_none() && !key.is_empty())
-            .map(|(key, _)| key)
-            .collect();
+        let mut missing = Vec::new();
+        for (key, place) in wanted.values.iter().zip(&places) {
+            if place.is_none() && !key.is_empty() {
+                missing.push(key);
+            }
+        }
         if count(&places) == 0 {
             return mismatch(format!(
-                "its `{}`, such as `{}`, has nothing in common with `{}` of {truth_path}, such as `{}`; spell them alike, or give one the role `ignored` with the setting `roles`",
+                "its `{}`, such as `{}`, has nothing in common with `{}` of {truth_path}, such as \
+                 `{}`; spell them alike, or give one the role `ignored` with the setting `roles`",
                 own.name,
                 own.values[own.values.len() - 1],
                 wanted.name,
                 wanted.values[wanted.values.len() - 1]
             ));
         }
-        if let Some(first) = missing.first().filter(|_| !trim) {
+        if !trim && let Some(first) = missing.first() {
             return mismatch(format!(
-                "no row for `{first}` of {truth_path}, or for {} in all; set `trim` to score the others",
+                "no row for `{first}` of {truth_path}, or for {} in all; set `trim` to score the \
+                 others",
                 missing.len()
             ));
         }
-        if let extra @ 1.. =
-            own.values.iter().filter(|key| !key.is_empty()).count() - count(&places)
-        {
+        let named_rows = own.values.iter().filter(|key| !key.is_empty()).count();
+        let extra = named_rows - count(&places);
+        if extra > 0 {
             warnings.push(format!(
                 "{}: {extra} of its rows are not in {truth_path}, and are left out",
                 self.path.display()
             ));
         }
-        Ok(Some(
-            places
-                .into_iter()
-                .map(|place| place.map_or(Av::NAN, |place| self.values[place]))
-                .collect(),
-        ))
+        let value_at = |place: Option<usize>| place.map_or(Av::NAN, |place| self.values[place]);
+        Ok(Some(places.into_iter().map(value_at).collect()))
     }
 }

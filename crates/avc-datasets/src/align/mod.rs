@@ -14,6 +14,10 @@ use row_order::{Side, check_row_order};
 impl Labels {
     /// A label for each frame of `track`: by time where both have times or a rate, else row by row.
     /// The track may be cut or extended to fit, and `warnings` say what was tolerated.
+    ///
+    /// # Errors
+    /// If the rows are out of order, if their keys, times or number do not fit the track's, or if a
+    /// delay is asked for and neither has times or a rate.
     pub fn align(
         mut self,
         track: &mut Track,
@@ -49,6 +53,9 @@ impl Labels {
     }
 
     /// Like [`matched_with`](Self::matched_with), without its warnings.
+    ///
+    /// # Errors
+    /// Those of [`matched_with`](Self::matched_with).
     pub fn matched_to(&self, truth: &Labels, trim: bool) -> Result<Vec<Av>, Problem> {
         self.matched_with(truth, trim, &mut Vec::new())
     }
@@ -71,17 +78,13 @@ impl Labels {
             return Err(disorder.clone());
         }
         let first_rows = |values: &[Av]| {
-            values
-                .iter()
-                .copied()
-                .chain(std::iter::repeat(Av::NAN))
-                .take(truth.values.len())
-                .collect()
+            let padded = values.iter().copied().chain(std::iter::repeat(Av::NAN));
+            padded.take(truth.values.len()).collect()
         };
         if let Some((own, wanted)) = self.times().zip(truth.times()) {
-            if !self.holds
-                && own.iter().zip(wanted).all(|(own, wanted)| (own - wanted).abs() <= 1e-3)
-            {
+            let are_same_times =
+                own.iter().zip(wanted).all(|(own, wanted)| (own - wanted).abs() <= 1e-3);
+            if !self.holds && are_same_times {
                 return Ok(first_rows(&self.values));
             }
             self.check_times(wanted, &truth.path, warnings)?;
@@ -101,26 +104,30 @@ impl Labels {
 
     /// The same labels with a row at each of these times, as a log of changes needs before it is scored.
     /// Labels without times stay as they are.
+    ///
+    /// # Errors
+    /// Those of [`sample_at`](Self::sample_at).
     pub fn at_times(self, times: Vec<f64>) -> Result<Self, Problem> {
-        Ok(match self.sample_at(&times)? {
-            Some(values) => {
-                Self { values, times: Some(times), keys: Vec::new(), numbering: None, ..self }
-            }
-            None => self,
-        })
+        let Some(values) = self.sample_at(&times)? else { return Ok(self) };
+        Ok(Self { values, times: Some(times), keys: Vec::new(), numbering: None, ..self })
     }
 
     /// A warning, if its rows are so uneven that it may be a log of changes.
     pub fn uneven_rows(&self) -> Option<String> {
-        let times = self.times().filter(|_| !self.holds)?;
+        if self.holds {
+            return None;
+        }
+        let times = self.times()?;
         let mut steps: Vec<f64> = times.windows(2).map(|pair| pair[1] - pair[0]).collect();
         steps.sort_by(f64::total_cmp);
-        let usual = *steps.get(steps.len().checked_sub(1)? / 2)?;
+        let middle = steps.len().checked_sub(1)? / 2;
+        let usual = steps[middle];
         let gaps: Vec<f64> =
             steps.iter().copied().filter(|&step| !Track::bridges(step, usual)).collect();
         let longest = gaps.last()?;
         Some(format!(
-            "{}: its rows have {} gaps of up to {longest:.2} s, {:.2} s in all, which get no value; if it has a row only when a value changes, set `hold_labels`",
+            "{}: its rows have {} gaps of up to {longest:.2} s, {:.2} s in all, which get no \
+             value; if it has a row only when a value changes, set `hold_labels`",
             self.path.display(),
             gaps.len(),
             gaps.iter().sum::<f64>()
@@ -147,19 +154,15 @@ impl Labels {
         warnings: &mut Vec<String>,
     ) -> Result<(), Problem> {
         let ends = |times: &[f64]| Some((*times.first()?, *times.last()?));
-        let Some(((start, end), (other_start, other_end))) =
-            self.times().and_then(ends).zip(ends(times))
-        else {
-            return Ok(());
-        };
+        let Some(own) = self.times() else { return Ok(()) };
+        let Some((start, end)) = ends(own) else { return Ok(()) };
+        let Some((other_start, other_end)) = ends(times) else { return Ok(()) };
         let lengths = (end - start) / (other_end - other_start);
         let is_thousandfold = |ratio: f64| (500.0..2000.0).contains(&ratio);
         let step = |times: &[f64], length: f64| length / (times.len() - 1).max(1) as f64;
-        let longest_step = step(times, other_end - other_start)
-            .max(step(self.times().unwrap_or(times), end - start));
-        let advice = if (is_thousandfold(lengths) || is_thousandfold(1.0 / lengths))
-            && longest_step > 5.0
-        {
+        let longest_step = step(times, other_end - other_start).max(step(own, end - start));
+        let differ_in_unit = is_thousandfold(lengths) || is_thousandfold(1.0 / lengths);
+        let advice = if differ_in_unit && longest_step > 5.0 {
             "if one is in milliseconds, give its column the role `time-ms` with the setting `roles`"
         } else if start > other_end + 0.5 || (other_start > end + 0.5 && !self.holds) {
             "they share no time, so count both from the start of the recording"
@@ -168,19 +171,22 @@ impl Labels {
             return Ok(());
         };
         let cause = format!(
-            "its times run from {start:.2} to {end:.2} s, and those of {} from {other_start:.2} to {other_end:.2} s; {advice}",
+            "its times run from {start:.2} to {end:.2} s, and those of {} from {other_start:.2} \
+             to {other_end:.2} s; {advice}",
             other.display()
         );
         Err(Problem::new(ErrorKind::Mismatch, &self.path, cause))
     }
 
     fn other_end(&self, times: &[f64], other: &Path) -> Option<String> {
-        let (labelled, filmed) = (*self.times()?.last()?, *times.last()?);
+        let labelled = *self.times()?.last()?;
+        let filmed = *times.last()?;
         let tolerance = (0.05 * (filmed - times[0])).max(0.5);
         let is_held = self.holds && labelled < filmed;
         ((labelled - filmed).abs() > tolerance && !is_held).then(|| {
             format!(
-                "{}: its labels end at {labelled:.2} s, but {} ends at {filmed:.2} s; check the frame rate, and that the times are in seconds",
+                "{}: its labels end at {labelled:.2} s, but {} ends at {filmed:.2} s; check the \
+                 frame rate, and that the times are in seconds",
                 self.path.display(),
                 other.display()
             )
@@ -207,7 +213,14 @@ impl Labels {
         let are_whole = own.first == own.base && other.first == other.base;
         if own.base != other.base && !(are_whole && self.values.len() == frames) {
             if are_whole {
-                warnings.push(format!("{}: its frames start at {}, and those of {} at {}; equal numbers are taken for the same frame", self.path.display(), own.first, other_path.display(), other.first));
+                warnings.push(format!(
+                    "{}: its frames start at {}, and those of {} at {}; equal numbers are taken \
+                     for the same frame",
+                    self.path.display(),
+                    own.first,
+                    other_path.display(),
+                    other.first
+                ));
             }
             self.keys.clear();
             if own.base < other.base {
@@ -237,7 +250,8 @@ impl Labels {
             self.drop_first(leading);
         }
         self.number_like(track.numbering(), track.frames(), track.path(), warnings);
-        let (rows, frames) = (self.values.len(), track.frames());
+        let rows = self.values.len();
+        let frames = track.frames();
         if !trim && track.may_end_early() && rows > frames && rows - frames <= rows / 10 {
             let missing = rows - frames;
             warnings.push(format!(

@@ -32,7 +32,9 @@ pub(super) fn check_row_order(
         unmatched_clocks(own, other).or_else(|| unmatched_keys(own, other))
     {
         return refusal(format!(
-            "its {name} and {other_name} of {other_path} both seem to place their rows, but do not match; say what they are with the setting `roles`, such as `time-s`, `key` or `ignored`"
+            "its {name} and {other_name} of {other_path} both seem to place their rows, but do \
+             not match; say what they are with the setting `roles`, such as `time-s`, `key` or \
+             `ignored`"
         ));
     }
     if own.rows == other.rows {
@@ -57,13 +59,14 @@ pub(super) fn check_row_order(
 /// Two clocks agree with row order if one is a multiple of the other.
 fn unmatched_clocks(own: &Side, other: &Side) -> Option<(String, String)> {
     fn clock<'a>(side: &Side<'a>) -> Option<(String, &'a [f64])> {
-        let unknown = || {
-            side.unknown_clock
-                .map(|counter| (format!("`{}`", counter.name), counter.values.as_slice()))
-        };
-        side.times.map(|times| ("times".to_owned(), times)).or_else(unknown)
+        if let Some(times) = side.times {
+            return Some(("times".to_owned(), times));
+        }
+        let counter = side.unknown_clock?;
+        Some((format!("`{}`", counter.name), &counter.values))
     }
-    let ((name, values), (other_name, other_values)) = clock(own).zip(clock(other))?;
+    let (name, values) = clock(own)?;
+    let (other_name, other_values) = clock(other)?;
     let last = values.len().min(other_values.len()).checked_sub(1)?;
     let factor = other_values[last] / values[last];
     let half_a_step = (other_values[last] - other_values[0]) / (2 * last.max(1)) as f64;
@@ -73,9 +76,8 @@ fn unmatched_clocks(own: &Side, other: &Side) -> Option<(String, String)> {
         .all(|(value, other)| (value * factor - other).abs() <= half_a_step);
     // Clocks of two rates are proportional too, but then their lengths differ or their ends do.
     let is_change_of_unit = (factor.log10() - factor.log10().round()).abs() < 0.005;
-    let agree = are_proportional
-        && (is_change_of_unit
-            || values.len() == other_values.len() && factor.max(1.0 / factor) > 9.0);
+    let is_other_multiple = values.len() == other_values.len() && factor.max(1.0 / factor) > 9.0;
+    let agree = are_proportional && (is_change_of_unit || is_other_multiple);
     (!agree).then_some((name, other_name))
 }
 
@@ -84,9 +86,12 @@ fn unmatched_keys(own: &Side, other: &Side) -> Option<(String, String)> {
         side.keys.iter().filter(|key| key.is_known || (key.is_text && key.is_distinct))
     }
     let names = |a: &Key, b: &Key| (format!("`{}`", a.name), format!("`{}`", b.name));
-    let mut pairs = own.keys.iter().flat_map(|a| other.keys.iter().map(move |b| (a, b)));
-    if let Some((a, b)) = pairs.find(|(a, b)| a.is_reordering_of(b)) {
-        return Some(names(a, b));
+    for key in own.keys {
+        for other_key in other.keys {
+            if key.is_reordering_of(other_key) {
+                return Some(names(key, other_key));
+            }
+        }
     }
     let agree = |a: &Key, b: &Key| a.values.iter().zip(&b.values).all(|(a, b)| a == b);
     if keys(own).any(|a| keys(other).any(|b| agree(a, b))) {

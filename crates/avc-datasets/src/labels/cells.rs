@@ -15,6 +15,9 @@ const PAIRED_MARK: f64 = -2.0;
 /// Words in the name of a column that describes a label, and is none.
 const SPREADS: [&str; 6] = ["std", "sd", "var", "conf", "err", "count"];
 
+/// The columns of AVEC 2018's files, which have no header.
+const AVEC_COLUMNS: Av<usize> = Av { arousal: 2, valence: 3 };
+
 /// Which columns of a table hold labels, and how to read them.
 pub(crate) struct LabelCells<'a> {
     columns: &'a Columns,
@@ -46,10 +49,14 @@ impl<'a> LabelCells<'a> {
         cells.places = Dimension::BOTH.try_map(|dimension| cells.named(dimension))?;
         if cells.places == Av::default() {
             let of_path = dimension_of_path(cells.path());
-            if let Some((named, wanted)) =
-                of_path.zip(dimension).filter(|(named, wanted)| named != wanted)
+            if let Some(named) = of_path
+                && let Some(wanted) = dimension
+                && named != wanted
             {
-                return Err(cells.refusal(format!("by its path it holds {named}, where {wanted} is needed; name the dimension in its header")));
+                return Err(cells.refusal(format!(
+                    "by its path it holds {named}, where {wanted} is needed; name the dimension \
+                     in its header"
+                )));
             }
             cells.places = cells.unnamed(of_path.or(dimension))?;
         }
@@ -66,7 +73,10 @@ impl<'a> LabelCells<'a> {
         cells.has_marks = scale.is_some() || cells.is_signed_but_for_marks();
         let marked = (0..columns.table().rows()).filter(|&row| cells.is_marked(row)).count();
         if marked > 0 {
-            cells.notes.push(format!("{marked} rows have a mark such as -5 or -2 in place of a label, and count as unlabelled"));
+            cells.notes.push(format!(
+                "{marked} rows have a mark such as -5 or -2 in place of a label, and count as \
+                 unlabelled"
+            ));
         }
         Ok(cells)
     }
@@ -79,11 +89,8 @@ impl<'a> LabelCells<'a> {
 
     /// What was concluded that the header does not say.
     pub(crate) fn notes(&self) -> impl Iterator<Item = String> {
-        self.columns
-            .notes()
-            .iter()
-            .chain(&self.notes)
-            .map(|note| format!("{}: {note}", self.path().display()))
+        let notes = self.columns.notes().iter().chain(&self.notes);
+        notes.map(|note| format!("{}: {note}", self.path().display()))
     }
 
     pub(crate) fn holds_labels(&self, column: usize) -> bool {
@@ -101,10 +108,8 @@ impl<'a> LabelCells<'a> {
             for &column in places {
                 let value = table.number(row, column)?;
                 if !self.is_mark(value, &MARKS) {
-                    values.push(
-                        in_range(dimension.name(), value, self.scale)
-                            .map_err(|cause| table.error(row, cause))?,
-                    );
+                    let label = in_range(dimension.name(), value, self.scale);
+                    values.push(label.map_err(|cause| table.error(row, cause))?);
                 }
             }
             Ok(mean(values))
@@ -115,7 +120,8 @@ impl<'a> LabelCells<'a> {
     pub(crate) fn comfort(&self, row: usize) -> Result<Option<f32>, Problem> {
         let table = self.columns.table();
         let Some(column) = table.find(&["comfort"])? else { return Ok(None) };
-        Ok(Some(table.number(row, column)? as f32).filter(|comfort| comfort.is_finite()))
+        let comfort = table.number(row, column)? as f32;
+        Ok(comfort.is_finite().then_some(comfort))
     }
 
     pub(crate) fn lacks(&self, dimension: Dimension) -> Problem {
@@ -151,11 +157,8 @@ impl<'a> LabelCells<'a> {
         }
         // Beside a plain `arousal`, only its repeats are raters. pandas writes those as `arousal.1`.
         let is_plain = |&column: &usize| {
-            all[column]
-                .name
-                .split('.')
-                .next()
-                .is_some_and(|name| name.eq_ignore_ascii_case(dimension.name()))
+            let stem = all[column].name.split('.').next();
+            stem.is_some_and(|stem| stem.eq_ignore_ascii_case(dimension.name()))
         };
         if places.iter().any(|column| is_plain(column) && all[*column].reason != Reason::Given) {
             places.retain(is_plain);
@@ -187,7 +190,10 @@ impl<'a> LabelCells<'a> {
             1 => self.notes.push(format!("{} is read as its {dimension}", self.names(&places))),
             _ => {
                 let names = self.names(&places);
-                return Err(self.refusal(format!("{names} may each be its {dimension}; give one, or all that are raters, the role `{dimension}` with the setting `roles`")));
+                return Err(self.refusal(format!(
+                    "{names} may each be its {dimension}; give one, or all that are raters, the \
+                     role `{dimension}` with the setting `roles`"
+                )));
             }
         }
         Ok(places)
@@ -205,18 +211,31 @@ impl<'a> LabelCells<'a> {
             && self.columns.find(Role::Key) == Some(0)
             && (4..=5).contains(&table.width());
         match dimension {
-            Some(dimension) if !places.is_empty() => Ok(Dimension::BOTH.map(|own| if own == dimension { places.clone() } else { Vec::new() })),
-            Some(dimension) if numbers.len() > 1 && dimension_of_path(self.path()).is_some() => Err(self.refusal(format!(
-                "no header says which of the columns {} hold its {dimension}; add one, or give them that role with the setting `roles`",
-                self.names(&numbers)
-            ))),
-            None if !places.is_empty() => Err(self.refusal(format!(
-                "nothing says whether {} holds arousal or valence; set `dimension`, or put that word in the file's name",
-                self.names(&places)
-            ))),
+            Some(dimension) if !places.is_empty() => {
+                let places_of = |own| if own == dimension { places.clone() } else { Vec::new() };
+                Ok(Dimension::BOTH.map(places_of))
+            }
+            Some(dimension) if numbers.len() > 1 && dimension_of_path(self.path()).is_some() => {
+                let cause = format!(
+                    "no header says which of the columns {} hold its {dimension}; add one, or \
+                     give them that role with the setting `roles`",
+                    self.names(&numbers)
+                );
+                Err(self.refusal(cause))
+            }
+            None if !places.is_empty() => {
+                let cause = format!(
+                    "nothing says whether {} holds arousal or valence; set `dimension`, or put \
+                     that word in the file's name",
+                    self.names(&places)
+                );
+                Err(self.refusal(cause))
+            }
             _ if is_like_avec => {
-                self.notes.push("it has no header, and is read as AVEC 2018's: name, time, arousal, valence".into());
-                Ok(Av { arousal: vec![2], valence: vec![3] })
+                let note =
+                    "it has no header, and is read as AVEC 2018's: name, time, arousal, valence";
+                self.notes.push(note.into());
+                Ok(AVEC_COLUMNS.map(|column| vec![column]))
             }
             _ => Err(self.lacks(Dimension::Arousal)),
         }

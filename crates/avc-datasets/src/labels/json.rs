@@ -36,7 +36,7 @@ pub(super) fn read(path: &Path, scale: Option<LabelScale>) -> Result<Labels, Pro
             return Err(bad("a second label for the same frame".into()));
         }
     }
-    let (Some(&first), Some(&last)) = (frames.keys().next(), frames.keys().next_back()) else {
+    let Some((&first, &last)) = frames.keys().next().zip(frames.keys().next_back()) else {
         return Err(Problem::new(
             ErrorKind::NoUsableFrames,
             path,

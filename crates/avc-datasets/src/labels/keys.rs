@@ -68,27 +68,24 @@ impl Key {
             .filter(|key| !key.is_distinct)
             .filter_map(|key| Some((key, other.iter().find(|other| other.is_named_like(key))?)));
         let (first, other_first) = shared.next()?;
-        let mut pair = (first.clone(), other_first.clone());
+        let mut joined = first.clone();
+        let mut other_joined = other_first.clone();
         for (next, other_next) in shared {
-            pair = (pair.0.and(next), pair.1.and(other_next));
-            if pair.0.is_distinct && pair.1.is_distinct {
-                return Some(pair);
+            joined = joined.and(next);
+            other_joined = other_joined.and(other_next);
+            if joined.is_distinct && other_joined.is_distinct {
+                return Some((joined, other_joined));
             }
         }
         None
     }
 
     fn and(&self, next: &Self) -> Self {
-        let values = self
-            .values
-            .iter()
-            .zip(&next.values)
-            .map(|(own, next)| format!("{} {}", plain_number(own), plain_number(next)));
-        Self::new(
-            format!("{}` and `{}", self.name, next.name),
-            values.collect(),
-            self.is_known && next.is_known,
-        )
+        let name = format!("{}` and `{}", self.name, next.name);
+        let pairs = self.values.iter().zip(&next.values);
+        let values =
+            pairs.map(|(own, next)| format!("{} {}", plain_number(own), plain_number(next)));
+        Self::new(name, values.collect(), self.is_known && next.is_known)
     }
 
     /// An index as pandas writes it has no name that would say that two files mean the same by it.
@@ -103,9 +100,10 @@ impl Key {
 
     /// Then it says no more than the order of the rows.
     pub(crate) fn numbers_the_rows(&self) -> bool {
-        [0, 1].into_iter().any(|first| {
+        let counts_from = |first: u64| {
             (first..).zip(&self.values).all(|(number, value)| whole_number(value) == Some(number))
-        })
+        };
+        counts_from(0) || counts_from(1)
     }
 
     /// Whether the two share their values, but on other rows.
@@ -164,7 +162,10 @@ fn whole_number(value: &str) -> Option<u64> {
 }
 
 fn plain_number(value: &str) -> String {
-    whole_number(value).map_or_else(|| value.to_owned(), |number| number.to_string())
+    match whole_number(value) {
+        Some(number) => number.to_string(),
+        None => value.to_owned(),
+    }
 }
 
 fn loose(value: &str) -> String {

@@ -17,6 +17,18 @@ pub(crate) use keys::Key;
 pub(crate) const NAMES: Av<&str> = Av { arousal: "arousal", valence: "valence" };
 
 /// Arousal and valence over time. NaN marks a frame without a label.
+///
+/// ```
+/// use avc_datasets::{Av, LabelScale, Labels};
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("s01.csv");
+///
+/// std::fs::write(&path, "valence,arousal\n-0.25,0.5\n-5,-5\n")?;
+/// let labels = Labels::read(&path, Some(LabelScale::SIGNED))?;
+/// assert_eq!(labels.values()[0], Av { arousal: 0.5, valence: -0.25 });
+/// assert!(!labels.values()[1].is_valid());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Labels {
     pub(crate) path: PathBuf,
@@ -48,12 +60,20 @@ impl Labels {
     /// Reads a table with arousal and valence (Aff-Wild2's and AVEC's among them), or AFEW-VA's JSON. A label
     /// outside `scale` is an error, except marks such as Aff-Wild2's -5 for a frame without one. With no
     /// scale, they are marks if all other values lie in -1..1.
+    ///
+    /// # Errors
+    /// Those of [`read_with`](Self::read_with), and if the file has only one dimension.
     pub fn read(path: &Path, scale: Option<LabelScale>) -> Result<Self, Problem> {
         Self::read_with(path, scale, &Options::default())?.with_both_dimensions()
     }
 
     /// Like [`read`](Self::read), with the `roles`, `hold_labels` and `dimension` of the options. The file
     /// may have [`only`](Self::only) one dimension.
+    ///
+    /// # Errors
+    /// If the file cannot be read or has no rows, if its label columns are missing or ambiguous, if
+    /// a label is no number or is outside `scale`, or if its frames or times repeat or run
+    /// backwards.
     pub fn read_with(
         path: &Path,
         scale: Option<LabelScale>,
@@ -65,6 +85,10 @@ impl Labels {
     }
 
     /// Reads a file for each dimension. Valence is matched to arousal as predictions are to labels.
+    ///
+    /// # Errors
+    /// Those of [`read_with`](Self::read_with) and [`matched_with`](Self::matched_with), and if a
+    /// file holds only the other dimension.
     pub fn read_apart(
         paths: Av<&Path>,
         scale: Option<LabelScale>,
@@ -116,7 +140,8 @@ impl Labels {
     pub(crate) fn with_both_dimensions(self) -> Result<Self, Problem> {
         let Some(dimension) = self.only else { return Ok(self) };
         let cause = format!(
-            "no column `{}`: it holds only {dimension}. In a manifest, name a file for each as `arousal_labels` and `valence_labels`",
+            "no column `{}`: it holds only {dimension}. In a manifest, name a file for each as \
+             `arousal_labels` and `valence_labels`",
             dimension.other()
         );
         Err(Problem::new(ErrorKind::Column, &self.path, cause))
@@ -172,22 +197,23 @@ impl Labels {
 
     /// The labels at other times; `None` if it has no times. They are interpolated, and gaps are not
     /// bridged, unless each holds until the next.
+    ///
+    /// # Errors
+    /// If it has times but no labels, or if its times are not one for each label, are not finite or
+    /// run backwards.
     pub fn sample_at(&self, times: &[f64]) -> Result<Option<Vec<Av>>, Problem> {
         let Some(own) = &self.times else { return Ok(None) };
         // A frame counts only if both its values do, so a lone dimension stands in for the other.
         let whole = |&label: &Av| self.only.map_or(label, |only| only.in_both(label));
-        let mut track =
-            Track::of_labels(&self.path, &self.values.iter().map(whole).collect::<Vec<_>>())?;
+        let values: Vec<Av> = self.values.iter().map(whole).collect();
+        let mut track = Track::of_labels(&self.path, &values)?;
         track.set_times(own.clone())?;
         if self.holds {
-            let held =
-                |time: &f64| own.partition_point(|known| *known <= time + 1e-9).checked_sub(1);
-            return Ok(Some(
-                times
-                    .iter()
-                    .map(|time| held(time).map_or(Av::NAN, |row| self.values[row]))
-                    .collect(),
-            ));
+            let held = |time: &f64| {
+                let rows_so_far = own.partition_point(|known| *known <= time + 1e-9);
+                if rows_so_far == 0 { Av::NAN } else { self.values[rows_so_far - 1] }
+            };
+            return Ok(Some(times.iter().map(held).collect()));
         }
         let lone = |label: Av| {
             Dimension::BOTH
@@ -197,19 +223,24 @@ impl Labels {
     }
 
     /// Writes `frame`, `time` if known, `arousal` and `valence`.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn write(&self, path: &Path) -> Result<(), Problem> {
-        let header: Vec<&str> = ["frame"]
-            .into_iter()
-            .chain(self.times.as_ref().map(|_| "time"))
-            .chain(["arousal", "valence"])
-            .collect();
+        let mut header = vec!["frame"];
+        if self.times.is_some() {
+            header.push("time");
+        }
+        header.extend(["arousal", "valence"]);
         let rows = self.values.iter().enumerate().map(|(frame, label)| {
-            let time = self.times.as_ref().map(|times| Cell::from(times.get(frame).copied()));
-            [frame.into()]
-                .into_iter()
-                .chain(time)
-                .chain([label.arousal.into(), label.valence.into()])
-                .collect()
+            let mut row = Vec::with_capacity(header.len());
+            row.push(Cell::from(frame));
+            if let Some(times) = &self.times {
+                row.push(Cell::from(times.get(frame).copied()));
+            }
+            row.push(Cell::from(label.arousal));
+            row.push(Cell::from(label.valence));
+            row
         });
         Ok(write_table(path, &header, rows)?)
     }
@@ -223,7 +254,10 @@ impl Apart {
         let Av { mut arousal, mut valence } = self.0;
         arousal.notes.append(&mut valence.notes);
         arousal.columns.append(&mut valence.columns);
-        if let (true, Some(own), Some(other)) = (arousal.holds, arousal.times(), valence.times()) {
+        if arousal.holds
+            && let Some(own) = arousal.times()
+            && let Some(other) = valence.times()
+        {
             // Each log has rows only where its own value changed.
             let mut times = [own, other].concat();
             times.sort_by(f64::total_cmp);
@@ -248,11 +282,18 @@ impl Apart {
 
 /// The value, or what is wrong with it.
 pub(crate) fn in_range(name: &str, value: f64, scale: Option<LabelScale>) -> Result<f32, String> {
-    match (value as f32, scale) {
-        (label, _) if label.is_infinite() => Err(format!("the {name} {value:e} is too large")),
-        (label, Some(scale)) if !label.is_nan() && !scale.contains(label) => Err(format!(
-            "the {name} {value} is outside the label range {scale}; declare the range with the setting `label_range`"
-        )),
-        (label, _) => Ok(label),
+    let label = value as f32;
+    if label.is_infinite() {
+        return Err(format!("the {name} {value:e} is too large"));
     }
+    if let Some(scale) = scale
+        && !label.is_nan()
+        && !scale.contains(label)
+    {
+        return Err(format!(
+            "the {name} {value} is outside the label range {scale}; declare the range with \
+             the setting `label_range`"
+        ));
+    }
+    Ok(label)
 }

@@ -42,8 +42,13 @@ pub(super) fn read(
         let ratings: Av<Vec<f32>> = group.iter().map(label).collect::<Result<_, _>>()?;
         labels.values.push(ratings.map(mean));
     }
-    if let invalid @ 1.. = has_face.iter().filter(|has_face| !**has_face).count() {
-        labels.notes.push(format!("{}: {invalid} rows have no face by their validity or confidence, and count as unlabelled", path.display()));
+    let invalid = has_face.iter().filter(|has_face| !**has_face).count();
+    if invalid > 0 {
+        labels.notes.push(format!(
+            "{}: {invalid} rows have no face by their validity or confidence, and count as \
+             unlabelled",
+            path.display()
+        ));
     }
     if labels.holds {
         hold_the_unchanged(&mut labels.values);
@@ -82,17 +87,17 @@ fn timeline(
     let timeline = Timeline::of_rows(columns, rows, base)?;
     let repeated = timeline.frame_of_rows().windows(2).position(|pair| pair[0] == pair[1]);
     let has_people = columns.table().find(&["person"]).is_ok_and(|found| found.is_some());
-    match repeated.filter(|_| !holds) {
-        Some(place) if has_people => Err(columns.table().error(
-            rows[place + 1],
-            "a second label for the same frame or time; if that is another `person`, keep one person's rows in a file",
-        )),
-        Some(place) => Err(columns.table().error(
-            rows[place + 1],
-            "a second label for the same frame or time; keep one row for each, or, if this is a log of changes, set `hold_labels`",
-        )),
-        None => Ok(timeline),
+    if !holds && let Some(place) = repeated {
+        let cause = if has_people {
+            "a second label for the same frame or time; if that is another `person`, keep one \
+             person's rows in a file"
+        } else {
+            "a second label for the same frame or time; keep one row for each, or, if this is a \
+             log of changes, set `hold_labels`"
+        };
+        return Err(columns.table().error(rows[place + 1], cause));
     }
+    Ok(timeline)
 }
 
 impl Labels {
@@ -116,8 +121,9 @@ impl Labels {
             }
         }
         self.numbering = timeline.numbering();
-        self.notes
-            .extend(timeline.notes().iter().map(|note| format!("{}: {note}", self.path.display())));
+        for note in timeline.notes() {
+            self.notes.push(format!("{}: {note}", self.path.display()));
+        }
         self.times = timeline.into_times();
     }
 }
@@ -141,7 +147,12 @@ fn rows_by_place(columns: &Columns, notes: &mut Vec<String>) -> Result<Vec<Vec<u
     }
     placing.extend(in_time);
     if placing.is_empty() {
-        notes.push(format!("{}: `{name}` has {} raters, and nothing pairs their rows, so each row is a label of its own", table.path().display(), raters.len()));
+        notes.push(format!(
+            "{}: `{name}` has {} raters, and nothing pairs their rows, so each row is a label of \
+             its own",
+            table.path().display(),
+            raters.len()
+        ));
         return alone();
     }
 
@@ -163,7 +174,8 @@ fn rows_by_place(columns: &Columns, notes: &mut Vec<String>) -> Result<Vec<Vec<u
     let takes_turns = in_time.is_some() && placing.len() == 1 && groups.len() == table.rows();
     if is_unplaced || is_unshared || takes_turns {
         let cause = format!(
-            "`{name}` has {} raters, whose rows do not pair up by a key, frame or time; fuse them with a `RaterFusion` first, or keep one rater's",
+            "`{name}` has {} raters, whose rows do not pair up by a key, frame or time; fuse them \
+             with a `RaterFusion` first, or keep one rater's",
             raters.len()
         );
         return Err(Problem::new(ErrorKind::Mismatch, table.path(), cause));
@@ -190,22 +202,19 @@ fn recording_and_frame(
     let Some(recording) = known.or_else(|| repeating.next().filter(|_| restarts())) else {
         return Ok(None);
     };
-    let (name, places): (_, Vec<f64>) = match (columns.find(Role::Frame), columns.times()?) {
-        (Some(column), _) => (
-            "frame",
-            rows.iter()
-                .map(|&row| columns.table().number(row, column))
-                .collect::<Result<_, _>>()?,
-        ),
+    let frame = columns.find(Role::Frame);
+    let places: Vec<f64> = match (frame, columns.times()?) {
+        (Some(column), _) => {
+            let numbers = rows.iter().map(|&row| columns.table().number(row, column));
+            numbers.collect::<Result<_, _>>()?
+        }
         (None, Some(times)) => {
-            ("time", rows.iter().map(|&row| (times[row] * 1000.0).round() / 1000.0).collect())
+            rows.iter().map(|&row| (times[row] * 1000.0).round() / 1000.0).collect()
         }
         (None, None) => return Ok(None),
     };
-    let values = recording
-        .values
-        .iter()
-        .zip(places)
-        .map(|(recording, place)| format!("{recording} at {name} {place}"));
+    let name = if frame.is_some() { "frame" } else { "time" };
+    let pairs = recording.values.iter().zip(places);
+    let values = pairs.map(|(recording, place)| format!("{recording} at {name} {place}"));
     Ok(Some(Key::new(format!("{} and {name}", recording.name), values.collect(), true)))
 }

@@ -32,6 +32,10 @@ pub struct Events {
 
 impl Events {
     /// The `recordings` are ids and paths below `root`. Without a `file` column, each has all the events.
+    ///
+    /// # Errors
+    /// If the table cannot be read or lacks a column, if a row has a bad time, no event or an
+    /// ambiguous file, or repeats another, or if no recording has an event.
     pub fn read(
         path: &Path,
         root: &Path,
@@ -41,7 +45,11 @@ impl Events {
         let start = table.require(&times::START)?;
         let duration =
             table.find(&["duration"])?.filter(|_| matches!(table.find(&times::END), Ok(None)));
-        let stretch = [start, duration.map_or_else(|| table.require(&times::END), Ok)?];
+        let end_or_duration = match duration {
+            Some(column) => column,
+            None => table.require(&times::END)?,
+        };
+        let stretch = [start, end_or_duration];
         let event = table.require(&EVENT_NAMES)?;
         let file = table.find(&FILE_NAMES)?;
         if file.is_none() && table.names().iter().filter(|name| !name.is_empty()).count() > 3 {
@@ -61,21 +69,20 @@ impl Events {
             if name.is_empty() {
                 return Err(table.error(row, "`event` is empty"));
             }
-            let written = file.map(|column| table.text(row, column)).transpose()?;
-            let concerned = match written.map(|written| (written, names.find(written))) {
-                None => 0..recordings.len(),
-                Some((_, Ok(recording))) => recording..recording + 1,
-                Some((written, Err(_))) if names.is_unknown(written) => {
+            let mut concerned = 0..recordings.len();
+            if let Some(column) = file {
+                let written = table.text(row, column)?;
+                if names.is_unknown(written) {
                     unknown.insert(written.to_owned());
                     continue;
                 }
-                Some((_, Err(cause))) => return Err(table.error(row, cause)),
-            };
-            if !seen.insert((concerned.start, name, seconds.start.to_bits(), seconds.end.to_bits()))
-            {
-                return Err(
-                    table.error(row, format!("it repeats an earlier row of `{name}`; keep one"))
-                );
+                let recording = names.find(written).map_err(|cause| table.error(row, cause))?;
+                concerned = recording..recording + 1;
+            }
+            let key = (concerned.start, name, seconds.start.to_bits(), seconds.end.to_bits());
+            if !seen.insert(key) {
+                let cause = format!("it repeats an earlier row of `{name}`; keep one");
+                return Err(table.error(row, cause));
             }
             for events in &mut of_recordings[concerned] {
                 events.push(StudyEvent { name: name.to_owned(), seconds: seconds.clone() });

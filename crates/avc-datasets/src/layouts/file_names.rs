@@ -5,10 +5,16 @@ use std::path::{Path, PathBuf};
 
 pub(crate) const FILE_NAMES: [&str; 4] = ["file", "filename", "video", "image"];
 
+// The spellings of a recording, from the strictest to the loosest.
+const EXACT: usize = 0;
+const LOWER_CASE: usize = 1;
+const WITHOUT_EXTENSION: usize = 2;
+const WITHOUT_FOLDERS: usize = 3;
+
 /// Finds a recording as people write it: by its path or its name, in any case, with or without extension.
 pub(super) struct Names<'a> {
     root: &'a Path,
-    /// From the strictest spelling to the loosest.
+    /// For each spelling, the recordings that have a name.
     spellings: [HashMap<String, Vec<usize>>; 4],
 }
 
@@ -19,22 +25,22 @@ impl<'a> Names<'a> {
             let whole =
                 path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace('\\', "/");
             let lower = whole.to_lowercase();
-            let bare = lower
-                .rsplit_once('.')
-                .filter(|_| path.is_file())
-                .map_or(lower.as_str(), |(stem, _)| stem);
+            let bare = match lower.rsplit_once('.') {
+                Some((stem, _)) if path.is_file() => stem,
+                _ => lower.as_str(),
+            };
             let last = |name: &str| name.rsplit('/').next().unwrap_or_default().to_owned();
             let mut names = vec![
-                (1, lower.clone()),
-                (2, bare.to_owned()),
-                (3, last(&lower)),
-                (3, last(bare)),
-                (0, whole),
+                (LOWER_CASE, lower.clone()),
+                (WITHOUT_EXTENSION, bare.to_owned()),
+                (WITHOUT_FOLDERS, last(&lower)),
+                (WITHOUT_FOLDERS, last(bare)),
+                (EXACT, whole),
             ];
             names.dedup();
-            names
-                .into_iter()
-                .for_each(|(level, name)| spellings[level].entry(name).or_default().push(index));
+            for (spelling, name) in names {
+                spellings[spelling].entry(name).or_default().push(index);
+            }
         }
         Self { root, spellings }
     }
@@ -47,18 +53,22 @@ impl<'a> Names<'a> {
     fn matches(&self, written: &str) -> Option<&Vec<usize>> {
         let name = written.replace('\\', "/");
         let root = std::path::absolute(self.root).unwrap_or_default();
-        let within =
-            [self.root, &root, Path::new(root.file_name().unwrap_or_default()), Path::new(".")]
-                .map(|start| Path::new(&name).strip_prefix(start).ok().and_then(Path::to_str));
-        [name.trim_end_matches('/')].into_iter().chain(within.into_iter().flatten()).find_map(
-            |name| {
-                self.spellings[0].get(name).or_else(|| {
-                    self.spellings[1..]
-                        .iter()
-                        .find_map(|spellings| spellings.get(&name.to_lowercase()))
-                })
-            },
-        )
+        let root_name = Path::new(root.file_name().unwrap_or_default());
+        let mut candidates = vec![name.trim_end_matches('/')];
+        for start in [self.root, &root, root_name, Path::new(".")] {
+            if let Ok(within) = Path::new(&name).strip_prefix(start) {
+                candidates.extend(within.to_str());
+            }
+        }
+        candidates.into_iter().find_map(|name| self.in_strictest_spelling(name))
+    }
+
+    fn in_strictest_spelling(&self, name: &str) -> Option<&Vec<usize>> {
+        if let Some(found) = self.spellings[EXACT].get(name) {
+            return Some(found);
+        }
+        let lower = name.to_lowercase();
+        self.spellings[LOWER_CASE..].iter().find_map(|names| names.get(&lower))
     }
 
     pub(super) fn find(&self, written: &str) -> Result<usize, String> {

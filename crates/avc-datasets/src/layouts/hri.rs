@@ -69,20 +69,22 @@ pub(super) fn list(
     listing.files.push(table.path().to_owned());
 
     let mut labels = BTreeMap::new();
+    let mut read_row = |row: usize| {
+        let name = table.text(row, key_column)?;
+        let Some(key) = Key::parse(name) else {
+            return Err(table.error(row, format!("`{name}` is no folder name such as P01_T01_I01")));
+        };
+        let label = cells.label(row)?.map(unit);
+        let comfort = cells.comfort(row)?.map(unit);
+        if labels.insert(key, Target::Bag { label, comfort }).is_some() {
+            return Err(table.error(row, format!("a second label for {key}")));
+        }
+        Ok(())
+    };
     for row in 0..table.rows() {
-        let read = table.text(row, key_column).and_then(|name| {
-            let key = Key::parse(name).ok_or_else(|| {
-                table.error(row, format!("`{name}` is no folder name such as P01_T01_I01"))
-            })?;
-            let (label, comfort) = (cells.label(row)?, cells.comfort(row)?);
-            let earlier = labels
-                .insert(key, Target::Bag { label: label.map(unit), comfort: comfort.map(unit) });
-            if earlier.is_some() {
-                return Err(table.error(row, format!("a second label for {key}")));
-            }
-            Ok(())
-        });
-        listing.problems.extend(read.err());
+        if let Err(problem) = read_row(row) {
+            listing.problems.push(problem);
+        }
     }
 
     let keys: BTreeSet<Key> =
@@ -91,7 +93,8 @@ pub(super) fn list(
         .into_iter()
         .filter(|key| key.trial > 0 || !options.drop_warm_up)
         .partition(|key| options.keep_excluded || !EXCLUDED.contains(&key.person));
-    let (mut unlabelled, mut absent) = (Vec::new(), Vec::new());
+    let mut unlabelled = Vec::new();
+    let mut absent = Vec::new();
     for key in &keys {
         match labels.remove(key) {
             None => unlabelled.push(key.to_string()),
@@ -101,8 +104,8 @@ pub(super) fn list(
             Some(target) => {
                 let origin = Origin::new(key.to_string(), format!("P{:02}", key.person))
                     .in_trial(format!("T{:02}", key.trial));
-                let (features, media) =
-                    (features.get(key, origin.id()), folders.get(key).map(|&path| path.clone()));
+                let features = features.get(key, origin.id());
+                let media = folders.get(key).map(|&path| path.clone());
                 listing.entries.push(Entry {
                     origin,
                     part: None,
@@ -129,8 +132,11 @@ pub(super) fn list(
         ("labels without a folder, left out", absent),
         ("missing iterations", missing_iterations(&keys)),
     ];
-    let reports = reports.into_iter().filter(|(_, names)| !names.is_empty());
-    listing.warnings.extend(reports.map(|(what, names)| format!("{what}: {}", some_of(&names))));
+    for (what, names) in reports {
+        if !names.is_empty() {
+            listing.warnings.push(format!("{what}: {}", some_of(&names)));
+        }
+    }
     Ok(Some(listing))
 }
 
@@ -142,7 +148,8 @@ fn reference_table(root: &Path, files: &[(String, PathBuf)]) -> Result<(Table, u
                 && ["csv", "tsv", "txt", "xlsx"].contains(&extension.to_lowercase().as_str())
         })
     };
-    let (mut found, mut unreadable): (Vec<(Table, usize)>, _) = (Vec::new(), None);
+    let mut found: Vec<(Table, usize)> = Vec::new();
+    let mut unreadable = None;
     for (_, path) in files.iter().filter(|(name, _)| is_table(name)) {
         match Table::read(path, &[NAMES.arousal, NAMES.valence, "comfort"]) {
             Ok(table) => {
@@ -151,7 +158,9 @@ fn reference_table(root: &Path, files: &[(String, PathBuf)]) -> Result<(Table, u
                         table.text(row, column).is_ok_and(|name| Key::parse(name).is_some())
                     })
                 };
-                found.extend((0..table.width()).find(has_keys).map(|column| (table, column)));
+                if let Some(column) = (0..table.width()).find(has_keys) {
+                    found.push((table, column));
+                }
             }
             Err(problem) => unreadable = Some(problem),
         }
@@ -177,16 +186,21 @@ fn reference_table(root: &Path, files: &[(String, PathBuf)]) -> Result<(Table, u
 }
 
 fn missing_iterations(sorted: &[Key]) -> Vec<String> {
-    let gaps = sorted.windows(2).filter(|pair| {
-        (pair[0].person, pair[0].trial) == (pair[1].person, pair[1].trial)
-            && pair[1].iteration - pair[0].iteration > 1
-    });
-    let describe = |pair: &[Key]| match (
-        Key { iteration: pair[0].iteration + 1, ..pair[0] },
-        pair[1].iteration - 1,
-    ) {
-        (first, last) if first.iteration == last => first.to_string(),
-        (first, last) => format!("{first} to I{last:02}"),
-    };
-    gaps.map(describe).collect()
+    let mut missing = Vec::new();
+    for pair in sorted.windows(2) {
+        let before = pair[0];
+        let after = pair[1];
+        let is_same_trial = before.person == after.person && before.trial == after.trial;
+        if !is_same_trial || after.iteration - before.iteration <= 1 {
+            continue;
+        }
+        let first = Key { iteration: before.iteration + 1, ..before };
+        let last = after.iteration - 1;
+        if first.iteration == last {
+            missing.push(first.to_string());
+        } else {
+            missing.push(format!("{first} to I{last:02}"));
+        }
+    }
+    missing
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use avc_core::{Av, Origin};
+use avc_core::{Av, Origin, Part};
 use avc_features::{Columns, Table, limits, list_folder};
 
 use super::{Entry, Layout, Listing, Metadata, Target, metadata};
@@ -40,9 +40,10 @@ impl<'a> LabelSource<'a> {
         };
         let extension =
             Path::new(table.text(0, column)?).extension().and_then(|extension| extension.to_str());
-        if extension.is_some_and(|extension| {
-            extension.chars().all(char::is_alphabetic) && !extension.is_empty()
-        }) {
+        if let Some(extension) = extension
+            && !extension.is_empty()
+            && extension.chars().all(char::is_alphabetic)
+        {
             return Ok(Self::Apart(NAMES));
         }
         let cells = LabelCells::of_both(columns, listing.scale())?;
@@ -65,11 +66,12 @@ pub(super) fn find(path: &Path) -> Result<Option<PathBuf>, Problem> {
         return Ok(Some(path.to_owned()));
     }
     let files = list_folder(path)?;
-    let named = |wanted: &&str| files.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
-    Ok([MANIFEST, "manifest.tsv", "manifest.xlsx"]
-        .iter()
-        .find_map(named)
-        .map(|(_, path)| path.clone()))
+    for wanted in [MANIFEST, "manifest.tsv", "manifest.xlsx"] {
+        if let Some((_, path)) = files.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)) {
+            return Ok(Some(path.clone()));
+        }
+    }
+    Ok(None)
 }
 
 pub(super) fn list(manifest: &Path, options: &Options) -> Result<Listing, Problem> {
@@ -80,17 +82,14 @@ pub(super) fn list(manifest: &Path, options: &Options) -> Result<Listing, Proble
         && given != recorded
     {
         listing.warnings.push(format!(
-            "dataset.toml gives the label range {recorded}, and the setting `label_range` replaces it with {given}"
+            "dataset.toml gives the label range {recorded}, and the setting `label_range` \
+             replaces it with {given}"
         ));
     }
     listing.metadata.label_range = options.label_range.or(listing.metadata.label_range);
-    listing.warnings.extend(
-        listing
-            .metadata
-            .unknown
-            .keys()
-            .map(|key| format!("dataset.toml: `{key}` is no known setting, and is ignored")),
-    );
+    for key in listing.metadata.unknown.keys() {
+        listing.warnings.push(format!("dataset.toml: `{key}` is no known setting, and is ignored"));
+    }
 
     let columns = Columns::of(Table::read(manifest, &COLUMNS)?, &options.roles);
     let table = columns.table();
@@ -98,24 +97,44 @@ pub(super) fn list(manifest: &Path, options: &Options) -> Result<Listing, Proble
         return Err(Problem::new(
             crate::ErrorKind::Column,
             manifest,
-            "no column `features`; if this table labels videos, run an `Extraction` on them, and give it this table as the setting `labels`",
+            "no column `features`; if this table labels videos, run an `Extraction` on them, and \
+             give it this table as the setting `labels`",
         ));
     }
     let labels = LabelSource::of(&columns, &mut listing)?;
-    ["id", "subject", "features"]
-        .into_iter()
-        .try_for_each(|name| table.require(&[name]).map(drop))?;
+    for name in ["id", "subject", "features"] {
+        table.require(&[name])?;
+    }
     let mut ids = HashSet::new();
     for row in 0..table.rows() {
         match (Row { table, row, folder }).entry(&labels, options) {
             Ok(entry) if ids.insert(entry.origin.id().to_owned()) => listing.entries.push(entry),
-            Ok(entry) => listing
-                .problems
-                .push(table.error(row, format!("the id `{}` is there twice", entry.origin.id()))),
+            Ok(entry) => {
+                let cause = format!("the id `{}` is there twice", entry.origin.id());
+                listing.problems.push(table.error(row, cause));
+            }
             Err(problem) => listing.problems.push(problem),
         }
     }
     Ok(listing)
+}
+
+/// A row's cell in the column of this name. `None` if there is no such column, or the cell is empty.
+pub(super) fn optional_text<'a>(
+    table: &'a Table,
+    row: usize,
+    name: &str,
+) -> Result<Option<&'a str>, Problem> {
+    let Some(column) = table.find(&[name])? else { return Ok(None) };
+    let text = table.text(row, column)?;
+    Ok(if text.is_empty() { None } else { Some(text) })
+}
+
+/// A row's `split`, if it has one.
+pub(super) fn declared_part(table: &Table, row: usize) -> Result<Option<Part>, Problem> {
+    let Some(text) = optional_text(table, row, "split")? else { return Ok(None) };
+    let part = text.parse().map_err(|cause| table.error(row, cause))?;
+    Ok(Some(part))
 }
 
 struct Row<'a> {
@@ -126,12 +145,7 @@ struct Row<'a> {
 
 impl Row<'_> {
     fn optional(&self, name: &str) -> Result<Option<&str>, Problem> {
-        let text = self
-            .table
-            .find(&[name])?
-            .map(|column| self.table.text(self.row, column))
-            .transpose()?;
-        Ok(text.filter(|text| !text.is_empty()))
+        optional_text(self.table, self.row, name)
     }
 
     fn required(&self, name: &str) -> Result<&str, Problem> {
@@ -151,26 +165,26 @@ impl Row<'_> {
                 Target::Bag { label: cells.label(row)?, comfort: cells.comfort(row)? }
             }
         };
-        let fps = table
-            .find(&["fps"])?
-            .map(|column| table.number(row, column))
-            .transpose()?
-            .filter(|fps| !fps.is_nan());
+        let fps = match table.find(&["fps"])? {
+            Some(column) => Some(table.number(row, column)?),
+            None => None,
+        };
+        let fps = fps.filter(|fps| !fps.is_nan());
+        let origin = self.origin()?;
+        let part = declared_part(table, row)?;
+        let features = within(of_features, self.required("features")?);
+        let pose = self.optional("pose")?.map(|pose| within(of_features, pose));
+        if let Some(fps) = fps
+            && limits::check_rate(table.path(), fps).is_err()
+        {
+            return Err(table.error(row, format!("{fps} is no frame rate")));
+        }
         Ok(Entry {
-            origin: self.origin()?,
-            part: self
-                .optional("split")?
-                .map(str::parse)
-                .transpose()
-                .map_err(|cause| table.error(row, cause))?,
-            features: Ok(within(of_features, self.required("features")?)),
-            pose: self.optional("pose")?.map(|pose| within(of_features, pose)),
-            fps: fps
-                .map(|fps| {
-                    limits::check_rate(table.path(), fps)
-                        .map_err(|_| table.error(row, format!("{fps} is no frame rate")))
-                })
-                .transpose()?,
+            origin,
+            part,
+            features: Ok(features),
+            pose,
+            fps,
             target,
             media: None,
             stretch: None,
@@ -193,11 +207,13 @@ impl Row<'_> {
             self.optional(name)
                 .map(|text| text.into_iter().flat_map(|text| text.split(PARENT_SEPARATOR)))
         };
-        let targets =
-            list("target")?.zip(list("target_subject")?.chain(std::iter::repeat(subject)));
-        let parents = [(source, self.optional("source_subject")?.unwrap_or(subject))]
-            .into_iter()
-            .chain(targets);
-        Ok(origin.blended_from(parents.map(|(id, subject)| Origin::new(id, subject)).collect()))
+        let targets = list("target")?;
+        let mut target_subjects = list("target_subject")?;
+        let source_subject = self.optional("source_subject")?.unwrap_or(subject);
+        let mut parents = vec![Origin::new(source, source_subject)];
+        for target in targets {
+            parents.push(Origin::new(target, target_subjects.next().unwrap_or(subject)));
+        }
+        Ok(origin.blended_from(parents))
     }
 }

@@ -52,11 +52,17 @@ fn pair_or_text<'de, D: Deserializer<'de>>(source: D) -> Result<Option<LabelScal
 }
 
 /// The extractor that made a feature file, if it lies in the `features` of a dataset that records one.
+///
+/// # Errors
+/// If that dataset's `dataset.toml` cannot be read, is invalid or is of a later version.
 pub fn recorded_extractor(file: &Path) -> Result<Option<String>, Problem> {
     Ok(Metadata::around(file)?.extractor)
 }
 
 /// Tells a track what was done to its file, if that lies in the `features` of a dataset that records it.
+///
+/// # Errors
+/// Those of [`recorded_extractor`].
 pub fn note_recorded_preparation(track: &mut Track) -> Result<(), Problem> {
     let applied = Metadata::around(track.path())?.applied.unwrap_or_default();
     track.set_applied(applied.features);
@@ -91,12 +97,17 @@ impl Metadata {
         let bad = |cause: String| Problem::new(ErrorKind::Format, &path, cause);
         let metadata: Self =
             toml::from_str(&read_text(&path)?).map_err(|cause| bad(cause.to_string()))?;
-        if let Some(version) = metadata.version.filter(|&version| version > VERSION) {
+        if let Some(version) = metadata.version
+            && version > VERSION
+        {
             return Err(bad(format!(
-                "its version is {version}, and this program reads up to {VERSION}; upgrade the program"
+                "its version is {version}, and this program reads up to {VERSION}; upgrade the \
+                 program"
             )));
         }
-        metadata.fps.map(|fps| limits::check_rate(&path, fps)).transpose()?;
+        if let Some(fps) = metadata.fps {
+            limits::check_rate(&path, fps)?;
+        }
         if metadata.applied.as_ref().is_some_and(|applied| !applied.delay.is_finite()) {
             return Err(bad("`delay` must be a number of seconds".into()));
         }

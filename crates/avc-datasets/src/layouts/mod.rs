@@ -45,7 +45,12 @@ pub enum Layout {
 
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["manifest", "SEWA", "HRI-AVC", "ratings"][*self as usize])
+        f.pad(match self {
+            Self::Manifest => "manifest",
+            Self::Sewa => "SEWA",
+            Self::HriAvc => "HRI-AVC",
+            Self::Ratings => "ratings",
+        })
     }
 }
 
@@ -116,11 +121,17 @@ impl Entry {
     }
 
     /// Reads a clip's labels; `None` for a bag. SEWA's get the times of their 50 Hz.
+    ///
+    /// # Errors
+    /// Those of [`Labels::read`], or of [`Labels::read_apart`] if each dimension has its own file.
     pub fn read_labels(&self, scale: LabelScale, trim: bool) -> Result<Option<Labels>, Problem> {
         self.read_labels_with(scale, &Options { trim, ..Options::default() })
     }
 
     /// Like [`read_labels`](Self::read_labels), with the `trim`, `roles` and `hold_labels` of the options.
+    ///
+    /// # Errors
+    /// Those of [`read_labels`](Self::read_labels).
     pub fn read_labels_with(
         &self,
         scale: LabelScale,
@@ -162,6 +173,10 @@ pub struct Listing {
 impl Listing {
     /// Lists a manifest dataset (its folder or its manifest), a SEWA folder or an HRI-AVC folder.
     /// `None` if the folder is none of these.
+    ///
+    /// # Errors
+    /// If a folder, `dataset.toml`, the manifest or the reference table cannot be read, or a column
+    /// is missing. What is wrong with one entry is among the `problems` instead.
     pub fn find(path: &Path, options: &Options) -> Result<Option<Self>, Problem> {
         let mut listing = match manifest::find(path)? {
             Some(manifest) => Some(manifest::list(&manifest, options)?),
@@ -185,6 +200,10 @@ impl Listing {
     /// Lists what a table of `file,subject,arousal,valence` says of the `recordings` below `root`, each
     /// an id and a path: a bag for each file, a bag for each stretch if it has `start` and `end`, or a
     /// clip for each file if it has `time`. A file that is not among them is one of the `problems`.
+    ///
+    /// # Errors
+    /// If the table cannot be read, if its columns are missing or contradict each other, or if a
+    /// row has a bad value or repeats another.
     pub fn of_ratings(
         table: &Path,
         root: &Path,
@@ -210,8 +229,11 @@ impl Listing {
     }
 
     pub(crate) fn require(path: &Path, options: &Options) -> Result<Self, Problem> {
-        let cause = "not a dataset: it has no manifest.csv, no SEWA label files such as *_Arousal_V_Aligned.csv, and no HRI-AVC folders such as P01_T01_I01. \
-                     For videos or images, run an `Extraction` first. For AVEC, Aff-Wild2, AFEW-VA or your own files, write a manifest.csv with the columns id,subject,features,labels";
+        let cause = "not a dataset: it has no manifest.csv, no SEWA label files such as \
+                     *_Arousal_V_Aligned.csv, and no HRI-AVC folders such as P01_T01_I01. For \
+                     videos or images, run an `Extraction` first. For AVEC, Aff-Wild2, AFEW-VA or \
+                     your own files, write a manifest.csv with the columns \
+                     id,subject,features,labels";
         Self::find(path, options)?.ok_or_else(|| Problem::new(ErrorKind::Format, path, cause))
     }
 
@@ -281,6 +303,9 @@ fn walk(folder: &Path, depth: usize) -> Result<Vec<(String, PathBuf)>, Problem> 
     Ok(found)
 }
 
+/// The empty one is for a folder of EMOCA's output.
+const FEATURE_EXTENSIONS: [&str; 7] = ["", "npy", "npz", "csv", "tsv", "txt", "xlsx"];
+
 /// The second folder that holds a corpus's features, a file or a folder for each entry.
 struct FeatureFolder<K> {
     path: PathBuf,
@@ -302,12 +327,9 @@ impl<K: std::hash::Hash + Eq> FeatureFolder<K> {
             let inner = Some(folder.path.join("features")).filter(|inner| inner.is_dir());
             for (name, path) in list_folder(inner.as_ref().unwrap_or(&folder.path))? {
                 let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
-                if ["", "npy", "npz", "csv", "tsv", "txt", "xlsx"]
-                    .contains(&extension.to_lowercase().as_str())
-                {
-                    key(stem)
-                        .into_iter()
-                        .for_each(|key| folder.files.entry(key).or_default().push(path.clone()));
+                let is_readable = FEATURE_EXTENSIONS.contains(&extension.to_lowercase().as_str());
+                if is_readable && let Some(key) = key(stem) {
+                    folder.files.entry(key).or_default().push(path);
                 }
             }
         }
@@ -321,7 +343,8 @@ impl<K: std::hash::Hash + Eq> FeatureFolder<K> {
                 ErrorKind::Io,
                 &self.path,
                 format!(
-                    "no features for `{id}`; name their folder with the setting `features`, or make them with an `Extraction`"
+                    "no features for `{id}`; name their folder with the setting `features`, or \
+                     make them with an `Extraction`"
                 ),
             )),
             [first, second, ..] => Err(Problem::new(

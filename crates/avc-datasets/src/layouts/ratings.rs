@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use avc_core::{LabelScale, Origin};
+use avc_core::{Av, LabelScale, Origin};
 use avc_features::{Columns, Reason, Role, Table, TimeUnit};
 
 use super::file_names::{FILE_NAMES, Names};
+use super::manifest::{declared_part, optional_text};
 use super::{Entry, Layout, Listing, Metadata, Pick, Target, some_of, times};
 use crate::labels::{LabelCells, NAMES};
 use crate::{ErrorKind, Labels, Options, Problem};
@@ -62,26 +63,27 @@ pub(super) fn list(
         return Err(Problem::new(
             ErrorKind::Column,
             path,
-            "it has `time`, but only one rating for each file; for a label a video, delete that column",
+            "it has `time`, but only one rating for each file; for a label a video, delete that \
+             column",
         ));
     }
     let timing = sheet.stretch.into_iter().flatten().chain(sheet.time.map(|(column, _)| column));
     listing.warnings.extend(times::whole_minutes(table, timing));
-    let is_rated = |index: usize| rows_of.contains_key(&index);
-    let within_rated: HashSet<&Path> =
-        rows_of.keys().flat_map(|&index| recordings[index].1.ancestors()).collect();
-    let rated: HashSet<&Path> =
-        rows_of.keys().map(|&index| recordings[index].1.as_path()).collect();
-    let unrated: Vec<String> = recordings
-        .iter()
-        .enumerate()
-        .filter(|(index, (_, path))| {
-            !is_rated(*index)
-                && !within_rated.contains(path.as_path())
-                && !path.parent().is_some_and(|folder| rated.contains(folder))
-        })
-        .map(|(_, (id, _))| id.clone())
-        .collect();
+    let mut rated: HashSet<&Path> = HashSet::new();
+    for &recording in rows_of.keys() {
+        let (_, path) = &recordings[recording];
+        rated.insert(path);
+    }
+    let around_rated: HashSet<&Path> = rated.iter().flat_map(|path| path.ancestors()).collect();
+    let mut unrated = Vec::new();
+    for (index, (id, path)) in recordings.iter().enumerate() {
+        let is_covered = rows_of.contains_key(&index)
+            || around_rated.contains(path.as_path())
+            || path.parent().is_some_and(|folder| rated.contains(folder));
+        if !is_covered {
+            unrated.push(id.clone());
+        }
+    }
     if !unrated.is_empty() {
         listing.warnings.push(format!(
             "{}: it has no row for {}",
@@ -90,6 +92,12 @@ pub(super) fn list(
         ));
     }
     Ok(listing)
+}
+
+struct TimedLabel {
+    time: f64,
+    row: usize,
+    label: Av,
 }
 
 /// The table and its columns.
@@ -121,21 +129,21 @@ impl<'a> Sheet<'a> {
         let time = columns.clock();
         let is_timing = |name: &&String| {
             let name = name.to_lowercase();
+            let first_word = name.split([' ', '_', '(']).next().unwrap_or_default();
             ["start", "begin", "onset"].iter().any(|word| name.contains(word))
-                || ["time", "frame"]
-                    .contains(&name.split([' ', '_', '(']).next().unwrap_or_default())
+                || ["time", "frame"].contains(&first_word)
         };
         let unexplained = columns.all().iter().filter(|column| column.reason != Reason::Given);
-        if let Some(name) = unexplained
-            .map(|column| &column.name)
-            .find(is_timing)
-            .filter(|_| stretch.is_none() && time.is_none())
+        if stretch.is_none()
+            && time.is_none()
+            && let Some(name) = unexplained.map(|column| &column.name).find(is_timing)
         {
             return Err(Problem::new(
                 ErrorKind::Column,
                 table.path(),
                 format!(
-                    "`{name}` seems to place the labels in time; name such columns `start` and `end`, or `time`, and give seconds. If it means something else, delete it"
+                    "`{name}` seems to place the labels in time; name such columns `start` and \
+                     `end`, or `time`, and give seconds. If it means something else, delete it"
                 ),
             ));
         }
@@ -143,7 +151,8 @@ impl<'a> Sheet<'a> {
             return Err(Problem::new(
                 ErrorKind::Format,
                 table.path(),
-                "it has both `time` and `start`; keep `time` for continuous ratings, or `start` and `end` for stretches",
+                "it has both `time` and `start`; keep `time` for continuous ratings, or `start` \
+                 and `end` for stretches",
             ));
         }
         let keys = columns.with_role(Role::Key);
@@ -172,7 +181,9 @@ impl<'a> Sheet<'a> {
         if self.subject.is_none() {
             notes.push("it has no `subject` column, so each file counts as another person");
         }
-        if let Some(column) = self.table.find(&["person"])?.filter(|_| !picks_people) {
+        if let Some(column) = self.table.find(&["person"])?
+            && !picks_people
+        {
             let mut cells =
                 (0..self.table.rows()).filter_map(|row| self.table.text(row, column).ok());
             let names_a_side =
@@ -191,9 +202,12 @@ impl<'a> Sheet<'a> {
         for &row in rows {
             let text = self.person.map(|column| self.table.text(row, column)).transpose()?;
             let pick = text.and_then(Pick::parse);
-            if let (Some(text), None) = (text, pick) {
+            if let Some(text) = text
+                && pick.is_none()
+            {
                 let cause = format!(
-                    "`person` is `{text}`; write a number of the contact sheet, `left` or `right`, and give names in `subject`"
+                    "`person` is `{text}`; write a number of the contact sheet, `left` or \
+                     `right`, and give names in `subject`"
                 );
                 return Err(self.table.error(row, cause));
             }
@@ -205,26 +219,15 @@ impl<'a> Sheet<'a> {
     /// One clip, one bag, or a bag for each stretch.
     fn entries(&self, id: &str, path: &Path, rows: &[usize]) -> Result<Vec<Entry>, Problem> {
         if let Some(clock) = self.time {
-            let entry =
-                self.entry(id, path, rows[0], Target::Series(Box::new(self.series(rows, clock)?)))?;
-            for name in ["subject", "split", "trial", "rater"] {
-                let Some(column) =
-                    self.table.find(&[name])?.or(self.subject.filter(|_| name == "subject"))
-                else {
-                    continue;
-                };
-                let first = self.table.text(rows[0], column)?;
-                if let Some(&row) = rows.iter().find(|&&row| {
-                    self.table.text(row, column).is_ok_and(|text| !text.is_empty() && text != first)
-                }) {
-                    return Err(self.table.error(row, format!("a second {name} for `{id}`; with `time`, a file is one clip, with one {name}")));
-                }
-            }
+            let labels = self.series(rows, clock)?;
+            let entry = self.entry(id, path, rows[0], Target::Series(Box::new(labels)))?;
+            self.check_one_clip(id, rows)?;
             return Ok(vec![entry]);
         }
         let mut ids = HashSet::new();
         let bag = |&row: &usize| {
-            let (label, comfort) = (self.labels.label(row)?, self.labels.comfort(row)?);
+            let label = self.labels.label(row)?;
+            let comfort = self.labels.comfort(row)?;
             let mut entry = self.entry(id, path, row, Target::Bag { label, comfort })?;
             if let Some(columns) = self.stretch {
                 entry.stretch = times::stretch(self.table, row, columns)?;
@@ -236,36 +239,53 @@ impl<'a> Sheet<'a> {
                 entry.origin = origin.in_trial(entry.origin.trial().unwrap_or(id));
             }
             if !ids.insert(entry.origin.id().to_owned()) {
-                return Err(self.table.error(row, format!("a second label for `{}`; keep one, or tell them apart by `start` and `end`, or by `time`",
-                        entry.origin.id())));
+                let cause = format!(
+                    "a second label for `{}`; keep one, or tell them apart by `start` and `end`, \
+                     or by `time`",
+                    entry.origin.id()
+                );
+                return Err(self.table.error(row, cause));
             }
             Ok(entry)
         };
         rows.iter().map(bag).collect()
     }
 
+    /// The rows of one clip must not differ in what describes it.
+    fn check_one_clip(&self, id: &str, rows: &[usize]) -> Result<(), Problem> {
+        for name in ["subject", "split", "trial", "rater"] {
+            let fallback = if name == "subject" { self.subject } else { None };
+            let Some(column) = self.table.find(&[name])?.or(fallback) else { continue };
+            let first = self.table.text(rows[0], column)?;
+            for &row in rows {
+                if self.table.text(row, column).is_ok_and(|text| !text.is_empty() && text != first)
+                {
+                    let cause = format!(
+                        "a second {name} for `{id}`; with `time`, a file is one clip, with one \
+                         {name}"
+                    );
+                    return Err(self.table.error(row, cause));
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn entry(&self, id: &str, path: &Path, row: usize, target: Target) -> Result<Entry, Problem> {
-        let optional = |name| {
-            Ok::<_, Problem>(
-                self.table
-                    .find(&[name])?
-                    .map(|column| self.table.text(row, column))
-                    .transpose()?
-                    .filter(|text| !text.is_empty()),
-            )
+        let subject = match self.subject {
+            Some(column) => self.table.text(row, column)?,
+            None => id,
         };
-        let subject = self.subject.map_or(Ok(id), |column| self.table.text(row, column))?;
         if subject.is_empty() {
             return Err(self.table.error(row, "`subject` is empty"));
         }
-        let origin = Origin::new(id, subject);
+        let mut origin = Origin::new(id, subject);
+        if let Some(trial) = optional_text(self.table, row, "trial")? {
+            origin = origin.in_trial(trial);
+        }
         Ok(Entry {
-            origin: optional("trial")?
-                .map_or_else(|| origin.clone(), |trial| origin.clone().in_trial(trial)),
-            part: optional("split")?
-                .map(str::parse)
-                .transpose()
-                .map_err(|cause| self.table.error(row, cause))?,
+            origin,
+            part: declared_part(self.table, row)?,
             features: Err(Problem::new(
                 ErrorKind::Io,
                 path,
@@ -282,20 +302,22 @@ impl<'a> Sheet<'a> {
     }
 
     fn series(&self, rows: &[usize], clock: (usize, TimeUnit)) -> Result<Labels, Problem> {
-        let rating = |&row: &usize| {
-            let time = times::seconds(self.table, row, clock)?
-                .ok_or_else(|| self.table.error(row, "the time is missing"))?;
-            Ok((time, row, self.labels.label(row)?))
-        };
-        let mut ratings = rows.iter().map(rating).collect::<Result<Vec<_>, Problem>>()?;
-        ratings.sort_by(|a, b| a.0.total_cmp(&b.0));
-        if let Some(pair) = ratings.windows(2).find(|pair| pair[0].0 == pair[1].0 && !self.holds) {
-            return Err(self.table.error(
-                pair[1].1,
-                "a second label for the same file and time; keep one row for each",
-            ));
+        let mut ratings = Vec::new();
+        for &row in rows {
+            let Some(time) = times::seconds(self.table, row, clock)? else {
+                return Err(self.table.error(row, "the time is missing"));
+            };
+            ratings.push(TimedLabel { time, row, label: self.labels.label(row)? });
         }
-        let (times, labels) = ratings.into_iter().map(|(time, _, label)| (time, label)).unzip();
+        ratings.sort_by(|a, b| a.time.total_cmp(&b.time));
+        if !self.holds
+            && let Some(pair) = ratings.windows(2).find(|pair| pair[0].time == pair[1].time)
+        {
+            let cause = "a second label for the same file and time; keep one row for each";
+            return Err(self.table.error(pair[1].row, cause));
+        }
+        let times = ratings.iter().map(|rating| rating.time).collect();
+        let labels = ratings.iter().map(|rating| rating.label).collect();
         Ok(Labels { holds: self.holds, ..Labels::named(self.table.path(), labels, Some(times)) })
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use avc_core::{Av, Origin};
+use avc_core::{Av, Dimension, Origin};
 
 use super::{Entry, FeatureFolder, Layout, Listing, Metadata, Target};
 use crate::{ErrorKind, Options, Problem, Rating};
@@ -35,17 +35,23 @@ impl SewaName {
     }
 }
 
-/// The segment, whether it is arousal, and the rating.
-fn label_file(name: &str) -> Option<(&str, bool, Rating)> {
+/// The segment, the dimension and the rating that a label file's name gives.
+fn label_file(name: &str) -> Option<(&str, Dimension, Rating)> {
     let lower = name.to_ascii_lowercase();
     let (rest, rating) = lower.strip_suffix("_aligned.csv")?.rsplit_once('_')?;
-    let (segment, dimension) = rest
-        .rsplit_once('_')
-        .filter(|(_, dimension)| ["arousal", "valence"].contains(dimension))?;
-    let (_, rating) = [("a", Rating::A), ("v", Rating::V), ("av", Rating::Av)]
-        .into_iter()
-        .find(|(name, _)| *name == rating)?;
-    Some((&name[..segment.len()], dimension == "arousal", rating))
+    let (segment, dimension) = rest.rsplit_once('_')?;
+    let dimension = match dimension {
+        "arousal" => Dimension::Arousal,
+        "valence" => Dimension::Valence,
+        _ => return None,
+    };
+    let rating = match rating {
+        "a" => Rating::A,
+        "v" => Rating::V,
+        "av" => Rating::Av,
+        _ => return None,
+    };
+    Some((&name[..segment.len()], dimension, rating))
 }
 
 pub(super) fn list(
@@ -56,10 +62,14 @@ pub(super) fn list(
     let mut segments: BTreeMap<&str, Av<Vec<&PathBuf>>> = BTreeMap::new();
     let mut videos = HashMap::new();
     for (name, path) in files {
-        if let Some((segment, is_arousal, rating)) = label_file(name) {
+        if let Some((segment, dimension, rating)) = label_file(name) {
             let found = segments.entry(segment).or_default();
-            if is_arousal { &mut found.arousal } else { &mut found.valence }
-                .extend((rating == options.rating).then_some(path));
+            if rating == options.rating {
+                match dimension {
+                    Dimension::Arousal => found.arousal.push(path),
+                    Dimension::Valence => found.valence.push(path),
+                }
+            }
         } else if let Some((stem, "avi" | "mp4")) = name.to_lowercase().rsplit_once('.') {
             videos.insert(stem.to_owned(), path);
         }
@@ -74,12 +84,31 @@ pub(super) fn list(
     let rating = format!("{:?}", options.rating).to_uppercase();
     for (segment, found) in segments {
         let entry = || {
-            let name = SewaName::parse(segment).ok_or_else(|| Problem::new(ErrorKind::Format, root, format!("`{segment}` names no culture, session and person, as in SAH_C2_S047_P093_VC1_000538_001078")))?;
-            let paths = Av { arousal: "Arousal", valence: "Valence" }.zip(found).try_map(|(dimension, paths)| match paths[..] {
+            let Some(name) = SewaName::parse(segment) else {
+                let cause = format!(
+                    "`{segment}` names no culture, session and person, as in \
+                     SAH_C2_S047_P093_VC1_000538_001078"
+                );
+                return Err(Problem::new(ErrorKind::Format, root, cause));
+            };
+            let only_file = |dimension: &str, paths: &[&PathBuf]| match *paths {
                 [path] => Ok(path.clone()),
-                [] => Err(Problem::new(ErrorKind::Io, root, format!("no {segment}_{dimension}_{rating}_Aligned.csv; the setting `rating` chooses among a, v and av"))),
-                [first, second, ..] => Err(Problem::new(ErrorKind::Mismatch, first, format!("it is also at {}; keep one", second.display()))),
-            })?;
+                [] => {
+                    let cause = format!(
+                        "no {segment}_{dimension}_{rating}_Aligned.csv; the setting `rating` \
+                         chooses among a, v and av"
+                    );
+                    Err(Problem::new(ErrorKind::Io, root, cause))
+                }
+                [first, second, ..] => {
+                    let cause = format!("it is also at {}; keep one", second.display());
+                    Err(Problem::new(ErrorKind::Mismatch, first, cause))
+                }
+            };
+            let paths = Av {
+                arousal: only_file("Arousal", &found.arousal)?,
+                valence: only_file("Valence", &found.valence)?,
+            };
             let key = segment.to_lowercase();
             let origin = Origin::new(segment, name.subject).in_trial(name.session);
             Ok(Entry {

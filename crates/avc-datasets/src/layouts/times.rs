@@ -31,12 +31,14 @@ pub(super) fn stretch(
 pub(super) fn lasting(
     table: &Table,
     row: usize,
-    columns: [usize; 2],
+    [start, duration]: [usize; 2],
 ) -> Result<Range<f64>, Problem> {
-    let [start, duration] = columns.map(|column| seconds(table, row, (column, TimeUnit::Seconds)));
-    match (start?, duration?) {
+    let start = seconds(table, row, (start, TimeUnit::Seconds))?;
+    let duration = seconds(table, row, (duration, TimeUnit::Seconds))?;
+    match (start, duration) {
         (Some(start), Some(duration)) if duration > 0.0 => {
-            Ok(start..((start + duration) * 1e6).round() / 1e6)
+            let end = ((start + duration) * 1e6).round() / 1e6;
+            Ok(start..end)
         }
         _ => Err(table.error(row, "an event needs a start, and a `duration` above 0")),
     }
@@ -68,7 +70,8 @@ pub(super) fn whole_minutes(table: &Table, columns: impl Iterator<Item = usize>)
     let is_suspect = clocks.peek().is_some() && clocks.all(|text| text.ends_with(":00.000"));
     is_suspect.then(|| {
         format!(
-            "{}: all its times are whole minutes. A spreadsheet stores 0:05 as 5 minutes; for 5 seconds, type 5",
+            "{}: all its times are whole minutes. A spreadsheet stores 0:05 as 5 minutes; for 5 \
+             seconds, type 5",
             table.path().display()
         )
     })

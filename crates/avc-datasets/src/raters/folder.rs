@@ -61,13 +61,16 @@ impl File {
         let mut folders: Vec<&str> = self.folders.iter().map(String::as_str).collect();
         let rater_folder = folders.iter().position(|folder| names_a_rater(folder));
         let mut rater = self.name.as_str();
-        if let Some(place) = rater_folder.filter(|_| !names_a_rater(&self.name)) {
+        if let Some(place) = rater_folder
+            && !names_a_rater(&self.name)
+        {
             rater = folders.remove(place);
             folders.push(&self.name);
         } else if found.rater.is_some() && !self.is_the_input && !found.is_one_rater {
             folders.push(&self.name);
-        } else if let Some(rest) =
-            folders.last().and_then(|folder| rater.strip_prefix(folder)?.strip_prefix(SEPARATORS))
+        } else if let Some(folder) = folders.last()
+            && let Some(rest) = rater.strip_prefix(folder)
+            && let Some(rest) = rest.strip_prefix(SEPARATORS)
         {
             rater = rest;
         }
@@ -139,7 +142,8 @@ pub(super) fn check_one_recording(files: &[&File]) -> Result<(), Problem> {
             let firsts: BTreeSet<&str> = others.iter().map(|(first, _)| *first).collect();
             let seconds: BTreeSet<&str> = others.iter().map(|(_, second)| *second).collect();
             if firsts.len().max(seconds.len()) < others.len() {
-                let cause = "the files' names seem to join a recording and a rater; give each recording a subfolder, with a file for each rater";
+                let cause = "the files' names seem to join a recording and a rater; give each \
+                             recording a subfolder, with a file for each rater";
                 return Err(Problem::new(ErrorKind::Format, &file.path, cause));
             }
         }
@@ -157,11 +161,9 @@ fn names_a_rater(name: &str) -> bool {
 /// `ann` for `ann_Arousal` and `valence-ann`.
 pub(super) fn without_dimension(name: &str) -> String {
     let word = Dimension::named_in(name).map(Dimension::name);
-    let Some((word, place)) =
-        word.and_then(|word| Some((word, name.to_ascii_lowercase().find(word)?)))
-    else {
-        return name.to_owned();
-    };
-    let (before, after) = (&name[..place], &name[place + word.len()..]);
-    (before.trim_end_matches(SEPARATORS).to_owned() + after).trim_matches(SEPARATORS).to_owned()
+    let Some(word) = word else { return name.to_owned() };
+    let Some(place) = name.to_ascii_lowercase().find(word) else { return name.to_owned() };
+    let before = name[..place].trim_end_matches(SEPARATORS);
+    let after = &name[place + word.len()..];
+    format!("{before}{after}").trim_matches(SEPARATORS).to_owned()
 }

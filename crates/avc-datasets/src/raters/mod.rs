@@ -85,7 +85,9 @@ pub struct Panel {
 impl Traces {
     /// Reads a table or a folder of them. Of the options, it uses `fps`, `dimension` and `roles`.
     pub fn read(input: &Path, options: &Options) -> Result<Self, Problem> {
-        options.fps.map(|fps| limits::check_rate(input, fps)).transpose()?;
+        if let Some(fps) = options.fps {
+            limits::check_rate(input, fps)?;
+        }
         let mut all = Self::default();
         let files = folder::files(input, &mut all.warnings)?;
         let mut lone_files = Vec::new();
@@ -118,11 +120,14 @@ impl Traces {
 
     /// Takes the recordings' names for the raters', and the raters' for the recordings'.
     pub fn reverse(&mut self) {
-        let reversed = |(Owner { recording, dimension, rater }, trace)| {
-            let Rated { file, person } = recording;
-            (Owner { recording: Rated { file: rater, person }, dimension, rater: file }, trace)
-        };
-        self.traces = std::mem::take(&mut self.traces).into_iter().map(reversed).collect();
+        for (Owner { recording, dimension, rater }, trace) in std::mem::take(&mut self.traces) {
+            let reversed = Owner {
+                recording: Rated { file: rater, person: recording.person },
+                dimension,
+                rater: recording.file,
+            };
+            self.traces.insert(reversed, trace);
+        }
     }
 
     /// Everybody's name.
@@ -154,7 +159,8 @@ impl Traces {
             let start = if keeps_times { first } else { (first * fps - 1e-6).ceil() / fps };
             let count = (((last - start + 1e-3) * fps) as usize).saturating_add(1);
             let samples = length..length.saturating_add(count);
-            length = samples.end.saturating_add(((padding * fps) as usize).min(count));
+            let gap = ((padding * fps) as usize).min(count);
+            length = samples.end.saturating_add(gap);
             let subject =
                 self.subjects.get(rated).filter(|names| names.len() == 1).and_then(BTreeSet::first);
             recordings.push(RatedRecording {
@@ -185,10 +191,10 @@ impl Traces {
             };
             let own = raters.entry(&owner.rater).or_insert_with(|| vec![f32::NAN; length]);
             trace.sample(*start, fps, options.hold_labels, &mut own[samples.clone()]);
-            let note = trace.note(options.hold_labels);
-            self.warnings.extend(
-                note.map(|note| format!("{}: {}: {note}", trace.source.display(), owner.title())),
-            );
+            if let Some(note) = trace.note(options.hold_labels) {
+                let source = trace.source.display();
+                self.warnings.push(format!("{source}: {}: {note}", owner.title()));
+            }
         }
         let constant: Vec<String> = self
             .traces
@@ -219,9 +225,10 @@ impl Traces {
     fn spans(&self) -> BTreeMap<&Rated, (f64, f64)> {
         let mut spans = BTreeMap::new();
         for (owner, trace) in &self.traces {
-            let (first, last) = spans.entry(&owner.recording).or_insert(trace.span());
-            *first = first.min(trace.span().0);
-            *last = last.max(trace.span().1);
+            let (start, end) = trace.span();
+            let (first, last) = spans.entry(&owner.recording).or_insert((start, end));
+            *first = first.min(start);
+            *last = last.max(end);
         }
         spans
     }
@@ -241,7 +248,7 @@ impl Traces {
     fn check_overlap(&mut self, input: &Path, holds: bool) -> Result<(), Problem> {
         let all: Vec<(&Owner, &Trace)> = self.traces.iter().collect();
         let groups =
-            all.chunk_by(|a, b| (&a.0.recording, a.0.dimension) == (&b.0.recording, b.0.dimension));
+            all.chunk_by(|(a, _), (b, _)| a.recording == b.recording && a.dimension == b.dimension);
         let mut alone = Vec::new();
         for group in groups {
             if let [(owner, _)] = group {
@@ -251,17 +258,25 @@ impl Traces {
             // A log's last value holds on, though hardly for longer than the log ran.
             let reach = |trace: &Trace| {
                 let (first, last) = trace.span();
-                (first, if holds || trace.is_log { last + (last - first).max(10.0) } else { last })
+                let end =
+                    if holds || trace.is_log { last + (last - first).max(10.0) } else { last };
+                (first, end)
             };
             for (owner, trace) in group {
                 let (first, last) = reach(trace);
                 let others = || group.iter().filter(|(other, _)| other != owner);
-                if !others().any(|(_, other)| reach(other).0 <= last && first <= reach(other).1) {
+                let overlaps = |other: &Trace| {
+                    let (other_first, other_last) = reach(other);
+                    other_first <= last && first <= other_last
+                };
+                if !others().any(|(_, other)| overlaps(other)) {
                     let (other, other_trace) = others().next().unwrap_or(&group[0]);
-                    let ((first, last), (other_first, other_last)) =
-                        (trace.span(), other_trace.span());
+                    let (first, last) = trace.span();
+                    let (other_first, other_last) = other_trace.span();
                     let cause = format!(
-                        "the traces share no time: {} runs from {first:.2} to {last:.2} s, and that of `{}` from {other_first:.2} to {other_last:.2} s; count all from the start of the recording",
+                        "the traces share no time: {} runs from {first:.2} to {last:.2} s, and \
+                         that of `{}` from {other_first:.2} to {other_last:.2} s; count all from \
+                         the start of the recording",
                         owner.title(),
                         other.rater
                     );
@@ -276,7 +291,8 @@ impl Traces {
                 format!("only {}", some_of(&alone))
             };
             let cause = format!(
-                "agreement needs at least 2 raters of one recording, and not a single rater; it has {found}"
+                "agreement needs at least 2 raters of one recording, and not a single rater; it \
+                 has {found}"
             );
             return Err(Problem::new(ErrorKind::Mismatch, input, cause));
         }

@@ -26,6 +26,8 @@ const DERIVED: [&str; 12] = [
     "ewe",
     "confidence",
 ];
+/// Columns that may name the recording, where none names its file.
+const RECORDING_NAMES: [&str; 4] = ["recording", "clip", "stimulus", "video_id"];
 /// Seconds since 1970 are above this, and no recording is that long.
 const WALL_CLOCK: f64 = 1e9;
 /// Rows that are so many seconds apart are more likely milliseconds.
@@ -52,6 +54,8 @@ struct Series {
 
 /// The cells that say whose a row is: its recording, its rater, its dimension and its person.
 type Place<'a> = [Option<&'a str>; 4];
+/// The rater's index in a [`Place`].
+const RATER: usize = 1;
 
 pub(super) fn read(
     file: &File,
@@ -66,20 +70,13 @@ pub(super) fn read(
         .with_role(Role::Key)
         .into_iter()
         .find(|&column| columns.all()[column].reason == Reason::Given);
-    let recording = given_key.or(table.find(&FILE_NAMES)?).or(table.find(&[
-        "recording",
-        "clip",
-        "stimulus",
-        "video_id",
-    ])?);
+    let recording = given_key.or(table.find(&FILE_NAMES)?).or(table.find(&RECORDING_NAMES)?);
     // Without a recording, these may as well name the rater.
-    let of_recording =
-        |names: &[&str]| {
-            let found = table.find(names)?;
-            Ok::<_, Problem>(found.filter(|&column| {
-                recording.is_some() && columns.all()[column].reason != Reason::Given
-            }))
-        };
+    let of_recording = |names: &[&str]| -> Result<Option<usize>, Problem> {
+        let Some(column) = table.find(names)? else { return Ok(None) };
+        let is_free = columns.all()[column].reason != Reason::Given;
+        Ok((recording.is_some() && is_free).then_some(column))
+    };
     let subject = of_recording(&["subject"])?;
     let placing = [
         recording,
@@ -96,16 +93,18 @@ pub(super) fn read(
             notes.push("its rows are not in order of time, and are sorted".into());
         }
         check_repeats(&columns, &series, &rows, &times)?;
-        let named = named.map(|text| {
-            Dimension::named_in(text).ok_or_else(|| {
-                table.error(rows[0], format!("`{text}` is neither arousal nor valence"))
-            })
-        });
-        let named = named.transpose()?;
+        let named_dimension = named.and_then(Dimension::named_in);
+        if let Some(text) = named
+            && named_dimension.is_none()
+        {
+            return Err(table.error(rows[0], format!("`{text}` is neither arousal nor valence")));
+        }
         let subject = subject.map(|column| table.text(rows[0], column)).transpose()?;
         for own in &series {
-            let dimension =
-                own.dimension.or(named).map_or_else(|| dimension_of(file, options), Ok)?;
+            let dimension = match own.dimension.or(named_dimension) {
+                Some(dimension) => dimension,
+                None => dimension_of(file, options)?,
+            };
             let values = values(table, own.column, &rows, &mut notes)?;
             let timed: Vec<(f64, f32)> = rows.iter().map(|&row| times[row]).zip(values).collect();
             let rater = rater.map(str::to_owned).or(own.rater.clone());
@@ -134,13 +133,17 @@ pub(super) fn read(
             "it has no ratings; remove it",
         ));
     }
-    if found.iter().any(|own| {
-        own.trace.rate.is_some_and(|rate| rate * SLOW_STEP < 1.0) && own.trace.rows() > 100
-    }) {
-        notes.push("its rows are many seconds apart; if its times are milliseconds, give them the role `time-ms` with the setting `roles`".into());
+    let is_slow =
+        |trace: &Trace| trace.rate.is_some_and(|rate| rate * SLOW_STEP < 1.0) && trace.rows() > 100;
+    if found.iter().any(|own| is_slow(&own.trace)) {
+        let note = "its rows are many seconds apart; if its times are milliseconds, give them the \
+                    role `time-ms` with the setting `roles`";
+        notes.push(note.into());
     }
     let is_one_rater = found.iter().all(|own| own.rater == found[0].rater);
-    found.iter_mut().for_each(|own| own.is_one_rater = is_one_rater);
+    for own in &mut found {
+        own.is_one_rater = is_one_rater;
+    }
     notes.sort();
     notes.dedup();
     warnings.extend(notes.iter().map(|note| format!("{}: {note}", file.path.display())));
@@ -153,7 +156,10 @@ fn dimension_of(file: &File, options: &Options) -> Result<Dimension, Problem> {
             format!("by its path it holds {named}, but the setting `dimension` is {given}")
         }
         (Some(dimension), _) | (_, Some(dimension)) => return Ok(dimension),
-        (None, None) => "nothing says whether it holds arousal or valence; set `dimension`, or put that word in its header or its path".into(),
+        (None, None) => String::from(
+            "nothing says whether it holds arousal or valence; set `dimension`, or put that word \
+             in its header or its path",
+        ),
     };
     Err(Problem::new(ErrorKind::Column, &file.path, cause))
 }
@@ -162,40 +168,50 @@ fn dimension_of(file: &File, options: &Options) -> Result<Dimension, Problem> {
 fn times(columns: &Columns, fps: Option<f64>) -> Result<Vec<f64>, Problem> {
     let table = columns.table();
     let refusal = |cause: String| Err(Problem::new(ErrorKind::Column, table.path(), cause));
-    let times: Vec<f64> = match (
-        columns.times()?,
-        columns.find(Role::Frame),
-        columns.unknown_clock(),
-        fps,
-    ) {
-        (Some(times), ..) => times.to_vec(),
-        (None, None, Some(clock), _) => {
-            return refusal(format!(
-                "its column `{}` may be the time; if so, give it the role `time-s` or `time-ms` with the setting `roles`",
-                clock.name
-            ));
-        }
-        (None, Some(_), _, None) => {
-            return refusal("it has frame numbers and no times; set `fps`".into());
-        }
-        (None, None, None, _) if fps.is_none() || columns.find(Role::Rater).is_some() => {
-            return refusal("no column `time`; name one with the setting `roles`, or, if each row is a frame, set `fps`".into());
-        }
-        (None, frame, _, fps) => {
-            let number =
-                |row: usize| frame.map_or(Ok(row as f64), |column| table.number(row, column));
-            let numbers = (0..table.rows()).map(number).collect::<Result<Vec<f64>, _>>()?;
-            let first =
-                if numbers.iter().copied().reduce(f64::min) == Some(1.0) { 1.0 } else { 0.0 };
-            numbers.into_iter().map(|number| (number - first) / fps.unwrap_or(1.0)).collect()
-        }
+    let frame = columns.find(Role::Frame);
+    let times = if let Some(times) = columns.times()? {
+        times.to_vec()
+    } else if frame.is_none()
+        && let Some(clock) = columns.unknown_clock()
+    {
+        return refusal(format!(
+            "its column `{}` may be the time; if so, give it the role `time-s` or `time-ms` with \
+             the setting `roles`",
+            clock.name
+        ));
+    } else if let Some(fps) = fps
+        && (frame.is_some() || columns.find(Role::Rater).is_none())
+    {
+        times_of_frames(table, frame, fps)?
+    } else if frame.is_some() {
+        return refusal("it has frame numbers and no times; set `fps`".into());
+    } else {
+        let cause = "no column `time`; name one with the setting `roles`, or, if each row is a \
+                     frame, set `fps`";
+        return refusal(cause.into());
     };
-    match times.iter().position(|time| time.is_nan() || time.abs() >= WALL_CLOCK) {
-        Some(row) if times[row].is_nan() => Err(table.error(row, "the time is missing")),
-        Some(row) => Err(table
-            .error(row, "the time is a date; count the seconds from the start of the recording")),
-        None => Ok(times),
+    for (row, time) in times.iter().enumerate() {
+        if time.is_nan() {
+            return Err(table.error(row, "the time is missing"));
+        }
+        if time.abs() >= WALL_CLOCK {
+            let cause = "the time is a date; count the seconds from the start of the recording";
+            return Err(table.error(row, cause));
+        }
     }
+    Ok(times)
+}
+
+/// Each row's time by its frame number, which counts from 0 or 1. Without that column, each row is a frame.
+fn times_of_frames(table: &Table, frame: Option<usize>, fps: f64) -> Result<Vec<f64>, Problem> {
+    let number = |row: usize| match frame {
+        Some(column) => table.number(row, column),
+        None => Ok(row as f64),
+    };
+    let numbers = (0..table.rows()).map(number).collect::<Result<Vec<f64>, _>>()?;
+    let lowest = numbers.iter().copied().reduce(f64::min);
+    let first = if lowest == Some(1.0) { 1.0 } else { 0.0 };
+    Ok(numbers.into_iter().map(|number| (number - first) / fps).collect())
 }
 
 /// Columns that name a dimension go before those named as ratings, and those before other numbers.
@@ -234,24 +250,20 @@ fn series(
         .collect();
     let mut places: Vec<usize> =
         numbers.iter().copied().filter(|&column| !is_derived(column)).collect();
+    let is_rating_by_itself =
+        |&column: &usize| all[column].role == Role::Rating && all[column].reason != Reason::Given;
     if places.iter().any(|&column| dimension(column).is_some()) {
         places.retain(|&column| dimension(column).is_some());
-    } else if places
-        .iter()
-        .any(|&column| all[column].role == Role::Rating && all[column].reason != Reason::Given)
-    {
+    } else if places.iter().any(is_rating_by_itself) {
         places.retain(|&column| all[column].role == Role::Rating);
     }
     // A rater's initials may be a name that has a role, as `MS` and `ID` are.
     let has_other_role = |column: usize| {
         let is_numeric = columns.table().number_or_none(0, column).is_some();
-        is_numeric
-            && all[column].reason != Reason::Given
-            && (all[column].reason == Reason::Taken
-                || matches!(
-                    all[column].role,
-                    Role::Key | Role::Face | Role::Validity | Role::Confidence
-                ))
+        let reason = all[column].reason;
+        let describes_the_row =
+            matches!(all[column].role, Role::Key | Role::Face | Role::Validity | Role::Confidence);
+        is_numeric && reason != Reason::Given && (reason == Reason::Taken || describes_the_row)
     };
     let is_unused = |&column: &usize| {
         let may_be_a_rater = numbers.contains(&column)
@@ -261,11 +273,14 @@ fn series(
     };
     let unused: Vec<usize> = (0..all.len()).filter(is_unused).collect();
     if places.is_empty() {
-        return refusal("it has no column of ratings; if it does, give it the role `rating` with the setting `roles`".into());
+        let cause = "it has no column of ratings; if it does, give it the role `rating` with \
+                     the setting `roles`";
+        return refusal(cause.into());
     }
     if !unused.is_empty() {
         notes.push(format!(
-            "not read as a rater: {}; to read one, give it the role `rating` with the setting `roles`",
+            "not read as a rater: {}; to read one, give it the role `rating` with \
+             the setting `roles`",
             names(&unused)
         ));
     }
@@ -276,20 +291,17 @@ fn series(
     let is_axis = |&column: &usize| ["x", "y"].contains(&all[column].name.to_lowercase().as_str());
     let has_initial = |initial: &str| {
         let is_tagged = |&column: &usize| {
-            all[column]
-                .name
-                .to_lowercase()
-                .split(['_', '-', '.'])
-                .skip(1)
-                .any(|word| word == initial)
+            let name = all[column].name.to_lowercase();
+            name.split(['_', '-', '.']).skip(1).any(|word| word == initial)
         };
         places.iter().filter(|&&column| dimension(column).is_none()).any(is_tagged)
     };
     let has_both_initials =
         (has_initial("a") && has_initial("v")) || (has_initial("aro") && has_initial("val"));
-    if is_wide && (placing[1].is_some() || places.iter().all(is_axis) || has_both_initials) {
+    if is_wide && (placing[RATER].is_some() || places.iter().all(is_axis) || has_both_initials) {
         return refusal(format!(
-            "nothing says what {} hold; put `arousal` or `valence` in their names, or give them those roles with the setting `roles`",
+            "nothing says what {} hold; put `arousal` or `valence` in their names, or give them \
+             those roles with the setting `roles`",
             names(&places)
         ));
     }
@@ -320,22 +332,26 @@ fn rows_by_place(
     for row in 0..table.rows() {
         let mut place: Place = [None; 4];
         for (cell, column) in place.iter_mut().zip(placing) {
-            *cell = column.map(|column| table.text(row, column)).transpose()?;
-            if let Some(column) = column.filter(|_| *cell == Some("")) {
+            let Some(column) = column else { continue };
+            let text = table.text(row, column)?;
+            if text.is_empty() {
                 let name = table.names().get(column).map_or("its name", String::as_str);
                 return Err(table.error(row, format!("`{name}` is empty")));
             }
+            *cell = Some(text);
         }
         if groups.get(group).is_none_or(|(latest, _)| *latest != place) {
             // `ANN` and `Ann` are one rater.
-            place[1] =
-                place[1].map(|rater| *spellings.entry(rater.to_lowercase()).or_insert(rater));
+            if let Some(rater) = &mut place[RATER] {
+                *rater = *spellings.entry(rater.to_lowercase()).or_insert(*rater);
+            }
             group = *group_of.entry(place).or_insert(groups.len());
         }
         if group == groups.len() {
             groups.push((place, Vec::new()));
         }
-        groups[group].1.push(row);
+        let (_, rows) = &mut groups[group];
+        rows.push(row);
     }
     Ok(groups)
 }
@@ -365,7 +381,8 @@ fn check_repeats(
         if 2 * repeats.iter().filter(|pair| differ(pair, column)).count() > repeats.len() {
             let name = &columns.all()[column].name;
             let cause = format!(
-                "rows of one time differ in `{name}`; with the setting `roles`, give it the role `rater`, or `key` if it names recordings"
+                "rows of one time differ in `{name}`; with the setting `roles`, give it the role \
+                 `rater`, or `key` if it names recordings"
             );
             return Err(table.error(repeats[0][1], cause));
         }
@@ -375,10 +392,18 @@ fn check_repeats(
     let are_apart = |pair: &[usize]| {
         in_file.binary_search(&pair[0]).map(|place| place + 1) != in_file.binary_search(&pair[1])
     };
-    match repeats.iter().find(|pair| are_apart(pair) && series.iter().any(|own| differ(pair, own.column))) {
-        Some(pair) => Err(table.error(pair[1], format!("the time starts again, and {} s gets a second value; tell the passes apart by a `file` or `rater` column", times[pair[1]]))),
-        None => Ok(()),
+    for pair in repeats {
+        if are_apart(pair) && series.iter().any(|own| differ(pair, own.column)) {
+            let later = pair[1];
+            let cause = format!(
+                "the time starts again, and {} s gets a second value; tell the passes apart by a \
+                 `file` or `rater` column",
+                times[later]
+            );
+            return Err(table.error(later, cause));
+        }
     }
+    Ok(())
 }
 
 /// A mark such as -99 is a missing value, where it lies far outside the others.
@@ -402,12 +427,15 @@ fn values(
         .fold(0.0, |reach, value| value.abs().max(reach));
     let has_fractions = values.iter().any(|value| value.fract().abs() > 0.0);
     let mut marks = 0;
-    for value in values.iter_mut().filter(|value| {
-        is_listed(**value) && -**value >= 5.0 * reach && (has_fractions || **value < -5.0)
-    }) {
-        *value = f32::NAN;
-        marks += 1;
+    for value in &mut values {
+        let is_far_outside = -*value >= 5.0 * reach && (has_fractions || *value < -5.0);
+        if is_listed(*value) && is_far_outside {
+            *value = f32::NAN;
+            marks += 1;
+        }
     }
-    notes.extend((marks > 0).then(|| format!("{marks} marks such as -99 count as missing")));
+    if marks > 0 {
+        notes.push(format!("{marks} marks such as -99 count as missing"));
+    }
     Ok(values)
 }

@@ -28,7 +28,7 @@ impl Trace {
     /// The rows are in order of time. Of those with one time, the last counts. `None` if none has a value.
     pub(super) fn of_rows(source: &Path, rows: &[(f64, f32)]) -> Option<Self> {
         let first = rows.iter().position(|(_, value)| !value.is_nan())?;
-        let of_times = rows[first..].chunk_by(|a, b| a.0 == b.0);
+        let of_times = rows[first..].chunk_by(|(time, _), (next_time, _)| time == next_time);
         let last_given = |same: &[(f64, f32)]| {
             *same.iter().rfind(|(_, value)| !value.is_nan()).unwrap_or(&same[0])
         };
@@ -94,13 +94,18 @@ impl Trace {
         if self.is_log {
             let longest = self.steps().fold(0.0, f64::max);
             return Some(format!(
-                "it seems to have a row only where the value changed, so each value holds until the next, for up to {longest:.2} s, and the last one to the end"
+                "it seems to have a row only where the value changed, so each value holds until \
+                 the next, for up to {longest:.2} s, and the last one to the end"
             ));
         }
         let missing: f64 = self.gaps().sum();
-        (missing > 0.0).then(|| {
-            format!("{missing:.2} s without rows count as missing; if it has a row only where the value changed, set `hold_labels`")
-        })
+        if missing > 0.0 {
+            return Some(format!(
+                "{missing:.2} s without rows count as missing; if it has a row only where the \
+                 value changed, set `hold_labels`"
+            ));
+        }
+        None
     }
 
     fn usual_step(&self) -> f64 {
