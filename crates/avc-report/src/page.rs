@@ -22,8 +22,11 @@ pub struct Page {
 impl Page {
     /// With this title and heading.
     pub fn new(title: &str) -> Self {
-        let head = r#"<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">"#;
-        let (title, style) = (escape(title), include_str!("page.css"));
+        let head = "<!doctype html><html \
+                    lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" \
+                    content=\"width=device-width\">";
+        let title = escape(title);
+        let style = include_str!("page.css");
         let html =
             format!("{head}<title>{title}</title><style>{style}</style><main><h1>{title}</h1>\n");
         Self { html, tables: Vec::new(), figures: Vec::new() }
@@ -58,7 +61,9 @@ impl Page {
     pub fn paragraphs(&mut self, title: &str, paragraphs: &[String]) {
         if !paragraphs.is_empty() {
             self.heading(title);
-            paragraphs.iter().for_each(|text| self.note(text));
+            for text in paragraphs {
+                self.note(text);
+            }
         }
     }
 
@@ -109,7 +114,8 @@ impl Page {
     /// The whole HTML.
     pub fn finish(self) -> String {
         self.html
-            + "</main><footer><p>These estimates describe facial expression, not what a person feels.</p></footer></html>\n"
+            + "</main><footer><p>These estimates describe facial expression, not what a person \
+               feels.</p></footer></html>\n"
     }
 
     fn heading(&mut self, title: &str) {
@@ -144,16 +150,16 @@ pub fn latex(lines: &[Vec<String>]) -> String {
     for (row, line) in lines.iter().enumerate() {
         let cell = |column: usize| {
             let text = line.get(column).map_or("", String::as_str);
-            match text
-                .strip_prefix('-')
-                .filter(|rest| rest.parse::<f64>().is_ok_and(f64::is_finite))
+            if let Some(size) = text.strip_prefix('-')
+                && size.parse::<f64>().is_ok_and(f64::is_finite)
             {
-                Some(size) => format!("$-${size}"),
-                None => escape_latex(text),
+                return format!("$-${size}");
             }
+            escape_latex(text)
         };
         let cells: Vec<String> = (0..has_words.len()).map(cell).collect();
-        _ = writeln!(text, "{} \\\\{}", cells.join(" & "), if row == 0 { "\n\\hline" } else { "" });
+        let rule = if row == 0 { "\n\\hline" } else { "" };
+        _ = writeln!(text, "{} \\\\{rule}", cells.join(" & "));
     }
     text + "\\hline\n\\end{tabular}\n"
 }

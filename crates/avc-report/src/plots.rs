@@ -50,8 +50,11 @@ pub fn learning_curves(title: &str, y: &str, series: &[(String, Vec<f64>)]) -> F
             plot.key(name, pen);
         }
         // A single epoch is a dot.
-        pen.width *= if epochs == 1 { 4.0 } else { 1.0 };
-        plot.line((1..).map(f64::from).zip(values.iter().copied()).step_by(thinning(epochs)), pen);
+        if epochs == 1 {
+            pen.width *= 4.0;
+        }
+        let points = (1..).map(f64::from).zip(values.iter().copied());
+        plot.line(points.step_by(thinning(epochs)), pen);
     }
     plot.finish()
 }
@@ -74,10 +77,11 @@ pub fn over_time(
     let y =
         Axis::around(&format!("{dimension} (label scale)"), truth.iter().chain(predicted).copied());
     let mut plot = Plot::new(title, x, y);
-    for (name, values, pen) in
-        [("true", truth, Pen::solid(INK, 1.0)), ("predicted", predicted, Pen::of_series(1))]
-    {
-        plot.line((0..).map(|place| step * f64::from(place)).zip(values.iter().copied()), pen);
+    let curves =
+        [("true", truth, Pen::solid(INK, 1.0)), ("predicted", predicted, Pen::of_series(1))];
+    for (name, values, pen) in curves {
+        let places = (0..).map(|place| step * f64::from(place));
+        plot.line(places.zip(values.iter().copied()), pen);
         plot.key(name, pen);
     }
     plot.finish()
@@ -87,11 +91,8 @@ pub fn over_time(
 pub fn attention(bag: &str, weights: &[f32]) -> Figure {
     let percent = |weights: &[f32]| 100.0 * f64::from(weights.iter().copied().fold(0.0, f32::max));
     let x = Axis::counting("frame (number)", 0.0, weights.len() as f64);
-    let mut plot = Plot::new(
-        &format!("Attention in {bag}"),
-        x,
-        Axis::new("attention (%)", 0.0, 1.05 * percent(weights)),
-    );
+    let y = Axis::new("attention (%)", 0.0, 1.05 * percent(weights));
+    let mut plot = Plot::new(&format!("Attention in {bag}"), x, y);
     // A bar shows the largest of its frames, since the peaks are what one looks for.
     let span = weights.len().div_ceil(120).max(1);
     for (bar, weights) in weights.chunks(span).enumerate() {
@@ -127,22 +128,20 @@ pub fn balance(
     let draw = |title: String, blends: &[Av]| {
         let mut plot =
             Plot::new(&(title + &thinned), on_scale("valence", scale), on_scale("arousal", scale));
-        for (name, labels, marker) in
-            [("clips", clips, Marker::Dot(2.4)), ("blends", blends, Marker::Cross)]
-        {
+        let groups = [("clips", clips, Marker::Dot(2.4)), ("blends", blends, Marker::Cross)];
+        for (name, labels, marker) in groups {
             if !labels.is_empty() {
                 let valid = labels.iter().step_by(step).filter(|label| label.is_valid());
-                plot.points(
-                    valid.map(|label| (label.valence.into(), label.arousal.into())),
-                    marker,
-                );
+                let points = valid.map(|label| (label.valence.into(), label.arousal.into()));
+                plot.points(points, marker);
                 plot.marker_key(name, marker);
             }
         }
         plot.finish()
     };
-    draw(format!("Before: entropy {before:.3}"), &[])
-        .beside(draw(format!("After: entropy {after:.3}"), blends))
+    let left = draw(format!("Before: entropy {before:.3}"), &[]);
+    let right = draw(format!("After: entropy {after:.3}"), blends);
+    left.beside(right)
 }
 
 #[cfg(test)]

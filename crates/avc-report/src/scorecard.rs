@@ -27,6 +27,21 @@ struct Rival {
 }
 
 /// Scores for arousal and valence. Print it, or serialise it.
+///
+/// ```
+/// use avc_metrics::Accumulator;
+/// use avc_report::{Av, Grouped, Pooling, Scorecard};
+///
+/// let mut clip = Accumulator::new();
+/// clip.add(&[1.0, 2.0, 3.0, 4.0], &[2.0, 3.0, 4.0, 5.0])?;
+/// let mut clips = Grouped::new();
+/// clips.push("P01", clip);
+///
+/// let both = Av { arousal: clips.clone(), valence: clips };
+/// let card = Scorecard::new(&both, Pooling::Joined, false);
+/// assert!(card.to_string().ends_with("mean CCC 0.714 on 4 labels, joined"));
+/// # Ok::<(), avc_report::ScoreError>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 pub struct Scorecard {
     pooling: Pooling,
@@ -84,13 +99,10 @@ impl Scorecard {
             axis.ccc_interval = bootstrap.interval(own, Metric::Ccc)?;
             let Some(other) = other else { continue };
             let scores = pooled(other, self.pooling, self.has_signs);
+            let cccs = axis.scores.ccc().zip(scores.ccc());
             axis.against = Some(Rival {
                 scores,
-                ccc_difference: axis
-                    .scores
-                    .ccc()
-                    .zip(scores.ccc())
-                    .map(|(own, theirs)| own - theirs),
+                ccc_difference: cccs.map(|(own, theirs)| own - theirs),
                 comparison: bootstrap.compare(own, other, Metric::Ccc)?,
             });
         }
@@ -98,7 +110,8 @@ impl Scorecard {
         let has_interval = intervals.arousal.or(intervals.valence).is_some();
         if has_interval && self.subjects < Self::ENOUGH_PEOPLE {
             self.warning = Some(format!(
-                "the intervals rest on only {} people or files, and are likely too narrow; trust them from {} on",
+                "the intervals rest on only {} people or files, and are likely too narrow; trust \
+                 them from {} on",
                 self.subjects,
                 Self::ENOUGH_PEOPLE
             ));
@@ -109,9 +122,8 @@ impl Scorecard {
     /// Declares no winner, for predictions that are not on the scale of their labels.
     #[must_use]
     pub fn without_verdict(mut self) -> Self {
-        for rival in
-            [&mut self.axes.arousal.against, &mut self.axes.valence.against].into_iter().flatten()
-        {
+        let rivals = [&mut self.axes.arousal.against, &mut self.axes.valence.against];
+        for rival in rivals.into_iter().flatten() {
             rival.comparison = None;
         }
         Self { is_comparable: false, ..self }
@@ -179,14 +191,10 @@ impl fmt::Display for Scorecard {
                 continue;
             }
             write!(f, "{name}  {}", line(axis.scores))?;
-            axis.ccc_interval.iter().try_for_each(|interval| {
+            if let Some(Interval { low, high, .. }) = axis.ccc_interval {
                 let doubt = if self.warning.is_some() { ", from too few people" } else { "" };
-                write!(
-                    f,
-                    " (95% interval of CCC {:.3} to {:.3}{doubt})",
-                    interval.low, interval.high
-                )
-            })?;
+                write!(f, " (95% interval of CCC {low:.3} to {high:.3}{doubt})")?;
+            }
             writeln!(f)?;
             let Some(rival) = &axis.against else { continue };
             write!(
@@ -195,9 +203,9 @@ impl fmt::Display for Scorecard {
                 line(rival.scores),
                 figure(rival.ccc_difference)
             )?;
-            rival.comparison.iter().try_for_each(|found| {
-                write!(f, " ({:.3} to {:.3})", found.difference.low, found.difference.high)
-            })?;
+            if let Some(found) = rival.comparison {
+                write!(f, " ({:.3} to {:.3})", found.difference.low, found.difference.high)?;
+            }
             let verdict = match rival.comparison.map(|found| found.verdict) {
                 Some(Verdict::Better) => "the first predictions are better",
                 Some(Verdict::Worse) => "the other predictions are better",
@@ -213,9 +221,10 @@ impl fmt::Display for Scorecard {
             _ => "joined",
         };
         write!(f, "mean CCC {} on {} labels, {pooling}", figure(self.mean_ccc), self.n)?;
-        match self.axes.arousal.scores.skipped().max(self.axes.valence.scores.skipped()) {
-            0 => Ok(()),
-            skipped => write!(f, "; {skipped} invalid ones left out"),
+        let skipped = self.axes.arousal.scores.skipped().max(self.axes.valence.scores.skipped());
+        if skipped > 0 {
+            write!(f, "; {skipped} invalid ones left out")?;
         }
+        Ok(())
     }
 }

@@ -16,8 +16,10 @@ pub fn quartiles(mut values: Vec<f64>) -> Option<[f64; 5]> {
     values.sort_by(f64::total_cmp);
     let last = values.len().checked_sub(1)?;
     Some([0, 1, 2, 3, 4].map(|quarter| {
-        let (below, rest) = (last * quarter / 4, last * quarter % 4);
-        values[below] + (values[(below + 1).min(last)] - values[below]) * rest as f64 / 4.0
+        let below = last * quarter / 4;
+        let above = (below + 1).min(last);
+        let quarters_past = last * quarter % 4;
+        values[below] + (values[above] - values[below]) * quarters_past as f64 / 4.0
     }))
 }
 
@@ -47,20 +49,21 @@ impl LabelSpread {
     pub fn of(samples: &Samples, scale: LabelScale) -> Self {
         let mut of_people: BTreeMap<&str, Vec<Av>> = BTreeMap::new();
         for clip in samples.clips() {
-            of_people
-                .entry(clip.origin().subject())
-                .or_default()
-                .extend(clip.as_clip().valid_labels());
+            let labels = of_people.entry(clip.origin().subject()).or_default();
+            labels.extend(clip.as_clip().valid_labels());
         }
         for bag in samples.bags() {
             of_people.entry(bag.origin().subject()).or_default().push(bag.label());
         }
-        of_people.values_mut().for_each(|labels| labels.retain(|label| label.is_valid()));
+        for labels in of_people.values_mut() {
+            labels.retain(|label| label.is_valid());
+        }
         let counts = avc_core::Dimension::BOTH.map(|dimension| {
             let mut counts = [0; BINS];
             for &label in of_people.values().flatten() {
                 let share = scale.convert(dimension.of(label), LabelScale::UNIT);
-                counts[((share * BINS as f32) as usize).min(BINS - 1)] += 1;
+                let bin = (share * BINS as f32) as usize;
+                counts[bin.min(BINS - 1)] += 1;
             }
             counts
         });
@@ -92,8 +95,8 @@ impl LabelSpread {
 fn histogram(name: &str, counts: [usize; BINS], scale: LabelScale) -> Figure {
     let total = counts.iter().sum::<usize>().max(1) as f64;
     let shares = counts.map(|count| 100.0 * count as f64 / total);
-    let y =
-        Axis::new("share of the labels (%)", 0.0, 1.05 * shares.into_iter().fold(0.0, f64::max));
+    let highest = shares.into_iter().fold(0.0, f64::max);
+    let y = Axis::new("share of the labels (%)", 0.0, 1.05 * highest);
     let mut plot = Plot::new(&format!("True {name}"), on_scale(name, scale), y);
     let edge = |bin: usize| f64::from(LabelScale::UNIT.convert(bin as f32 / BINS as f32, scale));
     for (bin, share) in shares.into_iter().enumerate() {

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use super::text::{escape, width_of, wrapped};
 
-const SIZE: [f64; 2] = [400.0, 230.0];
+const WIDTH: f64 = 400.0;
+const HEIGHT: f64 = 230.0;
 const LINE: f64 = 17.0;
 /// The room left of the drawing area, and around it elsewhere.
 const LEFT: f64 = 68.0;
@@ -45,7 +46,8 @@ impl Pen {
     fn draw(self, path: &str) -> String {
         let Self { colour, dashes, width } = self;
         format!(
-            r#"<path d="{path}" fill="none" stroke="{colour}" stroke-width="{width}" stroke-dasharray="{dashes}" stroke-linecap="round" stroke-linejoin="round"/>"#
+            "<path d=\"{path}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\" \
+             stroke-dasharray=\"{dashes}\" stroke-linecap=\"round\" stroke-linejoin=\"round\"/>"
         )
     }
 }
@@ -105,8 +107,12 @@ impl Axis {
     }
 
     pub(crate) fn around(title: &str, values: impl Iterator<Item = f64>) -> Self {
-        let (low, high) = values
-            .fold((f64::NAN, f64::NAN), |(low, high), value| (low.min(value), high.max(value)));
+        let mut low = f64::NAN;
+        let mut high = f64::NAN;
+        for value in values {
+            low = low.min(value);
+            high = high.max(value);
+        }
         match high - low {
             span if span > 0.0 && span.is_finite() => {
                 Self::new(title, low - span / 25.0, high + span / 25.0)
@@ -122,14 +128,16 @@ impl Axis {
 
     /// Round values, with their text.
     fn ticks(&self) -> Vec<(f64, String)> {
-        let rough = ((self.high - self.low) / 5.0).max(if self.counts { 1.0 } else { 0.0 });
+        let finest = if self.counts { 1.0 } else { 0.0 };
+        let rough = ((self.high - self.low) / 5.0).max(finest);
         let power = 10f64.powf(rough.log10().floor());
-        let step =
-            [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|&step| step >= rough);
-        let step = step.unwrap_or(10.0 * power);
+        let round_steps = [1.0, 2.0, 5.0].map(|factor| factor * power);
+        let step = round_steps.into_iter().find(|&step| step >= rough).unwrap_or(10.0 * power);
         let digits = (-step.log10()).ceil().clamp(0.0, 12.0) as usize;
-        let ticks = ((self.low / step).ceil() as i64..=(self.high / step).floor() as i64).take(12);
-        ticks.map(|tick| (tick as f64 * step, format!("{:.digits$}", tick as f64 * step))).collect()
+        let first = (self.low / step).ceil() as i64;
+        let last = (self.high / step).floor() as i64;
+        let values = (first..=last).take(12).map(|tick| tick as f64 * step);
+        values.map(|value| (value, format!("{value:.digits$}"))).collect()
     }
 }
 
@@ -142,13 +150,14 @@ pub(crate) struct Plot {
     width: f64,
     height: f64,
     body: String,
-    /// Where the next entry of the legend starts, and its line.
-    next_key: (f64, usize),
+    /// Where the next entry of the legend starts.
+    key_x: f64,
+    key_line: usize,
 }
 
 impl Plot {
     pub(crate) fn new(title: &str, x: Axis, y: Axis) -> Self {
-        Self::of_size(title, x, y, SIZE)
+        Self::of_size(title, x, y, [WIDTH, HEIGHT])
     }
 
     /// The whole width, and the drawing area's height.
@@ -156,12 +165,14 @@ impl Plot {
         let mut plot = Self::framed(title, x, y, LEFT, size);
         for (value, text) in plot.y.ticks() {
             plot.line([(plot.x.low, value), (plot.x.high, value)], Pen::solid(GRID, 1.0));
-            plot.text(LEFT - 6.0, plot.at((0.0, value)).1 + 4.0, "end", &text);
+            plot.text(LEFT - 6.0, plot.y_pixel(value) + 4.0, "end", &text);
         }
-        let (middle, title) = (plot.height / 2.0, escape(&plot.y.title));
+        let middle = plot.height / 2.0;
+        let title = escape(&plot.y.title);
         _ = write!(
             plot.body,
-            r#"<text transform="translate(15 {middle}) rotate(-90)" text-anchor="middle">{title}</text>"#
+            "<text transform=\"translate(15 {middle}) rotate(-90)\" \
+             text-anchor=\"middle\">{title}</text>"
         );
         plot
     }
@@ -169,10 +180,9 @@ impl Plot {
     /// With a row for each name, which stands above it. Gives each row's y, on an axis of pixels.
     pub(crate) fn with_rows(title: &str, x: Axis, names: &[&str]) -> (Self, Vec<f64>) {
         let names: Vec<Vec<String>> =
-            names.iter().map(|name| wrapped(name, SIZE[0] - 2.0 * MARGIN)).collect();
+            names.iter().map(|name| wrapped(name, WIDTH - 2.0 * MARGIN)).collect();
         let height: f64 = names.iter().map(|lines| LINE * lines.len() as f64 + MARK).sum();
-        let mut plot =
-            Self::framed(title, x, Axis::new("", -height, 0.0), MARGIN, [SIZE[0], height]);
+        let mut plot = Self::framed(title, x, Axis::new("", -height, 0.0), MARGIN, [WIDTH, height]);
         let mut rows = Vec::new();
         let mut depth = 0.0;
         for lines in names {
@@ -189,32 +199,38 @@ impl Plot {
 
     fn framed(title: &str, x: Axis, y: Axis, left: f64, [width, height]: [f64; 2]) -> Self {
         let title = title.to_owned();
-        let mut plot =
-            Self { title, x, y, left, width, height, body: String::new(), next_key: (MARGIN, 0) };
+        let mut plot = Self {
+            title,
+            x,
+            y,
+            left,
+            width,
+            height,
+            body: String::new(),
+            key_x: MARGIN,
+            key_line: 0,
+        };
         for (value, text) in plot.x.ticks() {
             plot.line([(value, plot.y.low), (value, plot.y.high)], Pen::solid(GRID, 1.0));
             let half = width_of(&text) / 2.0;
-            plot.text(
-                plot.at((value, 0.0)).0.min(width - half).max(half),
-                height + LINE,
-                "middle",
-                &text,
-            );
+            let centre = plot.x_pixel(value).min(width - half).max(half);
+            plot.text(centre, height + LINE, "middle", &text);
         }
-        plot.text(
-            (left + width - MARGIN) / 2.0,
-            height + BELOW - 9.0,
-            "middle",
-            &plot.x.title.clone(),
-        );
+        let centre = (left + width - MARGIN) / 2.0;
+        plot.text(centre, height + BELOW - 9.0, "middle", &plot.x.title.clone());
         plot
     }
 
+    fn x_pixel(&self, x: f64) -> f64 {
+        self.left + self.x.share(x) * (self.width - MARGIN - self.left)
+    }
+
+    fn y_pixel(&self, y: f64) -> f64 {
+        (1.0 - self.y.share(y)) * self.height
+    }
+
     fn at(&self, (x, y): (f64, f64)) -> (f64, f64) {
-        (
-            self.left + self.x.share(x) * (self.width - MARGIN - self.left),
-            (1.0 - self.y.share(y)) * self.height,
-        )
+        (self.x_pixel(x), self.y_pixel(y))
     }
 
     fn text(&mut self, x: f64, y: f64, anchor: &str, text: &str) {
@@ -247,33 +263,35 @@ impl Plot {
     }
 
     pub(crate) fn bar(&mut self, corner: (f64, f64), opposite: (f64, f64), colour: &str) {
-        let (a, b) = (self.at(corner), self.at(opposite));
-        let [x, y, width, height] =
-            [a.0.min(b.0), a.1.min(b.1), (a.0 - b.0).abs(), (a.1 - b.1).abs()];
+        let (x1, y1) = self.at(corner);
+        let (x2, y2) = self.at(opposite);
+        let x = x1.min(x2);
+        let y = y1.min(y2);
+        let width = (x1 - x2).abs();
+        let height = (y1 - y2).abs();
         _ = write!(
             self.body,
-            r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" fill="{colour}" stroke="white" stroke-width="0.5"/>"#
+            "<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" \
+             fill=\"{colour}\" stroke=\"white\" stroke-width=\"0.5\"/>"
         );
     }
 
     /// Shades the whole height between two values of x. The name stands in one of the top lines, as far as it fits.
     pub(crate) fn band(&mut self, [from, to]: [f64; 2], colour: &str, name: &str, line: usize) {
-        let [left, right] = [from, to].map(|x| self.at((x, 0.0)).0);
-        let (width, height) = ((right - left).max(1.0), self.height);
+        let left = self.x_pixel(from);
+        let width = (self.x_pixel(to) - left).max(1.0);
+        let height = self.height;
         _ = write!(
             self.body,
-            r#"<rect x="{left:.1}" width="{width:.1}" height="{height}" fill="{colour}" fill-opacity="0.2" stroke="{colour}"><title>{}</title></rect>"#,
+            "<rect x=\"{left:.1}\" width=\"{width:.1}\" height=\"{height}\" fill=\"{colour}\" \
+             fill-opacity=\"0.2\" stroke=\"{colour}\"><title>{}</title></rect>",
             escape(name)
         );
         if width > 30.0 {
             let lines = wrapped(name, width - 12.0);
             let more = if lines.len() > 1 { "…" } else { "" };
-            self.text(
-                left + 3.0,
-                LINE * (line + 1) as f64 - 3.0,
-                "start",
-                &format!("{}{more}", lines[0]),
-            );
+            let baseline = LINE * (line + 1) as f64 - 3.0;
+            self.text(left + 3.0, baseline, "start", &format!("{}{more}", lines[0]));
         }
     }
 
@@ -293,7 +311,8 @@ impl Plot {
     fn add_key(&mut self, name: &str) -> (f64, f64) {
         let sample = 32.0;
         let lines = wrapped(name, self.width - 2.0 * MARGIN - sample);
-        let (mut x, mut line) = self.next_key;
+        let mut x = self.key_x;
+        let mut line = self.key_line;
         if x > MARGIN && x + sample + width_of(name) > self.width - MARGIN {
             x = MARGIN;
             line += 1;
@@ -302,7 +321,8 @@ impl Plot {
         for (below, text) in (0..).map(f64::from).zip(&lines) {
             self.text(x + sample, y + 4.0 + LINE * below, "start", text);
         }
-        self.next_key = (x + sample + width_of(name) + 8.0, line + lines.len() - 1);
+        self.key_x = x + sample + width_of(name) + 8.0;
+        self.key_line = line + lines.len() - 1;
         (x, y)
     }
 
@@ -310,9 +330,10 @@ impl Plot {
         // Bold letters are wider.
         let titles = wrapped(&self.title, 0.87 * (self.width - MARGIN));
         let top = LINE * titles.len() as f64 + 14.0;
-        let legend =
-            if self.next_key.0 > MARGIN { LINE * (self.next_key.1 + 1) as f64 + 4.0 } else { 0.0 };
-        let (width, height) = (self.width, top + self.height + BELOW + legend);
+        let has_legend = self.key_x > MARGIN;
+        let legend = if has_legend { LINE * (self.key_line + 1) as f64 + 4.0 } else { 0.0 };
+        let width = self.width;
+        let height = top + self.height + BELOW + legend;
         let mut body =
             format!(r#"<rect class="paper" width="{width}" height="{height}" fill="white"/>"#);
         for (line, text) in (1..).map(f64::from).zip(&titles) {
@@ -343,7 +364,9 @@ impl Figure {
     pub fn svg(&self) -> String {
         let Self { title, width, height, body } = self;
         format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" role="img"><title>{}</title>{body}</svg>"#,
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"0 0 {width} {height}\" font-family=\"sans-serif\" font-size=\"13\" \
+             role=\"img\"><title>{}</title>{body}</svg>",
             escape(title)
         )
     }

@@ -12,6 +12,15 @@ pub fn figure(value: Option<f64>) -> String {
 }
 
 /// The three scores of the paper's tables. An undefined one is `None`.
+///
+/// ```
+/// use avc_report::{Figures, Scores};
+///
+/// let figures = Figures::from(Scores::of(&[1.0, 3.0], &[2.0, 2.0])?);
+/// assert_eq!(figures.rmse, Some(1.0));
+/// assert_eq!(figures.pcc, None);
+/// # Ok::<(), avc_report::ScoreError>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Figures {
@@ -37,6 +46,18 @@ struct Row {
 }
 
 /// A row for each person or fold, with their mean and sample deviation. Those leave undefined scores out.
+///
+/// ```
+/// use avc_report::{Av, Figures, ScoreTable};
+///
+/// let row = |name: &str, ccc: Option<f64>| {
+///     let mut figures = Figures::default();
+///     figures.ccc = ccc;
+///     (name.to_owned(), Av { arousal: figures, valence: figures })
+/// };
+/// let table = ScoreTable::new([row("P01", Some(0.25)), row("P02", None), row("P04", Some(0.75))]);
+/// assert_eq!(table.mean().arousal.ccc, Some(0.5));
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ScoreTable {
     rows: Vec<Row>,
@@ -49,14 +70,23 @@ pub fn mean(values: &[f64]) -> Option<f64> {
     (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
 }
 
-/// Over n - 1.
+/// `sqrt(sum (value - mean)² / (n - 1))`. `None` of fewer than 2 values.
 pub fn deviation(values: &[f64]) -> Option<f64> {
-    let centre = mean(values).filter(|_| values.len() > 1)?;
-    Some(
-        (values.iter().map(|value| (value - centre).powi(2)).sum::<f64>()
-            / (values.len() - 1) as f64)
-            .sqrt(),
-    )
+    if values.len() < 2 {
+        return None;
+    }
+    let centre = mean(values)?;
+    let squares: f64 = values.iter().map(|value| (value - centre).powi(2)).sum();
+    Some((squares / (values.len() - 1) as f64).sqrt())
+}
+
+/// A statistic of each score, over the rows in which it is defined.
+fn summarise(rows: &[Figures], statistic: fn(&[f64]) -> Option<f64>) -> Figures {
+    let over = |score: fn(&Figures) -> Option<f64>| {
+        let defined: Vec<f64> = rows.iter().filter_map(score).collect();
+        statistic(&defined)
+    };
+    Figures { ccc: over(|row| row.ccc), pcc: over(|row| row.pcc), rmse: over(|row| row.rmse) }
 }
 
 impl ScoreTable {
@@ -75,19 +105,12 @@ impl ScoreTable {
     pub fn new(rows: impl IntoIterator<Item = (String, Av<Figures>)>) -> Self {
         let rows: Vec<Row> =
             rows.into_iter().map(|(name, figures)| Row { name, figures }).collect();
-        let summary = |of: fn(&[f64]) -> Option<f64>| {
-            rows.iter().map(|row| row.figures).collect::<Av<Vec<_>>>().map(|column| {
-                let over = |score: fn(&Figures) -> Option<f64>| {
-                    of(&column.iter().filter_map(score).collect::<Vec<_>>())
-                };
-                Figures {
-                    ccc: over(|row| row.ccc),
-                    pcc: over(|row| row.pcc),
-                    rmse: over(|row| row.rmse),
-                }
-            })
-        };
-        Self { mean: summary(mean), deviation: summary(deviation), rows }
+        let by_dimension: Av<Vec<Figures>> = rows.iter().map(|row| row.figures).collect();
+        Self {
+            rows,
+            mean: by_dimension.as_ref().map(|figures| summarise(figures, mean)),
+            deviation: by_dimension.as_ref().map(|figures| summarise(figures, deviation)),
+        }
     }
 
     /// Each row's name and scores.
@@ -120,19 +143,22 @@ pub fn columns(Av { arousal, valence }: Av<Figures>) -> [Option<f64>; 6] {
 }
 
 /// Text in aligned columns, the first to the left and the others to the right.
+///
+/// # Errors
+/// The formatter's.
 pub fn write_aligned(f: &mut fmt::Formatter<'_>, lines: &[Vec<String>]) -> fmt::Result {
     let width = |column: usize| {
-        lines
-            .iter()
-            .filter_map(|line| line.get(column))
-            .map(|cell| cell.chars().count())
-            .max()
-            .unwrap_or(0)
+        let cells = lines.iter().filter_map(|line| line.get(column));
+        cells.map(|cell| cell.chars().count()).max().unwrap_or(0)
     };
     let widths: Vec<usize> = (0..lines.first().map_or(0, Vec::len)).map(width).collect();
     for line in lines {
         for (column, (cell, width)) in line.iter().zip(&widths).enumerate() {
-            if column == 0 { write!(f, "{cell:width$}")? } else { write!(f, "  {cell:>width$}")? }
+            if column == 0 {
+                write!(f, "{cell:width$}")?;
+            } else {
+                write!(f, "  {cell:>width$}")?;
+            }
         }
         writeln!(f)?;
     }
@@ -144,15 +170,14 @@ pub fn as_text<'a>(
     corner: &str,
     lines: impl Iterator<Item = (&'a str, [Option<f64>; 6])>,
 ) -> Vec<Vec<String>> {
-    let header = [corner, "valence CCC", "PCC", "RMSE", "arousal CCC", "PCC", "RMSE"]
-        .map(String::from)
-        .into();
-    [header]
-        .into_iter()
-        .chain(lines.map(|(name, values)| {
-            [name.to_owned()].into_iter().chain(values.map(figure)).collect()
-        }))
-        .collect()
+    let header = [corner, "valence CCC", "PCC", "RMSE", "arousal CCC", "PCC", "RMSE"];
+    let mut text = vec![header.map(String::from).to_vec()];
+    for (name, values) in lines {
+        let mut line = vec![name.to_owned()];
+        line.extend(values.map(figure));
+        text.push(line);
+    }
+    text
 }
 
 impl fmt::Display for ScoreTable {

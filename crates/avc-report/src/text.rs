@@ -2,10 +2,9 @@
 
 /// XML has no way to write most control characters.
 fn printable(text: &str) -> String {
-    text.replace(
-        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
-        " ",
-    )
+    let is_unprintable =
+        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
+    text.replace(is_unprintable, " ")
 }
 
 /// For HTML and SVG.
@@ -54,7 +53,8 @@ pub(crate) fn width_of(text: &str) -> f64 {
 pub(crate) fn wrapped(text: &str, width: f64) -> Vec<String> {
     let mut lines = Vec::new();
     let mut line = String::new();
-    for letter in text.chars().take(400).chain(text.chars().nth(400).map(|_| '…')) {
+    let ellipsis = text.chars().nth(400).map(|_| '…');
+    for letter in text.chars().take(400).chain(ellipsis) {
         line.push(letter);
         if width_of(&line) > width {
             let last = line.len() - letter.len_utf8();

@@ -7,7 +7,9 @@ use avc_core::{Av, LabelScale};
 use super::plots::on_scale;
 use super::svg::{Axis, COLOURS, Figure, INK, Pen, Plot};
 
-const SIZE: [f64; 2] = [880.0, 180.0];
+const WIDTH: f64 = 880.0;
+const TIMELINE_HEIGHT: f64 = 180.0;
+const TRACES_HEIGHT: f64 = 260.0;
 /// Longer recordings are averaged down to so many points.
 const POINTS: usize = 750;
 /// Further raters are drawn in grey, without a name.
@@ -23,14 +25,17 @@ pub fn timeline(
     events: &[(&str, Range<f64>)],
     scale: LabelScale,
 ) -> Figure {
-    let (x, y) = (spanning(axis, places), on_scale("estimate", scale));
-    let mut plot = Plot::of_size(title, x.clone(), y.clone(), SIZE);
+    let x = spanning(axis, places);
+    let y = on_scale("estimate", scale);
+    let mut plot = Plot::of_size(title, x.clone(), y.clone(), [WIDTH, TIMELINE_HEIGHT]);
 
     let mut names: Vec<&str> = Vec::new();
     let mut line_ends = [f64::NEG_INFINITY; 3];
     for (name, seconds) in events.iter().filter(|(_, seconds)| seconds.start <= x.high) {
         let kind = names.iter().position(|known| known == name).unwrap_or(names.len());
-        names.extend((kind == names.len()).then_some(name));
+        if kind == names.len() {
+            names.push(name);
+        }
         let line = line_ends.iter().position(|&end| end <= seconds.start).unwrap_or(0);
         line_ends[line] = seconds.end;
         plot.band([seconds.start, seconds.end], COLOURS[2 + kind % 4], name, line);
@@ -38,13 +43,14 @@ pub fn timeline(
 
     let span = places.len().div_ceil(POINTS).max(1);
     let has_gap: Vec<bool> =
-        estimates.chunks(span).map(|own| own.iter().any(|own| !own.is_valid())).collect();
+        estimates.chunks(span).map(|own| own.iter().any(|estimate| !estimate.is_valid())).collect();
     let mut start = 0;
     for run in has_gap.chunk_by(|a, b| a == b) {
         let end = start + span * run.len();
         if run[0] {
             let until = places.get(end).copied().unwrap_or(x.high);
-            plot.bar((places[start], y.low), (until, y.low + 0.05 * (y.high - y.low)), GAP);
+            let top = y.low + 0.05 * (y.high - y.low);
+            plot.bar((places[start], y.low), (until, top), GAP);
         }
         start = end;
     }
@@ -68,7 +74,7 @@ pub fn traces(
 ) -> Figure {
     let values = raters.iter().flat_map(|(_, own)| *own).map(|&value| f64::from(value));
     let y = Axis::around(&format!("{dimension} (rating scale)"), values);
-    let mut plot = Plot::of_size(title, spanning("time (s)", times), y, [SIZE[0], 260.0]);
+    let mut plot = Plot::of_size(title, spanning("time (s)", times), y, [WIDTH, TRACES_HEIGHT]);
     for (_, values) in raters.iter().skip(MOST_TRACES) {
         plot.line(averaged(times, values), Pen::solid(GAP, 0.5));
     }
@@ -84,7 +90,8 @@ pub fn traces(
 }
 
 fn spanning(title: &str, places: &[f64]) -> Axis {
-    let [first, last] = [places.first(), places.last()].map(|end| end.copied().unwrap_or(0.0));
+    let first = places.first().copied().unwrap_or(0.0);
+    let last = places.last().copied().unwrap_or(0.0);
     Axis::new(title, first, last)
 }
 
