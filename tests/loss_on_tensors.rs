@@ -13,7 +13,8 @@ fn both_gradients_agree() {
         let mut series = || {
             Av::<()>::default().map(|()| (0..frames).map(|_| stream.normal()).collect::<Vec<_>>())
         };
-        let (mut truth, mut predicted) = (series(), series());
+        let mut truth = series();
+        let mut predicted = series();
         match case {
             0 => predicted = truth.clone(),
             1 => predicted.arousal.fill(0.5),

@@ -45,7 +45,9 @@ impl Augmenter {
     pub fn plan(&self, clips: &[impl AsClip]) -> Result<Plan, Error> {
         let settings = &self.settings;
         let survey = Survey::of(clips)?;
-        let sources = settings.sources.unwrap_or(((survey.usable.len() * 100 + 215) / 430).max(1));
+        // The paper takes 100 sources from 430 clips.
+        let papers_share = (survey.usable.len() * 100 + 215) / 430;
+        let sources = settings.sources.unwrap_or(papers_share.max(1));
         let mut plan = Plan::empty(&survey, settings, sources.saturating_mul(settings.targets));
         if settings.selection == Selection::Balanced {
             for (source, target, weight) in balanced::choose(&survey, settings, plan.shortfall()) {
@@ -68,7 +70,9 @@ impl Augmenter {
                     let nearest = |&label| index.nearest(label, source);
                     plan.partners
                         .insert(source, survey.labels[source].iter().map(nearest).collect());
-                    (0..settings.targets).for_each(|_| self.add(&mut plan, source, None, None));
+                    for _ in 0..settings.targets {
+                        self.add(&mut plan, source, None, None);
+                    }
                 }
             }
             (_, Granularity::Video) => {
@@ -93,9 +97,12 @@ impl Augmenter {
             kept.truncate((kept_share * plan.width as f32).round() as usize);
             kept.sort_unstable();
         }
-        let (weight, feature_weight) =
-            if blend == Blend::Random { (kept_share, 0.0) } else { (weight, weight) };
-        plan.recipes.push(BlendRecipe { source, target, weight, feature_weight, kept });
+        let recipe = if blend == Blend::Random {
+            BlendRecipe { source, target, weight: kept_share, feature_weight: 0.0, kept }
+        } else {
+            BlendRecipe { source, target, weight, feature_weight: weight, kept }
+        };
+        plan.recipes.push(recipe);
     }
 }
 

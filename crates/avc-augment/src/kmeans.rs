@@ -34,49 +34,69 @@ fn nearest(centres: &[Av], label: Av) -> (usize, f64) {
 
 /// Stops early when every label is a centre.
 fn starts(labels: &[Av], clusters: usize, mut stream: Stream) -> Vec<Av> {
-    let mut centres = vec![labels[stream.below(labels.len())]];
-    let mut distances: Vec<f64> =
-        labels.iter().map(|&label| squared_distance(label, centres[0])).collect();
-    let mut total: f64 = distances.iter().sum();
-    while centres.len() < clusters && total > 0.0 {
-        let trials = (0..2 + (clusters as f64).ln() as usize).map(|_| {
-            let mut remaining = stream.uniform(0.0, total);
-            let drawn = distances.iter().position(|distance| {
-                remaining -= distance;
-                remaining < 0.0
-            });
-            let centre = labels[drawn.unwrap_or(labels.len() - 1)];
-            let closer = labels
-                .iter()
-                .zip(&distances)
-                .map(|(&label, old)| old.min(squared_distance(label, centre)));
-            let closer: Vec<f64> = closer.collect();
-            (closer.iter().sum::<f64>(), closer, centre)
+    let first = labels[stream.below(labels.len())];
+    let mut latest = Start::new(first, labels, &vec![f64::INFINITY; labels.len()]);
+    let mut centres = vec![first];
+    let trials = 2 + (clusters as f64).ln() as usize;
+    while centres.len() < clusters && latest.inertia > 0.0 {
+        let trials = (0..trials).map(|_| {
+            let centre = labels[latest.draw(&mut stream)];
+            Start::new(centre, labels, &latest.distances)
         });
-        let best = trials.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there is a trial");
-        (total, distances) = (best.0, best.1);
-        centres.push(best.2);
+        latest = trials.min_by(|a, b| a.inertia.total_cmp(&b.inertia)).expect("there is a trial");
+        centres.push(latest.centre);
     }
     centres
+}
+
+/// A further centre, and each label's squared distance to its nearest centre with it.
+struct Start {
+    centre: Av,
+    distances: Vec<f64>,
+    inertia: f64,
+}
+
+impl Start {
+    fn new(centre: Av, labels: &[Av], earlier: &[f64]) -> Self {
+        let closer = |(&label, earlier): (&Av, &f64)| earlier.min(squared_distance(label, centre));
+        let distances: Vec<f64> = labels.iter().zip(earlier).map(closer).collect();
+        Self { centre, inertia: distances.iter().sum(), distances }
+    }
+
+    /// A label's index, with a chance in proportion to its squared distance.
+    fn draw(&self, stream: &mut Stream) -> usize {
+        let mut remaining = stream.uniform(0.0, self.inertia);
+        for (index, distance) in self.distances.iter().enumerate() {
+            remaining -= distance;
+            if remaining < 0.0 {
+                return index;
+            }
+        }
+        self.distances.len() - 1
+    }
 }
 
 /// Lloyd's algorithm. Gives the inertia and the centres.
 fn settle(labels: &[Av], mut centres: Vec<Av>) -> (f64, Vec<Av>) {
     let mut inertia = f64::INFINITY;
     for _ in 0..ITERATIONS {
-        let (mut sums, mut total) = (vec![(Av::<f64>::default(), 0.0); centres.len()], 0.0);
+        let mut sums = vec![Av::<f64>::default(); centres.len()];
+        let mut counts = vec![0.0; centres.len()];
+        let earlier_inertia = inertia;
+        inertia = 0.0;
         for &label in labels {
             let (cluster, distance) = nearest(&centres, label);
-            let (sum, count) = &mut sums[cluster];
-            *sum = sum.zip(label).map(|(sum, value)| sum + f64::from(value));
-            *count += 1.0;
-            total += distance;
+            sums[cluster] = sums[cluster].zip(label).map(|(sum, value)| sum + f64::from(value));
+            counts[cluster] += 1.0;
+            inertia += distance;
         }
-        if std::mem::replace(&mut inertia, total) - total <= 1e-6 * total {
+        if earlier_inertia - inertia <= 1e-6 * inertia {
             break;
         }
-        for (centre, (sum, count)) in centres.iter_mut().zip(sums).filter(|(_, sum)| sum.1 > 0.0) {
-            *centre = sum.map(|sum| (sum / count) as f32);
+        for (cluster, centre) in centres.iter_mut().enumerate() {
+            if counts[cluster] > 0.0 {
+                *centre = sums[cluster].map(|sum| (sum / counts[cluster]) as f32);
+            }
         }
     }
     (inertia, centres)

@@ -98,16 +98,18 @@ impl Plan {
 
     /// Renders one blend as a clip named `blend-0000` and so on. It has its source's subject, and
     /// knows all its parents.
+    ///
+    /// # Errors
+    /// Those of [`render`](Self::render).
     pub fn clip(&self, index: usize, clips: &[Clip]) -> Result<Clip, Error> {
         let blended = self.render(index, clips)?;
-        let origin = |clip: usize| {
-            clips.get(clip).map(|clip| clip.origin().clone()).ok_or(Error::OtherClips)
-        };
-        let parents: Vec<Origin> =
-            self.parents(&self.recipes[index]).into_iter().map(origin).collect::<Result<_, _>>()?;
-        let origin =
-            Origin::new(format!("blend-{index:04}"), parents[0].subject()).blended_from(parents);
-        Clip::new(origin, blended.features, blended.labels).map_err(|_| Error::OtherClips)
+        let mut parents = Vec::new();
+        for parent in self.parents(&self.recipes[index]) {
+            parents.push(clips.get(parent).ok_or(Error::OtherClips)?.origin().clone());
+        }
+        let origin = Origin::new(format!("blend-{index:04}"), parents[0].subject());
+        Clip::new(origin.blended_from(parents), blended.features, blended.labels)
+            .map_err(|_| Error::OtherClips)
     }
 
     /// Each [`clip`](Self::clip), rendered when it is asked for.
@@ -124,9 +126,13 @@ impl Plan {
         index: usize,
         clips: &'a [impl AsClip],
     ) -> Result<crate::ClipView<'a>, Error> {
-        let clip =
-            clips.get(index).filter(|_| clips.len() == self.frames.len()).map(AsClip::as_clip);
-        clip.filter(|clip| clip.width() == self.width && clip.frames() == self.frames[index])
-            .ok_or(Error::OtherClips)
+        if clips.len() != self.frames.len() {
+            return Err(Error::OtherClips);
+        }
+        let clip = clips.get(index).ok_or(Error::OtherClips)?.as_clip();
+        if clip.width() != self.width || clip.frames() != self.frames[index] {
+            return Err(Error::OtherClips);
+        }
+        Ok(clip)
     }
 }

@@ -70,14 +70,16 @@ impl SimilarityIndex {
         }
         let squared = self.squared(search.source, self.order[start]);
         search.offer(squared, self.order[start]);
-        let (distance, radius) = (squared.sqrt(), self.radii[start]);
-        let (inner, outer) = ((start + 1, middle(start, end)), (middle(start, end), end));
-        let (own, other) = if distance < radius { (inner, outer) } else { (outer, inner) };
-        self.search(own.0, own.1, search);
+        let distance = squared.sqrt();
+        let radius = self.radii[start];
+        let inner = start + 1..middle(start, end);
+        let outer = middle(start, end)..end;
+        let [own, other] = if distance < radius { [inner, outer] } else { [outer, inner] };
+        self.search(own.start, own.end, search);
         let least = (distance - radius).abs() - ROUNDING * (distance + radius);
         let is_too_far = search.farthest().is_some_and(|farthest| least > farthest.0.sqrt());
         if !is_too_far {
-            self.search(other.0, other.1, search);
+            self.search(other.start, other.end, search);
         }
     }
 
@@ -110,10 +112,13 @@ fn middle(start: usize, end: usize) -> usize {
 
 fn squared_distance(a: &[f32], b: &[f32]) -> f32 {
     let square = |(a, b): (&f32, &f32)| (a - b) * (a - b);
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let (a, a_rest) = a.as_chunks::<8>();
+    let (b, b_rest) = b.as_chunks::<8>();
     let mut lanes = [0.0; 8];
     for (a, b) in a.iter().zip(b) {
-        lanes.iter_mut().zip(a.iter().zip(b)).for_each(|(lane, pair)| *lane += square(pair));
+        for (lane, pair) in lanes.iter_mut().zip(a.iter().zip(b)) {
+            *lane += square(pair);
+        }
     }
     lanes.into_iter().chain(a_rest.iter().zip(b_rest).map(square)).sum()
 }

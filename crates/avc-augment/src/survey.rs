@@ -18,7 +18,8 @@ pub(crate) struct Survey {
 impl Survey {
     pub(crate) fn of(clips: &[impl AsClip]) -> Result<Self, Error> {
         let width = clips.first().map_or(0, |clip| clip.as_clip().width());
-        let (mut labels, mut moments) = (Vec::new(), Vec::new());
+        let mut labels = Vec::new();
+        let mut moments = Vec::new();
         for (index, clip) in clips.iter().map(AsClip::as_clip).enumerate() {
             if clip.width() != width {
                 return Err(Error::Width { clip: index, expected: width, found: clip.width() });
@@ -59,7 +60,8 @@ impl Survey {
         target: usize,
         lengths: Lengths,
     ) -> impl Iterator<Item = (Av, Av)> + Clone {
-        let (source, target) = (&self.labels[source], &self.labels[target]);
+        let source = &self.labels[source];
+        let target = &self.labels[target];
         let frames = lengths.target_frames(source.len(), target.len());
         let pairs = source.iter().zip(frames).map(|(&own, frame)| (own, target[frame]));
         pairs.filter(|(own, other)| own.is_valid() && other.is_valid())
@@ -83,6 +85,7 @@ impl Lengths {
     }
 }
 
+/// Each frame's label, and the features' means followed by their variances.
 fn survey_clip(clip: ClipView<'_>) -> (Vec<Av>, Vec<f32>) {
     let features = clip.features();
     let features = features.as_standard_layout();
@@ -95,7 +98,9 @@ fn survey_clip(clip: ClipView<'_>) -> (Vec<Av>, Vec<f32>) {
         labels = clip.valid_labels().collect();
         sums = column_sums(values, clip.width(), &labels);
     }
-    labels.iter_mut().filter(|label| !label.is_valid()).for_each(|label| *label = Av::NAN);
+    for label in labels.iter_mut().filter(|label| !label.is_valid()) {
+        *label = Av::NAN;
+    }
     let count = labels.iter().filter(|label| label.is_valid()).count() as f64;
     let (sums, squares) = sums.split_at(clip.width());
     let means = sums.iter().map(|sum| sum / count);

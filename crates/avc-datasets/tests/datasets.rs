@@ -56,7 +56,9 @@ fn contents(data: &Dataset) -> (Vec<Origin>, Vec<Array2<f32>>, Vec<Av>) {
 
 #[test]
 fn each_corpus_label_file_gives_named_values() {
-    let afew = r#"{"actor": "x", "frames": {"00001": {"arousal": 0.3, "valence": -0.4}, "00000": {"arousal": 0.1, "valence": -0.2, "landmarks": []}}}"#;
+    let afew = r#"{"actor": "x", "frames": {
+        "00001": {"arousal": 0.3, "valence": -0.4},
+        "00000": {"arousal": 0.1, "valence": -0.2, "landmarks": []}}}"#;
     for (name, text) in [
         ("a.csv", "arousal,valence\n0.1,-0.2\n0.3,-0.4"),
         ("aff-wild2.txt", "valence,arousal\n-0.2,0.1\n-0.4,0.3"),
@@ -166,7 +168,8 @@ fn paths_and_columns_as_people_write_them() {
     let files = folder(&[
         (
             "Manifest.CSV",
-            "My study\nID;Subject;Features;Labels;Note\na;Zoë;é f\\x.csv;y.csv;hm\n;;;;\nb;Zoë;z.csv;y.csv;",
+            "My study\nID;Subject;Features;Labels;Note\n\
+             a;Zoë;é f\\x.csv;y.csv;hm\n;;;;\nb;Zoë;z.csv;y.csv;",
         ),
         ("é f/x.csv", "smile,brow\n1,2"),
         ("z.csv", "Brow,Smile\n2,1"),
@@ -267,7 +270,8 @@ fn avec_files_are_pointed_to_a_manifest() {
 
 #[test]
 fn hri_avc_is_rescaled_and_its_gaps_are_reported() {
-    let table = "Ratings\nName;Valence;Arousal;Comfort\nP01_T00_1;0,2;0,4;2\nP01_T01_1;1;1;1\nP01_T01_4;1;1;1\nP02_T01_1;1;1;1\nP03_T01_1;1;1;1";
+    let table = "Ratings\nName;Valence;Arousal;Comfort\nP01_T00_1;0,2;0,4;2\n\
+        P01_T01_1;1;1;1\nP01_T01_4;1;1;1\nP02_T01_1;1;1;1\nP03_T01_1;1;1;1";
     let names = ["P01_T00_I01", "P01_T01_I01", "P01_T01_I04", "P03_T01_I01", "P04_T01_I01"];
     let paths: Vec<String> = names
         .iter()
@@ -410,11 +414,15 @@ proptest! {
             0..4,
         ),
     ) {
+        let manifest = "id,subject,features,labels,fps,split\n\
+            a,p,x.csv,y.csv,10,train\nb,q,x.csv,y.json,20,test";
+        let json = r#"{"frames":{"0":{"arousal":0.1,"valence":0.2},
+            "2":{"arousal":0.3,"valence":0.4}}}"#;
         let texts = [
-            ("manifest.csv", "id,subject,features,labels,fps,split\na,p,x.csv,y.csv,10,train\nb,q,x.csv,y.json,20,test"),
+            ("manifest.csv", manifest),
             ("x.csv", "frame,f\n0,1.5\n1,2.5\n2,3.5"),
             ("y.csv", "frame,time,arousal,valence\n0,0.0,0.1,0.2\n1,0.1,0.3,0.4\n2,0.2,0.5,0.6"),
-            ("y.json", r#"{"frames":{"0":{"arousal":0.1,"valence":0.2},"2":{"arousal":0.3,"valence":0.4}}}"#),
+            ("y.json", json),
             ("dataset.toml", "fps = 10\nlabel_range = [-1, 1]\nfeature_names = ['f']"),
         ];
         let files = folder(&texts);

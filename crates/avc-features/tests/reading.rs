@@ -260,7 +260,8 @@ fn real_files_load_with_their_values() {
     let mut original =
         Track::read(&shared("formats/mex-original/sub_1_conv_4_left_av_face_data.npy")).unwrap();
     original.read_pose(&shared("formats/mex-original/sub_1_conv_4_left_av_pose_data.npy")).unwrap();
-    let (mut turned, mut twins) = (0, 0);
+    let mut turned = 0;
+    let mut twins = 0;
     for (name, path) in avc_features::list_folder(&shared("mex/expression")).unwrap() {
         let mut track = Track::read(&path).unwrap();
         track.read_pose(&shared("mex/pose").join(name)).unwrap();

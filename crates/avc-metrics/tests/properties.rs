@@ -33,7 +33,8 @@ proptest! {
     #[test]
     fn scores_are_bounded_and_symmetric((truth, predicted) in pairs()) {
         let scores = Scores::of(&truth, &predicted).unwrap();
-        let (ccc, pcc) = (scores.ccc().unwrap(), scores.pcc().unwrap());
+        let ccc = scores.ccc().unwrap();
+let pcc = scores.pcc().unwrap();
         prop_assert!(ccc.abs() <= pcc.abs() + 1e-15 && pcc.abs() <= 1.0);
         prop_assert_eq!(scores, Scores::of(&predicted, &truth).unwrap());
     }
@@ -138,7 +139,8 @@ fn a_mean_counts_the_groups_it_leaves_out() {
 
 #[test]
 fn the_loss_stays_finite_at_zero_error_and_zero_variance() {
-    let (ramp, flat) = ([0.1f32, 0.2, 0.3], [0.1f32; 3]);
+    let ramp = [0.1f32, 0.2, 0.3];
+    let flat = [0.1f32; 3];
     for (truth, predicted) in
         [(&ramp[..], &ramp[..]), (&ramp, &flat), (&flat, &ramp), (&flat, &flat), (&[0.5], &[0.2])]
     {

@@ -87,7 +87,8 @@ fn degenerate_ratings_are_undefined_or_refused() {
 fn a_delay_is_found_in_short_and_long_series_with_gaps() {
     for (length, delay) in [(500, 0), (500, 13), (200_000, 87)] {
         let whole = signal(1, length + delay);
-        let (reference, mut other) = (&whole[delay..], whole[..length].to_vec());
+        let reference = &whole[delay..];
+        let mut other = whole[..length].to_vec();
         other.iter_mut().step_by(7).for_each(|value| *value = f64::NAN);
         let found = Delay::between(reference, &other, 100).unwrap().unwrap();
         assert!(found.samples == delay as isize && !found.is_at_limit, "{found:?}");

@@ -156,7 +156,8 @@ fn improved_clips(share: f64, count: usize) -> Grouped {
 
 #[test]
 fn the_bootstrap_matches_scipy_and_is_pinned() {
-    let (case, clips) = (fixture("bootstrap"), improved_clips(0.0, 20));
+    let case = fixture("bootstrap");
+    let clips = improved_clips(0.0, 20);
     let bootstrap = Bootstrap::new(1).unit(Unit::Clip).resamples(20_000.try_into().unwrap());
     let interval = bootstrap.interval(&clips, Metric::Ccc).unwrap().unwrap();
     assert_abs_diff_eq!(interval.low, case["low"].as_f64().unwrap(), epsilon = 0.006);
@@ -168,7 +169,8 @@ fn the_bootstrap_matches_scipy_and_is_pinned() {
 #[test]
 fn the_paired_bootstrap_finds_a_small_steady_gain() {
     let verdict = |first, second, count, metric| {
-        let (first, second) = (improved_clips(first, count), improved_clips(second, count));
+        let first = improved_clips(first, count);
+        let second = improved_clips(second, count);
         Bootstrap::new(0).compare(&first, &second, metric).unwrap().unwrap().verdict
     };
     assert_eq!(verdict(0.05, 0.0, 20, Metric::Ccc), Verdict::Better);

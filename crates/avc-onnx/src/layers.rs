@@ -21,7 +21,8 @@ impl Graph {
 
     /// A linear layer along the last axis. `weights` has a row for each output, as in PyTorch.
     pub fn dense(&mut self, input: Value, weights: &[f32], bias: &[f32]) -> Value {
-        let (outputs, inputs) = (bias.len(), weights.len() / bias.len());
+        let outputs = bias.len();
+        let inputs = weights.len() / outputs;
         // Runtimes pack a plain product's constant once, and a transposed one in each run.
         let columns: Vec<f32> = (0..inputs)
             .flat_map(|input| weights[input..].iter().step_by(inputs))

@@ -238,8 +238,10 @@ fn the_page_pauses_downloads_and_says_when_the_source_stalls_or_fails() {
          document.querySelectorAll('.trail').length == 3",
     );
     browser.wait_for(
-        "[...document.querySelectorAll('#plane circle')].every((one, place, all) => all.slice(0, place).every((other) =>
-            Math.hypot(one.cx.baseVal.value - other.cx.baseVal.value, one.cy.baseVal.value - other.cy.baseVal.value) >= 20))",
+        "[...document.querySelectorAll('#plane circle')].every((one, place, all) =>
+            all.slice(0, place).every((other) => 20 <= Math.hypot(
+                one.cx.baseVal.value - other.cx.baseVal.value,
+                one.cy.baseVal.value - other.cy.baseVal.value)))",
     );
     let says =
         |text: &str| format!("document.getElementById('status').textContent.includes('{text}')");

@@ -109,8 +109,11 @@ fn long_names_are_whole_and_legible_in_a_narrow_dark_window() {
         );
         browser.wait_for(
             "[...document.querySelectorAll('svg text')].every((text) => {
-                const [own, svg] = [text, text.ownerSVGElement].map((element) => element.getBoundingClientRect());
-                return own.left >= svg.left && own.right <= svg.right && own.bottom <= svg.bottom && 13 * text.ownerSVGElement.getScreenCTM().a > 11;
+                const own = text.getBoundingClientRect();
+                const svg = text.ownerSVGElement.getBoundingClientRect();
+                const pixels = 13 * text.ownerSVGElement.getScreenCTM().a;
+                const fits = own.left >= svg.left && own.right <= svg.right;
+                return fits && own.bottom <= svg.bottom && pixels > 11;
             })",
         );
         browser.wait_for(

@@ -6,10 +6,8 @@ const CLIP: &str = "SAH_C1_S001_P001_VC1_000001_000300";
 fn clips_go_from_blending_to_scores() {
     let desk = Desk::with_sample();
     assert_eq!(desk.json("inspect sewa")["clips"], 60);
-    assert_eq!(
-        desk.json("augment sewa --out blends --clip-frames 100 --selection balanced --sources 4")["blends"],
-        24
-    );
+    let augment = "augment sewa --out blends --clip-frames 100 --selection balanced --sources 4";
+    assert_eq!(desk.json(augment)["blends"], 24);
     let run = desk.json("train sewa blends --out run --epochs 4 --hidden 16");
     assert!(number(&run["test"]["mean_ccc"]) > 0.6, "{run}");
     for file in ["settings.json", "split.csv", "history.csv", "scores.json", "report.html"] {

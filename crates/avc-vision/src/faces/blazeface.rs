@@ -61,26 +61,30 @@ pub struct BlazeFace {
 
 impl BlazeFace {
     /// Loads it from the cache that [`setup`](crate::setup) fills.
+    ///
+    /// # Errors
+    /// If the cache lacks the network, or it is damaged.
     pub fn load(range: DetectorRange, runtime: Runtime) -> Result<Self, Error> {
-        let (model, size, threshold, grids): (_, usize, _, &[(usize, usize)]) = match range {
-            DetectorRange::Short => (SHORT_RANGE, 128, 0.5, &[(16, 2), (8, 6)]),
-            DetectorRange::Full => (FULL_RANGE, 192, 0.6, &[(48, 1)]),
-        };
-        let anchors = grids.iter().flat_map(|&(cells, repeats)| {
-            (0..cells * cells * repeats).map(move |anchor| {
-                [anchor / repeats % cells, anchor / repeats / cells]
-                    .map(|cell| (cell as f32 + 0.5) * (size / cells) as f32)
-            })
-        });
-        Ok(Self {
-            network: FaceNet::load(&model.cached()?, runtime)?,
-            size,
-            threshold,
-            anchors: anchors.collect(),
+        Ok(match range {
+            DetectorRange::Short => Self {
+                network: FaceNet::load(&SHORT_RANGE.cached()?, runtime)?,
+                size: 128,
+                threshold: 0.5,
+                anchors: [anchors(128, 16, 2), anchors(128, 8, 6)].concat(),
+            },
+            DetectorRange::Full => Self {
+                network: FaceNet::load(&FULL_RANGE.cached()?, runtime)?,
+                size: 192,
+                threshold: 0.6,
+                anchors: anchors(192, 48, 1),
+            },
         })
     }
 
     /// The faces, the most confident first.
+    ///
+    /// # Errors
+    /// If the runtime fails.
     pub fn detect(&self, image: &Image) -> Result<Vec<Detection>, Error> {
         Ok(self.scan(image, Region::around(image))?.faces)
     }
@@ -90,29 +94,28 @@ impl BlazeFace {
         let [offsets, logits] =
             self.network.run(&square.sample(image, self.size, Edge::Black, -1.0))?;
         let place = square.to_image(self.size);
-        let candidates =
-            offsets.as_chunks::<16>().0.iter().zip(logits).zip(&self.anchors).filter_map(
-                |((values, logit), [u, v])| {
-                    let score = Some(1.0 / (1.0 + (-logit).exp()))
-                        .filter(|&score| score >= HINT && values[2] > 0.0 && values[3] > 0.0)?;
-                    let corner = |sign: f32| {
-                        place(
-                            u + values[0] + sign * values[2] / 2.0,
-                            v + values[1] + sign * values[3] / 2.0,
-                        )
-                    };
-                    let points = std::array::from_fn(|point| {
-                        place(u + values[4 + 2 * point], v + values[5 + 2 * point])
-                    });
-                    Some(Detection {
-                        bounds: Bounds::around([-1.0, 1.0].map(corner).into_iter()),
-                        points,
-                        score,
-                    })
-                },
-            );
-        let (sure, unsure): (Vec<_>, Vec<_>) =
-            candidates.partition(|face| face.score >= self.threshold);
+        let mut sure = Vec::new();
+        let mut unsure = Vec::new();
+        let offsets = offsets.as_chunks::<2>().0.as_chunks::<8>().0;
+        for ((offsets, logit), &[u, v]) in offsets.iter().zip(logits).zip(&self.anchors) {
+            let [[x, y], [width, height], points @ ..] = *offsets;
+            let score = 1.0 / (1.0 + (-logit).exp());
+            let is_candidate = score >= HINT && width > 0.0 && height > 0.0;
+            if !is_candidate {
+                continue;
+            }
+            let corner = |sign: f32| place(u + x + sign * width / 2.0, v + y + sign * height / 2.0);
+            let detection = Detection {
+                bounds: Bounds::around([corner(-1.0), corner(1.0)].into_iter()),
+                points: points.map(|[x, y]| place(u + x, v + y)),
+                score,
+            };
+            if score >= self.threshold {
+                sure.push(detection);
+            } else {
+                unsure.push(detection);
+            }
+        }
         let faces = merged(sure);
         let is_small = |face: &Detection| face.bounds.size() < SMALL * square.side;
         let is_apart =
@@ -121,6 +124,18 @@ impl BlazeFace {
         let may_hide_more = faces.iter().chain(&hints).any(is_small);
         Ok(Scan { faces, hints, may_hide_more })
     }
+}
+
+/// The centres of a grid of `cells` x `cells` over `size` pixels, each `repeats` times.
+fn anchors(size: usize, cells: usize, repeats: usize) -> Vec<[f32; 2]> {
+    let centre = |cell: usize| (cell as f32 + 0.5) * (size / cells) as f32;
+    let mut anchors = Vec::new();
+    for row in 0..cells {
+        for column in 0..cells {
+            anchors.extend(std::iter::repeat_n([centre(column), centre(row)], repeats));
+        }
+    }
+    anchors
 }
 
 /// Weighted suppression.

@@ -1,5 +1,6 @@
 use rayon::prelude::*;
 
+use super::blazeface::Scan;
 use super::{BlazeFace, Bounds, Detection, DetectorRange, Face};
 use crate::input::{Edge, Region};
 use crate::network::{FaceNet, on_network_threads};
@@ -8,7 +9,7 @@ use crate::{Error, Image, Runtime};
 
 const SIZE: usize = 192;
 /// Boxes whose centres are closer than this share of their size show one face.
-pub(super) const SAME_FACE: f32 = 0.4;
+const SAME_FACE: f32 = 0.4;
 
 /// This many faces in one tile are a crowd.
 const CROWD: usize = 3;
@@ -18,6 +19,11 @@ const USUAL_TILE: f32 = 0.4;
 const FACES_ACROSS_A_TILE: f32 = 11.0;
 /// A face of fewer pixels has no readable landmarks.
 const SMALLEST_FACE: u32 = 16;
+
+/// Whether this box shows another face than all of those.
+pub(super) fn is_apart(bounds: Bounds, others: &[Bounds]) -> bool {
+    others.iter().all(|other| other.distance(bounds) > SAME_FACE)
+}
 
 /// What the detectors saw in one image.
 pub(super) struct Findings {
@@ -47,7 +53,8 @@ fn at_face<'a>(
 /// Both ranges of BlazeFace, since each alone fails somewhere, and Face Mesh.
 #[derive(Debug)]
 pub struct FaceFinder {
-    detectors: [BlazeFace; 2],
+    full_range: BlazeFace,
+    short_range: BlazeFace,
     mesh: FaceNet,
     min_face: Option<u32>,
 }
@@ -59,10 +66,8 @@ impl FaceFinder {
     /// If the cache lacks the networks, or they are damaged.
     pub fn load(runtime: Runtime) -> Result<Self, Error> {
         Ok(Self {
-            detectors: [
-                BlazeFace::load(DetectorRange::Full, runtime)?,
-                BlazeFace::load(DetectorRange::Short, runtime)?,
-            ],
+            full_range: BlazeFace::load(DetectorRange::Full, runtime)?,
+            short_range: BlazeFace::load(DetectorRange::Short, runtime)?,
             mesh: FaceNet::load(&MESH.cached()?, runtime)?,
             min_face: None,
         })
@@ -76,7 +81,8 @@ impl FaceFinder {
     pub fn with_min_face(self, pixels: u32) -> Result<Self, Error> {
         if pixels < SMALLEST_FACE {
             return Err(Error::Setting(format!(
-                "the setting `min_face` is {pixels}, but faces below {SMALLEST_FACE} pixels cannot be read"
+                "the setting `min_face` is {pixels}, but faces below {SMALLEST_FACE} pixels \
+                 cannot be read"
             )));
         }
         Ok(Self { min_face: Some(pixels), ..self })
@@ -88,6 +94,9 @@ impl FaceFinder {
     }
 
     /// The faces in a still image, the largest first.
+    ///
+    /// # Errors
+    /// If the runtime fails.
     pub fn find(&self, image: &Image) -> Result<Vec<Face>, Error> {
         let findings = on_network_threads(|| self.detect(image, true))?;
         let mut faces = on_network_threads(|| self.newcomers(image, &findings, &[]))?;
@@ -99,6 +108,9 @@ impl FaceFinder {
     }
 
     /// One pass of Face Mesh on a detection; `None` if it sees no face there.
+    ///
+    /// # Errors
+    /// If the runtime fails.
     pub fn landmarks(&self, image: &Image, detection: &Detection) -> Result<Option<Face>, Error> {
         self.look(image, detection.region(), detection.score)
     }
@@ -106,27 +118,32 @@ impl FaceFinder {
     /// With `closely`, an image that may have small faces is also searched in tiles.
     pub(super) fn detect(&self, image: &Image, closely: bool) -> Result<Findings, Error> {
         let whole = Region::around(image);
-        let mut scans: Vec<_> = self
-            .detectors
-            .par_iter()
-            .map(|detector| detector.scan(image, whole))
-            .collect::<Result<_, _>>()?;
+        let (full, short) = rayon::join(
+            || self.full_range.scan(image, whole),
+            || self.short_range.scan(image, whole),
+        );
+        let full = full?;
+        let short = short?;
+        let mut tiles = Vec::new();
         if closely {
-            let sides = self.tile_sides(whole.side, scans[0].may_hide_more);
-            let tiles: Vec<Region> =
-                sides.into_iter().flat_map(|side| Region::tiles(image, side)).collect();
-            let of_tiles = tiles.into_par_iter().map(|tile| self.detectors[0].scan(image, tile));
-            scans.extend(of_tiles.collect::<Result<Vec<_>, _>>()?);
+            for side in self.tile_sides(whole.side, full.may_hide_more) {
+                tiles.extend(Region::tiles(image, side));
+            }
         }
-        let mut faces: Vec<Detection> =
-            scans.iter().flat_map(|scan| &scan.faces).copied().collect();
+        let of_tiles = tiles.into_par_iter().map(|tile| self.full_range.scan(image, tile));
+        let of_tiles: Vec<Scan> = of_tiles.collect::<Result<_, _>>()?;
+
+        let mut faces = Vec::new();
+        let mut hints = Vec::new();
+        for scan in [&full, &short].into_iter().chain(&of_tiles) {
+            faces.extend(&scan.faces);
+            hints.extend(&scan.hints);
+        }
         // In a crowd, a doubtful face is likely one too, and Face Mesh judges it.
-        let of_tiles = &scans[self.detectors.len()..];
         if of_tiles.iter().any(|scan| scan.faces.len() >= CROWD) {
             faces.extend(of_tiles.iter().flat_map(|scan| &scan.hints));
         }
-        let hints = scans.iter().flat_map(|scan| &scan.hints).copied().collect();
-        Ok(Findings { faces, close_ups: scans[1].faces.clone(), hints })
+        Ok(Findings { faces, close_ups: short.faces, hints })
     }
 
     /// A tile shows faces from an eleventh to a quarter of its side whole, which sets the step between sizes.
@@ -151,15 +168,15 @@ impl FaceFinder {
         findings: &Findings,
         known: &[Bounds],
     ) -> Result<Vec<Face>, Error> {
-        let (mut faces, mut taken) = (Vec::new(), known.to_vec());
+        let mut faces = Vec::new();
+        let mut taken = known.to_vec();
         for detection in &findings.faces {
-            let is_new =
-                |bounds: Bounds| taken.iter().all(|other| other.distance(bounds) > SAME_FACE);
-            let rough =
-                if is_new(detection.bounds) { self.landmarks(image, detection)? } else { None };
-            let Some(rough) = rough else { continue };
+            if !is_apart(detection.bounds, &taken) {
+                continue;
+            }
+            let Some(rough) = self.landmarks(image, detection)? else { continue };
             let mut face = self.follow(image, &rough)?.unwrap_or(rough);
-            if is_new(face.bounds()) {
+            if is_apart(face.bounds(), &taken) {
                 face.detector_score = detection.score.max(findings.score_of(&face));
                 taken.push(face.bounds());
                 faces.push(face);

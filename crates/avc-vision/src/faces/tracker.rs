@@ -3,7 +3,7 @@ use std::sync::Arc;
 use avc_core::Held;
 use rayon::prelude::*;
 
-use super::finder::SAME_FACE;
+use super::finder::{Findings, is_apart};
 use super::{Bounds, Face, FaceFinder};
 use crate::network::on_network_threads;
 use crate::{Error, Image};
@@ -66,59 +66,74 @@ impl<'a> Tracker<'a> {
 
     /// The faces in the frame at `time` seconds, by rising id. The detector looks for newcomers at
     /// least every 0.4 s, and whenever someone has just vanished or nobody is in view.
+    ///
+    /// # Errors
+    /// If the runtime fails.
     pub fn push(&mut self, time: f64, image: &Image) -> Result<Vec<(u64, Face)>, Error> {
+        on_network_threads(|| self.update(time, image))?;
+        Ok(self.visible().map(|person| (person.id, person.face.clone())).collect())
+    }
+
+    fn visible(&self) -> impl Iterator<Item = &Person> {
+        self.people.iter().filter(|person| person.visible)
+    }
+
+    fn update(&mut self, time: f64, image: &Image) -> Result<(), Error> {
         self.people.retain(|person| person.visible || time - person.seen <= MEMORY);
         // Due, if waiting for one more frame would be too long.
         let is_due = |last: f64| time - last + (time - self.previous) > REST;
-        let (due, closely) = (is_due(self.detected), is_due(self.searched));
-        let finder = self.finder.clone();
+        let detection_is_due = is_due(self.detected);
+        let closely = is_due(self.searched);
         self.previous = time;
-        on_network_threads(|| {
-            let follow = || {
-                self.people
-                    .par_iter()
-                    .filter(|person| person.visible)
-                    .map(|person| finder.follow(image, &person.face))
-                    .collect::<Result<Vec<_>, _>>()
-            };
-            let (detections, followed) =
-                rayon::join(|| due.then(|| finder.detect(image, closely)), follow);
-            let (expected, mut taken) =
-                (self.people.iter().filter(|person| person.visible).count(), Vec::<Bounds>::new());
-            for (person, face) in
-                self.people.iter_mut().filter(|person| person.visible).zip(followed?)
-            {
-                // Where two have run together, the face is the earlier one's.
-                match face.filter(|face| {
-                    taken.iter().all(|other| other.distance(face.bounds()) > SAME_FACE)
-                }) {
-                    Some(face) => {
-                        taken.push(face.bounds());
-                        (person.face, person.seen) = (face, time);
-                    }
-                    None => person.visible = false,
+
+        let detect = || detection_is_due.then(|| self.finder.detect(image, closely));
+        let (findings, followed) = rayon::join(detect, || self.follow(image));
+        let followed = followed?;
+        let expected = followed.len().max(1);
+        let taken = self.move_to(time, followed);
+        let findings = match findings {
+            Some(findings) => findings?,
+            None if taken.len() < expected => self.finder.detect(image, closely)?,
+            None => return Ok(()),
+        };
+        self.detected = time;
+        if closely {
+            self.searched = time;
+            self.rescore(&findings);
+        }
+        let newcomers = self.finder.newcomers(image, &findings, &taken)?;
+        self.admit(time, newcomers);
+        Ok(())
+    }
+
+    /// Each visible person's face in this image, if it is still there.
+    fn follow(&self, image: &Image) -> Result<Vec<Option<Face>>, Error> {
+        let visible = self.people.par_iter().filter(|person| person.visible);
+        visible.map(|person| self.finder.follow(image, &person.face)).collect()
+    }
+
+    /// Gives the boxes of those who are still visible. Where two have run together, the face is the
+    /// earlier one's.
+    fn move_to(&mut self, time: f64, followed: Vec<Option<Face>>) -> Vec<Bounds> {
+        let mut taken = Vec::new();
+        let visible = self.people.iter_mut().filter(|person| person.visible);
+        for (person, face) in visible.zip(followed) {
+            match face {
+                Some(face) if is_apart(face.bounds(), &taken) => {
+                    taken.push(face.bounds());
+                    person.face = face;
+                    person.seen = time;
                 }
+                _ => person.visible = false,
             }
-            if let Some(detections) = detections
-                .or_else(|| (taken.len() < expected.max(1)).then(|| finder.detect(image, closely)))
-            {
-                let findings = detections?;
-                self.detected = time;
-                if closely {
-                    self.searched = time;
-                    for person in self.people.iter_mut().filter(|person| person.visible) {
-                        person.face.detector_score = findings.score_of(&person.face);
-                    }
-                }
-                self.admit(time, finder.newcomers(image, &findings, &taken)?);
-            }
-            Ok(self
-                .people
-                .iter()
-                .filter(|person| person.visible)
-                .map(|person| (person.id, person.face.clone()))
-                .collect())
-        })
+        }
+        taken
+    }
+
+    fn rescore(&mut self, findings: &Findings) {
+        for person in self.people.iter_mut().filter(|person| person.visible) {
+            person.face.detector_score = findings.score_of(&person.face);
+        }
     }
 
     /// Whether this id may still come back.
@@ -128,29 +143,35 @@ impl<'a> Tracker<'a> {
 
     /// Pairs faces with hidden people, the closest first. The others get new ids, from left to right.
     fn admit(&mut self, time: f64, mut faces: Vec<Face>) {
-        loop {
-            let hidden = self.people.iter().enumerate().filter(|(_, person)| !person.visible);
-            let pairs = hidden.flat_map(|(place, person)| {
-                faces.iter().enumerate().map(move |(index, face)| {
-                    (person.face.bounds().distance(face.bounds()), place, index)
-                })
-            });
-            let Some((_, place, index)) =
-                pairs.filter(|pair| pair.0 <= REACH).min_by(|a, b| a.0.total_cmp(&b.0))
-            else {
-                break;
-            };
-            self.people[place] = Person {
-                id: self.people[place].id,
-                face: faces.swap_remove(index),
-                seen: time,
-                visible: true,
-            };
+        while let Some((place, index)) = self.closest_pair(&faces) {
+            let person = &mut self.people[place];
+            person.face = faces.swap_remove(index);
+            person.seen = time;
+            person.visible = true;
         }
         faces.sort_by(|a, b| a.bounds().x.total_cmp(&b.bounds().x));
         for face in faces {
             self.people.push(Person { id: self.next_id, face, seen: time, visible: true });
             self.next_id += 1;
         }
+    }
+
+    /// The index of a hidden person and that of a face within their reach.
+    fn closest_pair(&self, faces: &[Face]) -> Option<(usize, usize)> {
+        let mut closest = None;
+        let mut least = f32::INFINITY;
+        for (place, person) in self.people.iter().enumerate() {
+            if person.visible {
+                continue;
+            }
+            for (index, face) in faces.iter().enumerate() {
+                let distance = person.face.bounds().distance(face.bounds());
+                if distance <= REACH && distance < least {
+                    closest = Some((place, index));
+                    least = distance;
+                }
+            }
+        }
+        closest
     }
 }

@@ -22,7 +22,8 @@ pub(crate) struct Region {
 impl Region {
     /// The smallest upright square that holds the whole image.
     pub(crate) fn around(image: &Image) -> Self {
-        let (width, height) = (image.width() as f32, image.height() as f32);
+        let width = image.width() as f32;
+        let height = image.height() as f32;
         Self { centre: [width / 2.0, height / 2.0], side: width.max(height), angle: 0.0 }
     }
 
@@ -41,8 +42,10 @@ impl Region {
 
     /// From a crop of `size` pixels to the image, with no half-pixel offset, as in MediaPipe.
     pub(crate) fn to_image(self, size: usize) -> impl Fn(f32, f32) -> [f32; 2] {
-        let (scale, half) = (self.side / size as f32, size as f32 / 2.0);
-        let (sin, cos) = (scale * self.angle.sin(), scale * self.angle.cos());
+        let scale = self.side / size as f32;
+        let half = size as f32 / 2.0;
+        let sin = scale * self.angle.sin();
+        let cos = scale * self.angle.cos();
         move |u, v| {
             [
                 self.centre[0] + cos * (u - half) - sin * (v - half),
@@ -62,12 +65,10 @@ impl Region {
         let factor = ((self.side / size as f32).ceil() as usize).clamp(1, 8);
         let fine = self.sample(image, factor * size, Edge::Repeat, 0.0);
         let mut grey = vec![0.0; size * size];
+        let luma = |[red, green, blue]: &[f32; 3]| 0.299 * red + 0.587 * green + 0.114 * blue;
         for (index, row) in fine.chunks_exact(factor * size).enumerate() {
-            for (mean, pixels) in
-                grey[index / factor * size..].iter_mut().zip(row.chunks_exact(factor))
-            {
-                let luma =
-                    |[red, green, blue]: &[f32; 3]| 0.299 * red + 0.587 * green + 0.114 * blue;
+            let means = &mut grey[index / factor * size..];
+            for (mean, pixels) in means.iter_mut().zip(row.chunks_exact(factor)) {
                 *mean += pixels.iter().map(luma).sum::<f32>() / (factor * factor) as f32;
             }
         }
@@ -76,45 +77,69 @@ impl Region {
 
     /// `size` x `size` pixels, sampled bilinearly, with black at `low` and white at 1.
     pub(crate) fn sample(self, image: &Image, size: usize, edge: Edge, low: f32) -> Vec<[f32; 3]> {
-        let (width, height, bytes) = (image.width() as i64, image.height() as i64, image.pixels());
-        let pixel = |x: i64, y: i64| {
-            let inside = (x.clamp(0, width - 1), y.clamp(0, height - 1));
-            let [red, green, blue] = bytes.as_chunks().0[(inside.1 * width + inside.0) as usize];
-            if edge == Edge::Black && inside != (x, y) {
-                0
-            } else {
-                u32::from_le_bytes([red, green, blue, 0])
-            }
-        };
+        let pixels = Pixels::of(image, edge);
         let place = self.to_image(size);
         let mut sampled = vec![[0.0; 3]; size * size];
         let mut row = Row::new(size);
         for (v, sampled) in sampled.chunks_exact_mut(size).enumerate() {
-            let ([x, y], [right, lower]) = (place(0.0, v as f32), place(size as f32, v as f32));
-            locate([x, right], &mut row.columns, &mut row.across);
-            locate([y, lower], &mut row.rows, &mut row.down);
-            let [a, b, c, d] = &mut row.corners;
+            let [left_x, left_y] = place(0.0, v as f32);
+            let [right_x, right_y] = place(size as f32, v as f32);
+            locate([left_x, right_x], &mut row.columns, &mut row.across);
+            locate([left_y, right_y], &mut row.rows, &mut row.down);
+            let [a, b, c, d] = row.corners.each_mut().map(|corner| &mut corner[..size]);
             for (u, (&x, &y)) in row.columns.iter().zip(&row.rows).enumerate() {
-                let (x, y) = (i64::from(x), i64::from(y));
-                // Eight bytes hold two neighbours.
-                let pair = |y: i64| {
-                    Some(u64::from_le_bytes(
-                        *bytes.get(3 * (y * width + x) as usize..)?.first_chunk()?,
-                    ))
-                };
-                let inner = ((0..width - 1).contains(&x) && y >= 0)
-                    .then(|| pair(y).zip(pair(y + 1)))
-                    .flatten();
-                [a[u], b[u], c[u], d[u]] = match inner {
-                    Some((upper, lower)) => {
-                        [upper as u32, (upper >> 24) as u32, lower as u32, (lower >> 24) as u32]
-                    }
-                    None => [pixel(x, y), pixel(x + 1, y), pixel(x, y + 1), pixel(x + 1, y + 1)],
-                };
+                [a[u], b[u], c[u], d[u]] = pixels.square(x.into(), y.into());
             }
             blend(&row, low, sampled);
         }
         sampled
+    }
+}
+
+/// An image without bounds. A pixel is a number, with red in its lowest byte.
+struct Pixels<'a> {
+    bytes: &'a [u8],
+    width: i64,
+    height: i64,
+    edge: Edge,
+}
+
+impl<'a> Pixels<'a> {
+    fn of(image: &'a Image, edge: Edge) -> Self {
+        let bytes = image.pixels();
+        Self { bytes, width: image.width().into(), height: image.height().into(), edge }
+    }
+
+    /// Two by two pixels, from the upper left.
+    fn square(&self, x: i64, y: i64) -> [u32; 4] {
+        if (0..self.width - 1).contains(&x)
+            && y >= 0
+            && let Some([a, b]) = self.pair(x, y)
+            && let Some([c, d]) = self.pair(x, y + 1)
+        {
+            return [a, b, c, d];
+        }
+        if self.edge == Edge::Black && !(-1..self.height).contains(&y) {
+            return [0; 4];
+        }
+        [self.one(x, y), self.one(x + 1, y), self.one(x, y + 1), self.one(x + 1, y + 1)]
+    }
+
+    /// Two neighbours in one read of eight bytes; `None` at the image's end.
+    fn pair(&self, x: i64, y: i64) -> Option<[u32; 2]> {
+        let start = 3 * (y * self.width + x) as usize;
+        let both = u64::from_le_bytes(*self.bytes.get(start..)?.first_chunk()?);
+        Some([both as u32, (both >> 24) as u32])
+    }
+
+    fn one(&self, x: i64, y: i64) -> u32 {
+        let column = x.clamp(0, self.width - 1);
+        let row = y.clamp(0, self.height - 1);
+        if self.edge == Edge::Black && (column != x || row != y) {
+            return 0;
+        }
+        let [red, green, blue] = self.bytes.as_chunks().0[(row * self.width + column) as usize];
+        u32::from_le_bytes([red, green, blue, 0])
     }
 }
 
@@ -147,18 +172,18 @@ fn locate(ends: [f32; 2], wholes: &mut [i32], fractions: &mut [f32]) {
     for ((whole, fraction), index) in wholes.iter_mut().zip(fractions).zip(0..) {
         // MediaPipe samples in 32nds of a pixel and rounds colours; a detection near its threshold turns on that.
         let at = (32.0 * (ends[0] + step * index as f32) + 0.5).floor() / 32.0;
-        (*whole, *fraction) = (at.floor() as i32, at - at.floor());
+        *whole = at.floor() as i32;
+        *fraction = at - at.floor();
     }
 }
 
 #[multiversion(targets("x86_64+avx2"))]
 fn blend(row: &Row, low: f32, sampled: &mut [[f32; 3]]) {
-    let (size, gain) = (sampled.len(), (1.0 - low) / 255.0);
-    let ([a, b, c, d], across, down) = (
-        row.corners.each_ref().map(|corner| &corner[..size]),
-        &row.across[..size],
-        &row.down[..size],
-    );
+    let size = sampled.len();
+    let gain = (1.0 - low) / 255.0;
+    let [a, b, c, d] = row.corners.each_ref().map(|corner| &corner[..size]);
+    let across = &row.across[..size];
+    let down = &row.down[..size];
     for u in 0..size {
         for (channel, value) in sampled[u].iter_mut().enumerate() {
             let colour = |pixel: u32| (pixel >> (8 * channel) & 255) as i32 as f32;

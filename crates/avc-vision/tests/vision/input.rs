@@ -101,7 +101,8 @@ fn frames_have_their_true_times_and_stand_upright() {
     let folder = folder.path();
     ffmpeg(
         folder,
-        "-f lavfi -i testsrc=size=64x48:rate=10:duration=1 -vf select=not(between(n\\,3\\,6)) -fps_mode vfr uneven.mp4",
+        "-f lavfi -i testsrc=size=64x48:rate=10:duration=1 \
+         -vf select=not(between(n\\,3\\,6)) -fps_mode vfr uneven.mp4",
     );
     let times: Vec<f64> =
         frames(&folder.join("uneven.mp4")).iter().map(|frame| frame.time).collect();
@@ -145,7 +146,8 @@ fn a_change_of_size_loses_no_frame_and_too_large_a_size_is_refused() {
 
     ffmpeg(
         folder,
-        "-f lavfi -i color=size=4000x4000:rate=1:duration=1 -vf setsar=10 -preset ultrafast wide.mp4",
+        "-f lavfi -i color=size=4000x4000:rate=1:duration=1 \
+         -vf setsar=10 -preset ultrafast wide.mp4",
     );
     assert_refused(
         Video::open(&Source::File(folder.join("wide.mp4"))).unwrap().next().unwrap(),

@@ -34,7 +34,8 @@ fn emonet_and_emoca_match_pytorch_from_their_authors_layouts() {
         assert_eq!(emonets[0].name(), emonets[1].name());
         for emonet in emonets {
             let features = emonet.features(&large).unwrap();
-            let (estimate, output) = (features.estimate.unwrap(), expected("emonet", "output"));
+            let estimate = features.estimate.unwrap();
+            let output = expected("emonet", "output");
             assert!(largest_gap(&features.values, &expected("emonet", "embedding")) < 1e-3);
             assert!(
                 largest_gap(&[estimate.valence, estimate.arousal], &output[output.len() - 2..])

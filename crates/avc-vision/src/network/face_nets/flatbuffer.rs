@@ -19,16 +19,18 @@ impl<'a> Table<'a> {
         Some(Self { file, start: follow(file, 0)? })
     }
 
+    /// Where a field's value is; `None` if it is left out.
     fn place(self, field: usize) -> Option<usize> {
-        let fields = self
-            .start
-            .checked_add_signed(-(i32::from_le_bytes(read(self.file, self.start)?) as isize))?;
-        let entry = |at: usize| {
-            read(self.file, fields + at).map(|bytes| usize::from(u16::from_le_bytes(bytes)))
-        };
-        let offset =
-            entry(4 + 2 * field).filter(|&offset| offset > 0 && Some(4 + 2 * field) < entry(0))?;
-        Some(self.start + offset)
+        let to_vtable = i32::from_le_bytes(read(self.file, self.start)?);
+        let vtable = self.start.checked_add_signed(-(to_vtable as isize))?;
+        let entry = |at: usize| read(self.file, vtable + at).map(u16::from_le_bytes);
+        // A vtable holds its own length and the table's, and then each field's offset.
+        let at = 4 + 2 * field;
+        if at >= usize::from(entry(0)?) {
+            return None;
+        }
+        let offset = usize::from(entry(at)?);
+        (offset > 0).then_some(self.start + offset)
     }
 
     /// A field of one byte; 0 if it is left out.
