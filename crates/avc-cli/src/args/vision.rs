@@ -123,6 +123,7 @@ impl VisionArgs {
         let flags = [
             ("--extractor", self.extractor.is_some()),
             ("--weights", self.weights.is_some()),
+            ("--crop", self.crop.is_some()),
             ("--min-face", self.min_face.is_some()),
         ];
         console.warn_of_idle(&flags, place);

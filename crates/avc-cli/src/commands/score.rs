@@ -97,6 +97,7 @@ impl Score {
         let other = self.against.as_ref().map(read).transpose()?;
         let card = evaluation.with_intervals(self.pooling.pooling, other.as_ref(), common.seed)?;
         if !self.find_delay {
+            console.warn_of_idle(&[("--fps", self.fps.is_some())], "without --find-delay");
             return show(&card, console);
         }
         let shift = evaluation.best_shift(self.fps)?;

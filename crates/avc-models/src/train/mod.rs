@@ -245,7 +245,10 @@ impl Trainer {
         if !self.stepper.average.is_empty() {
             self.model.engine.load(&self.stepper.average)?;
         }
-        let predictions = self.model.predict_samples(&self.validation, self.model.schema())?;
+        let predictions = self.model.predict_samples(&self.validation, self.model.schema());
+        // Training goes on from its own weights, also after an error.
+        self.model.engine.load(&self.model.weights)?;
+        let predictions = predictions?;
         let mut pairs: Vec<(Av, Av)> = Vec::new();
         for (clip, prediction) in self.validation.clips().iter().zip(&predictions) {
             pairs.extend(clip.as_clip().valid_labels().zip(prediction.frames.iter().copied()));
@@ -253,7 +256,6 @@ impl Trainer {
         for (bag, prediction) in self.validation.bags().iter().zip(&predictions) {
             pairs.push((bag.label(), prediction.overall()));
         }
-        self.model.engine.load(&self.model.weights)?;
         let pairs: Av<Vec<(f32, f32)>> =
             pairs.into_iter().map(|(truth, predicted)| truth.zip(predicted)).collect();
         let scores = pairs.try_map(|pairs| {
