@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::jobs::{DatasetFiles, Outputs, read_json, write_json};
 use crate::{Error, Evaluation, ScoredSample};
 
+const VERSION: u32 = 1;
 const LEDGER: &str = ".predictions";
 const BAGS: &str = "predictions.csv";
 
@@ -29,6 +30,12 @@ impl Ledger {
             return Ok(Self::default());
         }
         if !read_text(&path)?.is_empty() {
+            // A later release's file may have other fields, and is not damaged for that.
+            let fields: serde_json::Value = read_json(&path)?;
+            if fields["version"].as_u64() > Some(VERSION.into()) {
+                let cause = "a later release wrote it; upgrade the program";
+                return Err(Error::Unsuitable(format!("{}: {cause}", path.display())));
+            }
             return Ok(read_json(&path)?);
         }
         // An empty one names no files, so they are told by their header.
@@ -61,7 +68,7 @@ impl Evaluation {
         };
         let mut ledger = Ledger::read(folder)?;
         self.check_room(folder, &names, &ledger)?;
-        ledger.version = 1;
+        ledger.version = VERSION;
         if ledger.model != self.model {
             ledger.model = None;
         }

@@ -182,4 +182,6 @@ fn stored_records_of_version_1_are_read() {
     desk.write("out/.predictions", r#"{"version": 1, "model": "other", "files": ["old.csv"]}"#);
     desk.write("out/old.csv", "frame,arousal,valence\n0,0,0\n");
     desk.fails("evaluate run/model.safetensors sewa --predictions out", "another model's");
+    desk.write("out/.predictions", r#"{"version": 2}"#);
+    desk.fails("evaluate run/model.safetensors sewa --predictions out", "a later release wrote it");
 }

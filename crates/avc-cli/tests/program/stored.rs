@@ -1,4 +1,4 @@
-//! Folders that format version 1 stored, from `fixtures/make.py`.
+//! Folders that format version 1 stored, from `fixtures/make.py` and `make_groups.py`.
 
 use std::fs::{self, File};
 use std::io::Cursor;
@@ -8,17 +8,26 @@ use crate::{Desk, number};
 
 const TINY: &str = "--hidden 2 --epochs 1";
 
-/// All files date from the epoch, so a later time shows that one was written again.
 fn unpacked() -> Desk {
+    unpack(include_bytes!("../fixtures/stored-1.zip"))
+}
+
+/// All files date from the epoch, so a later time shows that one was written again.
+fn unpack(archive: &[u8]) -> Desk {
     let desk = Desk::new();
-    let mut archive =
-        zip::ZipArchive::new(Cursor::new(include_bytes!("../fixtures/stored-1.zip"))).unwrap();
+    let mut archive = zip::ZipArchive::new(Cursor::new(archive)).unwrap();
     archive.extract(desk.path("")).unwrap();
     for name in archive.file_names() {
         let file = File::options().write(true).open(desk.path(&name.unwrap())).unwrap();
         file.set_modified(UNIX_EPOCH).unwrap();
     }
     desk
+}
+
+fn assert_untouched(desk: &Desk, folder: &str) {
+    for file in fs::read_dir(desk.path(folder)).unwrap() {
+        assert_eq!(file.unwrap().metadata().unwrap().modified().unwrap(), UNIX_EPOCH);
+    }
 }
 
 #[test]
@@ -39,9 +48,7 @@ fn a_stored_study_gives_its_report_without_training() {
         let stored = desk.read(&format!("{study}/report.txt"));
         desk.run(&format!("study {study} data {flags} {TINY} --out {study}"));
         assert_eq!(desk.read(&format!("{study}/report.txt")), stored);
-        for run in fs::read_dir(desk.path(study).join("finished")).unwrap() {
-            assert_eq!(run.unwrap().metadata().unwrap().modified().unwrap(), UNIX_EPOCH);
-        }
+        assert_untouched(&desk, &format!("{study}/finished"));
     }
 }
 
@@ -84,4 +91,18 @@ fn a_stored_track_is_not_extracted_again() {
     desk.run("extract videos --out extracted");
     let features = avc_features::read_npy(&desk.path("extracted/features/a.npy")).unwrap();
     assert!(features.into_iter().eq((0..200u8).map(f32::from)));
+}
+
+#[test]
+#[ignore = "needs the face models"]
+fn stored_work_on_everyone_is_not_done_again() {
+    let desk = unpack(include_bytes!("../fixtures/stored-groups-1.zip"));
+    desk.run("predict starter videos --everyone --out tables --summary again.csv");
+    assert_eq!(desk.read("again.csv"), desk.read("summary.csv"));
+    assert_untouched(&desk, "tables/finished");
+
+    fs::remove_dir_all(desk.path("extracted/features")).unwrap();
+    desk.run("extract videos --everyone --out extracted");
+    assert_eq!(fs::read_dir(desk.path("extracted/features")).unwrap().count(), 2);
+    assert_untouched(&desk, "extracted/tracks");
 }
