@@ -172,9 +172,17 @@ fn locate(ends: [f32; 2], wholes: &mut [i32], fractions: &mut [f32]) {
     for ((whole, fraction), index) in wholes.iter_mut().zip(fractions).zip(0..) {
         // MediaPipe samples in 32nds of a pixel and rounds colours; a detection near its threshold turns on that.
         let at = (32.0 * (ends[0] + step * index as f32) + 0.5).floor() / 32.0;
-        *whole = at.floor() as i32;
+        *whole = to_integer(at.floor());
         *fraction = at - at.floor();
     }
+}
+
+/// Like `as i32` for a whole number within four million, but it can be vectorised.
+#[inline(always)]
+fn to_integer(whole: f32) -> i32 {
+    // Around this number, neighbouring floats are 1 apart.
+    const OFFSET: f32 = (3 << 22) as f32;
+    (whole.clamp(-4e6, 4e6) + OFFSET).to_bits().wrapping_sub(OFFSET.to_bits()) as i32
 }
 
 #[multiversion(targets("x86_64+avx2"))]
