@@ -23,8 +23,9 @@ const LEAST_RATIO: f64 = 1.25;
 
 /// The delay at which a ridge regression from single frames explains most of how the labels vary within clips.
 ///
-/// With X the features and y one dimension's shifted labels, both less their clip's means, the
-/// explained share is `y'X (X'X + 0.001 diag(X'X))⁻¹ X'y / y'y`. Its mean over the dimensions counts.
+/// With X the features and y one dimension's labels, both at about 10 Hz and less their clip's
+/// means, and s those labels shifted and padded with 0, the explained share is
+/// `s'X (X'X + 0.001 diag(X'X))⁻¹ X's / y'y`. Its mean over the dimensions counts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LabelDelay {

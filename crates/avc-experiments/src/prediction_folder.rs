@@ -59,7 +59,7 @@ impl Evaluation {
     ///
     /// # Errors
     /// If it would replace a file that is no prediction, or leave another model's predictions beside these,
-    /// or if a file cannot be written.
+    /// if the folder's list of them is damaged or a later release's, or if a file cannot be written.
     pub fn write_predictions(&self, folder: &Path) -> Result<(), Error> {
         let names = if self.has_bags {
             [BAGS.to_owned()].into()

@@ -311,7 +311,7 @@ impl Track {
     /// are already within a third of a frame of that grid, the values stay.
     ///
     /// # Errors
-    /// If `fps` is no possible rate, or the grid would be past the [`limits`].
+    /// If it has times or a rate, and `fps` is no possible rate or the grid would be past the [`limits`].
     pub fn resample(&mut self, fps: f64) -> Result<(), Error> {
         let Some(times) = self.times().filter(|times| !times.is_empty()) else { return Ok(()) };
         self.set_fps(fps)?;

@@ -109,7 +109,8 @@ fn preparation_fills_short_gaps_and_clips_outliers() {
     let mut track = read("a.csv", "frame,x\n0,0\n2,9\n6,1").unwrap();
     assert_eq!(track.outliers(), 1);
     let mut preparation = Preparation::default();
-    (preparation.clip_outliers, preparation.fill_gaps) = (true, 2);
+    preparation.clip_outliers = true;
+    preparation.fill_gaps = 2;
     track.prepare(&preparation).unwrap();
     assert_eq!(first_column(&track), "[0.0, 2.0, 4.0, NaN, NaN, NaN, 1.0]");
 }
@@ -149,7 +150,8 @@ fn emoca_folders_follow_one_face_and_keep_gaps() {
     let mut track = Track::read(folder.path()).unwrap();
     assert_eq!(first_column(&track), "[1.0, 1.5, NaN, 2.0]");
     let mut preparation = Preparation::default();
-    (preparation.jaw, preparation.max_angle) = (true, Some(50.0));
+    preparation.jaw = true;
+    preparation.max_angle = Some(50.0);
     track.prepare(&preparation).unwrap();
     assert_eq!(
         (first_column(&track).as_str(), track.features()[(0, 50)]),

@@ -72,8 +72,9 @@ impl Labels {
     ///
     /// # Errors
     /// If the file cannot be read or has no rows, if its label columns are missing or ambiguous, if
-    /// a label is no number or is outside `scale`, or if its frames or times repeat or run
-    /// backwards.
+    /// a label is no number or is outside `scale`, or if its frames or times run backwards or,
+    /// without `hold_labels`, repeat. Rows that each have their own key may come in any order; they
+    /// are then matched only by key.
     pub fn read_with(
         path: &Path,
         scale: Option<LabelScale>,

@@ -84,6 +84,9 @@ pub struct Panel {
 
 impl Traces {
     /// Reads a table or a folder of them. Of the options, it uses `fps`, `dimension` and `roles`.
+    ///
+    /// # Errors
+    /// If a file cannot be read as ratings, or two hold the same rater's.
     pub fn read(input: &Path, options: &Options) -> Result<Self, Problem> {
         if let Some(fps) = options.fps {
             limits::check_rate(input, fps)?;
@@ -144,6 +147,9 @@ impl Traces {
 
     /// Puts the traces on one clock, with `padding` seconds between recordings. The rate is that of the options, or
     /// else the raters' usual one. Messages call them `input`.
+    ///
+    /// # Errors
+    /// If the traces share no time, or have more samples than the limits allow.
     pub fn panel(
         &mut self,
         input: &Path,

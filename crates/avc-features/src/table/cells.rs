@@ -149,7 +149,7 @@ impl Cells {
             .row(row)
             .find(|cell| !cell.is_empty())
             .is_some_and(|cell| number::parse(cell).is_none());
-        let last_top_row = self.rows().min(TOP_ROWS) - 1;
+        let last_top_row = self.rows().min(TOP_ROWS).saturating_sub(1);
         numbers > usize::from(starts_with_a_word)
             && self.row(row).len() >= self.row(last_top_row).len()
     }

@@ -1,8 +1,8 @@
 //! Frozen image networks and transformers, for `avc-vision`. This module is not kept stable.
 //!
-//! A [`Plan`] lists the layers. [`Network::new`] packs their weights once, and fuses each addition and
-//! activation into the layer before it. A tensor has a row for each pixel or token, with the channels
-//! padded to whole vectors by zeros.
+//! A [`Plan`] lists the layers. [`Network::new`] packs their weights once, and fuses additions and
+//! rectifiers into the layer before them where it can. A tensor has a row for each pixel or token,
+//! with the channels padded to whole vectors by zeros.
 
 mod attention;
 mod convolution;

@@ -166,7 +166,7 @@ impl Operation {
         let is_whole_vectors = |count: usize| count.is_multiple_of(LANES);
         let has_same_rows = |other: &Shape| other.with_channels(channels) == input;
         let are_weights = |weights: &[f32], outputs: usize, terms: usize| {
-            terms <= MOST_TERMS && weights.len() == product([outputs, terms])
+            (1..=MOST_TERMS).contains(&terms) && weights.len() == product([outputs, terms])
         };
         match (self, others) {
             (Self::Convolution { window, weights, bias }, []) => {

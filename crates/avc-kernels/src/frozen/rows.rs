@@ -190,13 +190,17 @@ fn max_pool<V: Vector>(input: Tensor, window: Window, y: usize, x: usize, output
     let step = input.stride / LANES;
     for (strip, to) in output.iter_mut().enumerate() {
         let mut largest = V::splat(f32::NEG_INFINITY);
+        // A maximum may drop NaN, which this sum of zeros keeps.
+        let mut zero_or_nan = V::splat(0.0);
         for y in top..top + rows.len() {
             let pixels = input.pixels(y);
             for x in left..left + columns.len() {
-                largest = V::load(&pixels[x * step + strip]).at_least(largest);
+                let pixel = V::load(&pixels[x * step + strip]);
+                largest = pixel.at_least(largest);
+                zero_or_nan = pixel.mul_add(V::splat(0.0), zero_or_nan);
             }
         }
-        largest.store(to);
+        (largest + zero_or_nan).store(to);
     }
 }
 

@@ -174,3 +174,18 @@ fn layers_and_inputs_that_do_not_fit_are_refused() {
     let refusal = Network::new(Isa::best(), builder.plan, &[stem]).run(&[0.0; 47]).unwrap_err();
     assert_eq!(refusal.to_string(), "it takes 48 values, not 47");
 }
+
+#[test]
+fn pooling_keeps_nan_from_any_place() {
+    for isa in Isa::available() {
+        let mut builder = Builder::new(Shape::Image { side: 2, channels: 1 });
+        let stem = builder.product(Value::INPUT, Some(Window::PIXEL), 1);
+        let pooled = builder.add(Operation::MaxPool(Window::tiling(2)), &[stem]);
+        let network = Network::new(isa, builder.plan, &[pooled]);
+        for place in 0..4 {
+            let mut image = [1.0; 4];
+            image[place] = f32::NAN;
+            assert!(network.run(&image).unwrap()[0][0].is_nan(), "{isa:?}");
+        }
+    }
+}

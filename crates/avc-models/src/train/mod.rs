@@ -151,7 +151,8 @@ impl Trainer {
     /// Trains the epochs that are left, and tells `on_epoch` of each.
     ///
     /// # Errors
-    /// If the loss is no longer a number, a checkpoint cannot be written, or it was cancelled.
+    /// If the loss is no longer a number, the validation samples cannot be predicted, a checkpoint
+    /// cannot be written, or it was cancelled.
     pub fn run(mut self, mut on_epoch: impl FnMut(&Epoch)) -> Result<Trained, Error> {
         while self.history.len() < self.training.epochs {
             on_epoch(&self.epoch()?);

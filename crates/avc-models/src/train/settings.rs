@@ -72,7 +72,7 @@ impl Training {
         Error::check(self.decay >= 0.0 && self.decay.is_finite(), "`decay` must be at least 0")?;
         Error::check(
             self.change_weight >= 0.0 && self.change_weight.is_finite(),
-            "`change_weight` must be at least 0",
+            "the setting `change_weight` must be at least 0",
         )?;
         Error::check(
             (0.0..1.0).contains(&self.dropout),

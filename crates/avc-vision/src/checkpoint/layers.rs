@@ -92,10 +92,12 @@ impl<'a> Layers<'a> {
             Ok(shape) if !values.is_empty() && first_size.is_none_or(|size| shape[0] == size) => {
                 Ok((shape, values))
             }
-            _ => Err(self
-                .checkpoint
-                .error(format!("`{}` has the wrong shape, {shape:?}", self.last))),
+            _ => Err(self.wrong_shape(&shape)),
         }
+    }
+
+    fn wrong_shape(&self, shape: &[usize]) -> Error {
+        self.checkpoint.error(format!("`{}` has the wrong shape, {shape:?}", self.last))
     }
 
     pub(crate) fn vector(
@@ -108,6 +110,12 @@ impl<'a> Layers<'a> {
         Ok(values)
     }
 
+    /// For a convolution that has a bias in its authors' network. Others may lack one.
+    pub(crate) fn require_bias(&self, layer: &str) -> Result<(), Error> {
+        self.checkpoint.tensor(&format!("{}{layer}.bias", self.prefix))?;
+        Ok(())
+    }
+
     /// A layer's shape and values, with the batch norm after it folded in.
     pub(crate) fn folded<const RANK: usize>(
         &mut self,
@@ -118,7 +126,8 @@ impl<'a> Layers<'a> {
         let (shape, weights) = self.tensor::<RANK>(layer, "weight", outputs)?;
         let outputs = shape[0];
         let mut linear = Linear { weights, bias: vec![0.0; outputs] };
-        if self.checkpoint.has(&format!("{}{layer}.bias", self.prefix)) {
+        let is_dense = RANK == 2;
+        if is_dense || self.checkpoint.has(&format!("{}{layer}.bias", self.prefix)) {
             linear.bias = self.vector(layer, "bias", outputs)?;
         }
         if let Some(norm) = norm {
@@ -137,6 +146,9 @@ impl<'a> Layers<'a> {
         let mut shifts = self.vector(norm, "bias", channels)?;
         let means = self.vector(norm, "running_mean", channels)?;
         let variances = self.vector(norm, "running_var", channels)?;
+        if variances.iter().any(|&variance| variance < 0.0) {
+            return Err(self.checkpoint.error(format!("`{}` has a negative variance", self.last)));
+        }
         for channel in 0..channels {
             gains[channel] /= (variances[channel] + BATCH_NORM_EPSILON).sqrt();
             shifts[channel] -= means[channel] * gains[channel];
@@ -152,18 +164,23 @@ impl<'a> Layers<'a> {
         stride: usize,
         norm: Option<&str>,
     ) -> Result<Value, Error> {
-        let ([_, channels, side, _], linear) = self.folded(layer, None, norm)?;
-        self.windowed(input, Window::padded(side, stride), channels, linear)
+        let (shape, linear) = self.folded(layer, None, norm)?;
+        let [_, _, side, _] = shape;
+        self.windowed(input, Window::padded(side, stride), shape, linear)
     }
 
-    /// A convolution whose filters have their `channels` first, as PyTorch's do.
+    /// A convolution whose filters have their channels first, as PyTorch's do.
     pub(crate) fn windowed(
         &mut self,
         input: Value,
         window: Window,
-        channels: usize,
+        shape: [usize; 4],
         Linear { mut weights, bias }: Linear,
     ) -> Result<Value, Error> {
+        let channels = self.plan.shape(input).channels();
+        if shape != [bias.len(), channels, window.side, window.side] {
+            return Err(self.wrong_shape(&shape));
+        }
         let terms = weights.len() / bias.len();
         let taps = terms / channels;
         if taps > 1 {

@@ -56,6 +56,14 @@ impl Checkpoint {
         Error::weights(&self.path, cause)
     }
 
+    /// Takes the outputs of a trial run of its network.
+    pub(crate) fn check_finite(&self, outputs: &[f32]) -> Result<(), Error> {
+        if outputs.iter().all(|output| output.is_finite()) {
+            return Ok(());
+        }
+        Err(self.error("it is damaged: its weights give values that are not finite"))
+    }
+
     /// Its shape, and its values in row-major order.
     pub(crate) fn tensor(&self, name: &str) -> Result<(Vec<usize>, Vec<f32>), Error> {
         let tensor = match &self.contents {

@@ -52,7 +52,8 @@ impl Emoca {
         let output = layers.linear(hidden, "layers.2", None)?;
         let (network, name) = layers.finish(name, &[output], runtime)?;
         let extractor = Self { network, name, crop: Crop::Mesh, expression };
-        extractor.features(&vec![0.0; 3 * SIDE * SIDE]).map_err(|cause| checkpoint.error(cause))?;
+        let trial = extractor.features(&vec![0.0; 3 * SIDE * SIDE]);
+        checkpoint.check_finite(&trial.map_err(|cause| checkpoint.error(cause))?.values)?;
         Ok(extractor)
     }
 }

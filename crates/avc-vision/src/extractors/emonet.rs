@@ -46,13 +46,26 @@ impl EmoNet {
         let output = layers.linear(hidden, "emo_fc_2.3", None)?;
         let (network, name) = layers.finish("emonet", &[embedding, output], runtime)?;
         let extractor = Self { network, name, crop: Crop::Mesh };
-        extractor.features(&vec![0.0; 3 * SIDE * SIDE]).map_err(|cause| checkpoint.error(cause))?;
+        let trial = extractor.features(&vec![0.0; 3 * SIDE * SIDE]);
+        checkpoint.check_finite(&trial.map_err(|cause| checkpoint.error(cause))?.values)?;
         Ok(extractor)
     }
 }
 
 fn halved(layers: &mut Layers, input: Value) -> Result<Value, Error> {
     layers.add(Operation::MaxPool(Window::tiling(2)), &[input])
+}
+
+/// A convolution outside the blocks, where each has a bias.
+fn biased(
+    layers: &mut Layers,
+    input: Value,
+    layer: &str,
+    stride: usize,
+    norm: Option<&str>,
+) -> Result<Value, Error> {
+    layers.require_bias(layer)?;
+    layers.convolution(input, layer, stride, norm)
 }
 
 /// Norm, ReLU, convolution.
@@ -97,14 +110,14 @@ fn stack(layers: &mut Layers, input: Value, index: usize) -> Result<(Value, Valu
     let value = hourglass(layers, input, &format!("m{index}"), 4)?;
     let value = block(layers, value, &format!("top_m_{index}"))?;
     let norm = format!("bn_end{index}");
-    let value = layers.convolution(value, &format!("conv_last{index}"), 1, Some(&norm))?;
+    let value = biased(layers, value, &format!("conv_last{index}"), 1, Some(&norm))?;
     let features = layers.relu(value)?;
-    let maps = layers.convolution(features, &format!("l{index}"), 1, None)?;
+    let maps = biased(layers, features, &format!("l{index}"), 1, None)?;
     Ok((features, maps))
 }
 
 fn embedding(layers: &mut Layers) -> Result<Value, Error> {
-    let stem = layers.convolution(Value::INPUT, "conv1", 2, Some("bn1"))?;
+    let stem = biased(layers, Value::INPUT, "conv1", 2, Some("bn1"))?;
     let stem = layers.relu(stem)?;
     let stem = block(layers, stem, "conv2")?;
     let stem = halved(layers, stem)?;
@@ -112,8 +125,8 @@ fn embedding(layers: &mut Layers) -> Result<Value, Error> {
     let stem = block(layers, stem, "conv4")?;
 
     let (features, maps) = stack(layers, stem, 0)?;
-    let first = layers.convolution(features, "bl0", 1, None)?;
-    let of_maps = layers.convolution(maps, "al0", 1, None)?;
+    let first = biased(layers, features, "bl0", 1, None)?;
+    let of_maps = biased(layers, maps, "al0", 1, None)?;
     let sum = layers.sum(stem, first)?;
     let sum = layers.sum(sum, of_maps)?;
     let (second, maps) = stack(layers, sum, 1)?;
@@ -121,7 +134,7 @@ fn embedding(layers: &mut Layers) -> Result<Value, Error> {
     let both = layers.add(Operation::Join, &[first, second])?;
     let masked = layers.add(Operation::ScaleBySum, &[both, maps])?;
     let all = layers.add(Operation::Join, &[stem, masked])?;
-    let mut value = layers.convolution(all, "conv1x1_input_emo_2", 1, None)?;
+    let mut value = biased(layers, all, "conv1x1_input_emo_2", 1, None)?;
     for index in [0, 2, 4, 6] {
         value = block(layers, value, &format!("emo_net_2.{index}"))?;
         value = halved(layers, value)?;

@@ -67,6 +67,11 @@ fn emonet_and_emoca_match_pytorch_from_their_authors_layouts() {
 
     assert_refused(Emoca::load(&path("emonet.pth"), Runtime::Rten), "no checkpoint of EMOCA");
     assert_refused(EmoNet::load(&path("deca_model.tar"), Runtime::Rten), "EmoNet");
+    assert_refused(EmoNet::load(&path("no-bias.pth"), Runtime::Rten), "no tensor `bl0.bias`");
+    assert_refused(
+        EmoNet::load(&path("negative-variance.pth"), Runtime::Rten),
+        "`bn1.running_var` has a negative variance",
+    );
 }
 
 #[test]
@@ -90,7 +95,8 @@ fn an_onnx_network_gets_its_own_size_and_normalisation() {
     assert_refused(load(&settings), "it does not take an image of 224 pixels");
     settings.size = 32;
     let usual = load(&settings).unwrap();
-    (settings.mean, settings.deviation) = ([0.5, 0.25, 0.0], [0.5, 0.5, 2.0]);
+    settings.mean = [0.5, 0.25, 0.0];
+    settings.deviation = [0.5, 0.5, 2.0];
     let own = load(&settings).unwrap();
     let planes = [1.0, 0.5, 0.5].map(|colour| [colour; 32 * 32]);
     assert_eq!(own.features(planes.as_flattened()).unwrap().values, [1.0, 0.5, 0.25]);

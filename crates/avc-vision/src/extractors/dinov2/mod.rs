@@ -90,6 +90,7 @@ impl Dinov2 {
         let (network, name) = transformer::load(checkpoint, runtime)?;
         let [tokens] =
             network.run(&vec![0.0; 3 * SIZE * SIZE]).map_err(|cause| checkpoint.error(cause))?;
+        checkpoint.check_finite(&tokens)?;
         Ok(Self { network, name, token_width: tokens.len() / (1 + GRID * GRID) })
     }
 }
