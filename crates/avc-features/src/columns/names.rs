@@ -197,7 +197,8 @@ pub(crate) fn squeezed(name: &str) -> String {
 
 /// In a pattern, `*` stands for any letters and `#` for a number.
 pub(super) fn fits(pattern: &str, name: &str) -> bool {
-    let Some(place) = pattern.find(['*', '#']) else { return pattern == name };
+    let wildcard = pattern.bytes().position(|letter| letter == b'*' || letter == b'#');
+    let Some(place) = wildcard else { return pattern == name };
     let Some(name) = name.strip_prefix(&pattern[..place]) else { return false };
     let rest = &pattern[place + 1..];
     if pattern[place..].starts_with('#') {
