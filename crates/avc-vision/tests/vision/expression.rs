@@ -42,7 +42,9 @@ fn dinov2_is_within_a_thousandth_of_transformers() {
     let pattern = |index: usize| ((index % 112) * (index / 112) / 7 % 256) as f32 / 255.0;
     let crop: Vec<f32> = (0..3 * 112 * 112).map(pattern).collect();
     for runtime in runtimes() {
-        let features = Dinov2::cached(runtime).unwrap().features(&crop).unwrap();
+        let extractor = Dinov2::cached(runtime).unwrap();
+        assert_eq!(extractor.name(), "dinov2:6fd20f157a25");
+        let features = extractor.features(&crop).unwrap();
         let found: Vec<f32> = features.values.into_iter().step_by(5).collect();
         let gap = largest_gap(&found, &read::<Vec<f32>>("dinov2.json"));
         assert!(gap < 1e-3, "{gap}");

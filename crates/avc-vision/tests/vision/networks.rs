@@ -31,8 +31,9 @@ fn emonet_and_emoca_match_pytorch_from_their_authors_layouts() {
     for runtime in runtimes() {
         let emonets = ["emonet.pth", "emonet-legacy.pth"]
             .map(|name| EmoNet::load(&path(name), runtime).unwrap());
-        assert_eq!(emonets[0].name(), emonets[1].name());
         for emonet in emonets {
+            // Models and datasets record these names, so they must never change.
+            assert_eq!(emonet.name(), "emonet:70f42cccdb2a");
             let features = emonet.features(&large).unwrap();
             let estimate = features.estimate.unwrap();
             let output = expected("emonet", "output");
@@ -42,9 +43,11 @@ fn emonet_and_emoca_match_pytorch_from_their_authors_layouts() {
                     < 1e-3
             );
         }
-        for (name, kind) in [("EMOCA", "emoca:"), ("deca_model.tar", "deca:")] {
-            let emoca = Emoca::load(&path(name), runtime).unwrap();
-            assert!(emoca.name().starts_with(kind));
+        for (file, name) in
+            [("EMOCA", "emoca:01813a50e2f8"), ("deca_model.tar", "deca:4c525e9db3b9")]
+        {
+            let emoca = Emoca::load(&path(file), runtime).unwrap();
+            assert_eq!(emoca.name(), name);
             assert!(
                 largest_gap(
                     &emoca.features(&small).unwrap().values,
