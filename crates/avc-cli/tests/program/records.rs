@@ -80,7 +80,7 @@ fn a_flag_that_cannot_take_effect_is_named() {
     desk.write("labels.csv", "arousal,valence\n0.1,0.2\n0.3,0.1\n0.2,0.4");
     desk.warns("score labels.csv labels.csv --fps 25", "--fps has no effect without --find-delay");
     let names: Vec<String> = (0..50).map(|index| format!("exp_{index}")).collect();
-    desk.write("features.csv", &format!("{}\n{}", names.join(","), ["0.5"; 50].join(",")));
+    desk.write("features.csv", format!("{}\n{}", names.join(","), ["0.5"; 50].join(",")));
     let predict = "predict run/model.safetensors features.csv --crop mesh --out predicted.csv";
     desk.warns(predict, "--crop has no effect on a feature file");
 }

@@ -83,7 +83,8 @@ macro_rules! vector {
                     // SAFETY: as in `each_register`.
                     let pair = unsafe { $interleave(self.0[index], other.0[index]) };
                     for (place, register) in (2 * index..).zip(pair) {
-                        both[place / $count].0[place % $count] = register;
+                        let vector = place / $count;
+                        both[vector].0[place - vector * $count] = register;
                     }
                 }
                 both
