@@ -7,7 +7,7 @@ use avc_datasets::Labels;
 use avc_features::{Cell, list_folder, read_text, safe_file_name, write_table};
 use serde::{Deserialize, Serialize};
 
-use crate::jobs::{DatasetFiles, Outputs, read_json, write_json};
+use crate::jobs::{DatasetFiles, Outputs, read_versioned_json, write_json};
 use crate::{Error, Evaluation, ScoredSample};
 
 const VERSION: u32 = 1;
@@ -30,13 +30,7 @@ impl Ledger {
             return Ok(Self::default());
         }
         if !read_text(&path)?.is_empty() {
-            // A later release's file may have other fields, and is not damaged for that.
-            let fields: serde_json::Value = read_json(&path)?;
-            if fields["version"].as_u64() > Some(VERSION.into()) {
-                let cause = "a later release wrote it; upgrade the program";
-                return Err(Error::Unsuitable(format!("{}: {cause}", path.display())));
-            }
-            return Ok(read_json(&path)?);
+            return read_versioned_json(&path, VERSION.into());
         }
         // An empty one names no files, so they are told by their header.
         let is_ours = |name: &str, path: &Path| {

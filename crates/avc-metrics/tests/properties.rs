@@ -34,7 +34,7 @@ proptest! {
     fn scores_are_bounded_and_symmetric((truth, predicted) in pairs()) {
         let scores = Scores::of(&truth, &predicted).unwrap();
         let ccc = scores.ccc().unwrap();
-let pcc = scores.pcc().unwrap();
+        let pcc = scores.pcc().unwrap();
         prop_assert!(ccc.abs() <= pcc.abs() + 1e-15 && pcc.abs() <= 1.0);
         prop_assert_eq!(scores, Scores::of(&predicted, &truth).unwrap());
     }

@@ -6,7 +6,7 @@ mod outputs;
 mod progress;
 mod workers;
 
-pub(crate) use files::{hex, read_json, write_json, write_text};
+pub(crate) use files::{hex, read_json, read_versioned_json, write_json, write_text};
 pub(crate) use folder::{JobFolder, SettingsFile};
 pub(crate) use outputs::{DatasetFiles, Job, Outputs, SETTINGS};
 pub use progress::{Event, Observer, Shard};

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::RunDetails;
 use crate::Error;
-use crate::jobs::{JobFolder, read_json, write_json};
+use crate::jobs::{JobFolder, read_versioned_json, write_json};
 
 pub(crate) const DETAILS: &str = "details.json";
 const VERSION: u64 = 1;
@@ -86,18 +86,6 @@ impl Details {
         if !path.exists() {
             return Ok(None);
         }
-        let details = read_json::<Self>(&path);
-        let version = match &details {
-            Ok(details) => Some(details.version),
-            // A later release's file may have other fields, and is not damaged for that.
-            Err(_) => read_json::<serde_json::Value>(&path)?["version"].as_u64(),
-        };
-        if version > Some(VERSION) {
-            return Err(Error::Unsuitable(format!(
-                "{}: a later release wrote it; upgrade the program",
-                path.display()
-            )));
-        }
-        Ok(Some(details?))
+        Ok(Some(read_versioned_json(&path, VERSION)?))
     }
 }
