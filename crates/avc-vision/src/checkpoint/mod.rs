@@ -3,19 +3,19 @@
 mod folder;
 pub(crate) mod layers;
 mod pickle;
+mod safetensors_file;
 mod state_dict;
 
 use std::path::{Path, PathBuf};
 
-use safetensors::{Dtype, SafeTensors};
-
 use crate::{Error, weights};
 pub(crate) use folder::files_in;
+use safetensors_file::SafetensorsFile;
 use state_dict::StateDict;
 
 enum Contents {
     Pickled(Box<StateDict>),
-    Safetensors(Vec<u8>),
+    Safetensors(SafetensorsFile),
 }
 
 pub(crate) struct Checkpoint {
@@ -37,7 +37,7 @@ impl Checkpoint {
     }
 
     pub(crate) fn of_safetensors(path: &Path, file: Vec<u8>) -> Result<Self, Error> {
-        SafeTensors::deserialize(&file).map_err(|cause| {
+        let file = SafetensorsFile::parse(file).map_err(|cause| {
             Error::weights(path, format!("it is cut off, or is no safetensors file ({cause})"))
         })?;
         Ok(Self { path: path.to_owned(), contents: Contents::Safetensors(file) })
@@ -46,9 +46,7 @@ impl Checkpoint {
     pub(crate) fn has(&self, name: &str) -> bool {
         match &self.contents {
             Contents::Pickled(state_dict) => state_dict.has(name),
-            Contents::Safetensors(file) => {
-                SafeTensors::deserialize(file).is_ok_and(|tensors| tensors.tensor(name).is_ok())
-            }
+            Contents::Safetensors(file) => file.has(name),
         }
     }
 
@@ -68,7 +66,7 @@ impl Checkpoint {
     pub(crate) fn tensor(&self, name: &str) -> Result<(Vec<usize>, Vec<f32>), Error> {
         let tensor = match &self.contents {
             Contents::Pickled(state_dict) => state_dict.tensor(name),
-            Contents::Safetensors(file) => safetensor(file, name),
+            Contents::Safetensors(file) => file.tensor(name),
         };
         if let Some((shape, values)) = tensor
             && values.iter().all(|value| value.is_finite())
@@ -82,15 +80,6 @@ impl Checkpoint {
         };
         Err(self.error(cause))
     }
-}
-
-fn safetensor(file: &[u8], name: &str) -> Option<(Vec<usize>, Vec<f32>)> {
-    let tensor = SafeTensors::deserialize(file).ok()?.tensor(name).ok()?;
-    if tensor.dtype() != Dtype::F32 || tensor.data().is_empty() {
-        return None;
-    }
-    let values = tensor.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
-    Some((tensor.shape().to_vec(), values.collect()))
 }
 
 #[cfg(test)]

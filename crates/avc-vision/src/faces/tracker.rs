@@ -71,11 +71,8 @@ impl<'a> Tracker<'a> {
     /// If the runtime fails.
     pub fn push(&mut self, time: f64, image: &Image) -> Result<Vec<(u64, Face)>, Error> {
         on_network_threads(|| self.update(time, image))?;
-        Ok(self.visible().map(|person| (person.id, person.face.clone())).collect())
-    }
-
-    fn visible(&self) -> impl Iterator<Item = &Person> {
-        self.people.iter().filter(|person| person.visible)
+        let visible = self.people.iter().filter(|person| person.visible);
+        Ok(visible.map(|person| (person.id, person.face.clone())).collect())
     }
 
     fn update(&mut self, time: f64, image: &Image) -> Result<(), Error> {
