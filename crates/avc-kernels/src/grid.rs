@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::buffer::Buffer;
-use crate::gemm::{Matrix, Output, Strips};
+use crate::gemm::{Matrix, Output, Steps, Strips};
 use crate::layout::product;
 use crate::simd::{LANES, Line, prefetch};
 
@@ -95,12 +95,12 @@ impl Grid {
 
     /// The grid as the right side of a product.
     pub(crate) fn strips(&self) -> Strips<'_> {
-        Strips::new(self.values(), self.stride, LANES)
+        Strips::of_rows(self.values(), self.stride)
     }
 
     /// The right side of a product, from a grid that holds one strip in each row.
     pub(crate) fn rows_as_strips(&self) -> Strips<'_> {
-        Strips::new(self.values(), LANES, self.stride)
+        Strips::new(self.values(), Steps { term: LANES, strip: self.stride })
     }
 
     /// The rows from `first` on as a product's result. It fills the padding too.

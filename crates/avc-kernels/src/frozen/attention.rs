@@ -36,13 +36,12 @@ pub(super) fn attend(
                     }
                 }
                 let queries = input.matrix(0..tokens).terms(head.clone());
-                let keys = Strips::new(keys, columns, LANES);
+                let keys = Strips::of_rows(keys, columns);
                 multiply(isa, queries, keys, Start::Zero, Output::new(scores, columns));
                 isa.run(Softmax { scores, tokens });
 
                 let weights = Matrix::with_stride(scores, tokens, tokens, columns);
-                let values =
-                    Strips::new(&input.values[2 * width + head.start..], input.stride, LANES);
+                let values = Strips::of_rows(&input.values[2 * width + head.start..], input.stride);
                 let own = head.start - part.first_column..head.end - part.first_column;
                 multiply(isa, weights, values, Start::Zero, part.output.block(0..tokens, own));
             }

@@ -63,7 +63,8 @@ impl Convolution {
         };
         let block_rows = if self.weights.len() <= CACHED_WEIGHTS { FEW_ROWS } else { MANY_ROWS };
         let block_rows = block_rows.next_multiple_of(row_unit);
-        let work = output.rows() * self.weights.len();
+        // With few rows, reading the weights takes the time.
+        let work = output.rows().max(TILE_ROWS) * self.weights.len();
         share(output, cut, work, &|mut part| {
             scratch.lend(|scratch| {
                 for rows in pieces(part.rows(), block_rows) {

@@ -91,7 +91,8 @@ impl Network {
         let output = Output::with_stride(values, shape.rows(), padded(shape.channels()), stride);
         match &step.work {
             Work::Convolution(layer) => layer.run(inputs[0], finish, output, &self.scratch),
-            Work::Winograd(layer) => layer.run(inputs[0], finish, output, &self.scratch),
+            Work::SmallTiles(layer) => layer.run(inputs[0], finish, output, &self.scratch),
+            Work::LargeTiles(layer) => layer.run(inputs[0], finish, output, &self.scratch),
             Work::Depthwise(layer) => {
                 layer.run(self.isa, inputs[0], 0..shape.rows(), finish, output)
             }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::finish::Finish;
 use super::threads::pieces;
 use crate::buffer::Buffer;
-use crate::gemm::{Extras, Matrix, Output, Start, Strips, TILE_ROWS, multiply_with};
+use crate::gemm::{Ahead, Extras, Matrix, Output, Start, Steps, Strips, TILE_ROWS, multiply_with};
 use crate::grid::padded;
 use crate::simd::{Isa, LANES, Vector, prefetch};
 
@@ -29,13 +29,13 @@ impl Panels {
         for (panel, rows) in weights.chunks(PANEL * terms).enumerate() {
             let width = padded(rows.len() / terms);
             for block in panels.blocks() {
-                let (term_step, strip_step) = panels.steps(width, block.len());
+                let steps = panels.steps(width, block.len());
                 let start = panels.start(panel * PANEL, width, block.start);
                 let packed = panels.values.range_mut(start, width * block.len());
                 for (output, row) in rows.chunks(terms).enumerate() {
-                    let first = output / LANES * strip_step + output % LANES;
+                    let first = output / LANES * steps.strip + output % LANES;
                     for (term, &weight) in row[block.clone()].iter().enumerate() {
-                        packed[first + term * term_step] = weight;
+                        packed[first + term * steps.term] = weight;
                     }
                 }
             }
@@ -68,15 +68,14 @@ impl Panels {
         let width = output.columns();
         let size = width * block.len();
         let first = self.start(first_column, width, block.start);
-        let (term_step, strip_step) = self.steps(width, block.len());
-        let right = Strips::new(self.values.range(first, size), term_step, strip_step);
+        let right = Strips::new(self.values.range(first, size), self.steps(width, block.len()));
 
         // The fetching is spread evenly over this block's tiles.
         let next = self.values.range(first + size, size.min(self.len() - first - size));
         let tiles_across = if self.isa.is_wide() { 1 } else { width / LANES };
         let turns = output.rows().div_ceil(TILE_ROWS) * tiles_across * block.len();
-        let step = size_of_val(next).div_ceil(2 * turns);
-        let extras = Streaming { finish, next: next.as_ptr().cast(), step };
+        let bytes_per_term = size_of_val(next).div_ceil(turns);
+        let extras = Streaming { finish, next: next.as_ptr().cast(), bytes_per_term };
         multiply_with(self.isa, left, right, start, output, extras);
     }
 
@@ -84,20 +83,33 @@ impl Panels {
         first_column * self.terms + first_term * width
     }
 
-    /// From term to term and from strip to strip, so that a tile reads one unbroken run.
-    fn steps(&self, width: usize, terms: usize) -> (usize, usize) {
-        if self.isa.is_wide() { (width, LANES) } else { (LANES, terms * LANES) }
+    /// With these, a tile reads one unbroken run.
+    fn steps(&self, width: usize, terms: usize) -> Steps {
+        if self.isa.is_wide() {
+            Steps { term: width, strip: LANES }
+        } else {
+            Steps { term: LANES, strip: terms * LANES }
+        }
     }
 }
 
 struct Streaming<'a> {
     finish: Finish<'a>,
-    /// What to fetch next, and half of the bytes by which that moves on for each term.
+    /// What to fetch next.
     next: *const u8,
-    step: usize,
+    bytes_per_term: usize,
 }
 
 impl Extras for Streaming<'_> {
+    #[inline(always)]
+    fn usual_steps<V: Vector>(actual: Steps) -> Steps {
+        if V::WIDE {
+            Steps { term: PANEL, strip: LANES }
+        } else {
+            Steps { term: LANES, strip: actual.strip }
+        }
+    }
+
     #[inline(always)]
     fn before_tile<const ROWS: usize, const STRIPS: usize>(
         &self,
@@ -114,13 +126,10 @@ impl Extras for Streaming<'_> {
     }
 
     #[inline(always)]
-    fn at_each_term<V: Vector>(&mut self) {
-        prefetch(self.next);
-        // A wide tile reads four lines for each term, and few rows leave few tiles to fetch as many.
-        if V::WIDE {
-            prefetch(self.next.wrapping_add(self.step));
-        }
-        self.next = self.next.wrapping_add(2 * self.step);
+    fn ahead(&mut self, terms: usize) -> Ahead {
+        let Self { next, bytes_per_term, .. } = *self;
+        self.next = next.wrapping_add(terms * bytes_per_term);
+        Ahead::From { next, bytes_per_term }
     }
 
     #[inline(always)]

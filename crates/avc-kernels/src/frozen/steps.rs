@@ -5,13 +5,14 @@ use super::depthwise::Depthwise;
 use super::finish::Activation;
 use super::rows::RowLayer;
 use super::tensor::lines_of;
-use super::winograd::Winograd;
+use super::winograd::{LargeTiles, SmallTiles};
 use super::{Layer, Operation, Shape, Value, Window};
 use crate::simd::Isa;
 
 pub(super) enum Work {
     Convolution(Convolution),
-    Winograd(Winograd),
+    SmallTiles(SmallTiles),
+    LargeTiles(LargeTiles),
     Depthwise(Depthwise),
     Attention { heads: usize },
     Rows(RowLayer),
@@ -88,8 +89,11 @@ impl Fuser<'_> {
                 return Step::new(Work::Convolution(layer), &inputs);
             }
             Operation::Convolution { window, weights, bias } => {
-                if Winograd::suits(window, self.shapes[inputs[0].0]) {
-                    Work::Winograd(Winograd::new(self.isa, &weights, &bias))
+                let input = self.shapes[inputs[0].0];
+                if LargeTiles::suit(window, input) {
+                    Work::LargeTiles(LargeTiles::new(self.isa, &weights, &bias))
+                } else if SmallTiles::suit(self.isa, window, input) {
+                    Work::SmallTiles(SmallTiles::new(self.isa, &weights, &bias))
                 } else {
                     let rows = Rows::Patches(window);
                     Work::Convolution(Convolution::new(self.isa, rows, side, &weights, &bias))

@@ -79,7 +79,10 @@ fn convolutions_of_every_kind_equal_the_twin() {
         (7, 70, Window::padded(3, 1), 200),
         (5, 520, Window::padded(1, 2), 5),
         (15, 520, Window::PIXEL, 130),
+        (7, 48, Window::padded(3, 1), 70),
         (14, 32, Window::padded(3, 1), 260),
+        (16, 144, Window::padded(3, 1), 130),
+        (18, 32, Window::padded(3, 1), 260),
         (37, 32, Window::padded(3, 1), 40),
     ] {
         let mut builder = Builder::new(Shape::Image { side, channels });

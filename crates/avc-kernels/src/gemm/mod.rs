@@ -6,7 +6,7 @@
 mod output;
 mod tiles;
 
-use crate::simd::{Isa, Line, Vector};
+use crate::simd::{Isa, LANES, Line, Vector, prefetch};
 pub(crate) use output::Output;
 use tiles::Product;
 pub(crate) use tiles::TILE_ROWS;
@@ -46,18 +46,29 @@ impl<'a> Matrix<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Strips<'a> {
     values: &'a [f32],
-    row_step: usize,
-    strip_step: usize,
+    steps: Steps,
     backwards: bool,
 }
 
+/// The floats from one term of [`Strips`] to the next, and from one strip to the next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Steps {
+    pub(crate) term: usize,
+    pub(crate) strip: usize,
+}
+
 impl<'a> Strips<'a> {
-    pub(crate) fn new(values: &'a [f32], row_step: usize, strip_step: usize) -> Self {
-        Self { values, row_step, strip_step, backwards: false }
+    pub(crate) fn new(values: &'a [f32], steps: Steps) -> Self {
+        Self { values, steps, backwards: false }
+    }
+
+    /// From a plain matrix, which has a row for each term.
+    pub(crate) fn of_rows(values: &'a [f32], stride: usize) -> Self {
+        Self::new(values, Steps { term: stride, strip: LANES })
     }
 
     pub(crate) fn skip_rows(self, rows: usize) -> Self {
-        Self { values: &self.values[rows * self.row_step..], ..self }
+        Self { values: &self.values[rows * self.steps.term..], ..self }
     }
 
     /// Whether the last strips are read first. The result is the same.
@@ -75,8 +86,32 @@ pub(crate) enum Start<'a> {
     Output,
 }
 
+/// Memory for a later product, which is fetched a little with each term.
+pub(crate) enum Ahead {
+    Nothing,
+    From { next: *const u8, bytes_per_term: usize },
+}
+
+impl Ahead {
+    #[inline(always)]
+    fn fetch(&mut self, terms: usize) {
+        if let Self::From { next, bytes_per_term } = self {
+            for line in 0..terms {
+                prefetch(next.wrapping_add(line * size_of::<Line>()));
+            }
+            *next = next.wrapping_add(terms * *bytes_per_term);
+        }
+    }
+}
+
 /// Work that goes along with a product's tiles, while their sums are in registers.
 pub(crate) trait Extras {
+    /// The right side's usual steps, as constants where possible. They get a faster loop.
+    #[inline(always)]
+    fn usual_steps<V: Vector>(actual: Steps) -> Steps {
+        Steps { term: LANES, strip: actual.strip }
+    }
+
     #[inline(always)]
     fn before_tile<const ROWS: usize, const STRIPS: usize>(
         &self,
@@ -86,8 +121,11 @@ pub(crate) trait Extras {
     ) {
     }
 
+    /// What to fetch during the next tile, which has this many terms.
     #[inline(always)]
-    fn at_each_term<V: Vector>(&mut self) {}
+    fn ahead(&mut self, _terms: usize) -> Ahead {
+        Ahead::Nothing
+    }
 
     #[inline(always)]
     fn after_tile<V: Vector, const ROWS: usize, const STRIPS: usize>(

@@ -1,8 +1,10 @@
-//! A 3 x 3 convolution by Winograd's F(4 x 4, 3 x 3), with a quarter of the multiplications.
+//! A 3 x 3 convolution by Winograd's F(4 x 4, 3 x 3) or F(2 x 2, 3 x 3). They take 1/4 and 4/9 of the
+//! multiplications, and 4 and 16/9 times the weights.
 //!
-//! A tile of 4 x 4 outputs is `Aᵀ [(G g Gᵀ) ⊙ (Bᵀ d B)] A`, for a filter `g` and 6 x 6 inputs `d`, with
-//! the polynomials taken at 0, ±1, ±2 and infinity. Summed over the channels, each of the 36 points
-//! is a matrix product.
+//! A tile of outputs is `Aᵀ [(G g Gᵀ) ⊙ (Bᵀ d B)] A`, for a filter `g` and the inputs `d` under it.
+//! Summed over the channels, each of the 36 or 16 points is a matrix product.
+
+mod transforms;
 
 use std::ops::Range;
 
@@ -14,90 +16,69 @@ use super::{Shape, Window};
 use crate::buffer::Buffer;
 use crate::gemm::{Matrix, Output, Start};
 use crate::simd::{Isa, Kernel, LANES, Line, Vector};
+use transforms::{Tile, Transforms};
 
-const TILE: usize = 4;
-const SPAN: usize = 6;
-const POINTS: usize = SPAN * SPAN;
-/// Tiles that are transformed at once.
-const BLOCK_TILES: usize = 30;
+/// The points of all the tiles that are transformed at once.
+const BLOCK_POINTS: usize = 1080;
 
-pub(super) struct Winograd {
+pub(super) type SmallTiles = Winograd<2, 4>;
+pub(super) type LargeTiles = Winograd<4, 6>;
+
+pub(super) struct Winograd<const TILE: usize, const SPAN: usize> {
     isa: Isa,
     /// A block for each point.
     weights: Panels,
     bias: Vec<Line>,
 }
 
-/// `G g`.
-fn of_filter([a, b, c]: [f64; 3]) -> [f64; SPAN] {
-    [
-        a / 4.0,
-        -(a + b + c) / 6.0,
-        -(a - b + c) / 6.0,
-        (a + 2.0 * b + 4.0 * c) / 24.0,
-        (a - 2.0 * b + 4.0 * c) / 24.0,
-        c,
-    ]
-}
-
-/// `Bᵀ d`.
-#[inline(always)]
-fn of_inputs<V: Vector>(d: [V; SPAN]) -> [V; SPAN] {
-    let even_at_one = V::splat(-4.0).mul_add(d[2], d[4]);
-    let odd_at_one = V::splat(-4.0).mul_add(d[1], d[3]);
-    let even_at_two = d[4] - d[2];
-    let odd_at_two = d[3] - d[1];
-    [
-        V::splat(4.0).mul_add(d[0], even_at_one - d[2]),
-        even_at_one + odd_at_one,
-        even_at_one - odd_at_one,
-        V::splat(2.0).mul_add(odd_at_two, even_at_two),
-        V::splat(-2.0).mul_add(odd_at_two, even_at_two),
-        V::splat(-4.0).mul_add(odd_at_two, d[5] - d[3]),
-    ]
-}
-
-/// `Aᵀ m`.
-#[inline(always)]
-fn of_products<V: Vector>(m: [V; SPAN]) -> [V; TILE] {
-    let even_at_one = m[1] + m[2];
-    let odd_at_one = m[1] - m[2];
-    let even_at_two = m[3] + m[4];
-    let odd_at_two = m[3] - m[4];
-    [
-        m[0] + even_at_one + even_at_two,
-        V::splat(2.0).mul_add(odd_at_two, odd_at_one),
-        V::splat(4.0).mul_add(even_at_two, even_at_one),
-        V::splat(8.0).mul_add(odd_at_two, odd_at_one + m[5]),
-    ]
-}
-
-impl Winograd {
-    /// On smaller images, reading four times the weights costs more than the saved products.
-    pub(super) fn suits(window: Window, input: Shape) -> bool {
-        let is_large = input.side().is_some_and(|side| side >= 3 * TILE);
-        window == Window::padded(3, 1) && is_large && input.channels().is_multiple_of(LANES)
+impl SmallTiles {
+    /// The faster the products, the more tiles it takes to pay for reading more weights.
+    pub(super) fn suit(isa: Isa, window: Window, input: Shape) -> bool {
+        can_tile(window, input, if isa.is_wide() { 9 } else { 7 })
     }
+}
+
+impl LargeTiles {
+    /// On a smaller image, the products would wait for their weights.
+    pub(super) fn suit(window: Window, input: Shape) -> bool {
+        can_tile(window, input, 17)
+    }
+}
+
+fn can_tile(window: Window, input: Shape, least_side: usize) -> bool {
+    let is_large = input.side().is_some_and(|side| side >= least_side);
+    window == Window::padded(3, 1) && is_large && input.channels().is_multiple_of(LANES)
+}
+
+impl<const TILE: usize, const SPAN: usize> Winograd<TILE, SPAN>
+where
+    Tile<TILE, SPAN>: Transforms<TILE, SPAN>,
+{
+    const POINTS: usize = SPAN * SPAN;
+    const BLOCK_TILES: usize = BLOCK_POINTS / Self::POINTS;
 
     /// `weights` are `[output, row, column, input]`.
     pub(super) fn new(isa: Isa, weights: &[f32], bias: &[f32]) -> Self {
         let channels = weights.len() / bias.len() / 9;
-        let mut transformed = vec![0.0; bias.len() * POINTS * channels];
+        let mut transformed = vec![0.0; bias.len() * Self::POINTS * channels];
         let filters = weights.chunks(9 * channels);
-        for (filter, points) in filters.zip(transformed.chunks_mut(POINTS * channels)) {
+        for (filter, points) in filters.zip(transformed.chunks_mut(Self::POINTS * channels)) {
             for channel in 0..channels {
                 let tap = |row: usize, column: usize| {
                     f64::from(filter[(3 * row + column) * channels + channel])
                 };
-                let rows = [0, 1, 2].map(|row| of_filter([0, 1, 2].map(|column| tap(row, column))));
+                let rows =
+                    [0, 1, 2].map(|row| Tile::of_filter([0, 1, 2].map(|column| tap(row, column))));
                 for x in 0..SPAN {
-                    for (y, point) in of_filter(rows.map(|row| row[x])).into_iter().enumerate() {
+                    for (y, point) in
+                        Tile::of_filter(rows.map(|row| row[x])).into_iter().enumerate()
+                    {
                         points[(y * SPAN + x) * channels + channel] = point as f32;
                     }
                 }
             }
         }
-        let weights = Panels::new(isa, &transformed, POINTS * channels, channels);
+        let weights = Panels::new(isa, &transformed, Self::POINTS * channels, channels);
         Self { isa, weights, bias: lines_of(bias) }
     }
 
@@ -109,13 +90,13 @@ impl Winograd {
         scratch: &Spares<Buffer>,
     ) {
         let tiles = input.side.div_ceil(TILE).pow(2);
-        let has_few_tiles = tiles < 2 * BLOCK_TILES && output.columns() > PANEL;
+        let has_few_tiles = tiles < 2 * Self::BLOCK_TILES && output.columns() > PANEL;
         let cut = if has_few_tiles { Cut::Columns(PANEL) } else { Cut::Rows(TILE * input.side) };
         share(output, cut, tiles * self.weights.len(), &|mut part| {
             let across = input.side.div_ceil(TILE);
             let tile_row = |pixel: usize| pixel.div_ceil(TILE * input.side);
             let tiles = tile_row(part.rows().start) * across..tile_row(part.rows().end) * across;
-            let block_tiles = tiles.len().div_ceil(tiles.len().div_ceil(BLOCK_TILES));
+            let block_tiles = tiles.len().div_ceil(tiles.len().div_ceil(Self::BLOCK_TILES));
             scratch.lend(|scratch| {
                 for block in pieces(tiles, block_tiles) {
                     self.run_block(input, block, finish, &mut part, scratch);
@@ -136,10 +117,10 @@ impl Winograd {
         let count = tiles.len();
         let input_step = count * input.channels + LANES;
         let product_step = count * PANEL + LANES;
-        let memory = scratch.at_least(POINTS * (input_step + product_step));
-        let (inputs, products) = memory.split_at_mut(POINTS * input_step);
+        let memory = scratch.at_least(Self::POINTS * (input_step + product_step));
+        let (inputs, products) = memory.split_at_mut(Self::POINTS * input_step);
         let points = inputs.as_chunks_mut().0;
-        self.isa.run(TransformInputs { input, tiles: tiles.clone(), points });
+        self.isa.run(TransformInputs::<TILE, SPAN> { input, tiles: tiles.clone(), points });
 
         for panel in pieces(part.columns(), PANEL) {
             for (point, block) in self.weights.blocks().enumerate() {
@@ -153,7 +134,7 @@ impl Winograd {
                     Output::with_stride(product, count, panel.len(), PANEL),
                 );
             }
-            self.isa.run(TransformProducts {
+            self.isa.run(TransformProducts::<TILE, SPAN> {
                 points: products.as_chunks().0,
                 side: input.side,
                 tiles: tiles.clone(),
@@ -168,27 +149,30 @@ impl Winograd {
 
 /// The top left pixel of a tile.
 #[inline(always)]
-fn corner(tile: usize, side: usize) -> (usize, usize) {
+fn corner<const TILE: usize>(tile: usize, side: usize) -> (usize, usize) {
     let across = side.div_ceil(TILE);
     (tile / across * TILE, tile % across * TILE)
 }
 
-struct TransformInputs<'a> {
+struct TransformInputs<'a, const TILE: usize, const SPAN: usize> {
     input: Tensor<'a>,
     tiles: Range<usize>,
     points: &'a mut [Line],
 }
 
-impl Kernel for TransformInputs<'_> {
+impl<const TILE: usize, const SPAN: usize> Kernel for TransformInputs<'_, TILE, SPAN>
+where
+    Tile<TILE, SPAN>: Transforms<TILE, SPAN>,
+{
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "constant indices keep the values in registers")]
     fn run<V: Vector>(self) {
         let Self { input, tiles, points } = self;
         let strips = input.channels / LANES;
         let pixel_step = input.stride / LANES;
-        let point_step = points.len() / POINTS;
+        let point_step = points.len() / (SPAN * SPAN);
         for (index, tile) in tiles.enumerate() {
-            let (top, left) = corner(tile, input.side);
+            let (top, left) = corner::<TILE>(tile, input.side);
             // A row of padding is empty, and a column of padding lies past the end of its row.
             let mut rows: [&[Line]; SPAN] = [&[]; SPAN];
             for y in 0..SPAN {
@@ -206,13 +190,13 @@ impl Kernel for TransformInputs<'_> {
                             values[x] = V::load(line);
                         }
                     }
-                    let values = of_inputs(values);
+                    let values = Tile::of_inputs(values);
                     for x in 0..SPAN {
                         half_done[x][y] = values[x];
                     }
                 }
                 for x in 0..SPAN {
-                    let values = of_inputs(half_done[x]);
+                    let values = Tile::of_inputs(half_done[x]);
                     for y in 0..SPAN {
                         let point = y * SPAN + x;
                         values[y].store(&mut points[point * point_step + index * strips + strip]);
@@ -223,7 +207,7 @@ impl Kernel for TransformInputs<'_> {
     }
 }
 
-struct TransformProducts<'a, 'b> {
+struct TransformProducts<'a, 'b, const TILE: usize, const SPAN: usize> {
     points: &'a [Line],
     side: usize,
     tiles: Range<usize>,
@@ -233,14 +217,17 @@ struct TransformProducts<'a, 'b> {
     part: &'a mut Part<'b>,
 }
 
-impl Kernel for TransformProducts<'_, '_> {
+impl<const TILE: usize, const SPAN: usize> Kernel for TransformProducts<'_, '_, TILE, SPAN>
+where
+    Tile<TILE, SPAN>: Transforms<TILE, SPAN>,
+{
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "constant indices keep the values in registers")]
     fn run<V: Vector>(self) {
         let Self { points, side, tiles, strips, bias, finish, part } = self;
-        let point_step = points.len() / POINTS;
+        let point_step = points.len() / (SPAN * SPAN);
         for (index, tile) in tiles.enumerate() {
-            let (top, left) = corner(tile, side);
+            let (top, left) = corner::<TILE>(tile, side);
             for strip in strips.clone() {
                 let first = index * (PANEL / LANES) + strip - strips.start;
                 let mut half_done = [[V::splat(0.0); SPAN]; TILE];
@@ -249,13 +236,13 @@ impl Kernel for TransformProducts<'_, '_> {
                     for y in 0..SPAN {
                         values[y] = V::load(&points[(y * SPAN + x) * point_step + first]);
                     }
-                    let values = of_products(values);
+                    let values = Tile::of_products(values);
                     for y in 0..TILE {
                         half_done[y][x] = values[y];
                     }
                 }
                 for y in 0..TILE.min(side - top) {
-                    let values = of_products(half_done[y]);
+                    let values = Tile::of_products(half_done[y]);
                     for x in 0..TILE {
                         if left + x < side {
                             let pixel = (top + y) * side + left + x;
