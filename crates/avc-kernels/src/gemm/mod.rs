@@ -4,10 +4,12 @@
 //! bits alone and in a batch.
 
 mod output;
+mod terms;
 mod tiles;
 
-use crate::simd::{Isa, LANES, Line, Vector, prefetch};
+use crate::simd::{Isa, LANES, Line, Vector};
 pub(crate) use output::Output;
+pub(crate) use terms::Ahead;
 use tiles::Product;
 pub(crate) use tiles::TILE_ROWS;
 
@@ -84,24 +86,6 @@ pub(crate) enum Start<'a> {
     Bias(&'a [Line]),
     /// The output's own values. Its width must be whole vectors.
     Output,
-}
-
-/// Memory for a later product, which is fetched a little with each term.
-pub(crate) enum Ahead {
-    Nothing,
-    From { next: *const u8, bytes_per_term: usize },
-}
-
-impl Ahead {
-    #[inline(always)]
-    fn fetch(&mut self, terms: usize) {
-        if let Self::From { next, bytes_per_term } = self {
-            for line in 0..terms {
-                prefetch(next.wrapping_add(line * size_of::<Line>()));
-            }
-            *next = next.wrapping_add(terms * *bytes_per_term);
-        }
-    }
 }
 
 /// Work that goes along with a product's tiles, while their sums are in registers.

@@ -1,6 +1,7 @@
-//! The product's inner loops, on tiles held in registers.
+//! The product, on tiles held in registers.
 
-use super::{Extras, Matrix, Output, Start, Steps, Strips};
+use super::terms::Terms;
+use super::{Extras, Matrix, Output, Start, Strips};
 use crate::layout::{product, total};
 use crate::simd::{Kernel, LANES, Line, Vector};
 
@@ -128,33 +129,17 @@ impl<E: Extras> Product<'_, E> {
         }
 
         extras.before_tile::<ROWS, STRIPS>(output, row, strip);
-        let mut terms = Terms {
+        let terms = Terms {
             scalars: left.values.as_ptr().wrapping_add(row * left.row_step),
             row_step: left.row_step,
+            depth_step: left.depth_step,
             lines: right.values.as_ptr().wrapping_add(strip * right.steps.strip),
+            right_steps: right.steps,
+            remaining: left.depth,
+            ahead: extras.ahead(left.depth),
         };
-        let mut ahead = extras.ahead(left.depth);
-        let mut remaining = left.depth;
-        // With constant steps, the loop is little but multiply-adds, which counts on a busy core.
-        let usual = E::usual_steps::<V>(right.steps);
-        if const { ROWS >= 4 } && left.depth_step == 1 && right.steps == usual {
-            // With 16 registers, a longer run would push the sums out of them.
-            let unrolled = if V::WIDE { 4 } else { 2 };
-            while remaining >= unrolled {
-                // A fetch between the terms would push them out too.
-                ahead.fetch(unrolled);
-                for _ in 0..unrolled {
-                    // SAFETY: `new` checked the last term of the last row and strip.
-                    unsafe { terms.add_next(&mut sums, 1, usual) };
-                }
-                remaining -= unrolled;
-            }
-        }
-        for _ in 0..remaining {
-            ahead.fetch(1);
-            // SAFETY: `new` checked the last term of the last row and strip.
-            unsafe { terms.add_next(&mut sums, left.depth_step, right.steps) };
-        }
+        // SAFETY: `new` checked the last term of the last row and of the last strip.
+        unsafe { terms.add_to(&mut sums, E::usual_steps::<V>(right.steps)) };
         extras.after_tile(&mut sums, row, strip);
 
         if column + STRIPS * LANES <= output.columns() {
@@ -174,43 +159,6 @@ impl<E: Extras> Product<'_, E> {
             }
             store_edge(edge.as_flattened(), STRIPS, output, row, column);
         }
-    }
-}
-
-/// The next term of a tile's sums: a scalar for each row, and a line for each strip.
-struct Terms {
-    scalars: *const f32,
-    row_step: usize,
-    lines: *const f32,
-}
-
-impl Terms {
-    /// Adds the term's products to `sums`, and moves on by these steps.
-    ///
-    /// # Safety
-    /// Both sides must have this term, in `ROWS` rows and `STRIPS` whole strips.
-    #[inline(always)]
-    #[allow(clippy::needless_range_loop, reason = "constant indices keep the sums in registers")]
-    unsafe fn add_next<V: Vector, const ROWS: usize, const STRIPS: usize>(
-        &mut self,
-        sums: &mut [[V; STRIPS]; ROWS],
-        left_step: usize,
-        right_steps: Steps,
-    ) {
-        let mut vectors = [V::splat(0.0); STRIPS];
-        for s in 0..STRIPS {
-            // SAFETY: the caller's promise.
-            vectors[s] = V::load(unsafe { &*self.lines.add(s * right_steps.strip).cast::<Line>() });
-        }
-        for r in 0..ROWS {
-            // SAFETY: the caller's promise.
-            let scalar = V::splat(unsafe { *self.scalars.add(r * self.row_step) });
-            for s in 0..STRIPS {
-                sums[r][s] = scalar.mul_add(vectors[s], sums[r][s]);
-            }
-        }
-        self.scalars = self.scalars.wrapping_add(left_step);
-        self.lines = self.lines.wrapping_add(right_steps.term);
     }
 }
 

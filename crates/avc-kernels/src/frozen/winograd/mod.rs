@@ -70,9 +70,8 @@ where
                 let rows =
                     [0, 1, 2].map(|row| Tile::of_filter([0, 1, 2].map(|column| tap(row, column))));
                 for x in 0..SPAN {
-                    for (y, point) in
-                        Tile::of_filter(rows.map(|row| row[x])).into_iter().enumerate()
-                    {
+                    let column = Tile::of_filter(rows.map(|row| row[x]));
+                    for (y, point) in column.into_iter().enumerate() {
                         points[(y * SPAN + x) * channels + channel] = point as f32;
                     }
                 }
