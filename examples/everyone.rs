@@ -4,8 +4,8 @@
 
 use std::path::PathBuf;
 
-use avc_experiments::{Event, Everyone, Model, PredictionJob, Predictor};
-use avc_vision::{FaceFinder, FaceModel, Runtime};
+use avc_jobs::Event;
+use avc_pipeline::PredictionJob;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut arguments = std::env::args_os().skip(1).map(PathBuf::from);
@@ -14,9 +14,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             "name a folder of videos, an output folder, and optionally a table of events".into()
         );
     };
-    let model = Model::starter();
-    let mut job = PredictionJob::new(Predictor::new(&model));
-    job.everyone = Some(Everyone::default());
+    let mut job = PredictionJob::default();
+    job.engine.faces.everyone = true;
     job.events = arguments.next();
     job.out = Some(out.join("frames"));
     job.summary = Some(out.join("summary.csv"));
@@ -27,7 +26,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             eprintln!("{warning}");
         }
     };
-    let finder = FaceFinder::load(Runtime::default())?;
-    println!("{}", job.run(&[videos], &finder, &FaceModel::built_in(), &observer)?);
+    println!("{}", job.run("general".as_ref(), &[videos], &observer)?);
     Ok(())
 }

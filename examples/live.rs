@@ -2,18 +2,13 @@
 //!
 //! cargo run --release -p avc --features live --example live -- [SOURCE]
 
-use avc_live::{
-    FaceFinder, FaceModel, Feed, Model, Pace, Page, Pipeline, Runtime, Settings, Source,
-};
+use avc_live::{Engine, Feed, Pace, Page, Source};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let source = Source::named(std::env::args_os().nth(1).unwrap_or("0".into()));
-    avc_vision::setup(None)?;
-    let finder = FaceFinder::load(Runtime::default())?;
-    let extractor = FaceModel::built_in();
-    let model = Model::starter();
-    let mut pipeline = Pipeline::new(&finder, &extractor, &model, Settings::default())?;
-    let page = Page::serve(0, model.schema().scale)?;
+    let engine = Engine::load("general")?;
+    let mut pipeline = engine.stream();
+    let page = Page::serve(0, engine.model().schema().scale)?;
     println!("The page is at http://{}", page.address());
 
     for frame in Feed::open(&source, Pace::Live)? {

@@ -1,14 +1,14 @@
 //! The closed-form gradient and candle's autograd check each other.
 
 use approx::assert_abs_diff_eq;
-use avc_core::Stream;
+use avc_core::SeededRng;
 use avc_metrics::candle_core::{Device, Tensor, Var};
 use avc_metrics::{Av, CombinedLoss};
 
 #[test]
 fn both_gradients_agree() {
     for case in 0..20 {
-        let mut stream = Stream::new(0, "loss", case);
+        let mut stream = SeededRng::new(0, "loss", case);
         let frames = 2 + stream.below(50);
         let mut series = || {
             Av::<()>::default().map(|()| (0..frames).map(|_| stream.normal()).collect::<Vec<_>>())

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use avc_live::{Av, FaceFinder, FaceModel, Feed, Model, Pace, Pipeline, Runtime, Settings, Source};
+use avc_core::Av;
+use avc_live::{FaceFinder, FaceModel, Feed, Model, Pace, Pipeline, Runtime, Settings, Source};
 
 fn shared(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name)

@@ -5,10 +5,10 @@ use std::env;
 use std::process::Command;
 use std::time::Instant;
 
-use avc_core::Stream;
+use avc_core::SeededRng;
 use avc_live::{Model, Pipeline, Settings};
 use avc_vision::{
-    Dinov2, EmoNet, Emoca, Extractor, FaceFinder, FaceModel, Frame, Runtime, Source, Video,
+    Capture, Dinov2, EmoNet, Emoca, Extractor, FaceFinder, FaceModel, Frame, Runtime, Source, Video,
 };
 use criterion::{Bencher, Criterion};
 use tempfile::TempDir;
@@ -26,8 +26,8 @@ fn checkpoints() -> TempDir {
 }
 
 fn one_crop(bencher: &mut Bencher, extractor: &impl Extractor, side: usize) {
-    let mut stream = Stream::new(0, "crop", 0);
-    let crop: Vec<f32> = (0..3 * side * side).map(|_| stream.uniform(0.0, 1.0) as f32).collect();
+    let mut rng = SeededRng::new(0, "crop", 0);
+    let crop: Vec<f32> = (0..3 * side * side).map(|_| rng.uniform(0.0, 1.0) as f32).collect();
     bencher.iter(|| extractor.features(&crop).unwrap());
 }
 
@@ -47,7 +47,7 @@ pub fn networks(criterion: &mut Criterion) {
 /// From a decoded frame to arousal and valence, with `starter`. The frames play to and fro.
 pub fn live(criterion: &mut Criterion) {
     let Ok(video) = env::var("AVC_BENCH_VIDEO") else { return };
-    let video = Video::open(&Source::named(&video)).unwrap();
+    let video = Video::open(&Source::named(&video), &Capture::default()).unwrap();
     let mut frames: Vec<Frame> = video.take(FRAMES).map(Result::unwrap).collect();
     let finder = FaceFinder::load(Runtime::default()).unwrap();
     let extractor = FaceModel::built_in();

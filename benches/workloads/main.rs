@@ -9,22 +9,22 @@ use std::hint::black_box;
 
 use avc_augment::Augmenter;
 use avc_core::ndarray::Array2;
-use avc_core::{Av, Bag, Clip, LabelScale, Origin, Samples, Stream};
+use avc_core::{Av, Bag, Clip, LabelScale, Origin, Samples, SeededRng};
 use avc_metrics::Scores;
 use avc_models::{Model, Network, Schema, Streaming, Trainer, Training};
 use criterion::Criterion;
 
-fn features(stream: &mut Stream, frames: usize, width: usize) -> Array2<f32> {
-    Array2::from_shape_simple_fn((frames, width), || stream.normal() as f32)
+fn features(rng: &mut SeededRng, frames: usize, width: usize) -> Array2<f32> {
+    Array2::from_shape_simple_fn((frames, width), || rng.normal() as f32)
 }
 
 fn clip(index: usize, frames: usize) -> Clip {
-    let mut stream = Stream::new(0, "clip", index as u64);
+    let mut rng = SeededRng::new(0, "clip", index as u64);
     let labels = Av::<()>::default().map(|()| {
-        let centre = 0.3 * stream.normal();
-        (0..frames).map(|_| (centre + 0.05 * stream.normal()) as f32).collect()
+        let centre = 0.3 * rng.normal();
+        (0..frames).map(|_| (centre + 0.05 * rng.normal()) as f32).collect()
     });
-    Clip::new(Origin::new(index.to_string(), "one"), features(&mut stream, frames, 50), labels)
+    Clip::new(Origin::new(index.to_string(), "one"), features(&mut rng, frames, 50), labels)
         .unwrap()
 }
 
@@ -45,12 +45,12 @@ fn models(criterion: &mut Criterion) {
     }
     step(criterion, "gru-train-4", bigru(), Training::bigru(), vec![clip(0, 400)].into());
 
-    let mut stream = Stream::new(0, "bags", 0);
+    let mut rng = SeededRng::new(0, "bags", 0);
     let mut schema = Schema::new(256);
     schema.scale = LabelScale::UNIT;
     let bag = |index: usize| {
-        let label = Av::<()>::default().map(|()| stream.uniform(0.0, 1.0) as f32);
-        Bag::new(Origin::new(index.to_string(), "one"), features(&mut stream, 200, 256), label)
+        let label = Av::<()>::default().map(|()| rng.uniform(0.0, 1.0) as f32);
+        Bag::new(Origin::new(index.to_string(), "one"), features(&mut rng, 200, 256), label)
     };
     let bags: Vec<Bag> = (0..8).map(bag).collect();
     step(
@@ -72,18 +72,18 @@ fn causal(criterion: &mut Criterion) {
 
     let model = untrained();
     let frame = clip(0, 1).features().row(0).to_vec();
-    let mut person = Streaming::new(&model).unwrap();
+    let mut person = Streaming::new(model).unwrap();
     criterion.bench_function("gru-step", |bencher| {
-        bencher.iter(|| person.push(0.0, black_box(&frame)).unwrap())
+        bencher.iter(|| person.push(0.0, black_box(&frame), None).unwrap())
     });
 }
 
 fn metrics(criterion: &mut Criterion) {
-    let mut stream = Stream::new(0, "pairs", 0);
+    let mut rng = SeededRng::new(0, "pairs", 0);
     for (name, pairs) in [("metrics-400", 400), ("metrics-1m", 1_000_000)] {
-        let truth: Vec<f32> = (0..pairs).map(|_| stream.uniform(0.0, 1.0) as f32).collect();
+        let truth: Vec<f32> = (0..pairs).map(|_| rng.uniform(0.0, 1.0) as f32).collect();
         let predicted: Vec<f32> =
-            truth.iter().map(|truth| truth + stream.uniform(0.0, 1.0) as f32).collect();
+            truth.iter().map(|truth| truth + rng.uniform(0.0, 1.0) as f32).collect();
         criterion.bench_function(name, |bencher| {
             bencher.iter(|| Scores::of(black_box(&truth), black_box(&predicted)).unwrap())
         });
@@ -91,10 +91,9 @@ fn metrics(criterion: &mut Criterion) {
 }
 
 fn augmentation(criterion: &mut Criterion) {
-    let mut stream = Stream::new(0, "lengths", 0);
-    let clips: LazyCell<Vec<Clip>, _> = LazyCell::new(move || {
-        (0..430).map(|index| clip(index, 500 + stream.below(1000))).collect()
-    });
+    let mut rng = SeededRng::new(0, "lengths", 0);
+    let clips: LazyCell<Vec<Clip>, _> =
+        LazyCell::new(move || (0..430).map(|index| clip(index, 500 + rng.below(1000))).collect());
     criterion.bench_function("augment-430", |bencher| {
         bencher.iter(|| Augmenter::paper(0).run(&clips).unwrap())
     });

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use avc_datasets::{FileInspection, Inspection, Labels, Listing, Options};
-use avc_experiments::Evaluation;
+use avc_experiments::ScoreSettings;
 use avc_features::Track;
-use avc_metrics::Pooling;
 use avc_models::Model;
 use avc_vision::{Dinov2, EmoNet, Emoca, Runtime};
 
@@ -35,7 +34,7 @@ fn files<const N: usize>(names: [&str; N], bytes: &[u8]) -> [PathBuf; N] {
 fn options(bytes: &[u8]) -> Options {
     let mut options = Options::default();
     options.trim = bytes.len() & 1 > 0;
-    options.hold_labels = bytes.len() & 2 > 0;
+    options.hold_labels = (bytes.len() & 2 > 0).then_some(true);
     options.fps = (bytes.len() & 4 > 0).then_some(25.0);
     options.dimension = (bytes.len() & 8 > 0).then_some(avc_core::Dimension::Valence);
     options
@@ -51,11 +50,10 @@ fn run(bytes: &[u8]) {
         }
         "score" => {
             let [truth, predicted] = files(["truth.csv", "predicted.csv"], bytes);
-            if let Ok(found) = Evaluation::of_files_with(&truth, &predicted, &options, &|_| ()) {
-                _ = found
-                    .with_intervals(Pooling::Joined, Some(&found), 0)
-                    .map(|card| card.to_string());
-            }
+            let mut settings = ScoreSettings::default();
+            settings.labels = options;
+            settings.against = Some(predicted.clone());
+            _ = settings.run(&truth, &predicted, &|_| ()).map(|scored| scored.to_string());
         }
         "dataset" => {
             files(["features.csv", "labels.csv", "dataset.toml"], bytes);
@@ -70,9 +68,10 @@ fn run(bytes: &[u8]) {
                 &FOLDER,
                 &[("clip".into(), FOLDER.join("clip"))],
                 &options,
+                false,
             );
         }
-        "json" => _ = Labels::read(&file("labels.json", bytes), None),
+        "json" => _ = Labels::read(&file("labels.json", bytes), None, &options),
         "xlsx" => _ = Track::read(&file("table.xlsx", bytes)),
         "array" => {
             _ = Track::read(&file(if bytes.starts_with(b"PK") { "a.npz" } else { "a.npy" }, bytes))

@@ -1,4 +1,4 @@
-use avc_core::Stream;
+use avc_core::SeededRng;
 
 use crate::nearest::FrameIndex;
 use crate::selection::Clusters;
@@ -88,12 +88,12 @@ impl Augmenter {
 
     fn add(&self, plan: &mut Plan, source: usize, target: Option<usize>, weight: Option<f32>) {
         let AugmenterBuilder { seed, blend, weights: (low, high), kept_share, .. } = self.settings;
-        let mut stream = Stream::new(seed, "blend", plan.recipes.len() as u64);
-        let weight = weight.unwrap_or(stream.uniform(low.into(), high.into()) as f32);
+        let mut rng = SeededRng::new(seed, "blend", plan.recipes.len() as u64);
+        let weight = weight.unwrap_or(rng.uniform(low.into(), high.into()) as f32);
         let mut kept = Vec::new();
         if blend != Blend::FullWeighted {
             kept.extend(0..plan.width);
-            stream.shuffle(&mut kept);
+            rng.shuffle(&mut kept);
             kept.truncate((kept_share * plan.width as f32).round() as usize);
             kept.sort_unstable();
         }

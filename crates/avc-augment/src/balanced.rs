@@ -4,7 +4,7 @@
 //! the labels little. Here each similar pair is first tried at several weights, to see which cells
 //! it can reach; then the rarest reachable cell is filled, one blend at a time.
 
-use avc_core::Stream;
+use avc_core::SeededRng;
 
 use crate::bins::Bins;
 use crate::render::mix_labels;
@@ -23,14 +23,14 @@ pub(crate) fn choose(
     let mut pairs = Vec::new();
     let mut offers = vec![Vec::new(); bins.cells()];
     for &source in &survey.usable {
-        let mut stream = Stream::new(settings.seed, "balanced", source as u64);
+        let mut rng = SeededRng::new(settings.seed, "balanced", source as u64);
         let similar = survey.similarity.most_similar(source, settings.neighbours, &|_| true);
         for (rank, target) in similar.into_iter().enumerate() {
             let Some((own, other)) = survey.shared_means(source, target, settings.lengths) else {
                 continue;
             };
             // The first weight that lands in each cell.
-            let mut reached: Vec<(usize, f32)> = weights(settings, &mut stream)
+            let mut reached: Vec<(usize, f32)> = weights(settings, &mut rng)
                 .into_iter()
                 .map(|weight| (bins.cell(mix_labels(own, other, weight)), weight))
                 .collect();
@@ -80,7 +80,7 @@ struct Offer {
 }
 
 /// One weight from each equal part of the range, in a random order.
-fn weights(settings: &AugmenterBuilder, stream: &mut Stream) -> Vec<f32> {
+fn weights(settings: &AugmenterBuilder, rng: &mut SeededRng) -> Vec<f32> {
     if settings.blend == Blend::Random {
         return vec![settings.kept_share];
     }
@@ -89,7 +89,7 @@ fn weights(settings: &AugmenterBuilder, stream: &mut Stream) -> Vec<f32> {
     let high = f64::from(high);
     let edge = |part: usize| low + (high - low) * part as f64 / WEIGHTS_TRIED as f64;
     let mut weights: Vec<f32> =
-        (0..WEIGHTS_TRIED).map(|part| stream.uniform(edge(part), edge(part + 1)) as f32).collect();
-    stream.shuffle(&mut weights);
+        (0..WEIGHTS_TRIED).map(|part| rng.uniform(edge(part), edge(part + 1)) as f32).collect();
+    rng.shuffle(&mut weights);
     weights
 }

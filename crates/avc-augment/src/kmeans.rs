@@ -1,6 +1,6 @@
 //! k-means in the label plane, with greedy k-means++ starts, as in scikit-learn.
 
-use avc_core::Stream;
+use avc_core::SeededRng;
 
 use crate::Av;
 
@@ -13,11 +13,11 @@ const SAMPLE: usize = 10_000;
 pub(crate) fn kmeans(labels: &[Av], clusters: usize, seed: u64) -> Vec<usize> {
     let mut sample = labels.to_vec();
     if sample.len() > SAMPLE {
-        Stream::new(seed, "kmeans-sample", 0).shuffle(&mut sample);
+        SeededRng::new(seed, "kmeans-sample", 0).shuffle(&mut sample);
         sample.truncate(SAMPLE);
     }
     let runs = (0..RESTARTS)
-        .map(|run| settle(&sample, starts(&sample, clusters, Stream::new(seed, "kmeans", run))));
+        .map(|run| settle(&sample, starts(&sample, clusters, SeededRng::new(seed, "kmeans", run))));
     let (_, centres) = runs.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there is a restart");
     labels.iter().map(|&label| nearest(&centres, label).0).collect()
 }
@@ -33,14 +33,14 @@ fn nearest(centres: &[Av], label: Av) -> (usize, f64) {
 }
 
 /// Stops early when every label is a centre.
-fn starts(labels: &[Av], clusters: usize, mut stream: Stream) -> Vec<Av> {
-    let first = labels[stream.below(labels.len())];
+fn starts(labels: &[Av], clusters: usize, mut rng: SeededRng) -> Vec<Av> {
+    let first = labels[rng.below(labels.len())];
     let mut latest = Start::new(first, labels, &vec![f64::INFINITY; labels.len()]);
     let mut centres = vec![first];
     let trials = 2 + (clusters as f64).ln() as usize;
     while centres.len() < clusters && latest.inertia > 0.0 {
         let trials = (0..trials).map(|_| {
-            let centre = labels[latest.draw(&mut stream)];
+            let centre = labels[latest.draw(&mut rng)];
             Start::new(centre, labels, &latest.distances)
         });
         latest = trials.min_by(|a, b| a.inertia.total_cmp(&b.inertia)).expect("there is a trial");
@@ -64,8 +64,8 @@ impl Start {
     }
 
     /// A label's index, with a chance in proportion to its squared distance.
-    fn draw(&self, stream: &mut Stream) -> usize {
-        let mut remaining = stream.uniform(0.0, self.inertia);
+    fn draw(&self, rng: &mut SeededRng) -> usize {
+        let mut remaining = rng.uniform(0.0, self.inertia);
         for (index, distance) in self.distances.iter().enumerate() {
             remaining -= distance;
             if remaining < 0.0 {

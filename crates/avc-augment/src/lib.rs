@@ -8,7 +8,6 @@ mod error;
 mod kmeans;
 mod nearest;
 mod plan;
-mod released;
 mod render;
 mod selection;
 mod settings;
@@ -20,7 +19,5 @@ pub use avc_core::{AsClip, Av, Clip, ClipView, Origin, ndarray};
 pub use balance::{Balance, Histogram};
 pub use error::Error;
 pub use plan::{BlendRecipe, Plan};
-#[doc(hidden)]
-pub use released::*;
 pub use render::Blended;
 pub use settings::{AugmenterBuilder, Blend, Clustering, Granularity, Lengths, Selection, Target};

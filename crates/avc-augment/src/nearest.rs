@@ -133,15 +133,15 @@ impl Node {
 
 #[cfg(test)]
 mod tests {
-    use avc_core::Stream;
+    use avc_core::SeededRng;
 
     use super::*;
 
     #[test]
     fn the_tree_equals_a_scan() {
-        let mut stream = Stream::new(0, "nearest", 0);
+        let mut rng = SeededRng::new(0, "nearest", 0);
         let mut label = |clip: usize| {
-            Av::<()>::default().map(|()| (stream.normal() * 8.0).round() as f32 + 5.0 * clip as f32)
+            Av::<()>::default().map(|()| (rng.normal() * 8.0).round() as f32 + 5.0 * clip as f32)
         };
         let labels: Vec<Vec<Av>> =
             (0..6).map(|clip| (0..200).map(|_| label(clip)).collect()).collect();

@@ -1,6 +1,6 @@
 //! The paper's choice of sources and targets.
 
-use avc_core::Stream;
+use avc_core::SeededRng;
 
 use crate::bins::Bins;
 use crate::kmeans::kmeans;
@@ -98,7 +98,7 @@ impl Clusters {
             Target::Random | Target::Near => {
                 let mut candidates: Vec<_> =
                     survey.usable.iter().copied().filter(|&clip| is_candidate(clip)).collect();
-                Stream::new(settings.seed, "targets", source as u64).shuffle(&mut candidates);
+                SeededRng::new(settings.seed, "targets", source as u64).shuffle(&mut candidates);
                 candidates.truncate(settings.targets);
                 candidates
             }

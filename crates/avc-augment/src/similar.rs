@@ -125,16 +125,16 @@ fn squared_distance(a: &[f32], b: &[f32]) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use avc_core::Stream;
+    use avc_core::SeededRng;
 
     use super::*;
 
     /// Whole numbers make many ties.
     #[test]
     fn the_tree_equals_a_scan() {
-        let mut stream = Stream::new(0, "similar", 0);
+        let mut rng = SeededRng::new(0, "similar", 0);
         for width in [1, 3, 20] {
-            let mut clip = || (0..width).map(|_| (3.0 * stream.normal()).round() as f32).collect();
+            let mut clip = || (0..width).map(|_| (3.0 * rng.normal()).round() as f32).collect();
             let all: Vec<usize> = (0..400).collect();
             let index = SimilarityIndex::new(all.iter().map(|_| clip()).collect(), &all);
             for &source in &all {

@@ -8,7 +8,7 @@ use avc_augment::{
     AsClip, Augmenter, AugmenterBuilder, Av, Blend, Clip, ClipView, Clustering, Error, Granularity,
     Lengths, Origin, Plan, Selection, Target,
 };
-use avc_core::Stream;
+use avc_core::SeededRng;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -17,16 +17,16 @@ use serde_json::{Value, from_value};
 /// Synthetic clips of unequal length, with about one invalid frame in ten.
 fn synthetic(count: usize, width: usize) -> Vec<Clip> {
     let clip = |index: usize| {
-        let mut stream = Stream::new(0, "clip", index as u64);
-        let frames = 8 + stream.below(8);
-        let centre = Av::<()>::default().map(|()| 0.3 * stream.normal());
-        let mut features = Array2::from_shape_simple_fn((frames, width), || stream.normal() as f32);
+        let mut rng = SeededRng::new(0, "clip", index as u64);
+        let frames = 8 + rng.below(8);
+        let centre = Av::<()>::default().map(|()| 0.3 * rng.normal());
+        let mut features = Array2::from_shape_simple_fn((frames, width), || rng.normal() as f32);
         let mut labels = centre.map(|centre| {
-            (0..frames).map(|_| (centre + 0.05 * stream.normal()) as f32).collect::<Vec<_>>()
+            (0..frames).map(|_| (centre + 0.05 * rng.normal()) as f32).collect::<Vec<_>>()
         });
-        features[(stream.below(frames), stream.below(width))] = f32::NAN;
+        features[(rng.below(frames), rng.below(width))] = f32::NAN;
         if index.is_multiple_of(3) {
-            labels.valence[stream.below(frames)] = f32::NAN;
+            labels.valence[rng.below(frames)] = f32::NAN;
         }
         Clip::new(Origin::new(format!("c{index}"), format!("p{}", index % 5)), features, labels)
             .unwrap()

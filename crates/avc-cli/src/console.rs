@@ -2,14 +2,13 @@
 
 use std::fmt::{self, Display};
 use std::io::{self, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use avc_experiments::{Cancel, Event};
+use avc_jobs::{Call, Event, Message, Piece};
 use avc_vision::DownloadProgress;
 use indicatif::{DecimalBytes, ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use crate::advice::with_flags;
+use crate::flag::flag_of;
 
 /// Standard output is a pipe that nobody reads any more.
 #[derive(Debug)]
@@ -23,57 +22,47 @@ impl Display for Closed {
 
 impl std::error::Error for Closed {}
 
-pub fn complain(kind: &str, message: &str) {
+/// A library's message, with the program's flags and commands in place of its settings and calls.
+pub fn with_flags(message: &Message) -> String {
+    message.spelled(|piece| match piece {
+        Piece::Setting(name) => flag_of(name),
+        Piece::Set(name) => format!("pass {}", flag_of(name)),
+        Piece::SetTo(name, value) => format!("pass {} {value}", flag_of(name)),
+        Piece::Call(Call::Extract) => "`avc extract`".into(),
+        Piece::Call(Call::Inspect) => "`avc inspect`".into(),
+        Piece::Call(Call::FuseRaters) => "`avc raters`".into(),
+        Piece::Call(Call::Predict) => "`avc predict`".into(),
+        Piece::Call(Call::CompareRecipes) => "`avc study folds`".into(),
+        Piece::Call(Call::Setup) => "`avc setup`".into(),
+        Piece::Call(Call::SetupAll) => "`avc setup --all`".into(),
+        Piece::Text(_) | Piece::OsError(_) => piece.to_string(),
+    })
+}
+
+pub fn complain(kind: &str, message: impl Display) {
     // With standard error gone, there is nobody left to tell.
-    _ = writeln!(io::stderr(), "{kind}: {message}");
+    _ = writeln!(io::stderr(), "{kind}: {}", with_flags(&Message::of(message)));
 }
 
 pub struct Console {
-    json: bool,
+    pub json: bool,
     bar: ProgressBar,
-    /// Where it is embedded, nothing is printed.
-    kept: Option<Mutex<Kept>>,
-    pub cancel: Cancel,
-}
-
-/// What an embedded console was told.
-#[derive(Default)]
-pub struct Kept {
-    pub warnings: Vec<String>,
-    pub result: serde_json::Value,
 }
 
 impl Console {
     pub fn new(json: bool) -> Self {
-        let style = ProgressStyle::with_template("{bar:24} {pos}/{len}, {eta} left  {wide_msg}")
-            .expect("the template is valid");
-        Self {
-            json,
-            bar: ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear),
-            kept: None,
-            cancel: Cancel::default(),
-        }
-    }
-
-    pub fn embedded(cancel: Cancel) -> Self {
-        Self { json: true, bar: ProgressBar::hidden(), kept: Some(Mutex::default()), cancel }
-    }
-
-    pub fn kept(&self) -> Option<MutexGuard<'_, Kept>> {
-        self.kept.as_ref().map(|kept| kept.lock().unwrap_or_else(PoisonError::into_inner))
+        let bar = ProgressBar::no_length().with_style(style("{pos}/{len}"));
+        Self { json, bar: bar.with_finish(ProgressFinish::AndClear) }
     }
 
     pub fn observer(&self) -> impl Fn(Event<'_>) + Sync {
         |event| match event {
             Event::Warning(warning) => self.warn(warning),
-            _ if self.kept.is_some() => {}
             // A log file gets a line for each step that has something to say.
-            Event::Progress { done, total, note, .. }
-                if self.bar.is_hidden() && !note.is_empty() =>
-            {
+            Event::Progress { done, total, note } if self.bar.is_hidden() && !note.is_empty() => {
                 complain(&format!("{done}/{total}"), note)
             }
-            Event::Progress { done, total, note, .. } => {
+            Event::Progress { done, total, note } => {
                 self.bar.set_length(total as u64);
                 self.bar.set_position(done as u64);
                 self.bar.set_message(note.to_owned());
@@ -84,45 +73,22 @@ impl Console {
 
     pub fn show_download(&self, progress: DownloadProgress) {
         let DownloadProgress { name, done, total, .. } = progress;
-        if self.kept.is_none() && self.bar.message() != name {
-            let style = ProgressStyle::with_template(
-                "{bar:24} {decimal_bytes}/{decimal_total_bytes}, {eta} left  {wide_msg}",
-            );
-            self.bar.set_style(style.expect("the template is valid"));
+        if self.bar.message() != name {
+            self.bar.set_style(style("{decimal_bytes}/{decimal_total_bytes}"));
             self.bar.set_length(total);
             self.bar.set_message(name);
             self.bar.reset();
             if self.bar.is_hidden() {
-                complain("downloading", &format!("{name}, {}", DecimalBytes(total)));
+                complain("downloading", format!("{name}, {}", DecimalBytes(total)));
             }
         }
         self.bar.set_position(done);
     }
 
-    pub fn warn(&self, warning: &str) {
-        if let Some(mut kept) = self.kept() {
-            kept.warnings.push(warning.to_owned());
-            return;
-        }
-        let warning = &with_flags(warning);
+    pub fn warn(&self, warning: impl Display) {
         match self.bar.length() {
             Some(_) => self.bar.suspend(|| complain("warning", warning)),
             None => complain("warning", warning),
-        }
-    }
-
-    pub fn warn_all(&self, warnings: &[String]) {
-        for warning in warnings {
-            self.warn(warning);
-        }
-    }
-
-    /// Warns of each flag that was given, where it does nothing.
-    pub fn warn_of_idle(&self, flags: &[(&str, bool)], place: &str) {
-        for &(flag, is_given) in flags {
-            if is_given {
-                self.warn(&format!("{flag} has no effect {place}"));
-            }
         }
     }
 
@@ -131,16 +97,17 @@ impl Console {
         self.print_either(result, result)
     }
 
-    pub fn print_either(&self, text: &impl Display, json: &impl Serialize) -> anyhow::Result<()> {
-        if let Some(mut kept) = self.kept() {
-            kept.result = serde_json::to_value(json)?;
-            return Ok(());
-        }
+    pub fn print_either(&self, text: impl Display, json: impl Serialize) -> anyhow::Result<()> {
         self.bar.finish_and_clear();
-        let line = if self.json { serde_json::to_string(json)? } else { text.to_string() };
-        match writeln!(io::stdout(), "{}", with_flags(line.trim_matches('\n'))) {
+        let result = if self.json { Message::of_json(&json)? } else { Message::of(text) };
+        match writeln!(io::stdout(), "{}", with_flags(&result).trim_matches('\n')) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Closed.into()),
             other => Ok(other?),
         }
     }
+}
+
+fn style(amount: &str) -> ProgressStyle {
+    ProgressStyle::with_template(&format!("{{bar:24}} {amount}, {{eta}} left  {{wide_msg}}"))
+        .expect("the template is valid")
 }

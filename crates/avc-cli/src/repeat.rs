@@ -1,31 +1,38 @@
 //! The command line that repeats a job, for its report.
 
-use std::ffi::OsString;
+use std::path::Path;
 
-/// These take a value, and change no result. The settings of a `--config` file are among the arguments already.
-const DROPPED: [&str; 4] = ["--out", "--threads", "--shard", "--config"];
+use avc_jobs::shareable_path;
+
+use crate::flag::Kind;
+use crate::invocation::{Given, Invocation};
+
+/// These change no result. The settings of a `--config` file are among the flags already.
+const DROPPED: [&str; 6] = ["out", "threads", "shard", "config", "json", "overwrite"];
 
 /// For a POSIX shell. It writes into a new folder, since the job's own would only be found finished.
-pub fn command_line(arguments: &[OsString]) -> String {
-    let mut words = vec!["avc".to_owned()];
-    let mut arguments = arguments.iter().skip(1).map(|argument| argument.to_string_lossy());
-    while let Some(argument) = arguments.next() {
-        if argument == "--" {
-            break;
-        }
-        let flag = argument.split('=').next().unwrap_or_default();
-        if DROPPED.contains(&argument.as_ref()) {
-            arguments.next();
-        } else if !DROPPED.contains(&flag) && flag != "--json" {
-            words.push(quoted(&argument));
+pub fn command_line(invocation: &Invocation) -> String {
+    let mut words = vec!["avc".to_owned(), invocation.command.name.to_owned()];
+    for argument in invocation.command.arguments {
+        words.extend(invocation.arguments(argument.name).iter().map(|path| word_of(path)));
+    }
+    for Given { flag, text, .. } in &invocation.given {
+        let name = flag.name;
+        match flag.kind {
+            _ if DROPPED.contains(&name) => {}
+            Kind::Switch if text == "true" => words.push(format!("--{name}")),
+            Kind::Switch => words.push(format!("--{name}=false")),
+            Kind::Path => words.push(format!("--{name} {}", word_of(text.as_ref()))),
+            _ => words.push(format!("--{name} {}", quoted(&text.to_string_lossy()))),
         }
     }
-    words.extend(["--out".into(), "repeated".into()]);
-    let after_dashes: Vec<String> = arguments.map(|argument| quoted(&argument)).collect();
-    if !after_dashes.is_empty() {
-        words.push("--".into());
-    }
-    [words, after_dashes].concat().join(" ")
+    words.join(" ") + " --out repeated"
+}
+
+fn word_of(path: &Path) -> String {
+    let name = shareable_path(path).to_string_lossy().into_owned();
+    // With a dash first, it would pass for a flag.
+    quoted(&if name.starts_with('-') { format!("./{name}") } else { name })
 }
 
 fn quoted(word: &str) -> String {
@@ -34,26 +41,4 @@ fn quoted(word: &str) -> String {
         return word.to_owned();
     }
     format!("'{}'", word.replace('\'', r"'\''"))
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn names_stay_text_and_the_output_is_new() {
-        let arguments = [
-            "/bin/avc",
-            "train",
-            "it's $(here)",
-            "--out",
-            "a",
-            "--threads=2",
-            "--json",
-            "--seed",
-            "1",
-        ];
-        assert_eq!(
-            super::command_line(&arguments.map(Into::into)),
-            r"avc train 'it'\''s $(here)' --seed 1 --out repeated"
-        );
-    }
 }

@@ -1,6 +1,3 @@
-use std::io;
-use std::path::{Path, PathBuf};
-
 /// Values that do not make a clip, a bag, a label scale or a split.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -27,29 +24,4 @@ pub enum Error {
     /// A split's name is misspelled.
     #[error("`{0}` is no split; write train, validation or test")]
     Part(String),
-}
-
-/// An input or output error, with the file that it concerns.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", path.display())]
-pub struct FileError {
-    path: PathBuf,
-    cause: io::Error,
-}
-
-impl FileError {
-    /// An adapter for `map_err` that attaches `path`.
-    pub fn at(path: &Path) -> impl Fn(io::Error) -> Self + '_ {
-        move |cause| Self { path: path.to_owned(), cause }
-    }
-
-    /// The file or folder.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// What the system reported.
-    pub fn cause(&self) -> &io::Error {
-        &self.cause
-    }
 }

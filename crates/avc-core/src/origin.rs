@@ -27,6 +27,14 @@ impl Origin {
         self
     }
 
+    /// Gives its subject, and those of its parents, the names that `rename` makes of theirs.
+    pub fn rename_subjects(&mut self, rename: &mut impl FnMut(&str) -> String) {
+        self.subject = rename(&self.subject);
+        for parent in &mut self.parents {
+            parent.rename_subjects(rename);
+        }
+    }
+
     /// The name, unique in its dataset.
     pub fn id(&self) -> &str {
         &self.id

@@ -106,6 +106,20 @@ impl Split {
         holding(origin.id()).or_else(|| holding(origin.recording()))
     }
 
+    /// A copy with other names for its ids and its subjects.
+    #[must_use]
+    pub fn renamed(&self, id: fn(&str) -> String, subject: fn(&str) -> String) -> Self {
+        let renamed = |members: &Members| Members {
+            ids: members.ids.iter().map(|name| id(name)).collect(),
+            subjects: members.subjects.iter().map(|name| subject(name)).collect(),
+        };
+        Self {
+            train: renamed(&self.train),
+            validation: renamed(&self.validation),
+            test: renamed(&self.test),
+        }
+    }
+
     fn members(&self, part: Part) -> &Members {
         match part {
             Part::Train => &self.train,

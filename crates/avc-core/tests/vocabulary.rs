@@ -1,7 +1,7 @@
 //! Clips, scales, streams and writes.
 
 use avc_core::ndarray::Array2;
-use avc_core::{AsClip, Av, Clip, ClipView, Error, LabelScale, Origin, Stream, write_atomically};
+use avc_core::{AsClip, Av, Clip, ClipView, Error, LabelScale, Origin, SeededRng};
 
 fn ramp(frames: usize) -> Clip {
     let mut features = Array2::from_shape_fn((frames, 2), |(frame, _)| frame as f32);
@@ -49,42 +49,9 @@ fn scales_parse_and_refuse_empty_ranges() {
 
 #[test]
 fn streams_differ_by_seed_purpose_and_index() {
-    let first = |seed, purpose, index| Stream::new(seed, purpose, index).bits();
+    let first = |seed, purpose, index| SeededRng::new(seed, purpose, index).bits();
     let mut values = vec![first(0, "a", 0), first(1, "a", 0), first(0, "b", 0), first(0, "a", 1)];
     values.sort_unstable();
     values.dedup();
     assert_eq!(values.len(), 4);
-}
-
-#[test]
-fn a_failed_write_keeps_the_old_file_and_leaves_nothing() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("scores.json");
-    write_atomically(&path, |file| file.write_all(b"old")).unwrap();
-    let error = write_atomically(&path, |file| {
-        file.write_all(b"new")?;
-        Err(std::io::ErrorKind::StorageFull.into())
-    });
-    assert!(error.unwrap_err().to_string().contains("scores.json"));
-    assert_eq!(std::fs::read(&path).unwrap(), b"old");
-    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
-}
-
-#[test]
-fn only_the_partial_files_of_dead_writers_are_removed() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("out.csv");
-    let count = || std::fs::read_dir(folder.path()).unwrap().count();
-    // A name that another container's first write would take too, if names came from process ids.
-    let others = folder.path().join(format!(".avc-partial-{}-0", std::process::id()));
-    std::fs::write(&others, "half").unwrap();
-    avc_core::write_atomically(&path, |file| {
-        file.write_all(&[0; 100_000])?;
-        assert_eq!((count(), std::fs::read(&others)?), (2, b"half".to_vec()));
-        avc_core::remove_abandoned_files(&path).unwrap();
-        assert!(count() == 1 && !others.exists());
-        Ok(())
-    })
-    .unwrap();
-    assert_eq!(std::fs::metadata(&path).unwrap().len(), 100_000);
 }

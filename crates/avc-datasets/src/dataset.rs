@@ -3,11 +3,15 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::layouts::Spellings;
 use avc_core::{Av, Bag, Clip, LabelScale, Origin, Part, Samples};
 use avc_features::{Schema, Track};
+use avc_jobs::{Call, Message, Observer, message, set_to, setting, warn};
 
 use crate::load::{clip_at_rate, load};
-use crate::{Error, Listing, Options};
+use crate::{ArraySample, Error, Listing, Options};
+
+const MOST_WARNINGS: usize = 10;
 
 /// Clips or bags in memory, all of one width, rate and label scale. Clones share the arrays.
 ///
@@ -30,7 +34,7 @@ pub struct Dataset {
     pub(crate) samples: Samples,
     pub(crate) schema: Schema,
     pub(crate) declared: Arc<BTreeMap<String, Part>>,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Vec<Message>,
     pub(crate) sources: Arc<[PathBuf]>,
 }
 
@@ -40,7 +44,44 @@ impl Dataset {
     /// # Errors
     /// If a file cannot be read, or contradicts another or the options. The error holds every problem.
     pub fn open(path: &Path, options: &Options) -> Result<Self, Error> {
-        let loaded = load(path, &Listing::require(path, options)?, options)?;
+        Self::open_all(&[path], options, None)
+    }
+
+    /// Prepares arrays as their files would be. With a `model`, they are prepared as its own data was.
+    ///
+    /// # Errors
+    /// If a label is out of range, or the arrays differ in width or from their labels in length.
+    pub fn of_arrays(
+        samples: Vec<ArraySample>,
+        options: &Options,
+        model: Option<&Schema>,
+    ) -> Result<Self, Error> {
+        let listing = Listing::of_arrays(samples, options)?;
+        let read = |options: &Options| {
+            Self::of_listing(Path::new("the arrays"), listing, options, &mut Spellings::new())
+        };
+        Ok(Self { sources: Arc::default(), ..Self::for_model(model, options, read)? })
+    }
+
+    fn for_model(
+        model: Option<&Schema>,
+        options: &Options,
+        read: impl FnOnce(&Options) -> Result<Self, Error>,
+    ) -> Result<Self, Error> {
+        let Some(model) = model else { return read(options) };
+        let mut data = read(&options.following(model))?;
+        data.warnings.splice(..0, options.overruled_by(model));
+        Ok(data)
+    }
+
+    fn of_listing(
+        path: &Path,
+        mut listing: Listing,
+        options: &Options,
+        spellings: &mut Spellings,
+    ) -> Result<Self, Error> {
+        listing.unify_subjects(spellings);
+        let loaded = load(path, &listing, options)?;
         if loaded.problems.is_empty() {
             Ok(loaded.dataset)
         } else {
@@ -48,30 +89,44 @@ impl Dataset {
         }
     }
 
-    /// Reads several datasets as one, at the first one's rate and label scale.
+    /// Reads several datasets as one, at the first one's rate and label scale. With a `model`, the features are
+    /// chosen and prepared as they were for it.
     ///
     /// # Errors
-    /// Those of [`open`](Self::open), and if there are no paths, if the datasets' features or
+    /// If one cannot be opened or there are no paths, if the datasets' features or
     /// delays conflict, if two recordings share an id, or if one has clips and another bags.
-    pub fn open_all(paths: &[impl AsRef<Path>], options: &Options) -> Result<Self, Error> {
+    pub fn open_all(
+        paths: &[impl AsRef<Path>],
+        options: &Options,
+        model: Option<&Schema>,
+    ) -> Result<Self, Error> {
+        Self::for_model(model, options, |options| Self::open_and_join(paths, options))
+    }
+
+    fn open_and_join(paths: &[impl AsRef<Path>], options: &Options) -> Result<Self, Error> {
         let (first, others) =
             paths.split_first().ok_or(Error::Unjoinable("none is named".into()))?;
-        let mut all = Self::open(first.as_ref(), options)?;
+        let mut spellings = Spellings::new();
+        let mut open = |path: &Path, options: &Options| {
+            Self::of_listing(path, Listing::require(path, options)?, options, &mut spellings)
+        };
+        let mut all = open(first.as_ref(), options)?;
         // The others' columns are matched to the first one's by name.
-        let following = Options { rating: options.rating, ..options.clone().matching(&all.schema) };
+        let following =
+            Options { rating: Some(options.chosen_rating()), ..options.following(&all.schema) };
         if let Some(limit) = all.schema.preparation.max_angle
-            && options.preparation.max_angle.is_none()
+            && options.preparation().max_angle.is_none()
             && all.samples.bags().is_empty()
             && !others.is_empty()
         {
-            all.warnings.push(format!(
+            all.warnings.push(message!(
                 "the first dataset was stored without the frames beyond {limit}°, so the later \
                  ones lose them too"
             ));
         }
         for path in others.iter().map(AsRef::as_ref) {
             Listing::require(path, options)?.check_settings(path, options)?;
-            all = all.join(Self::open(path, &following)?)?;
+            all = all.join(open(path, &following)?)?;
         }
         Ok(all)
     }
@@ -103,8 +158,19 @@ impl Dataset {
     }
 
     /// What was left out, tolerated or chosen while reading.
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[Message] {
         &self.warnings
+    }
+
+    /// Tells an observer of the first few of its warnings.
+    pub fn report_warnings(&self, observer: Observer) {
+        for warning in self.warnings.iter().take(MOST_WARNINGS) {
+            warn(observer, warning);
+        }
+        let untold = self.warnings.len().saturating_sub(MOST_WARNINGS);
+        if untold > 0 {
+            warn(observer, message!("and {untold} more; {} lists all", Call::Inspect));
+        }
     }
 
     /// The files that it was read from.
@@ -153,9 +219,10 @@ impl Dataset {
         if let Samples::Clips(clips) = &self.samples {
             let short = clips.iter().filter(|clip| clip.frames() < frames.get()).count();
             if short > 0 {
-                self.warnings.push(format!(
+                self.warnings.push(message!(
                     "{short} clips are shorter than a bag of {frames} frames, and give none; \
-                     the setting `window` is its length"
+                     {} is its length",
+                    setting("window")
                 ));
             }
             self.samples = Samples::Bags(clips.iter().flat_map(|clip| clip.bags(frames)).collect());
@@ -209,25 +276,27 @@ impl Dataset {
             .conflict(&other.schema)
             .or_else(|| self.schema.preparation_conflict(&other.schema));
         if let Some(conflict) = conflict {
-            return Err(Error::Unjoinable(format!("a later one has {conflict}")));
+            return Err(Error::Unjoinable(message!("a later one has {conflict}")));
         }
         if self.schema.delay != other.schema.delay && other.samples.bags().is_empty() {
-            return Err(Error::Unjoinable(format!(
+            return Err(Error::Unjoinable(message!(
                 "the labels of a later one were stored with a delay of {} s, and the first one's \
-                 have {} s; set `delay` to `{0}`",
-                other.schema.delay, self.schema.delay
+                 have {} s; {}",
+                other.schema.delay,
+                self.schema.delay,
+                set_to("delay", other.schema.delay)
             )));
         }
         let mut differences = self.schema.preparation_differences(&other.schema);
         differences.extend(self.schema.rating_difference(&other.schema));
         for difference in differences {
             self.warnings
-                .push(format!("a later dataset differs from the first: it has {difference}"));
+                .push(message!("a later dataset differs from the first: it has {difference}"));
         }
         let ids: HashSet<&str> = self.samples.origins().map(Origin::id).collect();
         for origin in other.samples.origins() {
             if origin.parents().is_empty() && ids.contains(origin.id()) {
-                return Err(Error::Unjoinable(format!("two have the id `{}`", origin.id())));
+                return Err(Error::Unjoinable(message!("two have the id `{}`", origin.id())));
             }
         }
         let other = other.convert(self.schema.fps, self.schema.scale)?;

@@ -4,7 +4,8 @@ use std::fmt;
 use std::path::Path;
 
 use avc_core::ndarray::{Array1, Array2, ArrayView2, Axis, s};
-use avc_core::{AsClip, Av, Clip, Samples, Stream};
+use avc_core::{AsClip, Av, Clip, Samples, SeededRng};
+use avc_jobs::{message, set};
 use serde::{Deserialize, Serialize};
 
 use crate::{Dataset, Error, Labels};
@@ -137,13 +138,15 @@ impl Dataset {
             return Err(Error::Delay(cause.into()));
         }
         if self.schema.delay != 0.0 {
-            let cause = format!(
+            let cause = message!(
                 "the labels have had a delay of {} s already, and get no second one",
                 self.schema.delay
             );
             return Err(Error::Delay(cause));
         }
-        self.schema.fps.ok_or_else(|| Error::Delay("a delay needs a frame rate; set `fps`".into()))
+        self.schema
+            .fps
+            .ok_or_else(|| Error::Delay(message!("a delay needs a frame rate; {}", set("fps"))))
     }
 }
 
@@ -161,9 +164,9 @@ fn projection(clips: &[Clip], width: usize) -> Array2<f32> {
     if width <= MOST_FEATURES {
         return Array2::from_diag(&scales);
     }
-    let mut stream = Stream::new(0, "delay", 0);
+    let mut rng = SeededRng::new(0, "delay", 0);
     Array2::from_shape_fn((width, MOST_FEATURES), |(feature, _)| {
-        scales[feature] * stream.normal() as f32
+        scales[feature] * rng.normal() as f32
     })
 }
 

@@ -1,4 +1,5 @@
-use avc_core::{FileError, Part};
+use avc_core::Part;
+use avc_jobs::{Call, FileError, Message, message, set_to};
 
 use crate::{Problem, SplitBy};
 
@@ -11,10 +12,10 @@ pub enum Error {
     Files(Vec<Problem>),
     /// Two datasets cannot be joined.
     #[error("the datasets cannot be joined: {0}")]
-    Unjoinable(String),
+    Unjoinable(Message),
     /// The labels' delay cannot be found or applied.
     #[error("{0}")]
-    Delay(String),
+    Delay(Message),
     /// There are too few people, trials or samples to divide.
     #[error(
         "a split by {by} needs {needed} of them, but the data has {found}{}",
@@ -46,16 +47,24 @@ pub enum Error {
     },
 }
 
-fn split_advice(by: SplitBy) -> &'static str {
-    if by == SplitBy::Sample { "" } else { "; you could set `split_by` to `sample`" }
+fn split_advice(by: SplitBy) -> Message {
+    if by == SplitBy::Sample {
+        Message::default()
+    } else {
+        message!("; you could {}", set_to("split_by", "sample"))
+    }
 }
 
-fn first_few(problems: &[Problem]) -> String {
-    let mut lines: Vec<String> = problems.iter().take(5).map(Problem::to_string).collect();
+fn first_few(problems: &[Problem]) -> Message {
+    let mut lines: Vec<Message> = problems.iter().take(5).map(Message::of).collect();
     if problems.len() > 5 {
-        lines.push(format!("and {} more problems; an `Inspection` lists all", problems.len() - 5));
+        lines.push(message!(
+            "and {} more problems; {} lists all",
+            problems.len() - 5,
+            Call::Inspect
+        ));
     }
-    lines.join("\n")
+    lines.into_iter().reduce(|earlier, line| message!("{earlier}\n{line}")).unwrap_or_default()
 }
 
 impl From<Problem> for Error {

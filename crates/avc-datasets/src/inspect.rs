@@ -2,11 +2,13 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
+use crate::wording::some_of;
 use avc_core::{Av, LabelScale, Origin, Part, usable_rows};
+use avc_jobs::{Message, message};
 use serde::Serialize;
 
-use crate::load::{Loaded, TURNED_AWAY, load};
-use crate::{Error, Layout, Listing, Options, check_leaks};
+use crate::load::{Loaded, load};
+use crate::{Error, Layout, Listing, Options, TURNED_AWAY, check_leaks};
 
 const BINS: usize = 10;
 
@@ -28,7 +30,7 @@ struct Spread {
 /// let manifest = "id,subject,features,labels\na,p1,lost.npy,lost.csv\n";
 /// std::fs::write(folder.join("manifest.csv"), manifest)?;
 /// let inspection = Inspection::of(folder, &Options::default())?;
-/// assert!(inspection.problems().iter().any(|problem| problem.contains("lost.npy")));
+/// assert!(inspection.problems().iter().any(|problem| problem.to_string().contains("lost.npy")));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Serialize)]
@@ -51,8 +53,8 @@ pub struct Inspection {
     label_range: LabelScale,
     #[serde(flatten)]
     labels: Av<Spread>,
-    warnings: Vec<String>,
-    problems: Vec<String>,
+    warnings: Vec<Message>,
+    problems: Vec<Message>,
 }
 
 impl Inspection {
@@ -62,19 +64,20 @@ impl Inspection {
     /// Only if the folder cannot be listed as a dataset at all, if `fps` is no possible rate, or if
     /// the options contradict what the dataset records. Anything else is among its `problems`.
     pub fn of(path: &Path, options: &Options) -> Result<Self, Error> {
-        let listing = Listing::require(path, options)?;
+        let mut listing = Listing::require(path, options)?;
+        listing.unify_subjects(&mut Default::default());
         let Loaded { dataset, problems, tally } = load(path, &listing, options)?;
         let samples = dataset.samples();
         let schema = dataset.schema();
         let mut warnings = dataset.warnings().to_vec();
-        let mut problems: Vec<String> = problems.iter().map(ToString::to_string).collect();
+        let mut problems: Vec<Message> = problems.iter().map(Message::of).collect();
         if !dataset.declared.is_empty() {
             match dataset.split(None, 0).and_then(|split| check_leaks(samples, &split)) {
                 Ok(people) if people.is_empty() => {}
                 Ok(people) => warnings
-                    .push(format!("in both the train and the test split: {}", people.join(", "))),
-                Err(leak @ Error::Leak { .. }) => problems.push(leak.to_string()),
-                Err(other) => warnings.push(other.to_string()),
+                    .push(message!("in both the train and the test split: {}", people.join(", "))),
+                Err(leak @ Error::Leak { .. }) => problems.push(Message::of(leak)),
+                Err(other) => warnings.push(Message::of(other)),
             }
         }
 
@@ -141,12 +144,12 @@ impl Inspection {
     }
 
     /// What was left out, tolerated or chosen while reading.
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[Message] {
         &self.warnings
     }
 
     /// Everything that keeps [`Dataset::open`](crate::Dataset::open) or training from working.
-    pub fn problems(&self) -> &[String] {
+    pub fn problems(&self) -> &[Message] {
         &self.problems
     }
 }
@@ -177,7 +180,7 @@ impl fmt::Display for Inspection {
             writeln!(f, "rate       {}", rates.join(", "))?;
         }
         if !self.feature_names.is_empty() {
-            writeln!(f, "features   {}", crate::layouts::some_of(&self.feature_names))?;
+            writeln!(f, "features   {}", some_of(&self.feature_names))?;
         }
         if let Some(extractor) = &self.extractor {
             writeln!(f, "extractor  {extractor}")?;
@@ -216,8 +219,8 @@ impl fmt::Display for Inspection {
 
 pub(crate) fn write_findings(
     f: &mut fmt::Formatter<'_>,
-    warnings: &[String],
-    problems: &[String],
+    warnings: &[Message],
+    problems: &[Message],
 ) -> fmt::Result {
     writeln!(f)?;
     for warning in warnings {

@@ -3,11 +3,13 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::wording::some_of;
 use avc_core::{Av, Dimension};
 use avc_features::{Column, Columns, FeatureChoice, Reason, Role, Track};
+use avc_jobs::{Message, message, setting};
 use serde::Serialize;
 
-use crate::layouts::{is_manifest, some_of};
+use crate::layouts::is_manifest;
 use crate::{Labels, Options, Problem};
 
 /// How one file is read: each column's role, the rate and the invalid rows. Print it, or serialise it.
@@ -37,9 +39,9 @@ pub struct FileInspection {
     /// Those frames, as runs from a first to a last, counted from 0.
     pub invalid: Vec<[usize; 2]>,
     /// What was concluded, tolerated or left out.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
     /// What keeps it from being read.
-    pub problems: Vec<String>,
+    pub problems: Vec<Message>,
 }
 
 impl FileInspection {
@@ -73,13 +75,13 @@ impl FileInspection {
         }
         let names = found.columns.iter().map(|column| column.name.as_str());
         for name in options.roles.unmatched(names) {
-            found.warnings.push(format!("it has no column `{name}`, so its role has no effect"));
+            found.warnings.push(message!("it has no column `{name}`, so its role has no effect"));
         }
         found.kind = if has_labels { "labels" } else { "features" };
         let read =
             if has_labels { found.read_labels(options) } else { found.read_features(options) };
         if let Err(problem) = read {
-            found.problems.push(problem.to_string());
+            found.problems.push(Message::of(problem));
         }
         Ok(found)
     }
@@ -88,22 +90,22 @@ impl FileInspection {
         let mut choice = FeatureChoice::default();
         choice.names.clone_from(&options.columns);
         choice.roles = options.roles.clone();
-        let mut track = Track::read_with(&self.file, &choice)?;
+        let mut track = choice.read(&self.file)?;
         self.width = track.features().ncols();
         self.feature_names = track.names().to_vec();
         let settled = track.settle_rate(options.fps);
-        if options.preparation.max_angle.is_some() && track.head_angles().is_none() {
+        if options.max_angle.is_some() && track.head_angles().is_none() {
             self.warnings
-                .push("it has no head pose, so the setting `max_angle` has no effect".into());
+                .push(message!("it has no head pose, so {} has no effect", setting("max_angle")));
         }
-        let prepared = track.prepare(&options.preparation);
+        let prepared = track.prepare(&options.preparation());
         self.describe(&track);
         self.warnings.extend_from_slice(track.notes());
         settled.and(prepared)
     }
 
     fn read_labels(&mut self, options: &Options) -> Result<(), Problem> {
-        let labels = Labels::read_with(&self.file, options.label_range, options)?;
+        let labels = Labels::read(&self.file, options.label_range, options)?;
         let whole = |&label: &Av| labels.only().map_or(label, |only| only.in_both(label));
         let values: Vec<Av> = labels.values().iter().map(whole).collect();
         let mut track = Track::of_labels(&self.file, &values)?;
@@ -115,9 +117,10 @@ impl FileInspection {
         if let Some(fps) = self.fps
             && fps < 0.05
         {
-            self.warnings.push(format!(
+            self.warnings.push(message!(
                 "in seconds, its times give only {fps} rows a second; if they are milliseconds, \
-                 give them the role `time-ms` with the setting `roles`"
+                 give them the role `time-ms` with {}",
+                setting("roles")
             ));
         }
         Ok(())

@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 
 use avc_core::{AsClip, Av, Bag, Clip, Origin, Samples};
 use avc_features::{FeatureChoice, FrontEnd, Reason, Schema, Track, limits};
+use avc_jobs::{Message, message, setting};
 
 use crate::layouts::Target;
-use crate::{Dataset, Entry, ErrorKind, Labels, Listing, Options, Problem};
-
-/// The HRI-AVC paper removes frames whose head angle is above this.
-pub(crate) const TURNED_AWAY: f32 = 50.0;
+use crate::{Dataset, Delay, Entry, ErrorKind, Labels, Listing, Options, Problem, TURNED_AWAY};
 
 /// Counts of what the files held, before any preparation.
 #[derive(Debug, Default)]
@@ -41,7 +39,7 @@ struct Loader<'a> {
     first: Option<PathBuf>,
     /// The names of the columns that were given a role.
     with_roles: BTreeSet<String>,
-    warnings: Vec<String>,
+    warnings: Vec<Message>,
     problems: Vec<Problem>,
     tally: Tally,
 }
@@ -54,8 +52,8 @@ pub(crate) fn load(path: &Path, listing: &Listing, options: &Options) -> Result<
     let mut loader = Loader {
         listing,
         options: Options {
-            delay: reading.delay,
-            hold_labels: reading.schema.hold_labels,
+            delay: Some(Delay::Seconds(reading.delay)),
+            hold_labels: options.hold_labels.or(reading.schema.hold_labels.then_some(true)),
             roles: reading.schema.roles.clone(),
             ..options.clone()
         },
@@ -71,7 +69,7 @@ pub(crate) fn load(path: &Path, listing: &Listing, options: &Options) -> Result<
         let cause = "no usable frames: the dataset is empty";
         loader.problems.push(Problem::new(ErrorKind::NoUsableFrames, path, cause));
     }
-    loader.warnings.extend(subjects_alike_but_for_case(&samples));
+
     loader.warn_of_idle_settings(path, &samples);
     loader.choose_rate(&samples);
 
@@ -95,7 +93,7 @@ impl<'a> Loader<'a> {
                     if entry.bag_label().is_some()
                         && problem.kind() == ErrorKind::NoUsableFrames =>
                 {
-                    self.warnings.push(format!("{problem}; the bag is left out"));
+                    self.warnings.push(message!("{problem}; the bag is left out"));
                 }
                 Err(problem) => self.problems.push(problem),
             }
@@ -105,7 +103,7 @@ impl<'a> Loader<'a> {
 
     fn read(&mut self, entry: &'a Entry) -> Result<Sample<'a>, Problem> {
         let track = self.read_track(entry);
-        let labels = entry.read_labels_with(self.schema.scale, &self.options);
+        let labels = entry.read_labels(self.schema.scale, &self.options);
         if let (Err(problem), Err(_)) = (&track, &labels) {
             self.problems.push(problem.clone());
         }
@@ -137,7 +135,7 @@ impl<'a> Loader<'a> {
         {
             labels = resample_together(&mut track, &labels, fps)?;
         }
-        let notes = track.notes().iter().map(|note| format!("{}: {note}", track.path().display()));
+        let notes = track.notes().iter().map(|note| message!("{}: {note}", track.path().display()));
         self.warnings.extend(notes);
         Ok(Sample { entry, track, labels })
     }
@@ -157,7 +155,10 @@ impl<'a> Loader<'a> {
         } else if self.first.is_some() {
             choice.width = Some(self.schema.width);
         }
-        let mut track = Track::read_with(&entry.features.clone()?, &choice)?;
+        let mut track = match &entry.in_memory {
+            Some(track) => Track::clone(track),
+            None => choice.read(&entry.features.clone()?)?,
+        };
         track.set_names(&metadata.feature_names)?;
         track.set_applied(applied.features);
         if track.columns().is_empty() && !wanted.iter().any(|name| name.ends_with('*')) {
@@ -184,7 +185,7 @@ impl<'a> Loader<'a> {
             labels.times = None;
         }
         // A model's delay is in seconds, and input that states no rate is taken to be at the model's.
-        if self.options.delay != 0.0
+        if self.options.delay_seconds() != 0.0
             && track.times().is_none()
             && labels.times.is_none()
             && let Some(fps) = self.options.followed.as_ref().and_then(|schema| schema.fps)
@@ -219,7 +220,7 @@ impl<'a> Loader<'a> {
         let is_own = self.options.followed.is_none();
         if is_own && !self.listing.has_bags() {
             for name in self.options.roles.unmatched(self.with_roles.iter().map(String::as_str)) {
-                self.warnings.push(format!(
+                self.warnings.push(message!(
                     "{path}: no file has a column `{name}`, so its role has no effect"
                 ));
             }
@@ -227,14 +228,15 @@ impl<'a> Loader<'a> {
         let without_pose =
             samples.iter().filter(|sample| sample.track.applied().max_angle.is_none()).count();
         // Bags have a limit by default, so their models have one whether or not they met a pose.
-        if let Some(limit) = self.options.preparation.max_angle
+        if let Some(limit) = self.options.preparation().max_angle
             && without_pose > 0
             && (is_own || !self.listing.has_bags())
         {
-            self.warnings.push(format!(
+            self.warnings.push(message!(
                 "{path}: {without_pose} feature files have no head pose, so \
-                 the setting `max_angle` ({limit}°) has no effect on them; give the manifest a \
-                 `pose` column"
+                 {} ({limit}°) has no effect on them; give the manifest a \
+                 `pose` column",
+                setting("max_angle")
             ));
         }
         if is_own
@@ -242,8 +244,9 @@ impl<'a> Loader<'a> {
             && self.schema.names.is_empty()
             && !samples.is_empty()
         {
-            self.warnings.push(format!(
-                "{path}: its features have no names, so the setting `columns` has no effect"
+            self.warnings.push(message!(
+                "{path}: its features have no names, so {} has no effect",
+                setting("columns")
             ));
         }
     }
@@ -258,7 +261,7 @@ impl<'a> Loader<'a> {
         if unknown > 0
             && let Some(fps) = self.schema.fps
         {
-            self.warnings.push(format!(
+            self.warnings.push(message!(
                 "{unknown} feature files state no rate, and are taken to be at {fps} fps"
             ));
         }
@@ -294,20 +297,6 @@ impl<'a> Loader<'a> {
             tally,
         }
     }
-}
-
-fn subjects_alike_but_for_case(samples: &[Sample]) -> Option<String> {
-    let mut spellings = BTreeMap::new();
-    for subject in samples.iter().map(|sample| sample.entry.origin.subject()) {
-        let first = *spellings.entry(subject.to_lowercase()).or_insert(subject);
-        if first != subject {
-            return Some(format!(
-                "the subjects `{first}` and `{subject}` count as two people; if they are one, \
-                 spell them alike"
-            ));
-        }
-    }
-    None
 }
 
 /// Resamples a track, and gives its labels at the new frames.

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use avc_features::Schema;
+use avc_jobs::{Message, message, set, setting};
 
 use crate::layouts::Applied;
-use crate::{ErrorKind, Layout, Listing, Options, Problem};
+use crate::{Delay, ErrorKind, Layout, Listing, Options, Problem, TURNED_AWAY};
 
 /// What a dataset will have had once it is read, and what that takes.
 pub(crate) struct Reading {
@@ -13,30 +14,35 @@ pub(crate) struct Reading {
     pub(crate) schema: Schema,
     /// The delay that the labels are yet to get.
     pub(crate) delay: f64,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Vec<Message>,
 }
 
 impl Listing {
     /// What its samples will have had, if their features are newly extracted from its videos or images.
-    #[doc(hidden)]
     pub fn media_schema(&self, options: &Options) -> Schema {
         self.schema_after(&Applied::default(), options)
     }
 
     fn schema_after(&self, applied: &Applied, options: &Options) -> Schema {
-        let asked = if self.has_bags() { options.for_bags() } else { options.preparation.clone() };
+        let mut asked = options.preparation();
+        if self.has_bags() {
+            asked.max_angle = asked.max_angle.or(Some(TURNED_AWAY));
+        }
         let mut schema = Schema::new(0);
         schema.scale = self.scale();
         schema.extractor = self.metadata.extractor.clone();
         schema.preparation = asked.after(&applied.features);
-        schema.delay =
-            if applied.delay != 0.0 || self.has_bags() { applied.delay } else { options.delay };
+        schema.delay = if applied.delay != 0.0 || self.has_bags() {
+            applied.delay
+        } else {
+            options.delay_seconds()
+        };
         schema.rating = if self.layout == Layout::Sewa {
-            options.rating.recorded()
+            options.chosen_rating().recorded()
         } else {
             applied.rating.clone()
         };
-        schema.hold_labels = options.hold_labels || self.metadata.hold_labels;
+        schema.hold_labels = options.hold_labels.unwrap_or(self.metadata.hold_labels);
         schema.roles = options.roles.over(&self.metadata.roles);
         schema
     }
@@ -50,7 +56,7 @@ impl Listing {
         self.check_settings(source, options)?;
         let schema = self.schema_after(&applied, options);
         let delay = schema.delay - applied.delay;
-        Ok(Reading { schema, delay, warnings: self.doubts(source, options) })
+        Ok(Reading { schema, delay, warnings: self.warnings_of_reading(source, options) })
     }
 
     pub(crate) fn check_settings(&self, source: &Path, options: &Options) -> Result<(), Problem> {
@@ -61,24 +67,30 @@ impl Listing {
     }
 
     /// A setting of the user's own that the stored values cannot meet any more.
-    fn contradiction(&self, options: &Options) -> Option<String> {
+    fn contradiction(&self, options: &Options) -> Option<Message> {
         let applied = self.metadata.applied.as_ref()?;
-        if applied.delay != 0.0 && has_own_delay(options) && options.delay != applied.delay {
-            return Some(format!(
-                "its labels were stored with a delay of {} s, and the setting `delay` asks for {} \
+        if applied.delay != 0.0
+            && let Some(delay) = options.given_delay()
+            && delay != applied.delay
+        {
+            return Some(message!(
+                "its labels were stored with a delay of {} s, and {} asks for {} \
                  s; leave it out, or make the dataset again",
-                applied.delay, options.delay
+                applied.delay,
+                setting("delay"),
+                delay
             ));
         }
         if options.followed.is_some() {
             return None;
         }
-        let asked = &options.preparation;
+        let asked = options.preparation();
         let result = asked.after(&applied.features);
-        let refusal = |setting: &str, stored: &str| {
-            Some(format!(
-                "its features were stored {stored}, so the setting `{setting}` cannot take \
-                 effect; leave it out, or make the dataset again"
+        let refusal = |name: &str, stored: &str| {
+            Some(message!(
+                "its features were stored {stored}, so {} cannot take \
+                 effect; leave it out, or make the dataset again",
+                setting(name)
             ))
         };
         if asked.max_angle.is_some() && asked.max_angle != result.max_angle {
@@ -95,45 +107,49 @@ impl Listing {
         None
     }
 
-    fn doubts(&self, source: &Path, options: &Options) -> Vec<String> {
-        let mut doubts = Vec::new();
-        if self.has_bags() && has_own_delay(options) {
-            doubts.push(
-                "a bag has one label in all, so the setting `delay` has no effect".to_owned(),
-            );
+    fn warnings_of_reading(&self, source: &Path, options: &Options) -> Vec<Message> {
+        let mut warnings = Vec::new();
+        if self.has_bags() && options.given_delay().is_some_and(|seconds| seconds != 0.0) {
+            warnings.push(message!(
+                "a bag has one label in all, so {} has no effect",
+                setting("delay")
+            ));
         }
         if let Some(stored) = self.metadata.applied.as_ref().map(|applied| &applied.features)
             && let Some(limit) = stored.max_angle
-            && options.preparation.fill_gaps > stored.fill_gaps
+            && options.preparation().fill_gaps > stored.fill_gaps
         {
-            doubts.push(format!(
-                "its frames beyond {limit}° were stored as gaps, so the setting `fill_gaps` fills \
-                 those too, which it does not in a video"
+            warnings.push(message!(
+                "its frames beyond {limit}° were stored as gaps, so {} fills \
+                 those too, which it does not in a video",
+                setting("fill_gaps")
+            ));
+        }
+        if options.delay == Some(Delay::Auto) {
+            warnings.push(message!(
+                "{} finds a delay only for training; a model's recorded one is still used",
+                setting("delay")
             ));
         }
         let has_blends = self.entries.iter().any(|entry| !entry.origin.parents().is_empty());
-        if has_blends && self.metadata.applied.is_none() && options.delay != 0.0 {
-            let doubt = "these blends do not record whether their labels were delayed, and are \
+        if has_blends && self.metadata.applied.is_none() && options.delay_seconds() != 0.0 {
+            let warning = "these blends do not record whether their labels were delayed, and are \
                          delayed now; if they were before, blend again";
-            doubts.push(doubt.to_owned());
+            warnings.push(warning.into());
         }
         if let Some(followed) = &options.followed
             && self.layout != Layout::HriAvc
             && self.metadata.label_range.is_none()
             && followed.scale != self.scale()
         {
-            doubts.push(format!(
+            warnings.push(message!(
                 "it declares no label range, so its labels are taken to be in {} and not in {}; \
-                 if that is wrong, set `label_range`",
+                 if that is wrong, {}",
                 self.scale(),
-                followed.scale
+                followed.scale,
+                set("label_range")
             ));
         }
-        doubts.into_iter().map(|doubt| format!("{}: {doubt}", source.display())).collect()
+        warnings.into_iter().map(|warning| message!("{}: {warning}", source.display())).collect()
     }
-}
-
-fn has_own_delay(options: &Options) -> bool {
-    let followed = options.followed.as_ref().map_or(0.0, |schema| schema.delay);
-    options.delay != 0.0 && options.delay != followed
 }

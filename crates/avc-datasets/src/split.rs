@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use avc_core::{Origin, Part, Samples, Split, Stream};
+use avc_core::{Origin, Part, Samples, SeededRng, Split};
 use serde::{Deserialize, Serialize};
 
 use crate::{Dataset, Error};
@@ -49,7 +49,7 @@ impl SplitBy {
         if groups.len() < needed {
             return Err(Error::TooFewGroups { by: self, needed, found: groups.len() });
         }
-        Stream::new(seed, "split", 0).shuffle(&mut groups);
+        SeededRng::new(seed, "split", 0).shuffle(&mut groups);
         Ok(groups)
     }
 

@@ -3,10 +3,13 @@
 use std::path::Path;
 
 use avc_core::ndarray::Array2;
-use avc_core::{Av, Bag, Clip, FileError, LabelScale, Origin, Stream};
+use avc_core::{Av, Bag, Clip, LabelScale, Origin, SeededRng};
 use avc_features::{Schema, write_npy, write_table};
+use avc_jobs::{FileError, Job, NO_INPUTS, Outputs};
 
-use crate::{Dataset, Error, ErrorKind, Problem};
+use serde::{Deserialize, Serialize};
+
+use crate::Dataset;
 
 const WIDTH: usize = 50;
 const BAG_WIDTH: usize = 32;
@@ -23,10 +26,10 @@ struct Wave {
 }
 
 impl Wave {
-    fn draw(stream: &mut Stream, is_rare: bool) -> Self {
-        let centre = if is_rare { stream.uniform(-0.7, 0.6) } else { 0.2 + 0.1 * stream.normal() };
-        let pace = stream.uniform(0.01, 0.05);
-        let phase = stream.uniform(0.0, 6.3);
+    fn draw(rng: &mut SeededRng, is_rare: bool) -> Self {
+        let centre = if is_rare { rng.uniform(-0.7, 0.6) } else { 0.2 + 0.1 * rng.normal() };
+        let pace = rng.uniform(0.01, 0.05);
+        let phase = rng.uniform(0.0, 6.3);
         Self { centre, pace, phase }
     }
 
@@ -43,13 +46,13 @@ fn draw_both<T>(mut draw: impl FnMut() -> T) -> Av<T> {
 
 /// How arousal and valence show in the features: the same for everyone.
 fn directions(width: usize) -> Vec<Av> {
-    let mut stream = Stream::new(0, "synthetic directions", width as u64);
-    (0..width).map(|_| draw_both(|| stream.normal() as f32)).collect()
+    let mut rng = SeededRng::new(0, "synthetic directions", width as u64);
+    (0..width).map(|_| draw_both(|| rng.normal() as f32)).collect()
 }
 
-fn resting_face(seed: u64, person: usize, width: usize, spread: f64) -> Vec<f32> {
-    let mut stream = Stream::new(seed, "synthetic person", person as u64);
-    (0..width).map(|_| (spread * stream.normal()) as f32).collect()
+fn neutral_face(seed: u64, person: usize, width: usize, spread: f64) -> Vec<f32> {
+    let mut rng = SeededRng::new(seed, "synthetic person", person as u64);
+    (0..width).map(|_| (spread * rng.normal()) as f32).collect()
 }
 
 /// Clips of 50 noisy coefficients at 50 fps, named like SEWA's segments. Labels drift smoothly in
@@ -65,17 +68,17 @@ pub fn clips(people: usize, clips_each: usize, frames: usize, seed: u64) -> Data
     let clip = |index: usize| {
         let person = index / clips_each;
         let take = index % clips_each;
-        let mut stream = Stream::new(seed, "synthetic clip", index as u64);
-        let is_rare = stream.below(5) == 0;
-        let waves = draw_both(|| Wave::draw(&mut stream, is_rare));
+        let mut rng = SeededRng::new(seed, "synthetic clip", index as u64);
+        let is_rare = rng.below(5) == 0;
+        let waves = draw_both(|| Wave::draw(&mut rng, is_rare));
         let labels: Vec<Av> = (0..frames).map(|frame| waves.map(|wave| wave.at(frame))).collect();
-        let resting = resting_face(seed, person, WIDTH, 0.25);
+        let neutral = neutral_face(seed, person, WIDTH, 0.25);
         let features = Array2::from_shape_fn((frames, WIDTH), |(frame, column)| {
             let label = labels[frame];
             let direction = directions[column];
-            resting[column]
+            neutral[column]
                 + 0.7 * (label.arousal * direction.arousal + label.valence * direction.valence)
-                + 0.8 * stream.normal() as f32
+                + 0.8 * rng.normal() as f32
         });
         let session = format!("S{:03}", person / 2 + 1);
         let subject = format!("P{:03}", person + 1);
@@ -102,30 +105,30 @@ pub fn bags(trials: usize, iterations: usize, seed: u64) -> Dataset {
         let person = BAG_PEOPLE[index / iterations / trials];
         let trial = index / iterations % trials;
         let iteration = index % iterations + 1;
-        let mut stream = Stream::new(seed, "synthetic bag", index as u64);
-        let draw = |stream: &mut Stream| {
-            draw_both(|| (stream.uniform(0.1, 0.9) * 100.0).round() as f32 / 100.0)
+        let mut rng = SeededRng::new(seed, "synthetic bag", index as u64);
+        let draw = |rng: &mut SeededRng| {
+            draw_both(|| (rng.uniform(0.1, 0.9) * 100.0).round() as f32 / 100.0)
         };
-        let label = draw(&mut stream);
-        let length = 20 + stream.below(21);
+        let label = draw(&mut rng);
+        let length = 20 + rng.below(21);
         // For each frame, whether it is a key frame, and the label that it shows.
         let mut frames = vec![(true, label); KEY_FRAMES];
         for _ in KEY_FRAMES..length {
-            frames.push((false, draw(&mut stream)));
+            frames.push((false, draw(&mut rng)));
         }
-        stream.shuffle(&mut frames);
-        let resting = resting_face(seed, person, BAG_WIDTH, 0.15);
+        rng.shuffle(&mut frames);
+        let neutral = neutral_face(seed, person, BAG_WIDTH, 0.15);
         let features = Array2::from_shape_fn((frames.len(), BAG_WIDTH), |(frame, column)| {
             let (is_key, shown) = frames[frame];
             if column == 0 {
                 let mark = if is_key { 3.0 } else { 0.0 };
-                return (mark + stream.uniform(-0.5, 0.5)) as f32;
+                return (mark + rng.uniform(-0.5, 0.5)) as f32;
             }
             let direction = directions[column];
-            resting[column]
+            neutral[column]
                 + (shown.arousal - 0.5) * direction.arousal
                 + (shown.valence - 0.5) * direction.valence
-                + 0.1 * stream.normal() as f32
+                + 0.1 * rng.normal() as f32
         });
         let id = format!("P{person:02}_T{trial:02}_I{iteration:02}");
         let origin = Origin::new(id, format!("P{person:02}")).in_trial(format!("T{trial:02}"));
@@ -138,29 +141,38 @@ pub fn bags(trials: usize, iterations: usize, seed: u64) -> Dataset {
     Dataset::new((0..count).map(bag).collect::<Vec<_>>(), schema)
 }
 
-/// Writes `folder/sewa` and `folder/hri-avc` in those corpora's layouts, each with its `features`.
+/// Writes `sewa` and `hri-avc` into a folder, in the two corpora's layouts.
 ///
 /// # Errors
-/// If either of the two exists already, or a file cannot be written.
-pub fn write_sample(folder: &Path, seed: u64) -> Result<(), Error> {
-    let sewa = folder.join("sewa");
-    let hri = folder.join("hri-avc");
-    if let Some(taken) = [&sewa, &hri].into_iter().find(|path| path.exists()) {
-        return Err(Problem::new(
-            ErrorKind::Io,
-            taken,
-            "it already exists; name another folder, or delete this one",
-        )
-        .into());
+/// If either is there and is not an earlier sample, or if a file cannot be written.
+pub fn write_sample(folder: &Path, seed: u64) -> Result<(), avc_jobs::Error> {
+    SampleSettings { seed: Some(seed), overwrite: false }.run(folder)
+}
+
+/// The settings of [`write_sample`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct SampleSettings {
+    /// Fixes all that is drawn. The default is 0.
+    pub seed: Option<u64>,
+    /// Replaces whatever has the two folders' names.
+    pub overwrite: bool,
+}
+
+impl SampleSettings {
+    /// Writes the sample.
+    ///
+    /// # Errors
+    /// The same as for [`write_sample`].
+    pub fn run(&self, folder: &Path) -> Result<(), avc_jobs::Error> {
+        let seed = self.seed.unwrap_or(0);
+        let outputs = Outputs::new(Job::Sample, NO_INPUTS, self.overwrite);
+        outputs.write_together(folder, &["sewa", "hri-avc"], NO_INPUTS, |draft| {
+            write_sewa(&draft.join("sewa"), &clips(12, 5, 300, seed))?;
+            Ok(write_hri(&draft.join("hri-avc"), &bags(6, 10, seed))?)
+        })
     }
-    // Neither corpus has a file that marks it as whole, so each appears by a rename.
-    let partial = folder.join(".avc-partial-sample");
-    write_sewa(&partial.join("sewa"), &clips(12, 5, 300, seed))?;
-    write_hri(&partial.join("hri-avc"), &bags(6, 10, seed))?;
-    for (name, path) in [("sewa", &sewa), ("hri-avc", &hri)] {
-        std::fs::rename(partial.join(name), path).map_err(FileError::at(path))?;
-    }
-    Ok(std::fs::remove_dir(&partial).map_err(FileError::at(&partial))?)
 }
 
 fn write_sewa(folder: &Path, data: &Dataset) -> Result<(), FileError> {

@@ -69,9 +69,12 @@ fn each_corpus_label_file_gives_named_values() {
         ("avec18.csv", "'a';0.0;0.1;-0.2;0\n'a';0.1;0.3;-0.4;0"),
         ("001.json", afew),
     ] {
-        let labels =
-            Labels::read(&folder(&[(name, text)]).path().join(name), Some(LabelScale::SIGNED))
-                .unwrap();
+        let labels = Labels::read(
+            &folder(&[(name, text)]).path().join(name),
+            Some(LabelScale::SIGNED),
+            &Options::default(),
+        )
+        .unwrap();
         assert_eq!(
             labels.values(),
             [Av { arousal: 0.1, valence: -0.2 }, Av { arousal: 0.3, valence: -0.4 }],
@@ -155,7 +158,10 @@ fn labels_align_by_time_and_shift_for_delay() {
     let read = |delay| {
         Dataset::open(
             files.path(),
-            &options(|options| (options.fps, options.delay) = (Some(20.0), delay)),
+            &options(|options| {
+                options.fps = Some(20.0);
+                options.delay = Some(avc_datasets::Delay::Seconds(delay));
+            }),
         )
         .unwrap()
     };
@@ -200,7 +206,7 @@ fn inspection_lists_every_problem() {
         "bad.csv, line 2",
         "2 features in a frame",
     ]) {
-        assert!(problem.contains(cause), "{problem}");
+        assert!(problem.to_string().contains(cause), "{problem}");
     }
 }
 
@@ -297,7 +303,7 @@ fn hri_avc_is_rescaled_and_its_gaps_are_reported() {
         "without a folder, left out: P02_T01_I01",
         "P01_T01_I02 to I03",
     ]) {
-        assert!(warning.ends_with(end), "{warning}");
+        assert!(warning.to_string().ends_with(end), "{warning}");
     }
     let other = Dataset::open(
         files.path(),
@@ -382,13 +388,14 @@ fn joined_datasets_take_the_first_rate_and_scale() {
     };
     let (first, second) =
         (files("\na,", "fps = 20"), files("\nb,", "fps = 10\nlabel_range = '0..1'"));
-    let both = Dataset::open_all(&[first.path(), second.path()], &Options::default()).unwrap();
+    let both =
+        Dataset::open_all(&[first.path(), second.path()], &Options::default(), None).unwrap();
     assert_eq!(
         arousal(&both.filter(|origin| origin.id() == "b")),
         "[-1.00, -0.50, 0.00, 0.50, 1.00]"
     );
     assert!(matches!(
-        Dataset::open_all(&[first.path(); 2], &Options::default()),
+        Dataset::open_all(&[first.path(); 2], &Options::default(), None),
         Err(Error::Unjoinable(_))
     ));
 }

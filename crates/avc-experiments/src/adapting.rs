@@ -2,8 +2,9 @@
 
 use avc_core::{Part, Split};
 use avc_datasets::{Dataset, SplitBy, hold_out};
+use avc_jobs::{Observer, message, warn};
 
-use crate::{Error, Event, Observer};
+use crate::Error;
 
 /// As in the attention paper's fine-tuning.
 const TEST_SHARE: f64 = 1.0 / 3.0;
@@ -38,9 +39,12 @@ pub(crate) fn split(data: &Dataset, seed: u64, observer: Observer) -> Result<Spl
         split = with_validation;
     }
     let [train, validation, test] = Part::ALL.map(|part| split.ids(part).len());
-    observer(Event::Warning(&format!(
-        "there are too few people for a split by subject, so their recordings are split: {train} \
+    warn(
+        observer,
+        message!(
+            "there are too few people for a split by subject, so their recordings are split: {train} \
          to train, {validation} to validate and {test} held out to test. split.csv lists them"
-    )));
+        ),
+    );
     Ok(split)
 }

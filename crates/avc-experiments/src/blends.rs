@@ -6,26 +6,23 @@ use std::path::Path;
 use avc_augment::{Augmenter, Balance, Plan};
 use avc_core::{Clip, Part, Samples};
 use avc_datasets::{Dataset, ManifestRow, ManifestWriter};
+use avc_jobs::{Event, Observer, message, setting, warn, write_json, write_text};
 
-use crate::jobs::{Job, JobFolder, Outputs, write_json, write_text};
-use crate::{Error, Event, Observer, Shard};
+use crate::Error;
 
-/// Blends all the clips of `data`, so pass training clips only. Writes the blends, one at a time, as a
-/// manifest dataset, with their `plan.json` and the label space before and after as `balance.svg`.
-///
-/// # Errors
-/// If the data has bags or no clip of `clip_frames`, or the augmenter cannot blend its clips; if
-/// `out` holds a dataset already, is another job's or is in use; or if a file cannot be written.
-pub fn write_blends(
+/// What [`write_blends`] writes. The manifest comes last, since it makes a folder a dataset.
+pub(crate) const BLEND_FILES: [&str; 6] =
+    ["features", "labels", "plan.json", "balance.svg", "dataset.toml", "manifest.csv"];
+
+/// Blends all the clips of `data`, one at a time, into a manifest dataset in an empty folder.
+pub(crate) fn write_blends(
     data: &Dataset,
     augmenter: &Augmenter,
     clip_frames: Option<NonZeroUsize>,
-    out: &Path,
+    folder: &Path,
     observer: Observer,
 ) -> Result<Balance, Error> {
-    let mut writer = ManifestWriter::create(out)?;
-    let outputs = Outputs::beside(data.sources());
-    let folder = JobFolder::claim(out, Job::Blends, &outputs, Shard::WHOLE)?;
+    let mut writer = ManifestWriter::create(folder)?;
     let parents = parents(data.samples(), clip_frames)?;
     let plan = plan(augmenter, &parents, observer)?;
     for (index, recipe) in plan.recipes().iter().enumerate() {
@@ -38,14 +35,10 @@ pub fn write_blends(
     }
     let balance = plan.balance(&parents)?;
     let entropies = [balance.before().entropy(), balance.after().entropy()];
-    let figure = avc_report::parts::balance(
-        balance.originals(),
-        balance.blends(),
-        entropies,
-        data.schema().scale,
-    );
-    write_json(&folder.file("plan.json"), &plan)?;
-    write_text(&folder.file("balance.svg"), &figure.svg())?;
+    let figure =
+        avc_report::balance(balance.originals(), balance.blends(), entropies, data.schema().scale);
+    write_json(&folder.join("plan.json"), &plan)?;
+    write_text(&folder.join("balance.svg"), &figure.svg())?;
     writer.finish(data.schema())?;
     Ok(balance)
 }
@@ -58,7 +51,7 @@ pub(crate) fn plan(
     let plan = augmenter.plan(parents)?;
     if plan.shortfall() > 0 {
         let warning = format!("there are too few clips for {} of the blends", plan.shortfall());
-        observer(Event::Warning(&warning));
+        warn(observer, warning);
     }
     Ok(plan)
 }
@@ -77,8 +70,9 @@ pub(crate) fn parents(
     let Some(frames) = clip_frames else { return Ok(recordings.cloned().collect()) };
     let parents: Vec<Clip> = recordings.flat_map(|clip| clip.cut(frames)).collect();
     if parents.is_empty() {
-        return Err(Error::Unsuitable(format!(
-            "no training clip has {frames} frames; lower the setting `clip_frames`"
+        return Err(Error::Unsuitable(message!(
+            "no training clip has {frames} frames; lower {}",
+            setting("clip_frames")
         )));
     }
     Ok(parents)

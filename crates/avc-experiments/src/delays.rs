@@ -5,11 +5,12 @@ use std::fmt;
 use avc_core::{Av, Dimension, Part, Split};
 use avc_datasets::{Dataset, LabelDelay, Labels, Problem};
 use avc_features::usual_rate;
+use avc_jobs::{Observer, message, setting, warn};
 use avc_metrics::{Delay, Scores};
-use avc_report::parts::{Lines, figure};
+use avc_report::{Lines, figure};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Evaluation, Event, Observer, ScoredSample};
+use crate::{Error, Evaluation, ScoredSample};
 
 /// Shifts are searched up to so many seconds each way, or so many rows where no rate is known.
 const MOST_SECONDS: f64 = 10.0;
@@ -30,15 +31,16 @@ pub(crate) fn of_training(
     observer: Observer,
 ) -> Result<Option<LabelDelay>, Error> {
     if data.samples().clips().is_empty() {
-        observer(Event::Warning(
-            "a bag has one label in all, so the setting `delay` has no effect",
-        ));
+        warn(
+            observer,
+            message!("a bag has one label in all, so {} has no effect", setting("delay")),
+        );
         return Ok(None);
     }
     let train = data.filter(|origin| split.part_of(origin) == Some(Part::Train));
     let delay = train.estimate_delay()?;
     if !delay.is_clear {
-        observer(Event::Warning(&delay.to_string()));
+        warn(observer, delay.to_string());
     }
     Ok(Some(delay))
 }

@@ -1,29 +1,16 @@
-use std::path::PathBuf;
-
 /// Why a job cannot be done.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The settings do not suit each other or the data.
     #[error("{0}")]
-    Unsuitable(String),
-    /// The folder holds work that was done with other data or settings.
-    #[error(
-        "{}: it holds a run that differs in {difference}; use the same, or name another folder",
-        folder.display()
-    )]
-    OtherRun {
-        /// The output folder.
-        folder: PathBuf,
-        /// The first setting that differs.
-        difference: String,
-    },
-    /// Another process is working in the folder.
-    #[error("{}: another run is using this folder", .0.display())]
-    Busy(PathBuf),
+    Unsuitable(avc_jobs::Message),
+    /// The job cannot write where it is asked to, or cannot read what it stored.
+    #[error(transparent)]
+    Job(#[from] avc_jobs::Error),
     /// A file cannot be read or written.
     #[error(transparent)]
-    File(#[from] avc_core::FileError),
+    File(#[from] avc_jobs::FileError),
     /// Something is wrong with a user's file.
     #[error(transparent)]
     Input(#[from] avc_features::Error),
@@ -36,10 +23,7 @@ pub enum Error {
     /// See [`avc_models::Error`].
     #[error(transparent)]
     Model(#[from] avc_models::Error),
-    /// See [`avc_vision::Error`].
-    #[cfg(feature = "vision")]
-    #[error(transparent)]
-    Vision(#[from] avc_vision::Error),
+
     /// See [`avc_metrics::Error`].
     #[error(transparent)]
     Metrics(#[from] avc_metrics::Error),

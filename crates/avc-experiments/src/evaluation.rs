@@ -1,14 +1,14 @@
-use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 
 use avc_core::{AsClip, Av, Dimension, Origin, Part};
 use avc_datasets::Dataset;
+use avc_jobs::Observer;
 use avc_metrics::{Accumulator, Grouped, Pooling};
 use avc_models::{Inference, Model, Prediction};
+use avc_report::Scorecard;
 
-use crate::suitability::{BAG_FRAMES, as_scored, check_fits, differences, idle_overlap};
-use crate::{Error, Event, Observer, Scorecard};
+use crate::suitability::{as_scored, check_fits};
+use crate::{Error, EvaluateSettings};
 
 /// One clip's frames, or one bag's single pair, true and predicted.
 #[derive(Clone, Debug)]
@@ -50,13 +50,10 @@ pub struct Evaluation {
     pub(crate) fps: Option<f64>,
     /// Of each item's labels, if they are from files.
     pub(crate) times: Vec<Option<Vec<f64>>>,
-    /// The fingerprint of the model that predicted, if it is known.
-    pub(crate) model: Option<String>,
+
     /// The dimension, if only one is scored.
     pub(crate) only: Option<Dimension>,
     pub(crate) is_on_one_scale: bool,
-    /// The files that were read.
-    pub(crate) sources: Vec<PathBuf>,
 }
 
 /// A frame counts only if both its pairs are whole.
@@ -82,31 +79,19 @@ impl Evaluation {
     /// # Errors
     /// If the data does not suit the model, as when it has other features.
     pub fn of(model: &Model, data: &Dataset) -> Result<Self, Error> {
-        Self::of_with(model, data, Inference::Offline)
+        Self::predicted(model, data, Inference::Offline)
     }
 
-    /// Like [`of`](Self::of), with a choice of what the model sees. Streaming, every model is scored on
-    /// each frame of a clip, and on the mean of its estimates over a bag.
-    ///
-    /// # Errors
-    /// If the data does not suit the model, or if the model cannot stream and is asked to.
-    pub fn of_with(model: &Model, data: &Dataset, inference: Inference) -> Result<Self, Error> {
+    /// Streaming, every model is scored on each frame of a clip, and on the mean of its estimates over a bag.
+    pub(crate) fn predicted(
+        model: &Model,
+        data: &Dataset,
+        inference: Inference,
+    ) -> Result<Self, Error> {
         check_fits(model, data)?;
         let data = &as_scored(model.network(), data.clone(), inference);
-        let predictions = model.predict_samples_with(data.samples(), data.schema(), inference)?;
-        let mut evaluation = Self::of_predictions(model, data, predictions);
-        evaluation.model = Some(model.fingerprint());
-        evaluation.sources = data.sources().to_vec();
-        evaluation.sources.extend(model.file().map(PathBuf::from));
-        Ok(evaluation)
-    }
-
-    /// Without what only writing it needs.
-    pub(crate) fn in_memory(model: &Model, data: &Dataset) -> Result<Self, Error> {
-        check_fits(model, data)?;
-        let data = as_scored(model.network(), data.clone(), Inference::Offline);
-        let predictions = model.predict_samples(data.samples(), data.schema())?;
-        Ok(Self::of_predictions(model, &data, predictions))
+        let predictions = model.predict_samples(data.samples(), data.schema(), inference)?;
+        Ok(Self::of_predictions(model, data, predictions))
     }
 
     /// Streaming, on one frame in `every`.
@@ -154,10 +139,9 @@ impl Evaluation {
             has_bags: false,
             fps: None,
             times: Vec::new(),
-            model: None,
+
             only: None,
             is_on_one_scale: true,
-            sources: Vec::new(),
         }
     }
 
@@ -166,77 +150,19 @@ impl Evaluation {
         self.only.map_or(label, |only| only.in_both(label))
     }
 
-    /// Predicts one part, by the dataset's `split` column or else by the model's record, or all for
-    /// `None`. It never draws a split, and warns of people whom the model trained on.
+    /// Predicts one part of a dataset, or for `None` all people who are new to the model, as
+    /// [`EvaluateSettings`] describes.
     ///
     /// # Errors
-    /// If the data does not suit the model, or if the part is empty.
+    /// If the data does not suit the model, or if nothing is left to score.
     pub fn of_part(
         model: &Model,
         data: &Dataset,
         part: Option<Part>,
         observer: Observer,
     ) -> Result<Self, Error> {
-        Self::of_part_with(model, data, part, Inference::Offline, observer)
-    }
-
-    /// Like [`of_part`](Self::of_part), with a choice of what the model sees.
-    ///
-    /// # Errors
-    /// Those of [`of_with`](Self::of_with), and if the part is empty.
-    pub fn of_part_with(
-        model: &Model,
-        data: &Dataset,
-        part: Option<Part>,
-        inference: Inference,
-        observer: Observer,
-    ) -> Result<Self, Error> {
-        let has_column =
-            data.samples().origins().any(|origin| data.declared_part(origin).is_some());
-        let part_of = |origin: &Origin| {
-            if has_column {
-                data.declared_part(origin).or_else(|| model.split().part_of(origin))
-            } else {
-                model.split().part_of(origin)
-            }
-        };
-        let chosen = data.filter(|origin| part.is_none() || part_of(origin) == part);
-        check_fits(model, &chosen)?;
-        let mut doubts = differences(model, &chosen);
-        doubts.extend(idle_overlap(model, inference));
-        let chosen = as_scored(model.network(), chosen, inference);
-        let of_cutting = &chosen.warnings()[data.warnings().len()..];
-        for warning in doubts.iter().chain(of_cutting) {
-            observer(Event::Warning(warning));
-        }
-        let evaluation = Self::of_with(model, &chosen, inference)?;
-        if evaluation.items.is_empty() {
-            let cause = match part {
-                Some(part) => format!(
-                    "the {part} split is empty: neither the dataset's `split` column nor the \
-                     model's record puts any of its samples there. Without the setting `split`, \
-                     all are scored"
-                ),
-                None => format!(
-                    "the clips are shorter than the model's bags of {} frames, so there is \
-                     nothing to score; give each one label, as a bag, or use a `Predictor`",
-                    model.network().window.unwrap_or(BAG_FRAMES)
-                ),
-            };
-            return Err(Error::Unsuitable(cause));
-        }
-        let known: BTreeSet<&str> = evaluation
-            .items
-            .iter()
-            .map(|item| item.origin.subject())
-            .filter(|subject| model.trained_on(subject))
-            .collect();
-        if !known.is_empty() {
-            observer(Event::Warning(&format!(
-                "the model trained on {}, so these scores are not for new people",
-                Vec::from_iter(known).join(", ")
-            )));
-        }
+        let settings = EvaluateSettings { split: part, ..EvaluateSettings::default() };
+        let (evaluation, _left_out) = settings.predict(model, data, observer)?;
         Ok(evaluation)
     }
 

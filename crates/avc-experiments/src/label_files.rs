@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use avc_core::{Av, Dimension, LabelScale, Origin};
 use avc_datasets::{Labels, Options, SewaName, dimension_of_path};
 use avc_features::{Error as Problem, ErrorKind, list_folder};
+use avc_jobs::{Message, Observer, SETTINGS, message, warn};
 
-use crate::{Error, Evaluation, Event, Observer, ScoredSample, scales};
+use crate::{Error, Evaluation, ScoredSample, scales};
 
 /// One recording's label file, or its file for each dimension.
 #[derive(Clone, Debug)]
@@ -26,7 +27,7 @@ impl Files {
 
     fn read(&self, scale: Option<LabelScale>, options: &Options) -> Result<Labels, Problem> {
         match self {
-            Self::One(path) => Labels::read_with(path, scale, options),
+            Self::One(path) => Labels::read(path, scale, options),
             Self::Apart(paths) => {
                 Labels::read_apart(paths.as_ref().map(PathBuf::as_path), scale, options)
             }
@@ -35,37 +36,6 @@ impl Files {
 }
 
 impl Evaluation {
-    /// Like [`of_files_with`](Self::of_files_with), with only these two options.
-    ///
-    /// ```
-    /// # let folder = tempfile::tempdir()?;
-    /// # let truth = folder.path().join("truth.csv");
-    /// # let predicted = folder.path().join("predicted.csv");
-    /// use avc_experiments::Evaluation;
-    ///
-    /// std::fs::write(&truth, "arousal,valence\n0,0.5\n0.5,-0.5\n1,0\n")?;
-    /// std::fs::write(&predicted, "arousal,valence\n0,0.25\n0.5,-0.25\n1,0\n")?;
-    /// let scorecard = Evaluation::of_files(&truth, &predicted, None, false, &|_| ())?.scorecard();
-    /// assert_eq!(scorecard.n(), 3);
-    /// assert!(scorecard.scores().arousal.ccc() > scorecard.scores().valence.ccc());
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// Those of [`of_files_with`](Self::of_files_with).
-    pub fn of_files(
-        truth: &Path,
-        predicted: &Path,
-        scale: Option<LabelScale>,
-        trim: bool,
-        observer: Observer,
-    ) -> Result<Self, Error> {
-        let mut options = Options::default();
-        options.label_range = scale;
-        options.trim = trim;
-        Self::of_files_with(truth, predicted, &options, observer)
-    }
-
     /// Reads two label files, or two folders whose files are matched by name. A folder may have a file for
     /// each dimension, in `arousal` and `valence` folders or with those words in their names. Files without a
     /// partner are left out with a warning. Each is a subject of its own, unless it has a SEWA name.
@@ -76,7 +46,7 @@ impl Evaluation {
     /// If a file cannot be read as labels, if the folders have no name in common, if two partners
     /// differ in their dimensions or cannot be matched row by row, or if no frame has both a label
     /// and a prediction.
-    pub fn of_files_with(
+    pub(crate) fn of_files(
         truth: &Path,
         predicted: &Path,
         options: &Options,
@@ -91,8 +61,6 @@ impl Evaluation {
         let mut evaluation = Self::of_samples(Vec::new());
         let mut columns = Vec::new();
         for (name, of_truth, of_predicted) in pairs {
-            evaluation.sources.extend(of_truth.paths());
-            evaluation.sources.extend(of_predicted.paths());
             let (truth, predicted) = read_pair(&of_truth, &of_predicted, options)?;
             for labels in [&truth, &predicted] {
                 warnings.extend_from_slice(labels.notes());
@@ -101,14 +69,14 @@ impl Evaluation {
             evaluation.add_pair(name, truth, &predicted, options, &mut warnings)?;
         }
         for name in options.roles.unmatched(columns.iter().map(String::as_str)) {
-            warnings.push(format!("no file has a column `{name}`, so its role has no effect"));
+            warnings.push(message!("no file has a column `{name}`, so its role has no effect"));
         }
         if let Some(only) = evaluation.only {
-            warnings.push(format!("only {only} is scored"));
+            warnings.push(message!("only {only} is scored"));
         }
         let scored_pairs: Vec<(Av, Av)> = evaluation.pairs().collect();
         if let Some(ranges) = scales::mismatch(&scored_pairs) {
-            warnings.push(format!(
+            warnings.push(message!(
                 "{}: {ranges}. They seem to be on different scales, so only PCC means anything; \
                  put them on one",
                 predicted.display()
@@ -116,7 +84,7 @@ impl Evaluation {
             evaluation.is_on_one_scale = false;
         }
         for warning in &warnings {
-            observer(Event::Warning(warning));
+            warn(observer, warning);
         }
         if scored_pairs.is_empty() {
             let cause = format!(
@@ -134,7 +102,7 @@ impl Evaluation {
         mut truth: Labels,
         predicted: &Labels,
         options: &Options,
-        warnings: &mut Vec<String>,
+        warnings: &mut Vec<Message>,
     ) -> Result<(), Problem> {
         let only = truth.only().or(predicted.only());
         let refusal = |cause: &str| Err(Problem::new(ErrorKind::Mismatch, predicted.path(), cause));
@@ -153,13 +121,15 @@ impl Evaluation {
         self.only = only;
         match predicted.times() {
             // A log's own rows would weigh each change alike, however long it held.
-            Some(times) if options.hold_labels => truth = truth.at_times(times.to_vec())?,
+            Some(times) if options.hold_labels == Some(true) => {
+                truth = truth.at_times(times.to_vec())?
+            }
             _ => warnings.extend(truth.uneven_rows()),
         }
         let subject = SewaName::parse(&name).map_or(name.clone(), |name| name.subject);
         let item = ScoredSample {
             origin: Origin::new(name, subject),
-            predicted: predicted.matched_with(&truth, options.trim, warnings)?,
+            predicted: predicted.matched_to(&truth, options.trim, warnings)?,
             truth: truth.values().to_vec(),
             attention: Vec::new(),
         };
@@ -168,7 +138,7 @@ impl Evaluation {
         };
         let missing = item.pairs().filter(is_missing).count();
         if missing > 0 {
-            warnings.push(format!(
+            warnings.push(message!(
                 "{}: {missing} labelled frames have no prediction, and are left out",
                 predicted.path().display()
             ));
@@ -188,7 +158,7 @@ fn read_pair(
     let truth = truth.read(options.label_range, options)?;
     let mut options = options.clone();
     options.dimension = options.dimension.or(truth.only());
-    options.hold_labels = false;
+    options.hold_labels = Some(false);
     let predicted = predicted.read(None, &options)?;
     Ok((truth, predicted))
 }
@@ -196,7 +166,7 @@ fn read_pair(
 /// By the recording's name in lower case.
 fn label_files(folder: &Path) -> Result<BTreeMap<String, Files>, Problem> {
     let mut entries = list_folder(folder)?;
-    entries.retain(|(name, _)| name != crate::jobs::SETTINGS);
+    entries.retain(|(name, _)| name != SETTINGS);
     for (name, path) in entries.clone() {
         if path.is_dir() && Dimension::named_in(&name).is_some() {
             entries.extend(list_folder(&path)?);
@@ -250,7 +220,7 @@ fn without_dimension(stem: &str) -> String {
 fn matched(
     truth: &Path,
     predicted: &Path,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Message>,
 ) -> Result<Vec<(String, Files, Files)>, Problem> {
     let mut labels = label_files(truth)?;
     let mut pairs = Vec::new();
@@ -268,7 +238,7 @@ fn matched(
     let unpredicted: Vec<PathBuf> = labels.values().flat_map(Files::paths).collect();
     let mut warn_of = |files: &[PathBuf], kind: &str, partner: &str, folder: &Path| {
         if let Some(first) = files.first() {
-            warnings.push(format!(
+            warnings.push(message!(
                 "{} {kind} files have no {partner} in {}, and are left out; the first is {}",
                 files.len(),
                 folder.display(),

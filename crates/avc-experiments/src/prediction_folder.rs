@@ -1,13 +1,14 @@
 //! An evaluation's predictions as a folder of label files, which holds those of one model.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use avc_datasets::Labels;
 use avc_features::{Cell, list_folder, read_text, safe_file_name, write_table};
+use avc_jobs::{Job, Output, Outputs, message, read_versioned_json, write_json};
+use avc_models::Model;
 use serde::{Deserialize, Serialize};
 
-use crate::jobs::{DatasetFiles, Outputs, read_versioned_json, write_json};
 use crate::{Error, Evaluation, ScoredSample};
 
 const VERSION: u32 = 1;
@@ -30,7 +31,7 @@ impl Ledger {
             return Ok(Self::default());
         }
         if !read_text(&path)?.is_empty() {
-            return read_versioned_json(&path, VERSION.into());
+            return Ok(read_versioned_json(&path, VERSION.into())?);
         }
         // An empty one names no files, so they are told by their header.
         let is_ours = |name: &str, path: &Path| {
@@ -49,71 +50,60 @@ impl Ledger {
 }
 
 impl Evaluation {
-    /// Writes a label file for each clip, named by its id; or `predictions.csv`, with a row for each bag.
-    ///
-    /// # Errors
-    /// If it would replace a file that is no prediction, or leave another model's predictions beside these,
-    /// if the folder's list of them is damaged or a later release's, or if a file cannot be written.
-    pub fn write_predictions(&self, folder: &Path) -> Result<(), Error> {
-        let names = if self.has_bags {
-            [BAGS.to_owned()].into()
+    /// Writes a label file for each clip, named by its id; or `predictions.csv`, with a row for each bag. `source`
+    /// is the dataset, and `inputs` are its files.
+    pub(crate) fn write_predictions(
+        &self,
+        folder: &Path,
+        model: &Model,
+        (source, inputs): (&Path, &[PathBuf]),
+        overwrite: bool,
+    ) -> Result<(), Error> {
+        let names: Vec<String> = if self.has_bags {
+            vec![BAGS.into()]
         } else {
             self.items.iter().map(file_name).collect()
         };
         let mut ledger = Ledger::read(folder)?;
-        self.check_room(folder, &names, &ledger)?;
-        ledger.version = VERSION;
-        if ledger.model != self.model {
+        let inputs = inputs.iter().map(PathBuf::as_path).chain(model.file());
+        let mut outputs = Outputs::new(Job::Evaluate, inputs, overwrite);
+        let mut claim = |name: &String| {
+            outputs.claim_listed(&folder.join(name), [source], || ledger.files.contains(name))
+        };
+        let tables: Vec<Output> = names.iter().map(&mut claim).collect::<Result<_, _>>()?;
+
+        let fingerprint = Some(model.fingerprint());
+        let names = BTreeSet::from_iter(names);
+        if ledger.model != fingerprint {
+            // Another model's predictions would be scored with these.
+            let stale: Vec<Output> =
+                ledger.files.difference(&names).map(claim).collect::<Result<_, _>>()?;
+            let count = stale.iter().filter(|output| output.path().exists()).count();
+            if count > 0 && !overwrite {
+                let cause = message!("{count} files in it may be another model's predictions");
+                return Err(avc_jobs::Error::NotOurs { path: folder.into(), cause }.into());
+            }
+            stale.iter().try_for_each(Output::remove)?;
+            ledger.files.clear();
             ledger.model = None;
         }
+        ledger.version = VERSION;
         ledger.files.extend(names);
         write_json(&folder.join(LEDGER), &ledger)?;
-        _ = avc_core::remove_abandoned_files(&folder.join(LEDGER));
+
         if self.has_bags {
             let header = ["id", "subject", "arousal", "valence", "true_arousal", "true_valence"];
-            write_table(&folder.join(BAGS), &header, self.items.iter().map(bag_row))?;
+            tables[0].write(|path| write_table(path, &header, self.items.iter().map(bag_row)))?;
         } else {
-            for item in &self.items {
+            for (item, table) in self.items.iter().zip(tables) {
                 let frames = 0..item.predicted.len();
                 let times = self.fps.map(|fps| frames.map(|frame| frame as f64 / fps).collect());
-                let labels = Labels::named(folder, item.predicted.clone(), times);
-                labels.write(&folder.join(file_name(item)))?;
+                table
+                    .write(|path| Labels::named(path, item.predicted.clone(), times).write(path))?;
             }
         }
-        ledger.model.clone_from(&self.model);
+        ledger.model = fingerprint;
         Ok(write_json(&folder.join(LEDGER), &ledger)?)
-    }
-
-    fn check_room(
-        &self,
-        folder: &Path,
-        names: &BTreeSet<String>,
-        ledger: &Ledger,
-    ) -> Result<(), Error> {
-        let outputs = Outputs::beside(&self.sources);
-        outputs.check_loose_folder(folder)?;
-        let mut datasets = DatasetFiles::default();
-        for name in names {
-            let file = folder.join(name);
-            if file.exists() && !ledger.files.contains(name) {
-                return Err(Error::Unsuitable(format!(
-                    "{}: it may hold true labels; name another folder for the predictions",
-                    file.display()
-                )));
-            }
-            outputs.check_one_of_many(&file, &mut datasets)?;
-        }
-        let is_same_model = self.model.is_some() && ledger.model == self.model;
-        let stale =
-            ledger.files.difference(names).filter(|name| folder.join(name).exists()).count();
-        if stale > 0 && !is_same_model {
-            return Err(Error::Unsuitable(format!(
-                "{}: {stale} files in it may be another model's predictions, and would stay \
-                 beside these; name another folder, or empty this one",
-                folder.display()
-            )));
-        }
-        Ok(())
     }
 }
 

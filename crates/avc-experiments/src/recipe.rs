@@ -2,14 +2,45 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use avc_augment::AugmenterBuilder;
-use avc_core::{Cancel, Part, Samples, Split};
+use avc_core::{Part, Samples, Split};
 use avc_datasets::{Dataset, check_leaks};
+use avc_jobs::{Cancel, Event, Observer, message, warn};
 use avc_models::{Architecture, Device, Model, Network, Trained, Trainer, Training};
-use avc_report::parts::figure;
-use serde::Serialize;
+use avc_report::figure;
+use serde::{Deserialize, Serialize};
 
 use crate::suitability::{BAG_FRAMES, as_learned, check_fits, differences};
-use crate::{Error, Event, Observer, blends};
+use crate::{Error, blends};
+
+/// One of the recipes that have a name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum RecipeName {
+    /// [`TrainingRecipe::paper`].
+    #[default]
+    Paper,
+    /// [`TrainingRecipe::recommended`].
+    Recommended,
+}
+
+impl RecipeName {
+    /// `paper` or `recommended`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Paper => "paper",
+            Self::Recommended => "recommended",
+        }
+    }
+
+    /// Its settings for this kind of model.
+    pub fn recipe(self, architecture: Architecture) -> TrainingRecipe {
+        match self {
+            Self::Paper => TrainingRecipe::paper(architecture),
+            Self::Recommended => TrainingRecipe::recommended(architecture),
+        }
+    }
+}
 
 /// A network, its training and its augmentation. Start from a constructor and set fields.
 ///
@@ -90,13 +121,13 @@ impl TrainingRecipe {
         split: &Split,
         observer: Observer,
     ) -> Result<Trained, Error> {
-        self.fit(data, split, None, None, observer)
+        self.fit(data, split, None, None, &Cancel::default(), observer)
     }
 
     /// Like [`train`](Self::train), but starts from a trained model, whose network replaces the recipe's.
     ///
     /// # Errors
-    /// Those of [`train`](Self::train), and if the data does not suit the model.
+    /// If [`train`](Self::train) would fail, or if the data does not suit the model.
     pub fn fine_tune(
         &self,
         model: &Model,
@@ -104,7 +135,7 @@ impl TrainingRecipe {
         split: &Split,
         observer: Observer,
     ) -> Result<Trained, Error> {
-        self.fit(data, split, Some(model), None, observer)
+        self.fit(data, split, Some(model), None, &Cancel::default(), observer)
     }
 
     pub(crate) fn fit(
@@ -112,23 +143,28 @@ impl TrainingRecipe {
         data: &Dataset,
         split: &Split,
         init: Option<&Model>,
-        checkpoint: Option<(&Path, &Cancel)>,
+        checkpoint: Option<&Path>,
+        cancel: &Cancel,
         observer: Observer,
     ) -> Result<Trained, Error> {
+        let label_scale = data.schema().scale;
         let (model, data) = self.starting_point(data, init, observer)?;
         let split = &self.split_for(&data, split);
         let shared = check_leaks(data.samples(), split)?;
         if !shared.is_empty() && init.is_none() {
-            observer(Event::Warning(&format!(
-                "{} people are in both the train and the test split, so test scores are not for \
+            warn(
+                observer,
+                message!(
+                    "{} people are in both the train and the test split, so test scores are not for \
                  new people",
-                shared.len()
-            )));
+                    shared.len()
+                ),
+            );
         }
         let train = data.samples().part(split, Part::Train);
         let validation = data.samples().part(split, Part::Validation);
         if validation.is_empty() && !self.train_on_validation {
-            observer(Event::Warning("the validation split is empty, so the last epoch is kept"));
+            warn(observer, "the validation split is empty, so the last epoch is kept");
         }
         let for_network = |samples: Samples| {
             as_learned(model.network(), Dataset::new(samples, data.schema().clone()))
@@ -136,12 +172,13 @@ impl TrainingRecipe {
         let train = for_network(self.augmented(train, observer)?);
         let validation = for_network(validation);
         for warning in train.warnings() {
-            observer(Event::Warning(warning));
+            warn(observer, warning);
         }
         let mut trainer = Trainer::new(model, self.training.clone(), train.samples().clone())?
-            .validation(validation.samples().clone())?;
-        if let Some((path, cancel)) = checkpoint {
-            trainer = trainer.checkpoint(path)?.cancelled_by(cancel.clone());
+            .validation(validation.samples().clone())?
+            .cancelled_by(cancel.clone());
+        if let Some(path) = checkpoint {
+            trainer = trainer.checkpoint(path)?;
         }
         let total = self.training.epochs;
         observer(Event::Progress { done: trainer.history().len(), total, note: "" });
@@ -154,7 +191,8 @@ impl TrainingRecipe {
             }
             observer(Event::Progress { done: epoch.number, total, note: &note });
         })?;
-        trained.model.set_split(split.clone());
+        trained.model.set_split(split);
+        trained.model.set_scale(label_scale);
         trained.model.note_training_data(data.schema());
         Ok(trained)
     }
@@ -173,7 +211,7 @@ impl TrainingRecipe {
         };
         check_fits(init, data)?;
         for difference in differences(init, data) {
-            observer(Event::Warning(&difference));
+            warn(observer, difference);
         }
         let model = init.on_device(self.device)?;
         let data = data.clone().convert(init.schema().fps, init.schema().scale)?;

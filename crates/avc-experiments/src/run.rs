@@ -3,21 +3,24 @@
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use avc_core::{Cancel, FileError, Part, Split};
+use avc_core::{Part, Split};
 use avc_datasets::{Dataset, LabelDelay, SplitBy};
 use avc_features::{Cell, write_table};
-use avc_models::{Architecture, Epoch, Model, Streaming, fingerprint};
-use avc_report::parts::figure;
+use avc_jobs::{
+    Cancel, FileError, Job, JobFolder, Observer, Outputs, Shard, hex, message, read_json, warn,
+    write_json,
+};
+use avc_models::{Architecture, Epoch, Model, fingerprint};
+use avc_report::Scorecard;
+use avc_report::figure;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::jobs::{Job, JobFolder, Outputs, read_json, write_json};
 use crate::reports::{self, DETAILS, Details, PAGE, RunDetails};
-use crate::suitability::unmodelled_labels;
-use crate::{
-    Error, Evaluation, Event, Observer, Scorecard, Shard, TrainingRecipe, adapting, delays,
-};
+use crate::suitability::warn_of_unmodelled_labels;
+use crate::{Error, Evaluation, TrainingRecipe, adapting, delays};
 
 const MODEL: &str = "model.safetensors";
 const BEFORE: &str = "Test, before fine-tuning";
@@ -36,7 +39,7 @@ const STREAMED_WINDOWS: usize = 5000;
 /// recipe.network.hidden = 8;
 /// recipe.training.epochs = 1;
 /// let summary = TrainingRun::new(recipe).run(&data, folder.path(), &|_| ())?;
-/// assert!(summary.model.is_file() && summary.test.is_some());
+/// assert!(summary.model.is_some() && summary.test.is_some());
 /// assert!(folder.path().join("report.html").is_file());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -48,21 +51,23 @@ pub struct TrainingRun {
     /// Draws a split this way, even if the dataset has one.
     pub split_by: Option<SplitBy>,
     /// The model to fine-tune.
-    pub init: Option<Model>,
+    pub init: Option<Arc<Model>>,
     /// Estimates the labels' delay from the training part, applies it to all parts, and records it in the model.
     pub finds_delay: bool,
     /// Stops it between two steps. Run again, it resumes after the last whole epoch.
     pub cancel: Cancel,
     /// The command line that repeats it, for the report.
     pub command: Option<String>,
+    /// Starts anew in a folder that holds other work.
+    pub overwrite: bool,
 }
 
 /// What a run gave. Print it, or serialise it.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct RunSummary {
-    /// The model file.
-    pub model: PathBuf,
+    /// The model file, if the run has a folder.
+    pub model: Option<PathBuf>,
     /// The epoch whose weights it holds.
     pub kept_epoch: usize,
     /// The scores on the validation split, if there is one.
@@ -71,15 +76,12 @@ pub struct RunSummary {
     pub test: Option<Scorecard>,
     /// What live use would give on the test split, or without one on the validation split. `None` for
     /// a model that cannot stream.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub streaming: Option<Scorecard>,
     /// `streaming` is scored on one frame in this many.
     pub streaming_every: usize,
     /// The scores of the model that was fine-tuned, on the test split.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub before: Option<Scorecard>,
     /// The labels' delay, if the run was to find it.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub delay: Option<LabelDelay>,
 }
 
@@ -93,6 +95,7 @@ impl TrainingRun {
             finds_delay: false,
             cancel: Cancel::default(),
             command: None,
+            overwrite: false,
         }
     }
 
@@ -107,39 +110,26 @@ impl TrainingRun {
         folder: &Path,
         observer: Observer,
     ) -> Result<RunSummary, Error> {
-        self.check(data)?;
-        if let Some(notice) = unmodelled_labels(data) {
-            observer(Event::Warning(notice));
-        }
-        let split = self.recipe.split_for(data, &self.split(data, observer)?);
-        let delay =
-            if self.finds_delay { delays::of_training(data, &split, observer)? } else { None };
-        let delayed = delay.map(|delay| data.delayed(delay.seconds)).transpose()?;
-        let data = delayed.as_ref().unwrap_or(data);
+        let Prepared { data, split, delay } = self.prepare(data, observer)?;
+        let data = &data;
         let folder = self.claim(folder, data, &split)?;
         if folder.file(MODEL).exists() {
-            observer(Event::Warning("this run is already finished, and is left as it is"));
+            warn(observer, "this run is already finished, and is left as it is");
             return self.score_finished(&folder, data, &split, delay);
         }
 
         write_split(&folder.file("split.csv"), data, &split)?;
-        let unused =
-            data.samples().origins().filter(|origin| split.part_of(origin).is_none()).count();
-        if unused > 0 {
-            observer(Event::Warning(&format!(
-                "{unused} blends have a parent outside the train split, and are left out"
-            )));
-        }
         let checkpoint = folder.file(CHECKPOINT);
         let trained = self.recipe.fit(
             data,
             &split,
-            self.init.as_ref(),
-            Some((&checkpoint, &self.cancel)),
+            self.init.as_deref(),
+            Some(&checkpoint),
+            &self.cancel,
             observer,
         )?;
         let scored = self.score(&trained.model, data, &split)?;
-        let summary = scored.summary(folder.file(MODEL), trained.kept_epoch, delay);
+        let summary = scored.summary(Some(folder.file(MODEL)), trained.kept_epoch, delay);
         write_history(&folder.file("history.csv"), &trained.history)?;
         let mut scores = json!(summary);
         if let Some(fields) = scores.as_object_mut() {
@@ -151,6 +141,44 @@ impl TrainingRun {
         trained.model.save(&folder.file(MODEL))?;
         std::fs::remove_file(&checkpoint).map_err(FileError::at(&checkpoint))?;
         Ok(summary)
+    }
+
+    /// Trains and scores without a folder, so it can neither resume nor report.
+    ///
+    /// # Errors
+    /// If the settings do not suit the data, or training fails or is cancelled.
+    pub fn run_in_memory(
+        &self,
+        data: &Dataset,
+        observer: Observer,
+    ) -> Result<(Model, RunSummary), Error> {
+        let Prepared { data, split, delay } = self.prepare(data, observer)?;
+        let trained =
+            self.recipe.fit(&data, &split, self.init.as_deref(), None, &self.cancel, observer)?;
+        let summary =
+            self.score(&trained.model, &data, &split)?.summary(None, trained.kept_epoch, delay);
+        Ok((trained.model, summary))
+    }
+
+    fn prepare(&self, data: &Dataset, observer: Observer) -> Result<Prepared, Error> {
+        self.check(data)?;
+        warn_of_unmodelled_labels(data, observer);
+        let split = self.recipe.split_for(data, &self.split(data, observer)?);
+        let unused =
+            data.samples().origins().filter(|origin| split.part_of(origin).is_none()).count();
+        if unused > 0 {
+            warn(
+                observer,
+                message!("{unused} blends have a parent outside the train split, and are left out"),
+            );
+        }
+        let delay =
+            if self.finds_delay { delays::of_training(data, &split, observer)? } else { None };
+        let data = match delay {
+            Some(delay) => data.delayed(delay.seconds)?,
+            None => data.clone(),
+        };
+        Ok(Prepared { data, split, delay })
     }
 
     /// A model that is fine-tuned keeps its own network.
@@ -167,14 +195,14 @@ impl TrainingRun {
             "recipe": self.recipe,
             "schema": data.schema(),
             "split_by": self.split_by,
-            "initial model_sha256": self.init.as_ref().map(Model::fingerprint),
+            "initial model_sha256": self.init.as_deref().map(Model::fingerprint),
             "data_sha256": fingerprint(data.samples()),
             "split_sha256": fingerprint_of(split, data),
         });
         let sources = data.sources().iter().map(PathBuf::as_path);
-        let init_file = self.init.as_ref().and_then(Model::file);
-        let outputs = Outputs::beside(sources.chain(init_file));
-        JobFolder::claim(folder, Job::Run, &outputs, Shard::WHOLE)?.with_settings(&settings)
+        let init_file = self.init.as_deref().and_then(Model::file);
+        let outputs = Outputs::new(Job::Train, sources.chain(init_file), self.overwrite);
+        Ok(JobFolder::claim(folder, &outputs, &settings, Shard::WHOLE)?)
     }
 
     /// Scores the folder's model again, and writes what its report lacks.
@@ -196,7 +224,7 @@ impl TrainingRun {
         if lacks_details || !folder.file(PAGE).exists() || !folder.file("report").exists() {
             reports::write_own(folder.path())?;
         }
-        Ok(scored.summary(folder.file(MODEL), kept_epoch, delay))
+        Ok(scored.summary(Some(folder.file(MODEL)), kept_epoch, delay))
     }
 
     fn split(&self, data: &Dataset, observer: Observer) -> Result<Split, Error> {
@@ -206,13 +234,20 @@ impl TrainingRun {
                 if self.split_by.is_none() =>
             {
                 let split = adapting::split(data, seed, observer)?;
-                let known =
-                    split.ids(Part::Test).intersection(init.split().ids(Part::Train)).count();
+                let people = init.people();
+                let tested = data.samples().part(&split, Part::Test);
+                let known = tested
+                    .origins()
+                    .filter(|origin| people.part_of(origin) == Some(Part::Train))
+                    .count();
                 if known > 0 {
-                    observer(Event::Warning(&format!(
-                        "the model has already trained on {known} of the held-out recordings, so \
+                    warn(
+                        observer,
+                        message!(
+                            "the model has already trained on {known} of the held-out recordings, so \
                          both scores are too high"
-                    )));
+                        ),
+                    );
                 }
                 Ok(split)
             }
@@ -230,7 +265,7 @@ impl TrainingRun {
         let recordings = data.filter(|origin| {
             origin.parents().is_empty() && split.part_of(origin) == Some(Part::Train)
         });
-        let train = Evaluation::in_memory(model, &recordings)?;
+        let train = Evaluation::of(model, &recordings)?;
         let parts = [
             (Part::Train, &train),
             (Part::Validation, &scored.validation),
@@ -244,7 +279,8 @@ impl TrainingRun {
             let has_test = !scored.test.items.is_empty();
             others.push((streaming_title(has_test, scored.streaming_every.get()), streaming));
         }
-        let trained_on = |person: &str| model.trained_on(person);
+        let people = model.people();
+        let trained_on = |person: &str| people.trained_on(person);
         let mut details = Details::of(data, self.command.as_deref());
         details.run = Some(RunDetails::of(parts, &others, trained_on, self.recipe.training.seed)?);
         Ok(details)
@@ -254,7 +290,7 @@ impl TrainingRun {
         let part = |part| data.filter(|origin| split.part_of(origin) == Some(part));
         let validation = part(Part::Validation);
         let test = part(Part::Test);
-        let before = self.init.as_ref().map(|init| Evaluation::in_memory(init, &test));
+        let before = self.init.as_deref().map(|init| Evaluation::of(init, &test));
 
         let streamed = if test.samples().is_empty() { &validation } else { &test };
         let frames: usize = streamed.samples().features().map(|features| features.nrows()).sum();
@@ -263,16 +299,23 @@ impl TrainingRun {
             _ => NonZeroUsize::new(frames.div_ceil(STREAMED_WINDOWS)),
         };
         let streaming_every = every.unwrap_or(NonZeroUsize::MIN);
-        let can_stream = Streaming::new(model).is_ok();
+        let can_stream = model.check_streams().is_ok();
         let streaming = can_stream.then(|| Evaluation::streamed(model, streamed, streaming_every));
         Ok(Scored {
-            validation: Evaluation::in_memory(model, &validation)?,
-            test: Evaluation::in_memory(model, &test)?,
+            validation: Evaluation::of(model, &validation)?,
+            test: Evaluation::of(model, &test)?,
             streaming: streaming.transpose()?,
             streaming_every,
             before: before.transpose()?,
         })
     }
+}
+
+/// The data as it is trained on.
+struct Prepared {
+    data: Dataset,
+    split: Split,
+    delay: Option<LabelDelay>,
 }
 
 /// The predictions behind a [`RunSummary`].
@@ -285,7 +328,12 @@ struct Scored {
 }
 
 impl Scored {
-    fn summary(&self, model: PathBuf, kept_epoch: usize, delay: Option<LabelDelay>) -> RunSummary {
+    fn summary(
+        &self,
+        model: Option<PathBuf>,
+        kept_epoch: usize,
+        delay: Option<LabelDelay>,
+    ) -> RunSummary {
         let card = |evaluation: &Evaluation| {
             (!evaluation.items.is_empty()).then(|| evaluation.scorecard())
         };
@@ -332,7 +380,7 @@ fn fingerprint_of(split: &Split, data: &Dataset) -> String {
             None => '-',
         });
     }
-    crate::jobs::hex(sha2::Digest::new_with_prefix(parts))
+    hex(sha2::Digest::new_with_prefix(parts))
 }
 
 fn write_split(path: &Path, data: &Dataset, split: &Split) -> Result<(), FileError> {
@@ -382,11 +430,14 @@ impl fmt::Display for RunSummary {
             let after = figure(after.mean_ccc());
             writeln!(f, "Mean CCC on the test split: {before} before fine-tuning, {after} after")?;
         }
-        write!(
-            f,
-            "{} holds epoch {}; report.html is beside it",
-            self.model.display(),
-            self.kept_epoch
-        )
+        match &self.model {
+            Some(file) => write!(
+                f,
+                "{} holds epoch {}; report.html is beside it",
+                file.display(),
+                self.kept_epoch
+            ),
+            None => write!(f, "Epoch {} is kept", self.kept_epoch),
+        }
     }
 }

@@ -3,7 +3,8 @@
 use std::num::NonZeroUsize;
 
 use avc_datasets::Dataset;
-use avc_models::{Architecture, Inference, Model, Network};
+use avc_jobs::{Message, Observer, message, set, warn};
+use avc_models::{Inference, Model, Network};
 
 use crate::Error;
 
@@ -15,39 +16,39 @@ pub(crate) fn check_fits(model: &Model, data: &Dataset) -> Result<(), Error> {
     let found = data.schema();
     match needed.conflict(found).or_else(|| needed.preparation_conflict(found)) {
         Some(conflict) => {
-            Err(Error::Unsuitable(format!("the data does not suit the model: it has {conflict}")))
+            Err(Error::Unsuitable(message!("the data does not suit the model: it has {conflict}")))
         }
         None => Ok(()),
     }
 }
 
 /// The lesser ways in which the data is not what the model learned from.
-pub(crate) fn differences(model: &Model, data: &Dataset) -> Vec<String> {
+pub(crate) fn differences(model: &Model, data: &Dataset) -> Vec<Message> {
     let learned = model.schema();
     let found = data.schema();
     let mut differences = learned.preparation_differences(found);
     if learned.delay != found.delay && data.samples().bags().is_empty() {
         let difference = if learned.delay == 0.0 {
-            format!(
+            message!(
                 "labels with a delay of {} s, and the model records none; that is right only for \
                  an early model that was trained with this delay",
                 found.delay
             )
         } else {
-            format!("labels with a delay of {} s, not {} s", found.delay, learned.delay)
+            message!("labels with a delay of {} s, not {} s", found.delay, learned.delay)
         };
         differences.push(difference);
     }
     differences.extend(learned.rating_difference(found));
     if learned.hold_labels && !found.hold_labels {
-        differences.push(
+        differences.push(message!(
             "labels that do not hold until the next; if its files are logs of changes too, \
-             set `hold_labels`"
-                .into(),
-        );
+             {}",
+            set("hold_labels")
+        ));
     }
     let warning = |difference| {
-        format!("the data differs from what the model learned from: it has {difference}")
+        message!("the data differs from what the model learned from: it has {difference}")
     };
     differences.into_iter().map(warning).collect()
 }
@@ -61,24 +62,14 @@ pub(crate) fn as_learned(network: &Network, data: Dataset) -> Dataset {
     }
 }
 
-/// Likewise, unless it has a pair for each frame.
+/// As it was learned, unless the network gives a pair for each frame.
 pub(crate) fn as_scored(network: &Network, data: Dataset, inference: Inference) -> Dataset {
     let has_frames = network.labels_frames() || inference == Inference::Streaming;
     if has_frames { data } else { as_learned(network, data) }
 }
 
-/// A warning, if windows are to overlap and the model has no borders to smooth.
-pub(crate) fn idle_overlap(model: &Model, inference: Inference) -> Option<String> {
-    let architecture = model.network().architecture;
-    if inference != Inference::Overlapping || architecture == Architecture::BiGru {
-        return None;
+pub(crate) fn warn_of_unmodelled_labels(data: &Dataset, observer: Observer) {
+    if data.samples().bags().iter().any(|bag| bag.comfort().is_some()) {
+        warn(observer, "the `comfort` column is not modelled; only arousal and valence are");
     }
-    let name = architecture.name();
-    Some(format!("the setting `overlap` is for the bi-GRU, and has no effect on `{name}`"))
-}
-
-/// Says so, if the data has labels that no model learns.
-pub(crate) fn unmodelled_labels(data: &Dataset) -> Option<&'static str> {
-    let has_comfort = data.samples().bags().iter().any(|bag| bag.comfort().is_some());
-    has_comfort.then_some("the `comfort` column is not modelled; only arousal and valence are")
 }

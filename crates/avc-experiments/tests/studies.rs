@@ -6,9 +6,9 @@ use approx::assert_abs_diff_eq;
 use avc_core::{Av, Bag, Part};
 use avc_datasets::{Dataset, synthetic};
 use avc_experiments::{
-    Architecture, Error, Evaluation, Figures, RecipeComparison, ScoreTable, Study, StudyKind,
-    TrainingRecipe,
+    Architecture, Error, Evaluation, RecipeComparison, Study, StudyKind, TrainingRecipe,
 };
+use avc_report::{Figures, ScoreTable};
 
 fn quick(kind: StudyKind) -> Study {
     let mut study = Study::new(kind);
@@ -81,7 +81,7 @@ fn attention_finds_the_key_frames_and_beats_the_baselines() {
     let split = data.split(None, 0).unwrap();
     let model = study.recipe.train(&data, &split, &|_| ()).unwrap().model;
     for bag in data.samples().part(&split, Part::Test).bags() {
-        let attention = model.predict_bag(bag.features()).unwrap().attention;
+        let attention = model.predict(bag.features()).unwrap().attention;
         let on_keys: f32 = bag
             .features()
             .column(0)
@@ -120,7 +120,7 @@ fn threads_shards_and_resuming_give_one_report() {
     );
     assert!(matches!(
         quick(StudyKind::Universal).run(&data, &shared, &|_| ()),
-        Err(Error::OtherRun { .. })
+        Err(Error::Job(avc_jobs::Error::NotOurs { .. }))
     ));
 }
 
@@ -198,18 +198,9 @@ fn the_recommended_recipe_learns_from_all_but_the_test_people_and_streams() {
     recipe.network.hidden = 16;
     recipe.training.rate = 5e-3;
     let model = recipe.train(&data, &split, &|_| ()).unwrap().model;
-    let knows = |part| split.subjects(part).iter().all(|subject| model.trained_on(subject));
+    let knows =
+        |part| split.subjects(part).iter().all(|subject| model.people().trained_on(subject));
     assert!(knows(Part::Train) && knows(Part::Validation) && !knows(Part::Test));
     let scores = Evaluation::of_part(&model, &data, Some(Part::Test), &|_| ()).unwrap().scorecard();
     assert!(scores.mean_ccc().unwrap() > 0.5, "{scores}");
-
-    let features = data.samples().clips()[0].features();
-    let window = features.slice(avc_core::ndarray::s![..100, ..]);
-    let mut streaming = avc_models::Streaming::new(&model).unwrap();
-    let pushed = window
-        .rows()
-        .into_iter()
-        .zip(0..)
-        .map(|(row, frame)| streaming.push(f64::from(frame) / 50.0, &row.to_vec()).unwrap());
-    assert_eq!(pushed.last().flatten(), model.predict(window).unwrap().frames.last().copied());
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use avc_core::ndarray::{Array2, ArrayD, ArrayView1, Axis, Ix2, Ix3, s};
+use avc_jobs::{Message, message};
 
 use crate::npy::{Npz, read_npy};
 use crate::{Error, ErrorKind, Track};
@@ -51,7 +52,7 @@ pub(crate) fn from_npz(path: &Path) -> Result<Track, Error> {
 fn frames_of(
     path: &Path,
     array: ArrayD<f32>,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> Result<Array2<f32>, Error> {
     let shape = array.shape().to_vec();
     let unfit = |_| {
@@ -81,7 +82,7 @@ fn frames_of(
     // In reverse, so that the first slot wins a tie.
     let slot = (0..seen.len()).rev().max_by_key(|&slot| seen[slot]).unwrap_or(0);
     if seen.iter().filter(|&&frames| frames > 0).count() > 1 {
-        notes.push(format!("it has several faces; slot {slot}, which is seen most, is used"));
+        notes.push(message!("it has several faces; slot {slot}, which is seen most, is used"));
     }
     let mut features = array.slice(s![first.., slot, ..]).as_standard_layout().into_owned();
     for mut row in features.rows_mut() {

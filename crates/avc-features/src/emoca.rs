@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use avc_core::ndarray::{Array2, aview1};
+use avc_jobs::{Call, message};
 
 use crate::npy::read_npy;
 use crate::{Error, ErrorKind, Track, limits, list_folder};
@@ -20,8 +21,11 @@ pub(crate) fn from_folder(folder: &Path) -> Result<Track, Error> {
         return Err(Error::new(
             ErrorKind::NoUsableFrames,
             folder,
-            "no usable frames: it has no folders such as 000001_000 with an exp.npy. If it holds \
-             videos, name one of them, or run an `Extraction`",
+            message!(
+                "no usable frames: it has no folders such as 000001_000 with an exp.npy. If it holds \
+             videos, name one of them, or run {}",
+                Call::Extract
+            ),
         ));
     };
     let base = first.min(1);
@@ -60,7 +64,7 @@ pub(crate) fn from_folder(folder: &Path) -> Result<Track, Error> {
     track.may_end_early = true;
     let crowded = frames.values().filter(|faces| faces.len() > 1).count();
     if crowded > 0 {
-        track.notes.push(format!(
+        track.notes.push(message!(
             "{crowded} frames have several faces; the one most like the face before is used"
         ));
     }

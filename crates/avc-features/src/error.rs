@@ -1,7 +1,6 @@
+use avc_jobs::{FileError, Message};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-
-use avc_core::FileError;
 
 /// What kind of thing is wrong with a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +29,7 @@ pub struct Error {
     kind: ErrorKind,
     path: PathBuf,
     line: Option<u64>,
-    cause: String,
+    cause: Message,
 }
 
 fn line_suffix(line: Option<u64>) -> String {
@@ -43,7 +42,7 @@ fn line_suffix(line: Option<u64>) -> String {
 impl Error {
     /// A problem with the file as a whole.
     pub fn new(kind: ErrorKind, path: &Path, cause: impl Display) -> Self {
-        Self { kind, path: path.to_owned(), line: None, cause: cause.to_string() }
+        Self { kind, path: path.to_owned(), line: None, cause: Message::of(cause) }
     }
 
     /// Places it on a line, counted from 1.
@@ -68,7 +67,7 @@ impl Error {
     }
 
     pub(crate) fn io(path: &Path) -> impl Fn(std::io::Error) -> Self + '_ {
-        move |cause| Self::new(ErrorKind::Io, path, cause)
+        move |cause| FileError::at(path)(cause).into()
     }
 }
 

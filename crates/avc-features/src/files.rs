@@ -72,7 +72,7 @@ pub fn safe_file_name(id: &str) -> String {
     }
     if name.len() > 200 {
         name.truncate(name.floor_char_boundary(180));
-        _ = write!(name, "~{:016x}", avc_core::Stream::new(0, id, 0).bits());
+        _ = write!(name, "~{:016x}", avc_core::SeededRng::new(0, id, 0).bits());
     }
     name
 }

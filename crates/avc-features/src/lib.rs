@@ -8,6 +8,7 @@ mod files;
 mod front_end;
 mod labels;
 pub mod limits;
+mod names;
 mod npy;
 mod pose;
 mod rate;
@@ -17,18 +18,16 @@ mod table_track;
 mod time;
 mod track;
 
-pub use avc_core::{Dimension, FileError, LabelScale, ndarray};
-#[doc(hidden)]
+pub use avc_core::ndarray;
 pub use columns::Counter;
 pub use columns::{AngleUnit, Column, Columns, Reason, Role, Roles, TimeUnit};
 pub use error::{Error, ErrorKind};
-#[doc(hidden)]
 pub use files::{list_folder, read_text, safe_file_name};
 pub use front_end::{Arrival, FrameStream, FrameWindow, FrontEnd, Preparation, Scaling};
+pub use names::person_key;
 pub use npy::{read_npy, write_npy};
 pub use pose::{head_angle_from_axis_angle, head_angle_from_euler};
 pub use schema::Schema;
-pub use table::{Cell, Table, write_table};
-#[doc(hidden)]
+pub use table::{Cell, Table, table_text, write_table};
 pub use time::{Numbering, Timeline, usual_rate};
 pub use track::{FeatureChoice, Track};

@@ -4,7 +4,7 @@ use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use avc_core::ndarray::{ArrayD, ArrayView2, IxDyn, ShapeBuilder};
-use avc_core::{FileError, write_atomically};
+use avc_jobs::{FileError, write_atomically};
 use ndarray_npy::npy::header::Header;
 use ndarray_npy::{ReadableElement, WriteNpyExt};
 

@@ -1,5 +1,7 @@
 //! Squares a track's own times with the rate that it is said to have.
 
+use avc_jobs::{Message, message, set_to, setting};
+
 use crate::columns::clock::WALL_CLOCK;
 use crate::front_end::interpolation::usual_step;
 use crate::{Error, ErrorKind, Role, TimeUnit, Track};
@@ -38,36 +40,39 @@ impl Track {
         let has_frames = self.columns.iter().any(|column| column.role == Role::Frame);
         // A rate is rounded to thousandths, which is too coarse here.
         let own_exactly = usual_step(times).map_or(own, f64::recip);
-        let refusal = |cause: String| Err(Error::new(ErrorKind::Value, &self.path, cause));
+        let refusal = |cause: Message| Err(Error::new(ErrorKind::Value, &self.path, cause));
         match stated {
             Some(fps) if is_too_slow && are_alike(fps, 1000.0 * own_exactly) => {
                 for time in times.iter_mut() {
                     *time /= 1000.0;
                 }
-                self.notes.push(format!(
+                self.notes.push(message!(
                     "at {fps} fps, `{name}` must be in milliseconds, and is read so"
                 ));
                 self.set_fps(fps)
             }
-            _ if is_too_slow => refusal(format!(
+            _ if is_too_slow => refusal(message!(
                 "in seconds, `{name}` gives an implausible {own} fps; if it is in milliseconds, \
-                 set `roles` to `{name}=time-ms`, and if not, to {name}=time-s"
+                 {}, and if not, to {name}=time-s",
+                set_to("roles", format!("{name}=time-ms"))
             )),
             Some(fps) if own > FASTEST || (is_wall_clock && has_frames) => {
-                self.notes.push(format!(
+                self.notes.push(message!(
                     "`{name}` gives {own} fps, so its times are not used, and its frames are \
                      taken to be at {fps} fps"
                 ));
                 self.times = None;
                 self.set_fps(fps)
             }
-            None if own > FASTEST => refusal(format!(
-                "`{name}` gives an implausible {own} fps; give the true rate with the setting `fps`"
+            None if own > FASTEST => refusal(message!(
+                "`{name}` gives an implausible {own} fps; give the true rate with {}",
+                setting("fps")
             )),
             None if is_wall_clock && has_frames => {
-                self.notes.push(format!(
+                self.notes.push(message!(
                     "`{name}` is the time of day, and gives {own} fps; if it is when the frames \
-                     were processed, give the video's rate with the setting `fps`"
+                     were processed, give the video's rate with {}",
+                    setting("fps")
                 ));
                 Ok(())
             }

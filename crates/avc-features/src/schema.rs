@@ -1,4 +1,5 @@
 use avc_core::LabelScale;
+use avc_jobs::{Message, message, setting};
 use serde::{Deserialize, Serialize};
 
 use crate::front_end::JAW_NAMES;
@@ -68,50 +69,52 @@ impl Schema {
 
     /// Why features of `other` cannot stand in for these, if they cannot. Rates and label scales
     /// may differ, since they convert.
-    pub fn conflict(&self, other: &Self) -> Option<String> {
+    pub fn conflict(&self, other: &Self) -> Option<Message> {
         if let Some(own) = &self.extractor
             && let Some(other) = &other.extractor
             && !same_extractor(own, other)
         {
-            return Some(format!(
+            return Some(message!(
                 "features from the extractor `{other}`, where those of `{own}` are needed"
             ));
         }
         if self.width != other.width {
-            return Some(format!(
+            return Some(message!(
                 "{} features in a frame, where {} are needed",
-                other.width, self.width
+                other.width,
+                self.width
             ));
         }
         for (own, other) in self.names.iter().zip(&other.names) {
             if own.to_lowercase() != other.to_lowercase() {
-                return Some(format!("the feature `{other}`, where `{own}` is needed"));
+                return Some(message!("the feature `{other}`, where `{own}` is needed"));
             }
         }
         None
     }
 
     /// Why features that were prepared like `other`'s cannot stand in for these at all, if they cannot.
-    pub fn preparation_conflict(&self, other: &Self) -> Option<String> {
+    pub fn preparation_conflict(&self, other: &Self) -> Option<Message> {
         match (self.preparation.per_person, other.preparation.per_person) {
             (false, true) => Some(
                 "features that are standardised for each person, where plain ones are needed"
                     .into(),
             ),
-            (true, false) => {
-                Some("plain features, where those of the setting `per_person` are needed".into())
-            }
+            (true, false) => Some(message!(
+                "plain features, where those of {} are needed",
+                setting("per_person")
+            )),
             _ => None,
         }
     }
 
     /// The lesser ways in which `other`'s features were prepared otherwise than these.
-    pub fn preparation_differences(&self, other: &Self) -> Vec<String> {
+    pub fn preparation_differences(&self, other: &Self) -> Vec<Message> {
         let mut differences = Vec::new();
         if self.names.is_empty()
             && let Some(first) = other.names.first()
         {
-            differences.push(format!(
+            differences.push(message!(
                 "named features, from `{first}` on, which are taken by position since the others \
                  have no names"
             ));
@@ -120,37 +123,40 @@ impl Schema {
         let other = &other.preparation;
         if own.clip_outliers != other.clip_outliers {
             let state = |is_clipped| if is_clipped { "clipped" } else { "left" };
-            differences.push(format!(
+            differences.push(message!(
                 "outliers {}, not {}",
                 state(other.clip_outliers),
                 state(own.clip_outliers)
             ));
         }
         if own.fill_gaps != other.fill_gaps {
-            differences.push(format!(
+            differences.push(message!(
                 "gaps filled up to {} frames, not {}",
-                other.fill_gaps, own.fill_gaps
+                other.fill_gaps,
+                own.fill_gaps
             ));
         }
         if let Some(limit) = own.max_angle
             && other.max_angle.is_none_or(|found| found > limit)
         {
-            differences.push(format!("heads that may be turned beyond {limit}°"));
+            differences.push(message!("heads that may be turned beyond {limit}°"));
         }
         differences
     }
 
     /// In words, if the labels of `found` are another of SEWA's ratings than these.
-    pub fn rating_difference(&self, found: &Self) -> Option<String> {
+    pub fn rating_difference(&self, found: &Self) -> Option<Message> {
         match (&self.rating, &found.rating) {
             (own, other) if own == other => None,
-            (own, Some(other)) => Some(format!(
-                "labels of the rating `{other}`, not `{}`; see the setting `rating`",
-                own.as_deref().unwrap_or("v")
+            (own, Some(other)) => Some(message!(
+                "labels of the rating `{other}`, not `{}`; see {}",
+                own.as_deref().unwrap_or("v"),
+                setting("rating")
             )),
-            (own, None) => Some(format!(
-                "labels that are not of the rating `{}`; see the setting `rating`",
-                own.as_ref()?
+            (own, None) => Some(message!(
+                "labels that are not of the rating `{}`; see {}",
+                own.as_ref()?,
+                setting("rating")
             )),
         }
     }

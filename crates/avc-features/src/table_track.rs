@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use avc_core::ndarray::{Array2, aview1};
+use avc_jobs::{Call, Message, message, setting};
 
 use crate::{
     AngleUnit, Column, Columns, Error, ErrorKind, FeatureChoice, Reason, Role, Timeline, Track,
@@ -128,7 +129,7 @@ fn list_item(name: &str) -> Option<(&str, usize)> {
 fn default_features(
     columns: &Columns,
     choice: &FeatureChoice,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> Result<Vec<Feature>, Error> {
     let table = columns.table();
     let all = columns.all();
@@ -156,36 +157,37 @@ fn default_features(
     for column in those(&|column| places.binary_search(&column).is_err()) {
         let Column { name, role, reason } = &all[column];
         let note = match reason {
-            Reason::Text => format!("the column `{name}` holds text, and is no feature"),
-            Reason::CountsUp => format!(
+            Reason::Text => message!("the column `{name}` holds text, and is no feature"),
+            Reason::CountsUp => message!(
                 "the column `{name}` only counts up, and is no feature; if it is the time or a \
-                 feature, say so with the setting `roles`"
+                 feature, say so with {}",
+                setting("roles")
             ),
-            Reason::Empty => format!("the column `{name}` is empty, and is no feature"),
+            Reason::Empty => message!("the column `{name}` is empty, and is no feature"),
             Reason::Place if matches!(role, Role::Time(_)) => {
-                "it has no header; as in AVEC's files, its second column is read as seconds"
-                    .to_owned()
+                "it has no header; as in AVEC's files, its second column is read as seconds".into()
             }
             _ => continue,
         };
         notes.push(note);
     }
     notes.extend(left_out_by_name(columns, &places));
-    let refusal = |cause: String| Err(Error::new(ErrorKind::Column, table.path(), cause));
+    let refusal = |cause: Message| Err(Error::new(ErrorKind::Column, table.path(), cause));
     let mut seen = HashSet::new();
     if let Some(&twice) = places.iter().find(|&&column| !seen.insert(&all[column].name)) {
-        return refusal(format!("two columns are named `{}`; rename one", all[twice].name));
+        return refusal(message!("two columns are named `{}`; rename one", all[twice].name));
     }
     if places.is_empty() {
-        return refusal(
-            "no column holds features; an `Inspection` of the file lists their roles".into(),
-        );
+        return refusal(message!(
+            "no column holds features; {} of the file lists their roles",
+            Call::Inspect
+        ));
     }
     features_in(columns, places)
 }
 
 /// In a table of no known tool, a measurement may happen to have a name such as `width`.
-fn left_out_by_name(columns: &Columns, features: &[usize]) -> Option<String> {
+fn left_out_by_name(columns: &Columns, features: &[usize]) -> Option<Message> {
     let table = columns.table();
     let measures = |column: usize| {
         let mut values = (0..table.rows()).filter_map(|row| table.number_or_none(row, column));
@@ -206,10 +208,11 @@ fn left_out_by_name(columns: &Columns, features: &[usize]) -> Option<String> {
     if names.is_empty() {
         return None;
     }
-    Some(format!(
-        "by their names, {} columns are no features: {:.120}; the setting `roles` changes that",
+    Some(message!(
+        "by their names, {} columns are no features: {:.120}; {} changes that",
         names.len(),
-        names.join(", ")
+        names.join(", "),
+        setting("roles")
     ))
 }
 
@@ -267,7 +270,7 @@ fn radians(
 }
 
 /// Some tools write zeros or -1 for "no face", and nothing else says so.
-fn rows_of_zeros(columns: &Columns, values: &Array2<f32>) -> Option<String> {
+fn rows_of_zeros(columns: &Columns, values: &Array2<f32>) -> Option<Message> {
     let says_so = columns.find(Role::Validity).or(columns.find(Role::Confidence)).is_some();
     let zeros = values
         .rows()
@@ -277,7 +280,7 @@ fn rows_of_zeros(columns: &Columns, values: &Array2<f32>) -> Option<String> {
     if zeros == 0 || values.ncols() < 5 || says_so {
         return None;
     }
-    Some(format!(
+    Some(message!(
         "{zeros} rows are all zeros or all -1, and count as a face; if they mean that there was \
          none, write NaN in them"
     ))
@@ -303,7 +306,7 @@ fn one_face_a_frame(
     columns: &Columns,
     timeline: &Timeline,
     first: Feature,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> Result<Vec<(usize, usize)>, Error> {
     let mut sightings = sightings(columns, timeline, first)?;
     let mut seen: BTreeMap<&str, Presence> = BTreeMap::new();
@@ -322,7 +325,7 @@ fn one_face_a_frame(
         let before = sightings.len();
         sightings.retain(|sighting| sighting.face == *face);
         let others = before - sightings.len();
-        notes.push(format!(
+        notes.push(message!(
             "it has {} faces; face {face}, which is seen most or best, is used, and {others} rows \
              are not",
             seen.len()
@@ -333,7 +336,7 @@ fn one_face_a_frame(
     if crowded > 0 {
         let rule =
             if columns.find(Role::Confidence).is_some() { "most confident" } else { "first" };
-        notes.push(format!("{crowded} frames have several faces; the {rule} is used"));
+        notes.push(message!("{crowded} frames have several faces; the {rule} is used"));
     }
     let best = frames().filter_map(|faces| {
         faces.iter().rev().max_by(|a, b| a.confidence.total_cmp(&b.confidence))

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use avc_jobs::Message;
+
 use crate::front_end::interpolation::usual_step;
 use crate::{Columns, Error, Role, Roles, Table, limits};
 
@@ -11,7 +13,7 @@ pub struct Timeline {
     frame_of_rows: Vec<usize>,
     times: Option<Vec<f64>>,
     numbering: Option<Numbering>,
-    notes: Vec<String>,
+    notes: Vec<Message>,
 }
 
 /// How a table numbers its frames.
@@ -83,7 +85,7 @@ impl Timeline {
     }
 
     /// What was concluded that the table does not say.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Message] {
         &self.notes
     }
 

@@ -1,8 +1,10 @@
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use avc_core::ndarray::{Array2, ArrayView2, Axis, aview1, s};
 use avc_core::usable_rows;
+use avc_jobs::Message;
 
 use crate::files::has_extension;
 use crate::front_end::{JAW_NAMES, interpolation};
@@ -33,6 +35,24 @@ impl FeatureChoice {
             width: Some(schema.width),
         }
     }
+
+    /// Reads a track with these columns. Arrays have no names, and are read whole.
+    ///
+    /// # Errors
+    /// If [`Track::read`] would fail, or if a table's header lacks one of the names.
+    pub fn read(&self, path: &Path) -> Result<Track, Error> {
+        let track = if path.is_dir() {
+            emoca::from_folder(path)?
+        } else if has_extension(path, "npy") {
+            arrays::from_npy(path)?
+        } else if has_extension(path, "npz") {
+            arrays::from_npz(path)?
+        } else {
+            table_track::from_columns(&Columns::read(path, &self.roles)?, self)?
+        };
+        track.check_usable()?;
+        Ok(track)
+    }
 }
 
 /// One face's features over time, with its head pose where that is known.
@@ -56,7 +76,7 @@ pub struct Track {
     pub(crate) head_angles: Option<Vec<f32>>,
     pub(crate) jaw: Option<Array2<f32>>,
     pub(crate) may_end_early: bool,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Message>,
     pub(crate) applied: Preparation,
     pub(crate) columns: Vec<Column>,
     pub(crate) unknown_clock: Option<Counter>,
@@ -71,34 +91,7 @@ impl Track {
     /// If the file cannot be read, is ambiguous, has no usable frame, or is past the
     /// [`limits`](crate::limits). The error names the place.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        Self::read_columns(path, &[])
-    }
-
-    /// Like [`read`](Self::read), but takes these columns of a table, in this order. A name that ends
-    /// in `*` stands for all that start with it. Arrays have no names, and are read whole.
-    ///
-    /// # Errors
-    /// Those of [`read`](Self::read), and if a table's header lacks one of the names.
-    pub fn read_columns(path: &Path, names: &[String]) -> Result<Self, Error> {
-        Self::read_with(path, &FeatureChoice { names: names.to_vec(), ..FeatureChoice::default() })
-    }
-
-    /// Like [`read`](Self::read), with a choice among a table's columns.
-    ///
-    /// # Errors
-    /// Those of [`read_columns`](Self::read_columns).
-    pub fn read_with(path: &Path, choice: &FeatureChoice) -> Result<Self, Error> {
-        let track = if path.is_dir() {
-            emoca::from_folder(path)?
-        } else if has_extension(path, "npy") {
-            arrays::from_npy(path)?
-        } else if has_extension(path, "npz") {
-            arrays::from_npz(path)?
-        } else {
-            table_track::from_columns(&Columns::read(path, &choice.roles)?, choice)?
-        };
-        track.check_usable()?;
-        Ok(track)
+        FeatureChoice::default().read(path)
     }
 
     /// Frames x width from memory. Messages call it `source`.
@@ -268,18 +261,18 @@ impl Track {
         &self.columns
     }
 
-    #[doc(hidden)]
+    /// A column that counts up like a clock, and whose unit is unknown.
     pub fn unknown_clock(&self) -> Option<&Counter> {
         self.unknown_clock.as_ref()
     }
 
-    #[doc(hidden)]
+    /// How its table numbers the frames, if it does.
     pub fn numbering(&self) -> Option<crate::Numbering> {
         self.numbering
     }
 
     /// Choices that the reader made, such as which of several faces to use.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Message] {
         &self.notes
     }
 
@@ -298,6 +291,25 @@ impl Track {
         self.jaw = self.jaw.as_ref().map(resized);
         if let Some(angles) = &mut self.head_angles {
             angles.resize(frames, f32::NAN);
+        }
+    }
+
+    /// A copy of these frames, which must be among its own.
+    #[must_use]
+    pub fn part(&self, frames: Range<usize>) -> Self {
+        let rows = |all: &Array2<f32>| all.slice(s![frames.clone(), ..]).to_owned();
+        Self {
+            path: self.path.clone(),
+            features: rows(&self.features),
+            names: self.names.clone(),
+            times: self.times().map(|times| times[frames.clone()].to_vec()),
+            head_angles: self.head_angles.as_ref().map(|angles| angles[frames.clone()].to_vec()),
+            jaw: self.jaw.as_ref().map(rows),
+            notes: Vec::new(),
+            applied: self.applied.clone(),
+            columns: self.columns.clone(),
+            unknown_clock: None,
+            ..*self
         }
     }
 

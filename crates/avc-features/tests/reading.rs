@@ -86,7 +86,7 @@ fn failed_and_missing_frames_keep_their_place() {
     let repeated =
         read("a.csv", "frame,FaceScore,smile\n0,0.9,1\n1,0.6,2\n1,0.8,3\n4,0.9,4").unwrap();
     assert_eq!(first_column(&repeated), "[1.0, 3.0, NaN, NaN, 4.0]");
-    assert!(repeated.notes()[0].contains("most confident"));
+    assert!(repeated.notes()[0].to_string().contains("most confident"));
 
     let failed = read("lost.csv", "frame,success,AU01_r\n1,0,0.1\n2,0,0.2").unwrap_err();
     assert!(failed.to_string().contains("lost.csv: no usable frames"), "{failed}");

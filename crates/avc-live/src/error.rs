@@ -2,9 +2,6 @@
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A setting is out of its range, or the model cannot be used live.
-    #[error("{0}")]
-    Unsuitable(&'static str),
     /// The page's port cannot be opened.
     #[error("the page cannot use port {port} ({cause}); choose another")]
     Port {
@@ -13,10 +10,10 @@ pub enum Error {
         /// What the system said.
         cause: std::io::Error,
     },
-    /// See [`avc_vision::Error`].
+    /// The source cannot be read.
     #[error(transparent)]
     Vision(#[from] avc_vision::Error),
-    /// See [`avc_models::Error`].
+    /// The engine cannot be loaded, or cannot read a frame.
     #[error(transparent)]
-    Model(#[from] avc_models::Error),
+    Engine(#[from] avc_pipeline::Error),
 }

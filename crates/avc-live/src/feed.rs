@@ -59,17 +59,13 @@ impl Feed {
     /// Starts decoding.
     ///
     /// # Errors
-    /// Those of [`Video::open`].
+    /// If the source cannot be opened.
     pub fn open(source: &Source, pace: Pace) -> Result<Self, Error> {
-        Self::open_with(source, pace, &Capture::default())
+        Self::capturing(source, pace, &Capture::default())
     }
 
-    /// Likewise, with what a camera or a stream is asked for.
-    ///
-    /// # Errors
-    /// Those of [`Video::open_with`].
-    pub fn open_with(source: &Source, pace: Pace, capture: &Capture) -> Result<Self, Error> {
-        let mut video = Video::open_with(source, capture)?;
+    pub(crate) fn capturing(source: &Source, pace: Pace, capture: &Capture) -> Result<Self, Error> {
+        let mut video = Video::open(source, capture)?;
         let mailbox = Arc::new(Mailbox::default());
         let feed = Self { mailbox: mailbox.clone(), stopper: video.stopper() };
         let plays = pace == Pace::Live && matches!(source, Source::File(_));

@@ -2,22 +2,13 @@
 
 mod error;
 mod feed;
-mod group;
 mod page;
-mod pipeline;
-mod reading;
-mod timing;
+mod session;
 
-pub use avc_core::{Av, LabelScale};
-pub use avc_models::{Error as ModelError, Model};
-pub use avc_vision::{
-    Bounds, Capture, Error as VisionError, Extractor, ExtractorChoice, ExtractorKind, FaceFinder,
-    FaceModel, Frame, Image, RtspTransport, Runtime, Source, Stopper,
-};
+pub use avc_models::Model;
+pub use avc_pipeline::{Engine, Person, Pipeline, Reading, Settings};
+pub use avc_vision::{FaceFinder, FaceModel, Frame, Image, Runtime, Source};
 pub use error::Error;
 pub use feed::{Feed, Pace};
-pub use group::Settings;
 pub use page::Page;
-pub use pipeline::Pipeline;
-pub use reading::{Person, Reading};
-pub use timing::StageTimes;
+pub use session::{LiveSettings, Session};

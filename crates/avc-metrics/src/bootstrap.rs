@@ -1,6 +1,6 @@
 use std::num::NonZeroUsize;
 
-use avc_core::Stream;
+use avc_core::SeededRng;
 
 use crate::error::check_level;
 use crate::pooling::pool;
@@ -193,8 +193,8 @@ impl Bootstrap {
         let Some(estimate) = statistic(&units) else { return Ok(None) };
         let mut values = Vec::new();
         for index in 0..self.resamples as u64 {
-            let mut stream = Stream::new(self.seed, "bootstrap", index);
-            let drawn: Vec<_> = units.iter().map(|_| units[stream.below(units.len())]).collect();
+            let mut rng = SeededRng::new(self.seed, "bootstrap", index);
+            let drawn: Vec<_> = units.iter().map(|_| units[rng.below(units.len())]).collect();
             if let Some(value) = statistic(&drawn) {
                 values.push(value);
             }

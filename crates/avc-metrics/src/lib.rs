@@ -9,7 +9,6 @@ mod loss;
 mod moments;
 mod pooling;
 mod ratings;
-mod released;
 mod scores;
 #[cfg(feature = "candle")]
 mod tensor_loss;
@@ -26,6 +25,4 @@ pub use loss::CombinedLoss;
 pub use moments::Sample;
 pub use pooling::{Grouped, Pooling};
 pub use ratings::{Agreement, Fusion, RaterProfile, Ratings};
-#[doc(hidden)]
-pub use released::*;
 pub use scores::{Divisor, Metric, Scores};

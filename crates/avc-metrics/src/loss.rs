@@ -1,4 +1,4 @@
-use avc_core::Stream;
+use avc_core::SeededRng;
 
 use crate::error::check_lengths;
 use crate::{Accumulator, Av, Error, Sample};
@@ -49,8 +49,8 @@ impl CombinedLoss {
 
     /// Weights drawn from 0..1 for one training step. Validate with fixed weights.
     pub fn shake_shake(seed: u64, step: u64) -> Self {
-        let mut stream = Stream::new(seed, "shake-shake", step);
-        let mut draw = || 1.0 - stream.uniform(0.0, 1.0);
+        let mut rng = SeededRng::new(seed, "shake-shake", step);
+        let mut draw = || 1.0 - rng.uniform(0.0, 1.0);
         Self::normalised([draw(), draw(), draw()])
     }
 

@@ -1,7 +1,7 @@
 //! Agreement and fusion against pingouin, krippendorff and pandas, and delays that were put in on purpose.
 
 use approx::assert_abs_diff_eq;
-use avc_core::Stream;
+use avc_core::SeededRng;
 use avc_metrics::{Delay, Error, Fusion, Ratings, Scores};
 use serde_json::Value;
 
@@ -11,10 +11,10 @@ fn numbers(list: &Value) -> Vec<f64> {
 
 /// It forgets its past over about 20 samples.
 fn signal(seed: u64, length: usize) -> Vec<f64> {
-    let mut stream = Stream::new(seed, "signal", 0);
+    let mut rng = SeededRng::new(seed, "signal", 0);
     let mut value = 0.0;
     let next = |_| {
-        value = 0.95 * value + 0.1 * stream.normal();
+        value = 0.95 * value + 0.1 * rng.normal();
         value
     };
     (0..length).map(next).collect()

@@ -1,3 +1,4 @@
+use avc_jobs::{Message, set, setting};
 use std::path::{Path, PathBuf};
 
 /// Why a model cannot be made, trained, stored or used.
@@ -6,14 +7,16 @@ use std::path::{Path, PathBuf};
 pub enum Error {
     /// A setting is out of its range.
     #[error("{0}")]
-    Setting(String),
+    Setting(Message),
     /// The data does not suit the model.
     #[error("{0}")]
-    Data(String),
+    Data(Message),
     /// The loss or a weight is no longer a number.
     #[error(
-        "training diverged in epoch {epoch}: the loss or a weight is not finite. Lower the \
-         setting `rate`, or set `standardise`, or set `clip_outliers`"
+        "training diverged in epoch {epoch}: the loss or a weight is not finite. Lower {}, or {}, or {}",
+        setting("rate"),
+        set("standardise"),
+        set("clip_outliers")
     )]
     Diverged {
         /// Counted from 1.
@@ -50,12 +53,12 @@ pub enum Error {
     /// The device is missing, or failed.
     #[error("the device failed: {0}")]
     Device(String),
-    /// It was stopped through its [`Cancel`](avc_core::Cancel).
+    /// It was stopped through its [`Cancel`](avc_jobs::Cancel).
     #[error("it was cancelled")]
     Cancelled,
     /// A file cannot be read or written.
     #[error(transparent)]
-    File(#[from] avc_core::FileError),
+    File(#[from] avc_jobs::FileError),
     /// A track does not suit the model.
     #[error(transparent)]
     Track(#[from] avc_features::Error),
@@ -66,7 +69,7 @@ impl Error {
         Self::Damaged { path: path.to_owned(), cause: cause.to_string() }
     }
 
-    pub(crate) fn check(holds: bool, rule: &str) -> Result<(), Self> {
-        if holds { Ok(()) } else { Err(Self::Setting(rule.to_owned())) }
+    pub(crate) fn check(holds: bool, rule: impl std::fmt::Display) -> Result<(), Self> {
+        if holds { Ok(()) } else { Err(Self::Setting(Message::of(rule))) }
     }
 }

@@ -2,11 +2,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use avc_core::ndarray::{ArrayView2, s};
-use avc_core::{Av, Part, Split, Stream, usable_rows};
+use avc_core::{Av, LabelScale, SeededRng, Split, usable_rows};
 use avc_features::{FrontEnd, Scaling, Schema};
+use avc_jobs::message;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Batch, Engine, Pair};
+use crate::backend::Backend;
+use crate::kinds::{Batch, Pair};
 use crate::network::Shape;
 use crate::{Device, Error, Network, Training};
 
@@ -23,6 +25,9 @@ pub(crate) struct Record {
     /// Whether its weights came from a bare state dict, and so were trained on unscaled features.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) imported: bool,
+    /// Whether `split` and `earlier_subjects` hold hashes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) names_are_hashed: bool,
 }
 
 impl Record {
@@ -35,6 +40,7 @@ impl Record {
             split: Split::default(),
             earlier_subjects: BTreeSet::new(),
             imported: false,
+            names_are_hashed: false,
         }
     }
 }
@@ -60,7 +66,7 @@ pub struct Model {
     pub(crate) shape: Shape,
     pub(crate) weights: Vec<f32>,
     pub(crate) device: Device,
-    pub(crate) engine: Engine,
+    pub(crate) backend: Backend,
     pub(crate) file: Option<PathBuf>,
 }
 
@@ -72,10 +78,10 @@ impl Model {
     pub fn new(network: Network, schema: Schema, seed: u64) -> Result<Self, Error> {
         let mut weights = Vec::new();
         for tensor in network.shape(schema.width)?.tensors() {
-            let mut stream = Stream::new(seed, &tensor.name, 0);
+            let mut rng = SeededRng::new(seed, &tensor.name, 0);
             let bound =
                 if network.kind().is_frozen(&network, &tensor.name) { 0.0 } else { tensor.bound };
-            weights.extend((0..tensor.size()).map(|_| stream.uniform(-bound, bound) as f32));
+            weights.extend((0..tensor.size()).map(|_| rng.uniform(-bound, bound) as f32));
         }
         Self::from_parts(Record::new(network, schema), weights, Device::Cpu)
     }
@@ -86,8 +92,8 @@ impl Model {
         device: Device,
     ) -> Result<Self, Error> {
         let shape = record.network.shape(record.schema.width)?;
-        let engine = Engine::new(device, shape, &weights)?;
-        Ok(Self { engine, record, shape, weights, device, file: None })
+        let backend = Backend::new(device, shape, &weights)?;
+        Ok(Self { backend, record, shape, weights, device, file: None })
     }
 
     /// A copy that runs on `device`.
@@ -97,6 +103,11 @@ impl Model {
     pub fn on_device(&self, device: Device) -> Result<Self, Error> {
         let copy = Self::from_parts(self.record.clone(), self.weights.clone(), device)?;
         Ok(Self { file: self.file.clone(), ..copy })
+    }
+
+    /// Where it runs.
+    pub fn device(&self) -> Device {
+        self.device
     }
 
     /// The file that it was loaded from.
@@ -137,6 +148,11 @@ impl Model {
         own.roles = data.roles.over(&own.roles);
     }
 
+    /// From now on, it gives its estimates on this scale.
+    pub fn set_scale(&mut self, scale: LabelScale) {
+        self.record.schema.scale = scale;
+    }
+
     /// Its form.
     pub fn network(&self) -> &Network {
         &self.record.network
@@ -152,22 +168,6 @@ impl Model {
         self.record.training.as_ref()
     }
 
-    /// The ids and subjects of its splits.
-    pub fn split(&self) -> &Split {
-        &self.record.split
-    }
-
-    /// Records the split, with the test part that a trainer never sees.
-    pub fn set_split(&mut self, split: Split) {
-        self.record.split = split;
-    }
-
-    /// Whether it has trained on this person, also before it was fine-tuned.
-    pub fn trained_on(&self, subject: &str) -> bool {
-        self.record.split.subjects(Part::Train).contains(subject)
-            || self.record.earlier_subjects.contains(subject)
-    }
-
     pub(crate) fn inputs(&self) -> usize {
         self.network().inputs(self.schema().width)
     }
@@ -175,7 +175,7 @@ impl Model {
     pub(crate) fn check_width(&self, width: usize) -> Result<(), Error> {
         let own = self.schema().width;
         if width != own {
-            let cause = format!("{width} features in a frame, but the model takes {own}");
+            let cause = message!("{width} features in a frame, but the model takes {own}");
             return Err(Error::Data(cause));
         }
         Ok(())

@@ -1,6 +1,7 @@
 use std::num::NonZeroUsize;
 
 use avc_core::LabelScale;
+use avc_jobs::{Message, message, setting};
 use avc_kernels::TensorSpec;
 use serde::{Deserialize, Serialize};
 
@@ -106,18 +107,18 @@ impl Network {
     }
 
     pub(crate) fn shape(&self, width: usize) -> Result<Shape, Error> {
-        let within = |size: usize, most: usize, what: &str| match NonZeroUsize::new(size) {
+        let within = |size: usize, most: usize, what: Message| match NonZeroUsize::new(size) {
             Some(checked) if size <= most => Ok(checked),
-            _ => Err(Error::Setting(format!("{what} must be from 1 to {most}, not {size}"))),
+            _ => Err(Error::Setting(message!("{what} must be from 1 to {most}, not {size}"))),
         };
-        within(width, avc_features::limits::WIDTH, "the number of features")?;
+        within(width, avc_features::limits::WIDTH, "the number of features".into())?;
         let has_layers = !self.unused_settings().contains(&"layers");
         let layers = if has_layers { self.layers } else { 1 };
         let shape = Shape {
             architecture: self.architecture,
-            inputs: within(self.inputs(width), width, "the number of features")?,
-            hidden: within(self.hidden, 4096, "`hidden`")?,
-            layers: within(layers, 16, "`layers`")?,
+            inputs: within(self.inputs(width), width, "the number of features".into())?,
+            hidden: within(self.hidden, 4096, Message::of(setting("hidden")))?,
+            layers: within(layers, 16, Message::of(setting("layers")))?,
         };
         Error::check(
             shape.size() <= MOST_WEIGHTS,

@@ -1,13 +1,13 @@
-//! Estimates relative to a person's own resting face.
+//! Estimates relative to a person's own neutral face.
 
 use avc_core::{Av, LabelScale};
+use avc_jobs::{Message, message, set, setting};
 
-use crate::{Error, Model, Prediction};
+use crate::{Error, Inference, Model};
 
-/// Where a person's resting face comes from. Its estimate is moved to the middle of the scale, and all
-/// their other estimates move with it: relative = estimate - resting + middle, held within the scale.
+/// Where a person's neutral face comes from. Its estimate is moved to the middle of the scale, and all
+/// their other estimates move with it: relative = estimate - neutral + middle, held within the scale.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Neutral {
     /// What the model says of it, such as of a photo.
     Estimate(Av),
@@ -15,20 +15,20 @@ pub enum Neutral {
     FirstSeconds(f64),
 }
 
-/// One person's resting face, as far as it is known.
+/// One person's neutral face, as far as it is known.
 ///
 /// ```
-/// use avc_models::{Av, Model, Neutral, RestingFace};
+/// use avc_models::{Av, Model, Neutral, NeutralFace};
 ///
-/// let mut resting = RestingFace::new(&Model::starter(), Neutral::FirstSeconds(1.0))?;
-/// resting.observe(0.0, Av { arousal: 0.0, valence: -0.25 });
+/// let mut face = NeutralFace::new(&Model::starter(), Neutral::FirstSeconds(1.0))?;
+/// face.observe(0.0, Av { arousal: 0.0, valence: -0.25 });
 /// let smile = Av { arousal: 0.25, valence: 0.25 };
-/// resting.observe(2.0, smile);
-/// assert_eq!(resting.relative(smile), Av { arousal: 0.25, valence: 0.5 });
+/// face.observe(2.0, smile);
+/// assert_eq!(face.relative(smile), Av { arousal: 0.25, valence: 0.5 });
 /// # Ok::<(), avc_models::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct RestingFace {
+pub struct NeutralFace {
     scale: LabelScale,
     seconds: f64,
     start: Option<f64>,
@@ -36,14 +36,14 @@ pub struct RestingFace {
     frames: usize,
 }
 
-impl RestingFace {
+impl NeutralFace {
     /// For the estimates of this model.
     ///
     /// # Errors
     /// If the seconds are not above 0 or the estimate is NaN, or if the model already standardises each person.
     pub fn new(model: &Model, neutral: Neutral) -> Result<Self, Error> {
         if model.schema().preparation.per_person {
-            let cause = "the model already standardises each person, so it takes no resting face";
+            let cause = "the model already standardises each person, so it takes no neutral face";
             return Err(Error::Data(cause.into()));
         }
         let unknown = Self {
@@ -58,74 +58,85 @@ impl RestingFace {
                 Ok(Self { sum: estimate.map(f64::from), frames: 1, ..unknown })
             }
             Neutral::FirstSeconds(seconds) if seconds > 0.0 => Ok(Self { seconds, ..unknown }),
-            Neutral::Estimate(_) => Err(Error::Data("the resting face has no estimate".into())),
+            Neutral::Estimate(_) => Err(Error::Data("the neutral face has no estimate".into())),
             Neutral::FirstSeconds(_) => {
-                Err(Error::Data("the setting `neutral_seconds` must be above 0".into()))
+                Err(Error::Data(message!("{} must be above 0", setting("neutral_seconds"))))
             }
         }
     }
 
-    /// Takes the estimate at `time`, in seconds, and says whether it is one of those that define the resting face.
+    /// Takes the estimate at `time`, in seconds, and says whether it is one of those that define the neutral face.
     pub fn observe(&mut self, time: f64, estimate: Av) -> bool {
         if !estimate.is_valid() {
             return false;
         }
         let elapsed = time - *self.start.get_or_insert(time);
-        let is_resting = (0.0..self.seconds).contains(&elapsed);
-        if is_resting {
+        let is_neutral = (0.0..self.seconds).contains(&elapsed);
+        if is_neutral {
             self.sum = self.sum.zip(estimate).map(|(sum, value)| sum + f64::from(value));
             self.frames += 1;
         }
-        is_resting
+        is_neutral
     }
 
-    /// The estimate relative to the resting face; NaN before any was observed.
+    /// The estimate relative to the neutral face; NaN before any was observed.
     pub fn relative(&self, estimate: Av) -> Av {
         let low = self.scale.low();
         let high = self.scale.high();
         estimate.zip(self.sum).map(|(value, sum)| {
-            let resting = (sum / self.frames as f64) as f32;
-            (value - resting + low.midpoint(high)).clamp(low, high)
+            let neutral = (sum / self.frames as f64) as f32;
+            (value - neutral + low.midpoint(high)).clamp(low, high)
         })
     }
 }
 
 impl Model {
-    /// Makes one person's prediction relative to their resting face. `times` are those of its frames.
+    /// Makes one person's estimates relative to their neutral face, and gives that. `times` are those of the estimates. Streaming,
+    /// the first seconds are relative to what is known of them so far.
     ///
     /// # Errors
-    /// Those of [`RestingFace::new`]. The first seconds also need times, a face after them, and a model
-    /// that tells one stretch from another.
+    /// If [`NeutralFace::new`] fails. The first seconds also need times; offline, also a face after them, and a
+    /// model that tells one stretch from another.
     pub fn make_relative(
         &self,
-        prediction: &mut Prediction,
+        estimates: &mut [Av],
         times: Option<&[f64]>,
         neutral: Neutral,
-    ) -> Result<(), Error> {
-        let mut resting = RestingFace::new(self, neutral)?;
+        inference: Inference,
+    ) -> Result<NeutralFace, Error> {
+        let mut face = NeutralFace::new(self, neutral)?;
         if let Neutral::FirstSeconds(seconds) = neutral {
-            let refused = |cause: &str| {
-                Error::Data(format!("the setting `neutral_seconds` cannot be used: {cause}"))
+            let refused = |cause: Message| {
+                Error::Data(message!("{} cannot be used: {cause}", setting("neutral_seconds")))
             };
-            let times = times.ok_or_else(|| refused("the frames have no times, so set `fps`"))?;
+            let times = times
+                .ok_or_else(|| refused(message!("the frames have no times, so {}", set("fps"))))?;
+            if inference == Inference::Streaming {
+                for (&time, estimate) in times.iter().zip(estimates) {
+                    face.observe(time, *estimate);
+                    *estimate = face.relative(*estimate);
+                }
+                return Ok(face);
+            }
             if !self.network().labels_frames() && self.network().window.is_none() {
-                return Err(refused(
-                    "the model gives one pair for a whole recording, so set `neutral` instead",
-                ));
+                return Err(refused(message!(
+                    "the model gives one pair for a whole recording, so {} instead",
+                    set("neutral")
+                )));
             }
             let mut has_later_face = false;
-            for (&time, &estimate) in times.iter().zip(&prediction.frames) {
-                let is_resting = resting.observe(time, estimate);
-                has_later_face |= !is_resting && estimate.is_valid();
+            for (&time, &estimate) in times.iter().zip(&*estimates) {
+                let is_neutral = face.observe(time, estimate);
+                has_later_face |= !is_neutral && estimate.is_valid();
             }
             if !has_later_face {
-                return Err(refused(&format!("no face is seen after the first {seconds} s")));
+                return Err(refused(message!("no face is seen after the first {seconds} s")));
             }
         }
-        for estimate in &mut prediction.frames {
-            *estimate = resting.relative(*estimate);
+        for estimate in estimates {
+            *estimate = face.relative(*estimate);
         }
-        Ok(())
+        Ok(face)
     }
 }
 
@@ -135,11 +146,11 @@ mod tests {
     use crate::{Network, Schema};
 
     fn relative(model: &Model, values: &[f32], neutral: Neutral) -> Result<Vec<f32>, Error> {
-        let frames = values.iter().map(|&value| Av { arousal: value, valence: value }).collect();
-        let mut prediction = Prediction { frames, attention: Vec::new() };
+        let mut estimates: Vec<Av> =
+            values.iter().map(|&value| Av { arousal: value, valence: value }).collect();
         let times: Vec<f64> = (0..values.len()).map(|frame| frame as f64).collect();
-        model.make_relative(&mut prediction, Some(&times), neutral)?;
-        Ok(prediction.frames.iter().map(|label| label.valence).collect())
+        model.make_relative(&mut estimates, Some(&times), neutral, Inference::Offline)?;
+        Ok(estimates.iter().map(|label| label.valence).collect())
     }
 
     #[test]

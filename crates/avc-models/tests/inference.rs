@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::Path;
+use std::sync::Arc;
 
 use avc_core::ndarray::{Array2, Axis, s};
 use avc_models::{
@@ -17,13 +18,13 @@ fn motion(frames: usize) -> Array2<f32> {
     })
 }
 
-fn model(mut network: Network, fill_gaps: usize) -> Model {
+fn model(mut network: Network, fill_gaps: usize) -> Arc<Model> {
     let mut schema = Schema::new(3);
     schema.fps = Some(25.0);
     schema.preparation.fill_gaps = fill_gaps;
     network.hidden = 12;
     network.window = NonZeroUsize::new(WINDOW);
-    Model::new(network, schema, 0).unwrap()
+    Arc::new(Model::new(network, schema, 0).unwrap())
 }
 
 fn track(features: &Array2<f32>, times: &[f64]) -> Track {
@@ -32,10 +33,11 @@ fn track(features: &Array2<f32>, times: &[f64]) -> Track {
     track
 }
 
-fn live(model: &Model, features: &Array2<f32>, times: &[f64]) -> Vec<Av> {
-    let mut person = Streaming::new(model).unwrap();
+fn live(model: &Arc<Model>, features: &Array2<f32>, times: &[f64]) -> Vec<Av> {
+    let mut person = Streaming::new(model.clone()).unwrap();
     let rows = times.iter().zip(features.rows());
-    rows.map(|(&time, row)| person.push(time, &row.to_vec()).unwrap().unwrap_or(Av::NAN)).collect()
+    rows.map(|(&time, row)| person.push(time, &row.to_vec(), None).unwrap().unwrap_or(Av::NAN))
+        .collect()
 }
 
 /// With a short and a long gap, and a pause.
@@ -60,7 +62,7 @@ fn streaming_a_track_gives_what_live_gives_for_every_kind_of_model() {
         for (fps, fill_gaps) in [(25.0, 0), (30.0, 0), (12.0, 3)] {
             let model = model(network.clone(), fill_gaps);
             let (features, times) = rough_recording(fps);
-            let streamed = model.predict_track_with(track(&features, &times), Inference::Streaming);
+            let streamed = model.predict_track(track(&features, &times), Inference::Streaming);
             assert_eq!(text(&streamed.unwrap().frames), text(&live(&model, &features, &times)));
         }
     }
@@ -71,7 +73,7 @@ fn the_causal_model_gives_the_same_offline_and_live_at_any_rate() {
     let model = model(Network::causal(), 0);
     for fps in [25.0, 30.0, 12.0] {
         let (features, times) = rough_recording(fps);
-        let offline = model.predict_track(track(&features, &times)).unwrap();
+        let offline = model.predict_track(track(&features, &times), Inference::Offline).unwrap();
         assert_eq!(text(&offline.frames), text(&live(&model, &features, &times)));
     }
 }
@@ -105,7 +107,12 @@ fn a_trained_model_follows_its_labels_across_gaps_and_after_an_hour() {
     let clip = Clip::new(Origin::new("a", "p"), features, labels).unwrap();
     let mut training = Training::causal();
     training.epochs = 2;
-    let trainer = Trainer::new(model(Network::causal(), 0), training, vec![clip].into()).unwrap();
+    let trainer = Trainer::new(
+        Arc::into_inner(model(Network::causal(), 0)).unwrap(),
+        training,
+        vec![clip].into(),
+    )
+    .unwrap();
     let model = trainer.run(|_| ()).unwrap().model;
 
     let predicted = model.predict(hour.view()).unwrap().frames;
@@ -123,10 +130,10 @@ fn a_step_allocates_nothing_at_any_rate_or_across_gaps() {
     let model = model(Network::causal(), 3);
     for fps in [25.0, 30.0] {
         let (features, times) = rough_recording(fps);
-        let mut person = Streaming::new(&model).unwrap();
+        let mut person = Streaming::new(model.clone()).unwrap();
         let mut push_all = |start: f64| {
             for (time, row) in times.iter().zip(features.rows()) {
-                person.push(start + time, row.as_slice().unwrap()).unwrap();
+                person.push(start + time, row.as_slice().unwrap(), None).unwrap();
             }
         };
         push_all(0.0);
@@ -140,7 +147,7 @@ fn overlapping_windows_leave_no_jump_at_their_borders() {
     let times: Vec<f64> = (0..205).map(|frame| f64::from(frame) / 25.0).collect();
     let still = track(&Array2::from_elem((205, 3), 1.0), &times);
     let largest_jump = |inference| {
-        let frames = model.predict_track_with(still.clone(), inference).unwrap().frames;
+        let frames = model.predict_track(still.clone(), inference).unwrap().frames;
         assert!(frames.len() == 205 && frames.iter().all(|label| label.is_valid()));
         let inner = frames[WINDOW / 2..190].windows(2);
         inner.map(|pair| (pair[1].valence - pair[0].valence).abs()).fold(0.0, f32::max)

@@ -4,14 +4,15 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use approx::assert_abs_diff_eq;
-use avc_core::Stream;
+use avc_core::SeededRng;
 use avc_core::ndarray::{Array2, ArrayView1, Axis, concatenate, s};
 use avc_features::Track;
 use avc_metrics::Scores;
 use avc_models::{
-    Aggregation, Av, Bag, Clip, Device, Error, LabelScale, Model, Network, Origin, Output, Samples,
-    Schema, Streaming, Trainer, Training,
+    Aggregation, Av, Bag, Clip, Device, Error, Inference, LabelScale, Model, Network, Origin,
+    Output, Samples, Schema, Streaming, Trainer, Training,
 };
+use std::sync::Arc;
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
@@ -191,7 +192,7 @@ fn files_of_version_1_open_whole() {
     }
     let loaded = Model::load(&stored).unwrap();
     assert_eq!(
-        (loaded.schema(), loaded.training(), loaded.trained_on("p")),
+        (loaded.schema(), loaded.training(), loaded.people().trained_on("p")),
         (model(Network::bigru()).schema(), Some(&training(8)), true)
     );
     let input = motion(50, 25.0, 0.0);
@@ -221,13 +222,13 @@ fn files_of_version_1_open_whole() {
 fn a_damaged_or_newer_file_is_refused() {
     let bytes = std::fs::read(fixture("model-1.safetensors")).unwrap();
     let read = |bytes: &[u8]| Model::from_bytes(Path::new("m"), bytes);
-    let mut stream = Stream::new(0, "damage", 0);
+    let mut rng = SeededRng::new(0, "damage", 0);
     let whole = read(&bytes).unwrap().fingerprint();
     for round in 0..400 {
         let mut altered = bytes.clone();
-        let place = stream.below(if round % 2 == 0 { 2500 } else { bytes.len() });
+        let place = rng.below(if round % 2 == 0 { 2500 } else { bytes.len() });
         assert!(matches!(read(&bytes[..place]), Err(Error::Damaged { .. })));
-        altered[place] ^= 1 << stream.below(8);
+        altered[place] ^= 1 << rng.below(8);
         assert!(read(&altered).map_or(true, |model| model.fingerprint() == whole), "byte {place}");
     }
     let mut newer = bytes.clone();
@@ -260,19 +261,19 @@ fn shuffling_or_padding_a_bag_changes_nothing() {
     let model = model(Network::aggregator());
     for frames in [1, 37, 10_000] {
         let bag = motion(frames, 3.0, 0.5);
-        let plain = model.predict_bag(bag.view()).unwrap();
+        let plain = model.predict(bag.view()).unwrap();
         assert_abs_diff_eq!(
             plain.attention.iter().map(|&weight| f64::from(weight)).sum::<f64>(),
             1.0,
             epsilon = 1e-4
         );
         let mut order: Vec<usize> = (0..frames).collect();
-        Stream::new(0, "order", 0).shuffle(&mut order);
+        SeededRng::new(0, "order", 0).shuffle(&mut order);
         let padded =
             concatenate![Axis(0), Array2::from_elem((5, 3), f32::NAN), bag.select(Axis(0), &order)];
         for other in [
-            model.predict_bag(padded.view()).unwrap(),
-            model.on_device(Device::Plain).unwrap().predict_bag(padded.view()).unwrap(),
+            model.predict(padded.view()).unwrap(),
+            model.on_device(Device::Plain).unwrap().predict(padded.view()).unwrap(),
         ] {
             assert_abs_diff_eq!(other.overall().valence, plain.overall().valence, epsilon = 1e-5);
             assert_abs_diff_eq!(other.attention[5], plain.attention[order[0]], epsilon = 1e-6);
@@ -309,7 +310,7 @@ fn a_lone_last_bag_and_constant_labels_train_on_any_scale() {
         assert!(trained.history.iter().all(
             |epoch| epoch.loss.is_finite() && epoch.validation.unwrap().arousal.pcc().is_none()
         ));
-        let prediction = trained.model.predict_bag(bags.bags()[3].features()).unwrap();
+        let prediction = trained.model.predict(bags.bags()[3].features()).unwrap();
         assert_abs_diff_eq!(prediction.overall().arousal, 7.0, epsilon = 0.3);
         assert_eq!(prediction.attention == [0.25; 4], aggregation == Aggregation::Mean);
     }
@@ -322,8 +323,10 @@ fn columns_are_matched_by_name_and_rates_by_time() {
     let mut track = Track::named(Path::new("t"), input.select(Axis(1), &[2, 0, 1])).unwrap();
     track.set_names(&["C", "a", "b"].map(String::from)).unwrap();
     let expected = model.predict(input.view()).unwrap().frames;
-    assert_eq!(model.predict_track(track).unwrap().frames, expected);
-    let doubled = model.predict_at(motion(119, 50.0, 0.0).view(), Some(50.0)).unwrap().frames;
+    assert_eq!(model.predict_track(track, Inference::Offline).unwrap().frames, expected);
+    let mut doubled = model.track_of(motion(119, 50.0, 0.0).view()).unwrap();
+    doubled.set_times((0..119).map(|frame| f64::from(frame) / 50.0).collect()).unwrap();
+    let doubled = model.predict_track(doubled, Inference::Offline).unwrap().frames;
     assert_eq!(doubled.into_iter().step_by(2).collect::<Vec<_>>(), expected);
 }
 
@@ -347,17 +350,15 @@ fn every_way_of_predicting_prepares_alike() {
         let expected = model(network.clone()).predict(prepared.view()).unwrap();
         let model = preparing(network);
         let track = Track::named(Path::new("raw"), raw.clone()).unwrap();
-        assert_eq!(model.predict_track(track).unwrap(), expected);
+        assert_eq!(model.predict_track(track, Inference::Offline).unwrap(), expected);
         assert_eq!(model.predict(raw.view()).unwrap(), expected);
-        assert_eq!(model.predict_bag(raw.view()).unwrap(), expected);
-        assert_eq!(model.predict_at(raw.view(), Some(25.0)).unwrap(), expected);
 
-        let mut streaming = Streaming::owning(model).unwrap();
+        let mut streaming = Streaming::new(model).unwrap();
         let raw = raw.clone();
         let streamed = std::thread::spawn(move || {
             let rows = (0..).zip(raw.rows());
             let push = |(frame, row): (u8, ArrayView1<f32>)| {
-                streaming.push(f64::from(frame) / 25.0, &row.to_vec())
+                streaming.push(f64::from(frame) / 25.0, &row.to_vec(), None)
             };
             rows.map(push).collect::<Result<Vec<_>, _>>().unwrap()
         });
@@ -394,11 +395,14 @@ fn streaming_equals_offline_prediction_on_the_same_window() {
     input.slice_mut(s![30..33, ..]).fill(f32::NAN);
     input[(40, 0)] = -90.0;
     let stored = Model::load(&fixture("model-1.safetensors")).unwrap();
-    for model in [stored, preparing(Network::bigru()), preparing(Network::aggregator())] {
-        let mut streaming = Streaming::new(&model).unwrap();
+    for model in
+        [stored, preparing(Network::bigru()), preparing(Network::aggregator())].map(Arc::new)
+    {
+        let mut streaming = Streaming::new(model.clone()).unwrap();
         for (frame, features) in input.rows().into_iter().enumerate() {
-            let found =
-                streaming.push(100.0 + frame as f64 / 25.0, features.as_slice().unwrap()).unwrap();
+            let found = streaming
+                .push(100.0 + frame as f64 / 25.0, features.as_slice().unwrap(), None)
+                .unwrap();
             let offline =
                 model.predict(input.slice(s![frame.saturating_sub(24)..=frame, ..])).unwrap();
             assert_eq!(
@@ -408,10 +412,11 @@ fn streaming_equals_offline_prediction_on_the_same_window() {
             );
         }
         assert!(
-            streaming.push(0.0, &[0.0; 3]).is_err() && streaming.push(200.0, &[0.0; 2]).is_err()
+            streaming.push(0.0, &[0.0; 3], None).is_err()
+                && streaming.push(200.0, &[0.0; 2], None).is_err()
         );
         assert_eq!(
-            streaming.push(1e9, &[0.5; 3]).unwrap(),
+            streaming.push(1e9, &[0.5; 3], None).unwrap(),
             Some(model.predict(Array2::from_elem((1, 3), 0.5).view()).unwrap().frames[0])
         );
     }
@@ -419,9 +424,9 @@ fn streaming_equals_offline_prediction_on_the_same_window() {
 
 #[test]
 fn streams_at_15_30_and_50_fps_agree() {
-    let model = Model::load(&fixture("model-1.safetensors")).unwrap();
+    let model = Arc::new(Model::load(&fixture("model-1.safetensors")).unwrap());
     let traces = [15, 30, 50].map(|fps| {
-        let mut streaming = Streaming::new(&model).unwrap();
+        let mut streaming = Streaming::new(model.clone()).unwrap();
         let input = motion(10 * fps, fps as f64, 0.0);
         let all: Vec<Av> = input
             .rows()
@@ -429,7 +434,7 @@ fn streams_at_15_30_and_50_fps_agree() {
             .zip(0..)
             .map(|(row, frame)| {
                 streaming
-                    .push(f64::from(frame) / fps as f64, row.as_slice().unwrap())
+                    .push(f64::from(frame) / fps as f64, row.as_slice().unwrap(), None)
                     .unwrap()
                     .unwrap()
             })

@@ -1,7 +1,8 @@
-use std::ffi::OsString;
-
+use crate::settings::settings;
 use avc_augment::{Av, ClipView};
 use avc_core::ndarray::{Array2, ArrayView1, ArrayView2};
+use avc_experiments::BlendSettings;
+use avc_jobs::message;
 use numpy::{IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 
@@ -24,8 +25,13 @@ pub struct Plan {
 #[pymethods]
 impl Plan {
     #[new]
-    fn new(py: Python<'_>, clips: Vec<Arrays<'_>>, flags: Vec<OsString>) -> PyResult<Self> {
-        let augmenter = avc_cli::embedded::augmenter(flags).map_err(exception)?;
+    fn new(py: Python<'_>, clips: Vec<Arrays<'_>>, seed: u64, keywords: &str) -> PyResult<Self> {
+        let blending: BlendSettings = settings(py, keywords)?;
+        if blending.clip_frames.is_some() {
+            return Err(exception("`clip_frames` is for datasets; cut the arrays by slicing"));
+        }
+        let augmenter =
+            blending.builder().map_err(exception)?.seed(seed).build().map_err(exception)?;
         let clips: Vec<_> = clips
             .into_iter()
             .map(|(features, labels)| [features.unbind(), labels.unbind()])
@@ -37,7 +43,7 @@ impl Plan {
             let made = plan.recipes().len();
             let asked = made + plan.shortfall();
             let warning =
-                format!("these clips give only {made} of the {asked} blends that were asked for");
+                message!("these clips give only {made} of the {asked} blends that were asked for");
             warn(py, &warning)?;
         }
         Ok(Self { plan, clips })
@@ -80,7 +86,7 @@ fn borrow<'py>(py: Python<'py>, clip: &[Py<PyArray2<f32>>; 2]) -> [PyReadonlyArr
 fn view<'a>([features, labels]: &'a [PyReadonlyArray2<'_, f32>; 2]) -> PyResult<ClipView<'a>> {
     let labels = labels.as_array();
     if labels.ncols() != 2 {
-        return Err(exception(anyhow::anyhow!("labels have the two columns arousal and valence")));
+        return Err(exception("labels have the two columns arousal and valence"));
     }
     let column = |place| labels.index_axis_move(avc_core::ndarray::Axis(1), place);
     let labels = Av { arousal: column(AROUSAL), valence: column(VALENCE) };

@@ -1,4 +1,4 @@
-//! The native part of the Python package. `python/avc` turns keywords into flags and checks the arrays' types.
+//! The native part of the Python package. `python/avc` gives keywords as JSON, and checks the arrays' types.
 #![cfg(feature = "python")]
 
 mod augment;
@@ -6,6 +6,8 @@ mod calls;
 mod model;
 mod pipeline;
 mod scores;
+mod settings;
+mod train;
 mod video;
 
 #[pyo3::pymodule]
@@ -13,7 +15,7 @@ mod _native {
     #[pymodule_export]
     use crate::augment::Plan;
     #[pymodule_export]
-    use crate::calls::{AvcWarning, run};
+    use crate::calls::AvcWarning;
     #[pymodule_export]
     use crate::model::Model;
     #[pymodule_export]
@@ -21,5 +23,7 @@ mod _native {
     #[pymodule_export]
     use crate::scores::{Scores, scores};
     #[pymodule_export]
-    use crate::video::predict_video;
+    use crate::train::train;
+    #[pymodule_export]
+    use crate::video::{predict_video, setup};
 }

@@ -1,13 +1,15 @@
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use avc_models::{Av, Inference, Prediction, Track};
+use avc_jobs::collecting_warnings;
+use avc_models::{Av, Inference, InferenceSettings, Prediction};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::calls::exception;
+use crate::calls::{exception, warn};
+use crate::settings::settings;
+use avc_experiments::ExportSettings;
 
 pub type Series<'py> = Bound<'py, PyArray1<f32>>;
 
@@ -40,26 +42,24 @@ impl Model {
         py: Python<'py>,
         features: PyReadonlyArray2<'py, f32>,
         fps: Option<f64>,
-        flags: Vec<OsString>,
+        keywords: &str,
     ) -> PyResult<(Series<'py>, Series<'py>, Series<'py>)> {
-        let inference = avc_cli::embedded::inference(flags).map_err(exception)?;
         let model = &self.0;
+        let settings: InferenceSettings = settings(py, keywords)?;
+        let (inference, warnings) =
+            collecting_warnings(&|_| (), |observer| settings.for_model(model, observer))
+                .map_err(exception)?;
+        warnings.iter().try_for_each(|warning| warn(py, warning))?;
         let features = features.as_array();
         let predict = || -> anyhow::Result<Prediction> {
-            // Without these, an array needs none of the steps that a track records, and so no copy.
-            let preparation = &model.schema().preparation;
-            if inference == Inference::Offline
-                && fps.is_none()
-                && !preparation.per_person
-                && preparation.fill_gaps == 0
-            {
+            if inference == Inference::Offline && fps.is_none() {
                 return Ok(model.predict(features)?);
             }
-            let mut track = Track::named(Path::new("the features"), features.to_owned())?;
+            let mut track = model.track_of(features)?;
             if let Some(fps) = fps {
                 track.set_fps(fps)?;
             }
-            Ok(model.predict_track_with(track, inference)?)
+            Ok(model.predict_track(track, inference)?)
         };
         let Prediction { frames, attention, .. } = py.detach(predict).map_err(exception)?;
         let Av { arousal, valence }: Av<Vec<f32>> = frames.into_iter().collect();
@@ -70,7 +70,8 @@ impl Model {
         py.detach(|| self.0.save(&path)).map_err(exception)
     }
 
-    fn export(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        py.detach(|| avc_experiments::export_onnx(&self.0, &path)).map_err(exception)
+    fn export(&self, py: Python<'_>, path: PathBuf, keywords: &str) -> PyResult<()> {
+        let settings: ExportSettings = settings(py, keywords)?;
+        py.detach(|| settings.run(&self.0, &path)).map_err(exception)
     }
 }

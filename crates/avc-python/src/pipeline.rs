@@ -1,8 +1,10 @@
-use std::ffi::OsString;
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, ensure};
-use avc_live::{Bounds, Frame, Image};
+use crate::settings::settings;
+use anyhow::Context;
+use avc_jobs::warn;
+use avc_pipeline::{Engine, Frame, Image};
+use avc_vision::Bounds;
 use numpy::PyReadonlyArray3;
 use pyo3::prelude::*;
 
@@ -50,9 +52,9 @@ impl Reading {
     }
 }
 
-impl From<avc_live::Reading> for Reading {
-    fn from(reading: avc_live::Reading) -> Self {
-        let person = |own: avc_live::Person| {
+impl From<avc_pipeline::Reading> for Reading {
+    fn from(reading: avc_pipeline::Reading) -> Self {
+        let person = |own: avc_pipeline::Person| {
             let Bounds { x, y, width, height } = own.bounds;
             Person {
                 id: own.id,
@@ -77,9 +79,8 @@ impl From<avc_live::Reading> for Reading {
 }
 
 struct State {
-    pipeline: avc_live::Pipeline<'static>,
+    pipeline: avc_pipeline::Pipeline,
     frames: usize,
-    time: f64,
 }
 
 #[pyclass(module = "avc._native", frozen)]
@@ -88,12 +89,14 @@ pub struct Pipeline(Mutex<State>);
 #[pymethods]
 impl Pipeline {
     #[new]
-    fn new(py: Python<'_>, model: &Model, flags: Vec<OsString>) -> PyResult<Self> {
-        let pipeline = interruptibly(py, |session| {
-            let (settings, (finder, extractor)) = session.live(&model.0, flags)?;
-            Ok(avc_live::Pipeline::owning(finder, extractor.into(), model.0.clone(), settings)?)
+    fn new(py: Python<'_>, model: &Model, keywords: &str) -> PyResult<Self> {
+        let builder = Engine::builder_for(model.0.clone()).settings(settings(py, keywords)?);
+        let pipeline = interruptibly(py, |_, observer| {
+            let engine = builder.build()?;
+            engine.warnings().iter().for_each(|warning| warn(observer, warning));
+            Ok(engine.stream().checked()?)
         })?;
-        Ok(Self(Mutex::new(State { pipeline, frames: 0, time: f64::NEG_INFINITY })))
+        Ok(Self(Mutex::new(State { pipeline, frames: 0 })))
     }
 
     fn push(&self, py: Python<'_>, rgb: PyReadonlyArray3<'_, u8>, time: f64) -> PyResult<Reading> {
@@ -108,12 +111,10 @@ impl Pipeline {
             let image =
                 image.context("a frame must have the shape (height, width, 3), and some pixels")?;
             let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            ensure!(time.is_finite(), "the time must be a finite number of seconds, not {time}");
-            ensure!(time >= state.time, "the time runs backwards, from {} to {time} s", state.time);
             let frame = Frame::new(state.frames, time, image);
+            let reading = state.pipeline.push(&frame)?;
             state.frames += 1;
-            state.time = time;
-            Ok(state.pipeline.push(&frame)?)
+            anyhow::Ok(reading)
         };
         Ok(py.detach(push).map_err(exception)?.into())
     }

@@ -1,3 +1,4 @@
+use avc_jobs::Message;
 use std::path::{Path, PathBuf};
 
 /// Why pixels cannot be turned into features.
@@ -10,7 +11,7 @@ pub enum Error {
         /// The file, camera or stream.
         path: PathBuf,
         /// What is wrong with it.
-        cause: String,
+        cause: Message,
     },
     /// A checkpoint, network or download is damaged, or is not the one that is needed.
     #[error("{}: {cause}", path.display())]
@@ -18,11 +19,11 @@ pub enum Error {
         /// The file.
         path: PathBuf,
         /// What is wrong with it.
-        cause: String,
+        cause: Message,
     },
     /// Weights that are needed are not there, or cannot be fetched.
     #[error("{0}")]
-    Setup(String),
+    Setup(Message),
     /// The `ffmpeg` program cannot be started.
     #[error(
         "video needs ffmpeg on the PATH ({0}). Install it with `sudo apt install ffmpeg`, \
@@ -31,30 +32,30 @@ pub enum Error {
     Ffmpeg(std::io::Error),
     /// An extractor is not the one that a model was trained with.
     #[error("the model would get {0}")]
-    OtherFeatures(String),
+    OtherFeatures(Message),
     /// A setting cannot be met.
     #[error("{0}")]
-    Setting(String),
+    Setting(Message),
     /// A network cannot run on this input.
     #[error("the network failed: {0}")]
     Network(String),
-    /// It was stopped through its [`Cancel`](avc_core::Cancel).
+    /// It was stopped through its [`Cancel`](avc_jobs::Cancel).
     #[error("it was cancelled")]
     Cancelled,
     /// A file cannot be read or written.
     #[error(transparent)]
-    File(#[from] avc_core::FileError),
+    File(#[from] avc_jobs::FileError),
     /// See [`avc_features::Error`].
     #[error(transparent)]
     Track(#[from] avc_features::Error),
 }
 
 impl Error {
-    pub(crate) fn media(path: &Path, cause: impl ToString) -> Self {
-        Self::Media { path: path.to_owned(), cause: cause.to_string() }
+    pub(crate) fn media(path: &Path, cause: impl std::fmt::Display) -> Self {
+        Self::Media { path: path.to_owned(), cause: Message::of(cause) }
     }
 
-    pub(crate) fn weights(path: &Path, cause: impl ToString) -> Self {
-        Self::Weights { path: path.to_owned(), cause: cause.to_string() }
+    pub(crate) fn weights(path: &Path, cause: impl std::fmt::Display) -> Self {
+        Self::Weights { path: path.to_owned(), cause: Message::of(cause) }
     }
 }

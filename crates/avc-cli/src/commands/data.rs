@@ -1,105 +1,133 @@
-use std::path::PathBuf;
+//! The commands that make and describe datasets and labels.
 
-use anyhow::ensure;
-use avc_datasets::{Dimension, FileInspection, Inspection, Part, SplitBy, synthetic};
-use avc_experiments::write_blends;
+use anyhow::bail;
+use avc_datasets::synthetic::SampleSettings;
+use avc_datasets::{FileInspection, Inspection, Options};
+use avc_experiments::{AugmentSettings, RaterFusion};
 use serde_json::json;
 
-use crate::args::{AugmentArgs, Common, DataArgs, one_of};
+use super::{BLENDS, Command, OPTIONS, READING_DATA, READING_LABELS, one};
 use crate::console::Console;
+use crate::flag::{Flag, Kind, choice, flag, number, path, switch};
+use crate::invocation::Invocation;
+use crate::shared_flags::{DIMENSION, HOLD_LABELS, ROLE};
 
-#[derive(clap::Args)]
-pub struct Sample {
-    /// The folder to write to
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
+pub const SAMPLE: Command = Command {
+    name: "sample",
+    about: "Write synthetic data to DIR/sewa and DIR/hri-avc",
+    arguments: &[],
+    flags: &[(OPTIONS, &[path("out", "DIR", "The folder to write to")])],
+    run: sample,
+};
+
+fn sample(invocation: &Invocation, console: &Console) -> anyhow::Result<()> {
+    let out = invocation.out()?;
+    invocation.settings::<SampleSettings>()?.run(&out)?;
+    let [sewa, hri] = ["sewa", "hri-avc"].map(|name| out.join(name).display().to_string());
+    let text = format!("Synthetic clips are in {sewa}, and synthetic bags in {hri}");
+    console.print_either(text, json!({"sewa": sewa, "hri-avc": hri}))
 }
 
-impl Sample {
-    pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
-        synthetic::write_sample(&self.out, common.seed)?;
-        let [sewa, hri] = ["sewa", "hri-avc"].map(|name| self.out.join(name).display().to_string());
-        console.print_either(
-            &format!("Synthetic clips are in {sewa}, and synthetic bags in {hri}"),
-            &json!({"sewa": sewa, "hri-avc": hri}),
-        )
+pub const INSPECT: Command = Command {
+    name: "inspect",
+    about: "Describe a dataset or one file, and list all its problems",
+    arguments: &[one("DATA", "A dataset's folder, or one feature or label file")],
+    flags: &[(OPTIONS, &[DIMENSION]), READING_DATA, READING_LABELS],
+    run: inspect,
+};
+
+fn inspect(invocation: &Invocation, console: &Console) -> anyhow::Result<()> {
+    let options: Options = invocation.settings()?;
+    let data = invocation.argument("DATA");
+    let problems = if FileInspection::suits(&data) {
+        let inspection = FileInspection::of(&data, &options)?;
+        console.print(&inspection)?;
+        inspection.problems
+    } else {
+        let inspection = Inspection::of(&data, &options)?;
+        console.print(&inspection)?;
+        inspection.problems().to_vec()
+    };
+    match problems.into_iter().next() {
+        Some(first) => bail!(first),
+        None => Ok(()),
     }
 }
 
-#[derive(clap::Args)]
-pub struct Inspect {
-    /// A manifest dataset, a SEWA folder, an HRI-AVC folder, or one feature or label file
-    data: PathBuf,
-    /// What a label file's `value` or `rating` column holds, if its path does not say
-    #[arg(long, value_parser = one_of::<Dimension>(&["arousal", "valence"]))]
-    dimension: Option<Dimension>,
-    #[command(flatten)]
-    reading: DataArgs,
+pub const AUGMENT: Command = Command {
+    name: "augment",
+    about: "Write blends of the training clips as a manifest dataset",
+    arguments: &[one("DATA", "A manifest dataset or a SEWA folder")],
+    flags: &[(OPTIONS, AUGMENT_FLAGS), BLENDS, READING_DATA, READING_LABELS],
+    run: augment,
+};
+
+const AUGMENT_FLAGS: &[Flag] = &[
+    path("out", "DIR", "The folder for the blends"),
+    choice(
+        "split-by",
+        &["subject", "sample", "trial"],
+        "Draw the split this way, as `avc train` does with the same seed",
+    ),
+    switch("all", "Blend all clips, not only the train split"),
+];
+
+fn augment(invocation: &Invocation, console: &Console) -> anyhow::Result<()> {
+    let out = invocation.out()?;
+    let settings: AugmentSettings = invocation.settings()?;
+    let balance = settings.run(&invocation.argument("DATA"), &out, &console.observer())?;
+    let clips = balance.originals().len();
+    let blends = balance.blends().len();
+    let entropy = json!({"before": balance.before().entropy(), "after": balance.after().entropy()});
+    let text = format!(
+        "{balance}\n{blends} blends of {clips} clips are in {}, with balance.svg",
+        out.display()
+    );
+    console.print_either(text, json!({"clips": clips, "blends": blends, "entropy": entropy}))
 }
 
-impl Inspect {
-    pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        self.reading.warn_of_auto_delay(console);
-        let mut options = self.reading.options();
-        options.dimension = self.dimension;
-        let problems = if FileInspection::suits(&self.data) {
-            let inspection = FileInspection::of(&self.data, &options)?;
-            console.print(&inspection)?;
-            inspection.problems
-        } else {
-            let inspection = Inspection::of(&self.data, &options)?;
-            console.print(&inspection)?;
-            inspection.problems().to_vec()
-        };
-        ensure!(problems.is_empty(), "{}", problems[0]);
-        Ok(())
-    }
-}
+pub const RATERS: Command = Command {
+    name: "raters",
+    about: "Fuse several raters' traces into labels, and say how well they agree",
+    arguments: &[one(
+        "INPUT",
+        "A folder with a file for each rater, a table with a column for each, or a table with a \
+         `rater` column. Subfolders or a `file` column tell recordings apart",
+    )],
+    flags: &[(OPTIONS, RATERS_FLAGS)],
+    run: raters,
+};
 
-#[derive(clap::Args)]
-pub struct Augment {
-    /// A manifest dataset or a SEWA folder
-    data: PathBuf,
-    /// The folder for the blends
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
-    /// Draw the split this way, as `avc train` does with the same seed
-    #[arg(long, value_parser = one_of::<SplitBy>(&["subject", "sample", "trial"]))]
-    split_by: Option<SplitBy>,
-    /// Blend all clips, not only the train split
-    #[arg(long, conflicts_with = "split_by")]
-    all: bool,
-    #[command(flatten)]
-    blending: AugmentArgs,
-    #[command(flatten)]
-    reading: DataArgs,
-}
+const RATERS_FLAGS: &[Flag] = &[
+    path("out", "FUSED.csv", "The table to write, or DIR/ for a table of each recording"),
+    DIMENSION,
+    number(
+        "fps",
+        "FPS",
+        "Rows in a second of the output, and of an input without times [default: the raters' usual rate]",
+    ),
+    choice(
+        "method",
+        &["mean", "median", "ewe", "aligned"],
+        "ewe weighs each rater by their agreement; aligned shifts them to each other first [default: mean]",
+    ),
+    choice(
+        "subfolders",
+        &["recordings", "raters"],
+        "What the subfolders' names are; the files' names are the other [default: recordings]",
+    ),
+    flag("drop", Kind::List, "NAMES", "Leave these raters out"),
+    number("max-delay", "SECONDS", "The largest delay between raters to search [default: 5]"),
+    path("report", "FILE.html", "Write one page with the figures and the traces"),
+    HOLD_LABELS,
+    ROLE,
+];
 
-impl Augment {
-    pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
-        let augmenter = self.blending.builder()?.seed(common.seed).build()?;
-        let mut data = self.reading.open(&[&self.data], None, console)?;
-        if !self.all {
-            let split = data
-                .split(self.split_by, common.seed)
-                .map_err(|cause| anyhow::anyhow!("{cause}; --all blends every clip"))?;
-            data = data.filter(|origin| split.part_of(origin) == Some(Part::Train));
-        }
-        let balance = write_blends(
-            &data,
-            &augmenter,
-            self.blending.clip_frames,
-            &self.out,
-            &console.observer(),
-        )?;
-        let clips = balance.originals().len();
-        let blends = balance.blends().len();
-        let entropy =
-            json!({"before": balance.before().entropy(), "after": balance.after().entropy()});
-        let text = format!(
-            "{balance}\n{blends} blends of {clips} clips are in {}, with balance.svg",
-            self.out.display()
-        );
-        console.print_either(&text, &json!({"clips": clips, "blends": blends, "entropy": entropy}))
-    }
+fn raters(invocation: &Invocation, console: &Console) -> anyhow::Result<()> {
+    let fusion: RaterFusion = invocation.settings()?;
+    console.print(&fusion.run(
+        &invocation.argument("INPUT"),
+        &invocation.out()?,
+        &console.observer(),
+    )?)
 }

@@ -1,77 +1,170 @@
-//! One type for each command: its arguments, and the library calls that it makes.
+//! The commands: their arguments and flags, and the library calls that they make.
 
 mod data;
-mod export;
-mod extract;
 mod live;
-mod predict;
-mod raters;
-mod report;
-mod score;
-mod setup;
-mod study;
-mod train;
+mod recordings;
+mod scoring;
+mod training;
 
-use std::path::Path;
+use std::ffi::OsString;
 
-use avc_models::Model;
+use clap::{Arg, value_parser};
 
-use crate::args::Common;
 use crate::console::Console;
+use crate::flag::Flag;
+use crate::invocation::Invocation;
+use crate::shared_flags::{BLENDING, DATA, FACES, GENERAL, LABELS, RECIPE};
 
-#[derive(clap::Subcommand)]
-pub enum Command {
-    /// Write synthetic data to DIR/sewa and DIR/hri-avc
-    Sample(data::Sample),
-    /// Describe a dataset or one file, and list all its problems
-    Inspect(data::Inspect),
-    /// Write blends of the training clips as a manifest dataset
-    Augment(data::Augment),
-    /// Train a model into RUN/model.safetensors; run again, it resumes
-    Train(train::Train),
-    /// Score a model on a dataset
-    Evaluate(score::Evaluate),
-    /// Predict arousal and valence for each frame of one input, or of several videos
-    Predict(predict::Predict),
-    /// Write a model as an ONNX file, for any runtime
-    Export(export::Export),
-    /// Score anyone's predictions against true labels
-    Score(score::Score),
-    /// Fuse several raters' traces into labels, and say how well they agree
-    Raters(raters::Raters),
-    /// Run many trainings and summarise them; run again, it resumes
-    Study(study::Study),
-    /// Write the report of a run or a study again, or set several side by side
-    Report(report::Report),
-    /// Get the open face models, which video and images need
-    Setup(setup::Setup),
-    /// Turn videos or images into a dataset; run again, it resumes
-    Extract(extract::Extract),
-    /// Follow everyone in a camera's view, a video or a stream
-    Live(live::Live),
+pub const COMMANDS: &[Command] = &[
+    data::SAMPLE,
+    data::INSPECT,
+    data::AUGMENT,
+    training::TRAIN,
+    scoring::EVALUATE,
+    recordings::PREDICT,
+    training::EXPORT,
+    scoring::SCORE,
+    data::RATERS,
+    training::STUDY,
+    training::REPORT,
+    recordings::SETUP,
+    recordings::EXTRACT,
+    live::LIVE,
+];
+
+/// Flags under a heading of the help.
+type Section = (&'static str, &'static [Flag]);
+
+const OPTIONS: &str = "Options";
+const READING_DATA: Section = ("Reading data", DATA);
+const READING_LABELS: Section = ("Reading data", LABELS);
+const TRAINING: Section = ("Model and training (the recipe sets the defaults)", RECIPE);
+const BLENDS: Section = ("Blending", BLENDING);
+const FEATURES: Section = ("Features from video and images", FACES);
+
+const DATASET: Argument = one("DATA", "A manifest dataset, a SEWA folder or an HRI-AVC folder");
+const MODEL: Argument = one("MODEL", "A model file, `general` or `starter`");
+
+pub struct Command {
+    pub name: &'static str,
+    about: &'static str,
+    pub arguments: &'static [Argument],
+    flags: &'static [Section],
+    pub run: fn(&Invocation, &Console) -> anyhow::Result<()>,
+}
+
+/// A positional argument.
+pub struct Argument {
+    pub name: &'static str,
+    help: &'static str,
+    repeats: bool,
+}
+
+const fn one(name: &'static str, help: &'static str) -> Argument {
+    Argument { name, help, repeats: false }
+}
+
+const fn several(name: &'static str, help: &'static str) -> Argument {
+    Argument { name, help, repeats: true }
 }
 
 impl Command {
-    pub fn run(self, common: &Common, console: &Console) -> anyhow::Result<()> {
-        match self {
-            Self::Sample(command) => command.run(common, console),
-            Self::Inspect(command) => command.run(console),
-            Self::Augment(command) => command.run(common, console),
-            Self::Train(command) => command.run(common, console),
-            Self::Evaluate(command) => command.run(common, console),
-            Self::Predict(command) => command.run(common, console),
-            Self::Export(command) => command.run(common, console),
-            Self::Score(command) => command.run(common, console),
-            Self::Raters(command) => command.run(console),
-            Self::Study(command) => command.run(common, console),
-            Self::Report(command) => command.run(console),
-            Self::Setup(command) => command.run(console),
-            Self::Extract(command) => command.run(console),
-            Self::Live(command) => command.run(common, console),
+    pub fn all_flags(&self) -> impl Iterator<Item = &Flag> {
+        self.flags.iter().flat_map(|(_, flags)| *flags).chain(GENERAL)
+    }
+
+    fn for_clap(&self) -> clap::Command {
+        let mut command = clap::Command::new(self.name).about(self.about);
+        for &Argument { name, help, repeats } in self.arguments {
+            let argument =
+                Arg::new(name).help(help).required(true).value_parser(value_parser!(OsString));
+            command = command.arg(if repeats {
+                argument.num_args(1..).action(clap::ArgAction::Append)
+            } else {
+                argument
+            });
         }
+        for &(heading, flags) in self.flags {
+            let heading = Some(heading).filter(|&heading| heading != OPTIONS);
+            command = command.args(flags.iter().map(|flag| flag.for_clap().help_heading(heading)));
+        }
+        command
     }
 }
 
-fn load_model(path: &Path, common: &Common) -> anyhow::Result<Model> {
-    Ok(Model::named(path)?.on_device(common.device)?)
+pub fn program() -> clap::Command {
+    clap::Command::new("avc")
+        .about(
+            "Estimates arousal and valence from faces: reads datasets, trains, scores and predicts",
+        )
+        .version(env!("CARGO_PKG_VERSION"))
+        .args_override_self(true)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .args(GENERAL.iter().map(|flag| flag.for_clap().global(true).help_heading("General")))
+        .subcommands(COMMANDS.iter().map(Command::for_clap))
+}
+
+/// For a job whose other shards are still working.
+fn print_unfinished(console: &Console) -> anyhow::Result<()> {
+    console.print_either(
+        "This shard is finished; the last one to finish writes the result",
+        serde_json::json!({"finished": false}),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::path::{Path, PathBuf};
+
+    use avc_experiments::*;
+    use avc_jobs::setting_names;
+
+    use super::*;
+
+    #[test]
+    fn every_flag_fills_a_setting() {
+        program().debug_assert();
+        for (command, mut names) in [
+            (data::INSPECT, setting_names::<avc_datasets::Options>()),
+            (data::AUGMENT, setting_names::<AugmentSettings>()),
+            (data::RATERS, setting_names::<RaterFusion>()),
+            (training::TRAIN, setting_names::<TrainSettings>()),
+            (training::STUDY, setting_names::<StudySettings>()),
+            (scoring::EVALUATE, setting_names::<EvaluateSettings>()),
+            (scoring::SCORE, setting_names::<ScoreSettings>()),
+            (recordings::PREDICT, setting_names::<avc_pipeline::PredictionJob>()),
+            (recordings::EXTRACT, setting_names::<avc_pipeline::Extraction>()),
+            (live::LIVE, setting_names::<avc_live::LiveSettings>()),
+        ] {
+            names.push("out".into());
+            for flag in command.flags.iter().flat_map(|(_, flags)| *flags) {
+                assert!(names.contains(&flag.setting()), "{} --{}", command.name, flag.name);
+            }
+        }
+    }
+
+    fn sources(folder: &Path) -> Vec<PathBuf> {
+        let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        entries.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] }).collect()
+    }
+
+    #[test]
+    fn every_setting_in_a_message_has_a_flag() {
+        let known: BTreeSet<String> =
+            COMMANDS.iter().flat_map(Command::all_flags).map(Flag::setting).collect();
+        let mut mentions = 0;
+        for path in sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..")) {
+            let text = std::fs::read_to_string(&path).unwrap_or_default();
+            for call in ["setting", " set", "set_to"] {
+                for rest in text.split(&format!("{call}(\"")).skip(1) {
+                    let name = rest.split('"').next().unwrap();
+                    assert!(known.contains(name), "{}: {name}", path.display());
+                    mentions += 1;
+                }
+            }
+        }
+        assert!(mentions > 50);
+    }
 }

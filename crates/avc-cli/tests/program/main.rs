@@ -13,7 +13,7 @@ mod outputs;
 mod pages;
 mod raters;
 mod records;
-mod released;
+
 mod reports;
 mod robots;
 mod setup;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use avc_core::Stream;
+use avc_core::SeededRng;
 use avc_datasets::{Dataset, ManifestRow, ManifestWriter, Options};
 
 use crate::{Desk, QUICK, number, shared};
@@ -254,7 +254,7 @@ fn ten_real_raters_follow_their_signal_late() {
 fn lagging_data(desk: &Desk, lag_of: impl Fn(usize) -> usize) {
     let mut manifest = "id,subject,split,fps,features,labels\n".to_owned();
     for person in 0..6 {
-        let mut stream = Stream::new(0, "faces", person as u64);
+        let mut stream = SeededRng::new(0, "faces", person as u64);
         let mut face = [0.0; 3];
         let mut faces = Vec::new();
         for _ in 0..1300 {

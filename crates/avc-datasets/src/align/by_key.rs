@@ -2,6 +2,7 @@
 
 use avc_core::Av;
 use avc_features::{Columns, Role, Track};
+use avc_jobs::{Message, message, set, setting};
 
 use crate::labels::Key;
 use crate::{ErrorKind, Labels, Options, Problem};
@@ -12,7 +13,7 @@ impl Labels {
         &mut self,
         track: &Track,
         options: &Options,
-        warnings: &mut Vec<String>,
+        warnings: &mut Vec<Message>,
     ) -> Result<(), Problem> {
         if self.keys.is_empty() || self.times.is_some() || track.columns().is_empty() {
             return Ok(());
@@ -40,7 +41,7 @@ impl Labels {
         truth: &Labels,
         known: bool,
         trim: bool,
-        warnings: &mut Vec<String>,
+        warnings: &mut Vec<Message>,
     ) -> Result<Option<Vec<Av>>, Problem> {
         let count = |places: &[Option<usize>]| places.iter().flatten().count();
         let joined = Key::joined(&self.keys, &truth.keys);
@@ -69,7 +70,7 @@ impl Labels {
             .max_by_key(|(own, _, places)| (count(places) > 0, own.is_text, count(places)));
         let Some((own, wanted, places)) = best else { return Ok(None) };
 
-        let mismatch = |cause: String| Err(Problem::new(ErrorKind::Mismatch, &self.path, cause));
+        let mismatch = |cause: Message| Err(Problem::new(ErrorKind::Mismatch, &self.path, cause));
         let truth_path = truth.path.display();
         let mut missing = Vec::new();
         for (key, place) in wanted.values.iter().zip(&places) {
@@ -78,26 +79,28 @@ impl Labels {
             }
         }
         if count(&places) == 0 {
-            return mismatch(format!(
+            return mismatch(message!(
                 "its `{}`, such as `{}`, has nothing in common with `{}` of {truth_path}, such as \
-                 `{}`; spell them alike, or give one the role `ignored` with the setting `roles`",
+                 `{}`; spell them alike, or give one the role `ignored` with {}",
                 own.name,
                 own.values[own.values.len() - 1],
                 wanted.name,
-                wanted.values[wanted.values.len() - 1]
+                wanted.values[wanted.values.len() - 1],
+                setting("roles")
             ));
         }
         if !trim && let Some(first) = missing.first() {
-            return mismatch(format!(
-                "no row for `{first}` of {truth_path}, or for {} in all; set `trim` to score the \
+            return mismatch(message!(
+                "no row for `{first}` of {truth_path}, or for {} in all; {} to score the \
                  others",
-                missing.len()
+                missing.len(),
+                set("trim")
             ));
         }
         let named_rows = own.values.iter().filter(|key| !key.is_empty()).count();
         let extra = named_rows - count(&places);
         if extra > 0 {
-            warnings.push(format!(
+            warnings.push(message!(
                 "{}: {extra} of its rows are not in {truth_path}, and are left out",
                 self.path.display()
             ));

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use avc_core::Av;
 use avc_features::{Numbering, Track};
+use avc_jobs::{Message, message, set, setting};
 
 use crate::{ErrorKind, Labels, Options, Problem};
 use row_order::{Side, check_row_order};
@@ -22,7 +23,7 @@ impl Labels {
         mut self,
         track: &mut Track,
         options: &Options,
-        warnings: &mut Vec<String>,
+        warnings: &mut Vec<Message>,
     ) -> Result<Vec<Av>, Problem> {
         if let Some(disorder) = self.disorder {
             return Err(disorder);
@@ -32,7 +33,7 @@ impl Labels {
         if !by_time {
             self.order_by_key(track, options, warnings)?;
             self.match_rows(track, options.trim, warnings)?;
-            if options.delay == 0.0 {
+            if options.delay_seconds() == 0.0 {
                 return Ok(self.values);
             }
             self.times = self.times.or_else(|| track.times());
@@ -41,23 +42,15 @@ impl Labels {
             return Err(Problem::new(
                 ErrorKind::Mismatch,
                 track.path(),
-                "a delay needs a frame rate; set `fps`",
+                message!("a delay needs a frame rate; {}", set("fps")),
             ));
         };
         if by_time {
             self.check_times(&times, track.path(), warnings)?;
             warnings.extend(self.other_end(&times, track.path()));
         }
-        let delayed: Vec<f64> = times.iter().map(|time| time + options.delay).collect();
+        let delayed: Vec<f64> = times.iter().map(|time| time + options.delay_seconds()).collect();
         Ok(self.sample_at(&delayed)?.unwrap_or_default())
-    }
-
-    /// Like [`matched_with`](Self::matched_with), without its warnings.
-    ///
-    /// # Errors
-    /// Those of [`matched_with`](Self::matched_with).
-    pub fn matched_to(&self, truth: &Labels, trim: bool) -> Result<Vec<Av>, Problem> {
-        self.matched_with(truth, trim, &mut Vec::new())
     }
 
     /// A value of `self` for each of `truth`'s: by key if both have one, else by time, else row by row.
@@ -65,11 +58,11 @@ impl Labels {
     ///
     /// # Errors
     /// If it lacks one otherwise, or if both have a key or a time that cannot be matched.
-    pub fn matched_with(
+    pub fn matched_to(
         &self,
         truth: &Labels,
         trim: bool,
-        warnings: &mut Vec<String>,
+        warnings: &mut Vec<Message>,
     ) -> Result<Vec<Av>, Problem> {
         if let Some(values) = self.by_key(truth, true, trim, warnings)? {
             return Ok(values);
@@ -113,7 +106,7 @@ impl Labels {
     }
 
     /// A warning, if its rows are so uneven that it may be a log of changes.
-    pub fn uneven_rows(&self) -> Option<String> {
+    pub fn uneven_rows(&self) -> Option<Message> {
         if self.holds {
             return None;
         }
@@ -125,12 +118,13 @@ impl Labels {
         let gaps: Vec<f64> =
             steps.iter().copied().filter(|&step| !Track::bridges(step, usual)).collect();
         let longest = gaps.last()?;
-        Some(format!(
+        Some(message!(
             "{}: its rows have {} gaps of up to {longest:.2} s, {:.2} s in all, which get no \
-             value; if it has a row only when a value changes, set `hold_labels`",
+             value; if it has a row only when a value changes, {}",
             self.path.display(),
             gaps.len(),
-            gaps.iter().sum::<f64>()
+            gaps.iter().sum::<f64>(),
+            set("hold_labels")
         ))
     }
 
@@ -151,7 +145,7 @@ impl Labels {
         &self,
         times: &[f64],
         other: &Path,
-        warnings: &mut Vec<String>,
+        warnings: &mut Vec<Message>,
     ) -> Result<(), Problem> {
         let ends = |times: &[f64]| Some((*times.first()?, *times.last()?));
         let Some(own) = self.times() else { return Ok(()) };
@@ -163,14 +157,17 @@ impl Labels {
         let longest_step = step(times, other_end - other_start).max(step(own, end - start));
         let differ_in_unit = is_thousandfold(lengths) || is_thousandfold(1.0 / lengths);
         let advice = if differ_in_unit && longest_step > 5.0 {
-            "if one is in milliseconds, give its column the role `time-ms` with the setting `roles`"
+            message!(
+                "if one is in milliseconds, give its column the role `time-ms` with {}",
+                setting("roles")
+            )
         } else if start > other_end + 0.5 || (other_start > end + 0.5 && !self.holds) {
-            "they share no time, so count both from the start of the recording"
+            "they share no time, so count both from the start of the recording".into()
         } else {
             warnings.extend(self.uneven_rows());
             return Ok(());
         };
-        let cause = format!(
+        let cause = message!(
             "its times run from {start:.2} to {end:.2} s, and those of {} from {other_start:.2} \
              to {other_end:.2} s; {advice}",
             other.display()
@@ -178,13 +175,13 @@ impl Labels {
         Err(Problem::new(ErrorKind::Mismatch, &self.path, cause))
     }
 
-    fn other_end(&self, times: &[f64], other: &Path) -> Option<String> {
+    fn other_end(&self, times: &[f64], other: &Path) -> Option<Message> {
         let labelled = *self.times()?.last()?;
         let filmed = *times.last()?;
         let tolerance = (0.05 * (filmed - times[0])).max(0.5);
         let is_held = self.holds && labelled < filmed;
         ((labelled - filmed).abs() > tolerance && !is_held).then(|| {
-            format!(
+            message!(
                 "{}: its labels end at {labelled:.2} s, but {} ends at {filmed:.2} s; check the \
                  frame rate, and that the times are in seconds",
                 self.path.display(),
@@ -207,13 +204,13 @@ impl Labels {
         other: Option<Numbering>,
         frames: usize,
         other_path: &Path,
-        warnings: &mut Vec<String>,
+        warnings: &mut Vec<Message>,
     ) {
         let Some((own, other)) = self.numbering.zip(other) else { return };
         let are_whole = own.first == own.base && other.first == other.base;
         if own.base != other.base && !(are_whole && self.values.len() == frames) {
             if are_whole {
-                warnings.push(format!(
+                warnings.push(message!(
                     "{}: its frames start at {}, and those of {} at {}; equal numbers are taken \
                      for the same frame",
                     self.path.display(),
@@ -242,7 +239,7 @@ impl Labels {
         &mut self,
         track: &mut Track,
         trim: bool,
-        warnings: &mut Vec<String>,
+        warnings: &mut Vec<Message>,
     ) -> Result<(), Problem> {
         // The frames before the first row's number may be a gap, or just where the numbers start.
         let leading = self.numbering.map_or(0, |frames| frames.first - frames.base);
@@ -254,7 +251,7 @@ impl Labels {
         let frames = track.frames();
         if !trim && track.may_end_early() && rows > frames && rows - frames <= rows / 10 {
             let missing = rows - frames;
-            warnings.push(format!(
+            warnings.push(message!(
                 "{}: its last {missing} frames have no folder, and count as frames without a face",
                 track.path().display()
             ));

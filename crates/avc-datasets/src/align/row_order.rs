@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use avc_features::Counter;
+use avc_jobs::{Message, message, set, setting};
 
 use crate::labels::Key;
 use crate::{ErrorKind, Problem};
@@ -24,17 +25,18 @@ pub(super) fn check_row_order(
     own: &Side,
     other: &Side,
     trim: bool,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Message>,
 ) -> Result<(), Problem> {
-    let refusal = |cause: String| Err(Problem::new(ErrorKind::Mismatch, own.path, cause));
+    let refusal = |cause: Message| Err(Problem::new(ErrorKind::Mismatch, own.path, cause));
     let other_path = other.path.display();
     if let Some((name, other_name)) =
         unmatched_clocks(own, other).or_else(|| unmatched_keys(own, other))
     {
-        return refusal(format!(
+        return refusal(message!(
             "its {name} and {other_name} of {other_path} both seem to place their rows, but do \
-             not match; say what they are with the setting `roles`, such as `time-s`, `key` or \
-             `ignored`"
+             not match; say what they are with {}, such as `time-s`, `key` or \
+             `ignored`",
+            setting("roles")
         ));
     }
     if own.rows == other.rows {
@@ -43,14 +45,16 @@ pub(super) fn check_row_order(
     let shared = own.rows.min(other.rows);
     let counts = format!("{} rows, but {other_path} has {} {}", own.rows, other.rows, other.noun);
     match (trim, other_cause(own, other)) {
-        (false, Some(cause)) => return refusal(format!("{counts}; {cause}")),
-        (false, None) => return refusal(format!("{counts}; set `trim` to use the first {shared}")),
-        (true, Some(cause)) => warnings.push(format!(
+        (false, Some(cause)) => return refusal(message!("{counts}; {cause}")),
+        (false, None) => {
+            return refusal(message!("{counts}; {} to use the first {shared}", set("trim")));
+        }
+        (true, Some(cause)) => warnings.push(message!(
             "{}: {counts}; the first {shared} are used, but {cause}",
             own.path.display()
         )),
         (true, None) => {
-            warnings.push(format!("{}: {counts}; the first {shared} are used", own.path.display()))
+            warnings.push(message!("{}: {counts}; the first {shared} are used", own.path.display()))
         }
     }
     Ok(())
@@ -101,11 +105,11 @@ fn unmatched_keys(own: &Side, other: &Side) -> Option<(String, String)> {
 }
 
 /// Why two lengths differ, if it is not that one file ends a little early.
-fn other_cause(own: &Side, other: &Side) -> Option<String> {
+fn other_cause(own: &Side, other: &Side) -> Option<Message> {
     let (shorter, longer) = if own.rows < other.rows { (own, other) } else { (other, own) };
     let difference = longer.rows - shorter.rows;
     if shorter.blank_rows > 0 && shorter.blank_rows <= difference {
-        return Some(format!(
+        return Some(message!(
             "if the {} empty rows of {} are frames, write NaN in them",
             shorter.blank_rows,
             shorter.path.display()
@@ -115,20 +119,21 @@ fn other_cause(own: &Side, other: &Side) -> Option<String> {
         return None;
     }
     if let Some(counter) = own.unknown_clock.or(other.unknown_clock) {
-        return Some(format!(
-            "if `{}` is a time, say so with the setting `roles`, and give both files times",
-            counter.name
+        return Some(message!(
+            "if `{}` is a time, say so with {}, and give both files times",
+            counter.name,
+            setting("roles")
         ));
     }
     if let Some(key) = longer.keys.iter().find(|key| key.is_known && !key.is_distinct) {
-        return Some(format!(
+        return Some(message!(
             "`{}` repeats its values in {}; keep one row for each, or add a `rater` column",
             key.name,
             longer.path.display()
         ));
     }
     if own.times.is_some() && other.noun == "frames" {
-        return Some("to align them by time, set `fps`".into());
+        return Some(message!("to align them by time, {}", set("fps")));
     }
     let ratio = longer.rows as f64 / shorter.rows.max(1) as f64;
     let is_multiple = ratio > 1.5 && (ratio / ratio.round() - 1.0).abs() < 0.05;

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use crate::wording::some_of;
 use avc_core::{Av, Dimension, LabelScale};
 use avc_features::{Columns, Reason, Role};
+use avc_jobs::{Message, message, set, setting};
 
 use super::{dimension_of_path, in_range};
 use crate::{ErrorKind, Problem};
@@ -25,7 +27,7 @@ pub(crate) struct LabelCells<'a> {
     places: Av<Vec<usize>>,
     scale: Option<LabelScale>,
     has_marks: bool,
-    notes: Vec<String>,
+    notes: Vec<Message>,
 }
 
 impl<'a> LabelCells<'a> {
@@ -53,7 +55,7 @@ impl<'a> LabelCells<'a> {
                 && let Some(wanted) = dimension
                 && named != wanted
             {
-                return Err(cells.refusal(format!(
+                return Err(cells.refusal(message!(
                     "by its path it holds {named}, where {wanted} is needed; name the dimension \
                      in its header"
                 )));
@@ -62,7 +64,7 @@ impl<'a> LabelCells<'a> {
         }
         for (name, places) in cells.places.clone().named() {
             if places.len() > 1 {
-                let note = format!(
+                let note = message!(
                     "its {name} is the mean of {} raters' columns: {}",
                     places.len(),
                     cells.names(&places)
@@ -73,7 +75,7 @@ impl<'a> LabelCells<'a> {
         cells.has_marks = scale.is_some() || cells.is_signed_but_for_marks();
         let marked = (0..columns.table().rows()).filter(|&row| cells.is_marked(row)).count();
         if marked > 0 {
-            cells.notes.push(format!(
+            cells.notes.push(message!(
                 "{marked} rows have a mark such as -5 or -2 in place of a label, and count as \
                  unlabelled"
             ));
@@ -88,9 +90,9 @@ impl<'a> LabelCells<'a> {
     }
 
     /// What was concluded that the header does not say.
-    pub(crate) fn notes(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn notes(&self) -> impl Iterator<Item = Message> {
         let notes = self.columns.notes().iter().chain(&self.notes);
-        notes.map(|note| format!("{}: {note}", self.path().display()))
+        notes.map(|note| message!("{}: {note}", self.path().display()))
     }
 
     pub(crate) fn holds_labels(&self, column: usize) -> bool {
@@ -129,8 +131,9 @@ impl<'a> LabelCells<'a> {
             [] => "the table has no header".to_owned(),
             names => format!("the header has {:.120}", names.join(", ")),
         };
-        self.refusal(format!(
-            "no column `{dimension}`; {found}. If it is there, name it with the setting `roles`"
+        self.refusal(message!(
+            "no column `{dimension}`; {found}. If it is there, name it with {}",
+            setting("roles")
         ))
     }
 
@@ -138,14 +141,14 @@ impl<'a> LabelCells<'a> {
         self.columns.table().path()
     }
 
-    fn refusal(&self, cause: String) -> Problem {
+    fn refusal(&self, cause: Message) -> Problem {
         Problem::new(ErrorKind::Column, self.path(), cause)
     }
 
     fn names(&self, places: &[usize]) -> String {
         let names: Vec<String> =
             places.iter().map(|&column| format!("`{}`", self.columns.all()[column].name)).collect();
-        crate::layouts::some_of(&names)
+        some_of(&names)
     }
 
     /// Those with its role, or else the one column that mentions it, such as `mean_arousal`.
@@ -176,10 +179,11 @@ impl<'a> LabelCells<'a> {
             (0..all.len()).filter(|column| mentions(column) && !places.contains(column)).collect();
         if let Some(&column) = places.first() {
             if !others.is_empty() && all[column].reason != Reason::Given {
-                self.notes.push(format!(
-                    "{} is read as its {dimension}, and not {}; the setting `roles` changes that",
+                self.notes.push(message!(
+                    "{} is read as its {dimension}, and not {}; {} changes that",
                     self.names(&places),
-                    self.names(&others)
+                    self.names(&others),
+                    setting("roles")
                 ));
             }
             return Ok(places);
@@ -187,12 +191,13 @@ impl<'a> LabelCells<'a> {
         let places = others;
         match places.len() {
             0 => {}
-            1 => self.notes.push(format!("{} is read as its {dimension}", self.names(&places))),
+            1 => self.notes.push(message!("{} is read as its {dimension}", self.names(&places))),
             _ => {
                 let names = self.names(&places);
-                return Err(self.refusal(format!(
+                return Err(self.refusal(message!(
                     "{names} may each be its {dimension}; give one, or all that are raters, the \
-                     role `{dimension}` with the setting `roles`"
+                     role `{dimension}` with {}",
+                    setting("roles")
                 )));
             }
         }
@@ -216,18 +221,20 @@ impl<'a> LabelCells<'a> {
                 Ok(Dimension::BOTH.map(places_of))
             }
             Some(dimension) if numbers.len() > 1 && dimension_of_path(self.path()).is_some() => {
-                let cause = format!(
+                let cause = message!(
                     "no header says which of the columns {} hold its {dimension}; add one, or \
-                     give them that role with the setting `roles`",
-                    self.names(&numbers)
+                     give them that role with {}",
+                    self.names(&numbers),
+                    setting("roles")
                 );
                 Err(self.refusal(cause))
             }
             None if !places.is_empty() => {
-                let cause = format!(
-                    "nothing says whether {} holds arousal or valence; set `dimension`, or put \
+                let cause = message!(
+                    "nothing says whether {} holds arousal or valence; {}, or put \
                      that word in the file's name",
-                    self.names(&places)
+                    self.names(&places),
+                    set("dimension")
                 );
                 Err(self.refusal(cause))
             }

@@ -31,7 +31,7 @@ pub(super) fn read(path: &Path, scale: Option<LabelScale>) -> Result<Labels, Pro
         let label = NAMES
             .zip(pair)
             .try_map(|(name, value)| in_range(name, value.unwrap_or(f64::NAN), scale))
-            .map_err(bad)?;
+            .map_err(|cause| Problem::new(ErrorKind::Value, path, cause))?;
         if frames.insert(frame as usize, label).is_some() {
             return Err(bad("a second label for the same frame".into()));
         }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use avc_core::{Av, Dimension, LabelScale};
 use avc_features::{Cell, Column, Counter, Numbering, Track, write_table};
+use avc_jobs::{Message, message, setting};
 
 use crate::{ErrorKind, Options, Problem};
 pub(crate) use cells::{LabelCells, MARKS};
@@ -24,7 +25,7 @@ pub(crate) const NAMES: Av<&str> = Av { arousal: "arousal", valence: "valence" }
 /// # let path = folder.path().join("s01.csv");
 ///
 /// std::fs::write(&path, "valence,arousal\n-0.25,0.5\n-5,-5\n")?;
-/// let labels = Labels::read(&path, Some(LabelScale::SIGNED))?;
+/// let labels = Labels::read(&path, Some(LabelScale::SIGNED), &Default::default())?;
 /// assert_eq!(labels.values()[0], Av { arousal: 0.5, valence: -0.25 });
 /// assert!(!labels.values()[1].is_valid());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -44,7 +45,7 @@ pub struct Labels {
     pub(crate) holds: bool,
     pub(crate) only: Option<Dimension>,
     pub(crate) columns: Vec<Column>,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Message>,
 }
 
 /// The dimension that a file's name mentions, or else its folder's.
@@ -60,22 +61,14 @@ impl Labels {
     /// Reads a table with arousal and valence (Aff-Wild2's and AVEC's among them), or AFEW-VA's JSON. A label
     /// outside `scale` is an error, except marks such as Aff-Wild2's -5 for a frame without one. With no
     /// scale, they are marks if all other values lie in -1..1.
-    ///
-    /// # Errors
-    /// Those of [`read_with`](Self::read_with), and if the file has only one dimension.
-    pub fn read(path: &Path, scale: Option<LabelScale>) -> Result<Self, Problem> {
-        Self::read_with(path, scale, &Options::default())?.with_both_dimensions()
-    }
-
-    /// Like [`read`](Self::read), with the `roles`, `hold_labels` and `dimension` of the options. The file
-    /// may have [`only`](Self::only) one dimension.
+    /// Of the options it uses `roles`, `hold_labels` and `dimension`. The file may have [`only`](Self::only) one dimension.
     ///
     /// # Errors
     /// If the file cannot be read or has no rows, if its label columns are missing or ambiguous, if
     /// a label is no number or is outside `scale`, or if its frames or times run backwards or,
     /// without `hold_labels`, repeat. Rows that each have their own key may come in any order; they
     /// are then matched only by key.
-    pub fn read_with(
+    pub fn read(
         path: &Path,
         scale: Option<LabelScale>,
         options: &Options,
@@ -88,8 +81,7 @@ impl Labels {
     /// Reads a file for each dimension. Valence is matched to arousal as predictions are to labels.
     ///
     /// # Errors
-    /// Those of [`read_with`](Self::read_with) and [`matched_with`](Self::matched_with), and if a
-    /// file holds only the other dimension.
+    /// If a file cannot be read or holds only the other dimension, or if their rows cannot be matched.
     pub fn read_apart(
         paths: Av<&Path>,
         scale: Option<LabelScale>,
@@ -177,7 +169,7 @@ impl Labels {
     }
 
     /// What the reader concluded or left out, each with the file's name.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Message] {
         &self.notes
     }
 
@@ -266,7 +258,7 @@ impl Apart {
             arousal = arousal.at_times(times)?;
         }
         let mut notes = Vec::new();
-        let matched = valence.matched_with(&arousal, trim, &mut notes)?;
+        let matched = valence.matched_to(&arousal, trim, &mut notes)?;
         arousal.notes.append(&mut notes);
         for (label, other) in arousal.values.iter_mut().zip(matched) {
             label.valence = other.valence;
@@ -282,18 +274,19 @@ impl Apart {
 }
 
 /// The value, or what is wrong with it.
-pub(crate) fn in_range(name: &str, value: f64, scale: Option<LabelScale>) -> Result<f32, String> {
+pub(crate) fn in_range(name: &str, value: f64, scale: Option<LabelScale>) -> Result<f32, Message> {
     let label = value as f32;
     if label.is_infinite() {
-        return Err(format!("the {name} {value:e} is too large"));
+        return Err(message!("the {name} {value:e} is too large"));
     }
     if let Some(scale) = scale
         && !label.is_nan()
         && !scale.contains(label)
     {
-        return Err(format!(
+        return Err(message!(
             "the {name} {value} is outside the label range {scale}; declare the range with \
-             the setting `label_range`"
+             {}",
+            setting("label_range")
         ));
     }
     Ok(label)

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use avc_core::{Av, LabelScale};
 use avc_features::{Columns, Role, Timeline};
+use avc_jobs::{Call, Message, message, set};
 
 use super::cells::mean;
 use super::keys::Key;
@@ -29,7 +30,7 @@ pub(super) fn read(
     }
     let mut labels = Labels::named(path, Vec::new(), None);
     labels.only = cells.only();
-    labels.holds = options.hold_labels;
+    labels.holds = options.holds_labels();
     labels.blank_rows = columns.table().blank_rows();
     labels.columns = columns.all().to_vec();
     labels.notes = cells.notes().collect();
@@ -44,7 +45,7 @@ pub(super) fn read(
     }
     let invalid = has_face.iter().filter(|has_face| !**has_face).count();
     if invalid > 0 {
-        labels.notes.push(format!(
+        labels.notes.push(message!(
             "{}: {invalid} rows have no face by their validity or confidence, and count as \
              unlabelled",
             path.display()
@@ -58,7 +59,7 @@ pub(super) fn read(
     labels.unknown_clock = columns.unknown_clock();
 
     let is_keyed = labels.keys.iter().any(|key| key.is_known && key.is_distinct) && rows.len() > 1;
-    match timeline(&columns, &rows, base, options.hold_labels) {
+    match timeline(&columns, &rows, base, options.holds_labels()) {
         Ok(timeline) => labels.spread_over(timeline),
         // Rows that have keys may come in any order, but then they are no one recording.
         Err(disorder) if is_keyed => labels.disorder = Some(disorder),
@@ -91,9 +92,13 @@ fn timeline(
         let cause = if has_people {
             "a second label for the same frame or time; if that is another `person`, keep one \
              person's rows in a file"
+                .into()
         } else {
-            "a second label for the same frame or time; keep one row for each, or, if this is a \
-             log of changes, set `hold_labels`"
+            message!(
+                "a second label for the same frame or time; keep one row for each, or, if this is a \
+             log of changes, {}",
+                set("hold_labels")
+            )
         };
         return Err(columns.table().error(rows[place + 1], cause));
     }
@@ -122,14 +127,14 @@ impl Labels {
         }
         self.numbering = timeline.numbering();
         for note in timeline.notes() {
-            self.notes.push(format!("{}: {note}", self.path.display()));
+            self.notes.push(message!("{}: {note}", self.path.display()));
         }
         self.times = timeline.into_times();
     }
 }
 
 /// The rows of each frame or image: one, or one for each rater.
-fn rows_by_place(columns: &Columns, notes: &mut Vec<String>) -> Result<Vec<Vec<usize>>, Problem> {
+fn rows_by_place(columns: &Columns, notes: &mut Vec<Message>) -> Result<Vec<Vec<usize>>, Problem> {
     let table = columns.table();
     let alone = || Ok((0..table.rows()).map(|row| vec![row]).collect());
     let Some(rater) = columns.find(Role::Rater) else { return alone() };
@@ -147,7 +152,7 @@ fn rows_by_place(columns: &Columns, notes: &mut Vec<String>) -> Result<Vec<Vec<u
     }
     placing.extend(in_time);
     if placing.is_empty() {
-        notes.push(format!(
+        notes.push(message!(
             "{}: `{name}` has {} raters, and nothing pairs their rows, so each row is a label of \
              its own",
             table.path().display(),
@@ -173,15 +178,16 @@ fn rows_by_place(columns: &Columns, notes: &mut Vec<String>) -> Result<Vec<Vec<u
         && groups.iter().any(|group| group.len() < raters.len());
     let takes_turns = in_time.is_some() && placing.len() == 1 && groups.len() == table.rows();
     if is_unplaced || is_unshared || takes_turns {
-        let cause = format!(
+        let cause = message!(
             "`{name}` has {} raters, whose rows do not pair up by a key, frame or time; fuse them \
-             with a `RaterFusion` first, or keep one rater's",
-            raters.len()
+             with {} first, or keep one rater's",
+            raters.len(),
+            Call::FuseRaters
         );
         return Err(Problem::new(ErrorKind::Mismatch, table.path(), cause));
     }
     if groups.len() < table.rows() {
-        notes.push(format!(
+        notes.push(message!(
             "{}: its labels are the mean of the {} raters in `{name}`",
             table.path().display(),
             raters.len()

@@ -4,10 +4,12 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use crate::wording::some_of;
 use avc_features::Table;
+use avc_jobs::{Message, message};
 
 use super::file_names::{FILE_NAMES, Names};
-use super::{some_of, times};
+use super::times;
 use crate::{ErrorKind, Problem};
 
 const EVENT_NAMES: [&str; 6] = ["event", "condition", "trial_type", "phase", "label", "name"];
@@ -27,7 +29,7 @@ pub struct Events {
     /// Each recording's, in the table's order.
     pub of_recordings: Vec<Vec<StudyEvent>>,
     /// What does not match.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 impl Events {
@@ -103,17 +105,21 @@ impl Events {
         }
         let mut warnings = Vec::from_iter(times::whole_minutes(&table, stretch.into_iter()));
         if table.find(&["person"])?.is_some() {
-            warnings.push(format!(
+            warnings.push(message!(
                 "{}: its `person` is not read; an event is of everyone in its file",
                 path.display()
             ));
         }
         if !without.is_empty() {
-            warnings.push(format!("{}: it has no event for {}", path.display(), some_of(&without)));
+            warnings.push(message!(
+                "{}: it has no event for {}",
+                path.display(),
+                some_of(&without)
+            ));
         }
         if !unknown.is_empty() {
             let unknown = some_of(&unknown);
-            warnings.push(format!("{}: its rows for {unknown} match no input", path.display()));
+            warnings.push(message!("{}: its rows for {unknown} match no input", path.display()));
         }
         Ok(Self { of_recordings, warnings })
     }

@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::wording::some_of;
 use avc_core::{LabelScale, Origin};
 use avc_features::{Columns, Table};
+use avc_jobs::{message, setting};
 
-use super::{Entry, FeatureFolder, Layout, Listing, Metadata, Target, some_of};
+use super::{Entry, FeatureFolder, Layout, Listing, Metadata, Target};
 use crate::labels::{LabelCells, NAMES};
 use crate::{ErrorKind, Options, Problem};
 
@@ -106,18 +108,7 @@ pub(super) fn list(
                     .in_trial(format!("T{:02}", key.trial));
                 let features = features.get(key, origin.id());
                 let media = folders.get(key).map(|&path| path.clone());
-                listing.entries.push(Entry {
-                    origin,
-                    part: None,
-                    features,
-                    pose: None,
-                    fps: None,
-                    target,
-                    media,
-                    stretch: None,
-                    pick: None,
-                    has_subject: true,
-                });
+                listing.entries.push(Entry { media, ..Entry::new(origin, features, target) });
             }
         }
     }
@@ -125,16 +116,16 @@ pub(super) fn list(
         excluded.iter().map(|key| format!("P{:02}", key.person)).collect();
     let reports = [
         (
-            "left out, as in the paper (the setting `keep_excluded` keeps them)",
+            message!("left out, as in the paper ({} keeps them)", setting("keep_excluded")),
             excluded.into_iter().collect(),
         ),
-        ("folders without a label, left out", unlabelled),
-        ("labels without a folder, left out", absent),
-        ("missing iterations", missing_iterations(&keys)),
+        ("folders without a label, left out".into(), unlabelled),
+        ("labels without a folder, left out".into(), absent),
+        ("missing iterations".into(), missing_iterations(&keys)),
     ];
     for (what, names) in reports {
         if !names.is_empty() {
-            listing.warnings.push(format!("{what}: {}", some_of(&names)));
+            listing.warnings.push(message!("{what}: {}", some_of(&names)));
         }
     }
     Ok(Some(listing))

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use avc_core::{Av, Origin, Part};
 use avc_features::{Columns, Table, limits, list_folder};
+use avc_jobs::{Call, message, setting};
 
 use super::{Entry, Layout, Listing, Metadata, Target, metadata};
 use crate::labels::{LabelCells, NAMES};
@@ -81,14 +82,17 @@ pub(super) fn list(manifest: &Path, options: &Options) -> Result<Listing, Proble
     if let Some((given, recorded)) = options.label_range.zip(listing.metadata.label_range)
         && given != recorded
     {
-        listing.warnings.push(format!(
-            "dataset.toml gives the label range {recorded}, and the setting `label_range` \
-             replaces it with {given}"
+        listing.warnings.push(message!(
+            "dataset.toml gives the label range {recorded}, and {} \
+             replaces it with {given}",
+            setting("label_range")
         ));
     }
     listing.metadata.label_range = options.label_range.or(listing.metadata.label_range);
     for key in listing.metadata.unknown.keys() {
-        listing.warnings.push(format!("dataset.toml: `{key}` is no known setting, and is ignored"));
+        listing
+            .warnings
+            .push(message!("dataset.toml: `{key}` is no known setting, and is ignored"));
     }
 
     let columns = Columns::of(Table::read(manifest, &COLUMNS)?, &options.roles);
@@ -97,8 +101,12 @@ pub(super) fn list(manifest: &Path, options: &Options) -> Result<Listing, Proble
         return Err(Problem::new(
             crate::ErrorKind::Column,
             manifest,
-            "no column `features`; if this table labels videos, run an `Extraction` on them, and \
-             give it this table as the setting `labels`",
+            message!(
+                "no column `features`; if this table labels videos, run {} on them, and \
+             give it this table as {}",
+                Call::Extract,
+                setting("labels")
+            ),
         ));
     }
     let labels = LabelSource::of(&columns, &mut listing)?;
@@ -179,18 +187,7 @@ impl Row<'_> {
         {
             return Err(table.error(row, format!("{fps} is no frame rate")));
         }
-        Ok(Entry {
-            origin,
-            part,
-            features: Ok(features),
-            pose,
-            fps,
-            target,
-            media: None,
-            stretch: None,
-            pick: None,
-            has_subject: true,
-        })
+        Ok(Entry { part, pose, fps, ..Entry::new(origin, Ok(features), target) })
     }
 
     fn origin(&self) -> Result<Origin, Problem> {

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use avc_core::{LabelScale, write_atomically};
+use avc_core::LabelScale;
 use avc_features::{Preparation, Roles, Track, limits, read_text};
-use serde::{Deserialize, Deserializer, Serialize};
+use avc_jobs::{text_or_value, write_atomically};
+use serde::{Deserialize, Serialize};
 
 use crate::{ErrorKind, Problem};
 
@@ -15,7 +16,7 @@ const VERSION: u32 = 1;
 #[serde(default)]
 pub(crate) struct Metadata {
     pub(crate) version: Option<u32>,
-    #[serde(deserialize_with = "pair_or_text")]
+    #[serde(deserialize_with = "text_or_value")]
     pub(crate) label_range: Option<LabelScale>,
     pub(crate) fps: Option<f64>,
     pub(crate) extractor: Option<String>,
@@ -38,17 +39,6 @@ pub(crate) struct Applied {
     pub(crate) delay: f64,
     pub(crate) rating: Option<String>,
     pub(crate) features: Preparation,
-}
-
-/// `[-1, 1]` or `"-1..1"`.
-fn pair_or_text<'de, D: Deserializer<'de>>(source: D) -> Result<Option<LabelScale>, D::Error> {
-    let scale = match toml::Value::deserialize(source)? {
-        toml::Value::String(text) => text.parse().map_err(serde::de::Error::custom),
-        pair => pair
-            .try_into()
-            .map_err(|_| serde::de::Error::custom("write the range as [LO, HI] with LO below HI")),
-    };
-    scale.map(Some)
 }
 
 /// The extractor that made a feature file, if it lies in the `features` of a dataset that records one.

@@ -1,5 +1,6 @@
 //! What a dataset's folder holds, before its features are read.
 
+mod arrays;
 mod events;
 mod file_names;
 mod hri;
@@ -10,16 +11,19 @@ mod ratings;
 mod sewa;
 mod times;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use crate::wording::some_of;
 use avc_core::{Av, LabelScale, Origin, Part};
-use avc_features::list_folder;
+use avc_features::{Track, list_folder, person_key};
+use avc_jobs::{Call, Message, message, setting};
 use serde::Serialize;
 
 use crate::{ErrorKind, Labels, Options, Problem};
+pub use arrays::{ArrayLabels, ArraySample};
 pub use events::{Events, StudyEvent};
 pub(crate) use file_names::FILE_NAMES;
 pub(crate) use manifest::{MANIFEST, PARENT_SEPARATOR, is_manifest};
@@ -27,6 +31,9 @@ pub(crate) use metadata::{Applied, Metadata};
 pub use metadata::{note_recorded_preparation, recorded_extractor};
 pub use pick::Pick;
 pub use sewa::SewaName;
+
+/// Each subject's name, by its [`person_key`].
+pub(crate) type Spellings = HashMap<String, String>;
 
 /// How a dataset's folder is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -59,7 +66,7 @@ pub(crate) enum Target {
     File(PathBuf),
     /// A file for each dimension.
     Apart(Av<PathBuf>),
-    /// Likewise, at SEWA's rate.
+    /// A file for each dimension, at SEWA's rate.
     Sewa(Av<PathBuf>),
     Series(Box<Labels>),
     Bag {
@@ -80,11 +87,29 @@ pub struct Entry {
     pub(crate) media: Option<PathBuf>,
     pub(crate) stretch: Option<Range<f64>>,
     pub(crate) pick: Option<Pick>,
-    /// Whether the dataset names its subject, so that its id need not stand in.
     pub(crate) has_subject: bool,
+    /// Features that come from no file.
+    pub(crate) in_memory: Option<Box<Track>>,
 }
 
 impl Entry {
+    /// With nothing optional.
+    fn new(origin: Origin, features: Result<PathBuf, Problem>, target: Target) -> Self {
+        Self {
+            origin,
+            features,
+            target,
+            part: None,
+            pose: None,
+            fps: None,
+            media: None,
+            stretch: None,
+            pick: None,
+            has_subject: true,
+            in_memory: None,
+        }
+    }
+
     /// Its id, subject and trial.
     pub fn origin(&self) -> &Origin {
         &self.origin
@@ -100,12 +125,12 @@ impl Entry {
         self.stretch.clone()
     }
 
-    #[doc(hidden)]
+    /// The person of its recording whom its labels are for, if it names one.
     pub fn pick(&self) -> Option<Pick> {
         self.pick
     }
 
-    #[doc(hidden)]
+    /// Whether the dataset names its subject, so that its id need not stand in.
     pub fn has_subject(&self) -> bool {
         self.has_subject
     }
@@ -123,16 +148,8 @@ impl Entry {
     /// Reads a clip's labels; `None` for a bag. SEWA's get the times of their 50 Hz.
     ///
     /// # Errors
-    /// Those of [`Labels::read`], or of [`Labels::read_apart`] if each dimension has its own file.
-    pub fn read_labels(&self, scale: LabelScale, trim: bool) -> Result<Option<Labels>, Problem> {
-        self.read_labels_with(scale, &Options { trim, ..Options::default() })
-    }
-
-    /// Like [`read_labels`](Self::read_labels), with the `trim`, `roles` and `hold_labels` of the options.
-    ///
-    /// # Errors
-    /// Those of [`read_labels`](Self::read_labels).
-    pub fn read_labels_with(
+    /// If a label file cannot be read, or lacks a dimension.
+    pub fn read_labels(
         &self,
         scale: LabelScale,
         options: &Options,
@@ -142,7 +159,7 @@ impl Entry {
         }
         match &self.target {
             Target::File(path) => {
-                Labels::read_with(path, Some(scale), options)?.with_both_dimensions().map(Some)
+                Labels::read(path, Some(scale), options)?.with_both_dimensions().map(Some)
             }
             Target::Apart(paths) => {
                 Labels::read_apart(borrowed(paths), Some(scale), options).map(Some)
@@ -167,7 +184,7 @@ pub struct Listing {
     pub(crate) files: Vec<PathBuf>,
     pub(crate) entries: Vec<Entry>,
     pub(crate) problems: Vec<Problem>,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Vec<Message>,
 }
 
 impl Listing {
@@ -183,8 +200,7 @@ impl Listing {
             None => Self::find_corpus(path, options)?,
         };
         if let Some(listing) = &mut listing {
-            let unused = options.unused_by(listing);
-            listing.warnings.extend(unused);
+            listing.warn_of_idle_settings(options);
         }
         Ok(listing)
     }
@@ -200,6 +216,7 @@ impl Listing {
     /// Lists what a table of `file,subject,arousal,valence` says of the `recordings` below `root`, each
     /// an id and a path: a bag for each file, a bag for each stretch if it has `start` and `end`, or a
     /// clip for each file if it has `time`. A file that is not among them is one of the `problems`.
+    /// If it `picks_people`, a `person` column says which of a recording's people a row is about.
     ///
     /// # Errors
     /// If the table cannot be read, if its columns are missing or contradict each other, or if a
@@ -209,31 +226,23 @@ impl Listing {
         root: &Path,
         recordings: &[(String, PathBuf)],
         options: &Options,
-    ) -> Result<Self, Problem> {
-        Self::of_ratings_with(table, root, recordings, options, false)
-    }
-
-    /// If it `picks_people`, a `person` column says which of a recording's people a row is about.
-    #[doc(hidden)]
-    pub fn of_ratings_with(
-        table: &Path,
-        root: &Path,
-        recordings: &[(String, PathBuf)],
-        options: &Options,
         picks_people: bool,
     ) -> Result<Self, Problem> {
         let mut listing = ratings::list(table, root, recordings, options, picks_people)?;
         listing.files.push(table.to_owned());
-        listing.warnings.extend(options.unused_by(&listing));
+        listing.warn_of_idle_settings(options);
         Ok(listing)
     }
 
     pub(crate) fn require(path: &Path, options: &Options) -> Result<Self, Problem> {
-        let cause = "not a dataset: it has no manifest.csv, no SEWA label files such as \
+        let cause = message!(
+            "not a dataset: it has no manifest.csv, no SEWA label files such as \
                      *_Arousal_V_Aligned.csv, and no HRI-AVC folders such as P01_T01_I01. For \
-                     videos or images, run an `Extraction` first. For AVEC, Aff-Wild2, AFEW-VA or \
+                     videos or images, run {} first. For AVEC, Aff-Wild2, AFEW-VA or \
                      your own files, write a manifest.csv with the columns \
-                     id,subject,features,labels";
+                     id,subject,features,labels",
+            Call::Extract
+        );
         Self::find(path, options)?.ok_or_else(|| Problem::new(ErrorKind::Format, path, cause))
     }
 
@@ -246,6 +255,46 @@ impl Listing {
             entries: Vec::new(),
             problems: Vec::new(),
             warnings: Vec::new(),
+        }
+    }
+
+    /// Spells each subject as the first name that reads the same is spelled, here or in the datasets before.
+    pub(crate) fn unify_subjects(&mut self, spellings: &mut Spellings) {
+        let mut merged = BTreeSet::new();
+        let mut first_spelling = |subject: &str| {
+            let first = spellings.entry(person_key(subject)).or_insert_with(|| subject.to_owned());
+            if first != subject {
+                merged.insert(format!("`{subject}` as `{first}`"));
+            }
+            first.clone()
+        };
+        for entry in &mut self.entries {
+            entry.origin.rename_subjects(&mut first_spelling);
+        }
+        if !merged.is_empty() {
+            let names = some_of(&Vec::from_iter(merged));
+            self.warnings
+                .push(message!("subjects that read the same count as one person: {names}"));
+        }
+    }
+
+    /// Of the settings that are for another corpus.
+    fn warn_of_idle_settings(&mut self, options: &Options) {
+        let stored = self.metadata.applied.as_ref().and_then(|applied| applied.rating.clone());
+        let has_rating = options.rating.is_some_and(|rating| rating.recorded() != stored);
+        let settings = [
+            ("rating", has_rating && options.followed.is_none(), Layout::Sewa),
+            ("keep_excluded", options.keep_excluded, Layout::HriAvc),
+            ("drop_warm_up", options.drop_warm_up, Layout::HriAvc),
+        ];
+        for (name, is_set, own) in settings {
+            if is_set && own != self.layout {
+                self.warnings.push(message!(
+                    "{} is for {own} folders, and has no effect on a {} dataset",
+                    setting(name),
+                    self.layout
+                ));
+            }
         }
     }
 
@@ -286,7 +335,7 @@ impl Listing {
     }
 
     /// What was left out on purpose, or looks odd.
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[Message] {
         &self.warnings
     }
 }
@@ -342,9 +391,11 @@ impl<K: std::hash::Hash + Eq> FeatureFolder<K> {
             [] => Err(Problem::new(
                 ErrorKind::Io,
                 &self.path,
-                format!(
-                    "no features for `{id}`; name their folder with the setting `features`, or \
-                     make them with an `Extraction`"
+                message!(
+                    "no features for `{id}`; name their folder with {}, or \
+                     make them with {}",
+                    setting("features"),
+                    Call::Extract
                 ),
             )),
             [first, second, ..] => Err(Problem::new(
@@ -354,10 +405,4 @@ impl<K: std::hash::Hash + Eq> FeatureFolder<K> {
             )),
         }
     }
-}
-
-pub(crate) fn some_of(names: &[String]) -> String {
-    let more =
-        if names.len() > 8 { format!(" and {} more", names.len() - 8) } else { String::new() };
-    names[..names.len().min(8)].join(", ") + &more
 }

@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use crate::wording::some_of;
 use avc_core::{Av, LabelScale, Origin};
 use avc_features::{Columns, Reason, Role, Table, TimeUnit};
+use avc_jobs::{Call, Message, message, set};
 
 use super::file_names::{FILE_NAMES, Names};
 use super::manifest::{declared_part, optional_text};
-use super::{Entry, Layout, Listing, Metadata, Pick, Target, some_of, times};
+use super::{Entry, Layout, Listing, Metadata, Pick, Target, times};
 use crate::labels::{LabelCells, NAMES};
 use crate::{ErrorKind, Labels, Options, Problem};
 
@@ -30,7 +32,7 @@ pub(super) fn list(
     let table = Table::read(path, &[FILE_NAMES[0], "subject", NAMES.arousal, NAMES.valence])?;
     let columns = Columns::of(table, &options.roles);
     let table = columns.table();
-    let sheet = Sheet::new(&columns, listing.scale(), options.hold_labels, picks_people)?;
+    let sheet = Sheet::new(&columns, listing.scale(), options.holds_labels(), picks_people)?;
     let names = Names::new(root, recordings);
     if sheet.file.is_none() && (recordings.len() != 1 || sheet.time.is_none()) {
         table.require(&FILE_NAMES)?;
@@ -85,7 +87,7 @@ pub(super) fn list(
         }
     }
     if !unrated.is_empty() {
-        listing.warnings.push(format!(
+        listing.warnings.push(message!(
             "{}: it has no row for {}",
             path.display(),
             some_of(&unrated)
@@ -176,10 +178,12 @@ impl<'a> Sheet<'a> {
         })
     }
 
-    fn notes_on_people(&self, picks_people: bool) -> Result<Vec<String>, Problem> {
+    fn notes_on_people(&self, picks_people: bool) -> Result<Vec<Message>, Problem> {
         let mut notes = Vec::new();
         if self.subject.is_none() {
-            notes.push("it has no `subject` column, so each file counts as another person");
+            notes.push(Message::of(
+                "it has no `subject` column, so each file counts as another person",
+            ));
         }
         if let Some(column) = self.table.find(&["person"])?
             && !picks_people
@@ -189,12 +193,13 @@ impl<'a> Sheet<'a> {
             let names_a_side =
                 cells.any(|cell| matches!(Pick::parse(cell), Some(Pick::Left | Pick::Right)));
             if names_a_side || self.subject != Some(column) {
-                notes.push(
-                    "its `person` picks no face; to label each person of a video, set `everyone`",
-                );
+                notes.push(message!(
+                    "its `person` picks no face; to label each person of a video, {}",
+                    set("everyone")
+                ));
             }
         }
-        Ok(notes.iter().map(|note| format!("{}: {note}", self.table.path().display())).collect())
+        Ok(notes.iter().map(|note| message!("{}: {note}", self.table.path().display())).collect())
     }
 
     fn by_person(&self, rows: &[usize]) -> Result<BTreeMap<Option<Pick>, Vec<usize>>, Problem> {
@@ -283,21 +288,12 @@ impl<'a> Sheet<'a> {
         if let Some(trial) = optional_text(self.table, row, "trial")? {
             origin = origin.in_trial(trial);
         }
+        let no_features = message!("it has no features yet; make them with {}", Call::Extract);
         Ok(Entry {
-            origin,
             part: declared_part(self.table, row)?,
-            features: Err(Problem::new(
-                ErrorKind::Io,
-                path,
-                "it has no features yet; make them with an `Extraction`",
-            )),
-            pose: None,
-            fps: None,
-            target,
             media: Some(path.to_owned()),
-            stretch: None,
-            pick: None,
             has_subject: self.subject.is_some(),
+            ..Entry::new(origin, Err(Problem::new(ErrorKind::Io, path, no_features)), target)
         })
     }
 

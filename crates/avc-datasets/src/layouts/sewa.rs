@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use avc_core::{Av, Dimension, Origin};
+use avc_jobs::{message, setting};
 
 use super::{Entry, FeatureFolder, Layout, Listing, Metadata, Target};
 use crate::{ErrorKind, Options, Problem, Rating};
@@ -64,7 +65,7 @@ pub(super) fn list(
     for (name, path) in files {
         if let Some((segment, dimension, rating)) = label_file(name) {
             let found = segments.entry(segment).or_default();
-            if rating == options.rating {
+            if rating == options.chosen_rating() {
                 match dimension {
                     Dimension::Arousal => found.arousal.push(path),
                     Dimension::Valence => found.valence.push(path),
@@ -81,7 +82,7 @@ pub(super) fn list(
     let metadata = Metadata { label_range: options.label_range, ..features.metadata.clone() };
     let mut listing = Listing::new(Layout::Sewa, metadata);
     listing.usual_fps = Some(RATE);
-    let rating = format!("{:?}", options.rating).to_uppercase();
+    let rating = options.chosen_rating().name().to_uppercase();
     for (segment, found) in segments {
         let entry = || {
             let Some(name) = SewaName::parse(segment) else {
@@ -94,9 +95,10 @@ pub(super) fn list(
             let only_file = |dimension: &str, paths: &[&PathBuf]| match *paths {
                 [path] => Ok(path.clone()),
                 [] => {
-                    let cause = format!(
-                        "no {segment}_{dimension}_{rating}_Aligned.csv; the setting `rating` \
-                         chooses among a, v and av"
+                    let cause = message!(
+                        "no {segment}_{dimension}_{rating}_Aligned.csv; {} \
+                         chooses among a, v and av",
+                        setting("rating")
                     );
                     Err(Problem::new(ErrorKind::Io, root, cause))
                 }
@@ -111,17 +113,10 @@ pub(super) fn list(
             };
             let key = segment.to_lowercase();
             let origin = Origin::new(segment, name.subject).in_trial(name.session);
+            let media = videos.get(&key).map(|&path| path.clone());
             Ok(Entry {
-                origin,
-                part: None,
-                features: features.get(&key, segment),
-                pose: None,
-                fps: None,
-                target: Target::Sewa(paths),
-                media: videos.get(&key).map(|&path| path.clone()),
-                stretch: None,
-                pick: None,
-                has_subject: true,
+                media,
+                ..Entry::new(origin, features.get(&key, segment), Target::Sewa(paths))
             })
         };
         match entry() {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use avc_features::{Table, TimeUnit};
+use avc_jobs::{Message, message};
 
 use crate::Problem;
 
@@ -63,13 +64,16 @@ pub(super) fn seconds(
 }
 
 /// The warning for columns whose cells a spreadsheet stored as times, all without seconds.
-pub(super) fn whole_minutes(table: &Table, columns: impl Iterator<Item = usize>) -> Option<String> {
+pub(super) fn whole_minutes(
+    table: &Table,
+    columns: impl Iterator<Item = usize>,
+) -> Option<Message> {
     let cells = columns
         .flat_map(|column| (0..table.rows()).filter_map(move |row| table.text(row, column).ok()));
     let mut clocks = cells.filter(|text| text.contains(':')).peekable();
     let is_suspect = clocks.peek().is_some() && clocks.all(|text| text.ends_with(":00.000"));
     is_suspect.then(|| {
-        format!(
+        message!(
             "{}: all its times are whole minutes. A spreadsheet stores 0:05 as 5 minutes; for 5 \
              seconds, type 5",
             table.path().display()

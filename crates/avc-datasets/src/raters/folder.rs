@@ -3,26 +3,25 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use crate::wording::some_of;
 use avc_core::Dimension;
 use avc_features::list_folder;
+use avc_jobs::{Message, message};
 
-use super::table::Found;
-use super::{Owner, Rated};
-use crate::layouts::some_of;
 use crate::{ErrorKind, Problem, dimension_of_path};
 
 const TABLES: [&str; 4] = ["csv", "tsv", "txt", "xlsx"];
 const RATER_WORDS: [&str; 4] = ["rater", "annotator", "coder", "judge"];
 const DEPTH: usize = 4;
-const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
+pub(super) const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
 
 pub(super) struct File {
     pub(super) path: PathBuf,
     pub(super) dimension: Option<Dimension>,
     /// Its folders below the input, and its name. Neither has the dimension's word any more.
-    folders: Vec<String>,
-    name: String,
-    is_the_input: bool,
+    pub(super) folders: Vec<String>,
+    pub(super) name: String,
+    pub(super) is_the_input: bool,
 }
 
 impl File {
@@ -55,38 +54,10 @@ impl File {
         !self.folders.is_empty()
             && !self.folders.iter().chain([&self.name]).any(|name| names_a_rater(name))
     }
-
-    /// What its table does not name, its path does.
-    pub(super) fn owner_of(&self, found: &Found) -> Owner {
-        let mut folders: Vec<&str> = self.folders.iter().map(String::as_str).collect();
-        let rater_folder = folders.iter().position(|folder| names_a_rater(folder));
-        let mut rater = self.name.as_str();
-        if let Some(place) = rater_folder
-            && !names_a_rater(&self.name)
-        {
-            rater = folders.remove(place);
-            folders.push(&self.name);
-        } else if found.rater.is_some() && !self.is_the_input && !found.is_one_rater {
-            folders.push(&self.name);
-        } else if let Some(folder) = folders.last()
-            && let Some(rest) = rater.strip_prefix(folder)
-            && let Some(rest) = rest.strip_prefix(SEPARATORS)
-        {
-            rater = rest;
-        }
-        Owner {
-            recording: Rated {
-                file: found.recording.clone().unwrap_or(folders.join("/")),
-                person: found.person.clone(),
-            },
-            dimension: found.dimension,
-            rater: found.rater.clone().unwrap_or(rater.to_owned()),
-        }
-    }
 }
 
 /// The input itself, or the tables below it.
-pub(super) fn files(input: &Path, warnings: &mut Vec<String>) -> Result<Vec<File>, Problem> {
+pub(super) fn files(input: &Path, warnings: &mut Vec<Message>) -> Result<Vec<File>, Problem> {
     if !input.is_dir() {
         return Ok(vec![File::below(input, input.to_owned())]);
     }
@@ -121,7 +92,7 @@ pub(super) fn files(input: &Path, warnings: &mut Vec<String>) -> Result<Vec<File
     }
     others.extend(level.iter().map(|too_deep| too_deep.display().to_string()));
     if !others.is_empty() {
-        warnings.push(format!(
+        warnings.push(message!(
             "{}: these are not read as ratings: {}",
             input.display(),
             some_of(&others)
@@ -151,7 +122,7 @@ pub(super) fn check_one_recording(files: &[&File]) -> Result<(), Problem> {
     Ok(())
 }
 
-fn names_a_rater(name: &str) -> bool {
+pub(super) fn names_a_rater(name: &str) -> bool {
     let name = name.to_lowercase();
     RATER_WORDS
         .iter()

@@ -1,6 +1,7 @@
 //! Several raters' traces, read from their files and put on one clock. It is not kept stable.
 
 mod folder;
+mod owner;
 mod table;
 mod trace;
 
@@ -8,10 +9,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use crate::wording::some_of;
 use avc_core::{Av, Dimension};
 use avc_features::limits;
+use avc_jobs::{Message, message};
 
-use crate::layouts::some_of;
 use crate::{ErrorKind, Options, Problem};
 use trace::Trace;
 
@@ -46,7 +48,7 @@ pub struct Traces {
     /// The files that were read.
     pub sources: Vec<PathBuf>,
     /// What was concluded, or looks odd.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 /// One recording's place in a [`Panel`].
@@ -100,7 +102,7 @@ impl Traces {
                 lone_files.push(file);
             }
             for own in found {
-                let owner = file.owner_of(&own);
+                let owner = own.owner(file);
                 if let Some(earlier) = all.traces.get(&owner) {
                     let cause = format!(
                         "it has {} of `{}`, as {} does; keep one",
@@ -156,7 +158,7 @@ impl Traces {
         options: &Options,
         padding: f64,
     ) -> Result<Panel, Problem> {
-        self.check_overlap(input, options.hold_labels)?;
+        self.check_overlap(input, options.holds_labels())?;
         let fps = options.fps.unwrap_or_else(|| self.usual_rate());
         let keeps_times = options.fps.is_none() && self.traces.values().all(|trace| trace.is_even);
         let mut recordings = Vec::new();
@@ -196,10 +198,10 @@ impl Traces {
                 Dimension::Valence => &mut series.valence,
             };
             let own = raters.entry(&owner.rater).or_insert_with(|| vec![f32::NAN; length]);
-            trace.sample(*start, fps, options.hold_labels, &mut own[samples.clone()]);
-            if let Some(note) = trace.note(options.hold_labels) {
+            trace.sample(*start, fps, options.holds_labels(), &mut own[samples.clone()]);
+            if let Some(note) = trace.note(options.holds_labels()) {
                 let source = trace.source.display();
-                self.warnings.push(format!("{source}: {}: {note}", owner.title()));
+                self.warnings.push(message!("{source}: {}: {note}", owner.title()));
             }
         }
         let constant: Vec<String> = self
@@ -209,7 +211,7 @@ impl Traces {
             .map(|(owner, _)| owner.title())
             .collect();
         if recordings.len() > 1 && !constant.is_empty() {
-            self.warnings.push(format!(
+            self.warnings.push(message!(
                 "{}: these are flat, and are still used: {}",
                 input.display(),
                 some_of(&constant)
@@ -303,7 +305,7 @@ impl Traces {
             return Err(Problem::new(ErrorKind::Mismatch, input, cause));
         }
         if !alone.is_empty() {
-            self.warnings.push(format!(
+            self.warnings.push(message!(
                 "{}: these have no second rater, and are taken as they are: {}",
                 input.display(),
                 some_of(&alone)

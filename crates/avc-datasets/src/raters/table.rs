@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 
+use crate::wording::some_of;
 use avc_core::Dimension;
 use avc_features::{Columns, Reason, Role, Table};
+use avc_jobs::{Message, message, set, setting};
 
 use super::folder::{File, without_dimension};
 use super::trace::Trace;
 use crate::labels::MARKS;
-use crate::layouts::{FILE_NAMES, some_of};
+use crate::layouts::FILE_NAMES;
 use crate::{ErrorKind, Options, Problem};
 
 /// Columns that are made from the raters, and are none.
@@ -60,7 +62,7 @@ const RATER: usize = 1;
 pub(super) fn read(
     file: &File,
     options: &Options,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Message>,
 ) -> Result<Vec<Found>, Problem> {
     let columns = Columns::read(&file.path, &options.roles)?;
     let table = columns.table();
@@ -118,7 +120,7 @@ pub(super) fn read(
                     dimension,
                     trace,
                 }),
-                None => notes.push(format!(
+                None => notes.push(message!(
                     "`{}` has no values{}",
                     columns.all()[own.column].name,
                     rater.map_or(String::new(), |rater| format!(" of `{rater}`"))
@@ -136,29 +138,33 @@ pub(super) fn read(
     let is_slow =
         |trace: &Trace| trace.rate.is_some_and(|rate| rate * SLOW_STEP < 1.0) && trace.rows() > 100;
     if found.iter().any(|own| is_slow(&own.trace)) {
-        let note = "its rows are many seconds apart; if its times are milliseconds, give them the \
-                    role `time-ms` with the setting `roles`";
+        let note = message!(
+            "its rows are many seconds apart; if its times are milliseconds, give them the \
+                    role `time-ms` with {}",
+            setting("roles")
+        );
         notes.push(note.into());
     }
     let is_one_rater = found.iter().all(|own| own.rater == found[0].rater);
     for own in &mut found {
         own.is_one_rater = is_one_rater;
     }
-    notes.sort();
+    notes.sort_by_cached_key(Message::to_string);
     notes.dedup();
-    warnings.extend(notes.iter().map(|note| format!("{}: {note}", file.path.display())));
+    warnings.extend(notes.iter().map(|note| message!("{}: {note}", file.path.display())));
     Ok(found)
 }
 
 fn dimension_of(file: &File, options: &Options) -> Result<Dimension, Problem> {
     let cause = match (file.dimension, options.dimension) {
         (Some(named), Some(given)) if named != given => {
-            format!("by its path it holds {named}, but the setting `dimension` is {given}")
+            message!("by its path it holds {named}, but {} is {given}", setting("dimension"))
         }
         (Some(dimension), _) | (_, Some(dimension)) => return Ok(dimension),
-        (None, None) => String::from(
-            "nothing says whether it holds arousal or valence; set `dimension`, or put that word \
+        (None, None) => message!(
+            "nothing says whether it holds arousal or valence; {}, or put that word \
              in its header or its path",
+            set("dimension")
         ),
     };
     Err(Problem::new(ErrorKind::Column, &file.path, cause))
@@ -167,28 +173,33 @@ fn dimension_of(file: &File, options: &Options) -> Result<Dimension, Problem> {
 /// Each row's, in seconds.
 fn times(columns: &Columns, fps: Option<f64>) -> Result<Vec<f64>, Problem> {
     let table = columns.table();
-    let refusal = |cause: String| Err(Problem::new(ErrorKind::Column, table.path(), cause));
+    let refusal = |cause: Message| Err(Problem::new(ErrorKind::Column, table.path(), cause));
     let frame = columns.find(Role::Frame);
     let times = if let Some(times) = columns.times()? {
         times.to_vec()
     } else if frame.is_none()
         && let Some(clock) = columns.unknown_clock()
     {
-        return refusal(format!(
+        return refusal(message!(
             "its column `{}` may be the time; if so, give it the role `time-s` or `time-ms` with \
-             the setting `roles`",
-            clock.name
+             {}",
+            clock.name,
+            setting("roles")
         ));
     } else if let Some(fps) = fps
         && (frame.is_some() || columns.find(Role::Rater).is_none())
     {
         times_of_frames(table, frame, fps)?
     } else if frame.is_some() {
-        return refusal("it has frame numbers and no times; set `fps`".into());
+        return refusal(message!("it has frame numbers and no times; {}", set("fps")));
     } else {
-        let cause = "no column `time`; name one with the setting `roles`, or, if each row is a \
-                     frame, set `fps`";
-        return refusal(cause.into());
+        let cause = message!(
+            "no column `time`; name one with {}, or, if each row is a \
+                     frame, {}",
+            setting("roles"),
+            set("fps")
+        );
+        return refusal(cause);
     };
     for (row, time) in times.iter().enumerate() {
         if time.is_nan() {
@@ -218,11 +229,11 @@ fn times_of_frames(table: &Table, frame: Option<usize>, fps: f64) -> Result<Vec<
 fn series(
     columns: &Columns,
     placing: &[Option<usize>; 4],
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> Result<Vec<Series>, Problem> {
     let all = columns.all();
     let refusal =
-        |cause: String| Err(Problem::new(ErrorKind::Column, columns.table().path(), cause));
+        |cause: Message| Err(Problem::new(ErrorKind::Column, columns.table().path(), cause));
     let names = |places: &[usize]| {
         some_of(&Vec::from_iter(places.iter().map(|&column| format!("`{}`", all[column].name))))
     };
@@ -273,15 +284,19 @@ fn series(
     };
     let unused: Vec<usize> = (0..all.len()).filter(is_unused).collect();
     if places.is_empty() {
-        let cause = "it has no column of ratings; if it does, give it the role `rating` with \
-                     the setting `roles`";
-        return refusal(cause.into());
+        let cause = message!(
+            "it has no column of ratings; if it does, give it the role `rating` with \
+                     {}",
+            setting("roles")
+        );
+        return refusal(cause);
     }
     if !unused.is_empty() {
-        notes.push(format!(
+        notes.push(message!(
             "not read as a rater: {}; to read one, give it the role `rating` with \
-             the setting `roles`",
-            names(&unused)
+             {}",
+            names(&unused),
+            setting("roles")
         ));
     }
 
@@ -299,10 +314,11 @@ fn series(
     let has_both_initials =
         (has_initial("a") && has_initial("v")) || (has_initial("aro") && has_initial("val"));
     if is_wide && (placing[RATER].is_some() || places.iter().all(is_axis) || has_both_initials) {
-        return refusal(format!(
+        return refusal(message!(
             "nothing says what {} hold; put `arousal` or `valence` in their names, or give them \
-             those roles with the setting `roles`",
-            names(&places)
+             those roles with {}",
+            names(&places),
+            setting("roles")
         ));
     }
     let mut series: Vec<Series> = Vec::new();
@@ -380,9 +396,10 @@ fn check_repeats(
     for column in (0..table.width()).filter(may_tell_apart) {
         if 2 * repeats.iter().filter(|pair| differ(pair, column)).count() > repeats.len() {
             let name = &columns.all()[column].name;
-            let cause = format!(
-                "rows of one time differ in `{name}`; with the setting `roles`, give it the role \
-                 `rater`, or `key` if it names recordings"
+            let cause = message!(
+                "rows of one time differ in `{name}`; with {}, give it the role \
+                 `rater`, or `key` if it names recordings",
+                setting("roles")
             );
             return Err(table.error(repeats[0][1], cause));
         }
@@ -411,7 +428,7 @@ fn values(
     table: &Table,
     column: usize,
     rows: &[usize],
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> Result<Vec<f32>, Problem> {
     let value = |&row: &usize| match table.number(row, column)? {
         number if number.abs() > 1e15 => {
@@ -435,7 +452,7 @@ fn values(
         }
     }
     if marks > 0 {
-        notes.push(format!("{marks} marks such as -99 count as missing"));
+        notes.push(message!("{marks} marks such as -99 count as missing"));
     }
     Ok(values)
 }

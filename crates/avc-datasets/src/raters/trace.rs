@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use avc_features::{Track, usual_rate};
+use avc_jobs::{Message, message, set};
 
 /// A trace is even if this share of its steps are within a fifth of the usual one.
 const EVEN_SHARE: f64 = 0.9;
@@ -87,22 +88,23 @@ impl Trace {
     }
 
     /// How its gaps were understood.
-    pub(super) fn note(&self, holds: bool) -> Option<String> {
+    pub(super) fn note(&self, holds: bool) -> Option<Message> {
         if holds {
             return None;
         }
         if self.is_log {
             let longest = self.steps().fold(0.0, f64::max);
-            return Some(format!(
+            return Some(message!(
                 "it seems to have a row only where the value changed, so each value holds until \
                  the next, for up to {longest:.2} s, and the last one to the end"
             ));
         }
         let missing: f64 = self.gaps().sum();
         if missing > 0.0 {
-            return Some(format!(
+            return Some(message!(
                 "{missing:.2} s without rows count as missing; if it has a row only where the \
-                 value changed, set `hold_labels`"
+                 value changed, {}",
+                set("hold_labels")
             ));
         }
         None

@@ -9,11 +9,11 @@ use avc_core::{Av, Dimension};
 use avc_datasets::Options;
 use avc_datasets::raters::{Panel, RatedRecording, Traces};
 use avc_features::{Cell, safe_file_name, write_table};
+use avc_jobs::{Job, Observer, Outputs, message, set_to, setting, warn, write_text};
 use avc_metrics::{Fusion, Ratings};
 use serde::{Deserialize, Serialize};
 
-use crate::jobs::{Outputs, write_text};
-use crate::{Error, Event, Observer};
+use crate::Error;
 use report::DimensionReport;
 pub use report::RaterReport;
 
@@ -37,7 +37,7 @@ pub enum FusionMethod {
 }
 
 /// What subfolders stand for. The files in them stand for the other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Subfolders {
@@ -59,34 +59,25 @@ pub enum Subfolders {
 /// assert_eq!(std::fs::read_to_string(fused)?, "time,valence\n0,0.5\n1,0.75\n2,0\n");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct RaterFusion {
     /// Of these, it uses `fps`, `dimension`, `roles` and `hold_labels`.
+    #[serde(flatten)]
     pub options: Options,
-    /// How the series are fused.
-    pub method: FusionMethod,
+    /// How the series are fused; by default, by their mean.
+    pub method: Option<FusionMethod>,
     /// What the names of the input's subfolders are. By default recordings, unless the data speaks against it.
     pub subfolders: Option<Subfolders>,
     /// The raters to leave out. Nobody else is.
     pub drop: Vec<String>,
     /// The largest delay between raters that is searched, in seconds. The default is 5.
-    pub max_delay: f64,
+    pub max_delay: Option<f64>,
     /// An HTML page that draws the traces.
     pub report: Option<PathBuf>,
-}
-
-impl Default for RaterFusion {
-    fn default() -> Self {
-        Self {
-            options: Options::default(),
-            method: FusionMethod::Mean,
-            subfolders: None,
-            drop: Vec::new(),
-            max_delay: 5.0,
-            report: None,
-        }
-    }
+    /// Replaces files that are not this input's earlier results.
+    pub overwrite: bool,
 }
 
 impl RaterFusion {
@@ -98,10 +89,11 @@ impl RaterFusion {
     /// If the input cannot be read, has a single rater or traces that share no time, or would be written over;
     /// if a setting does not suit it; or if an output cannot be written.
     pub fn run(&self, input: &Path, out: &Path, observer: Observer) -> Result<RaterReport, Error> {
-        if !(0.0..=600.0).contains(&self.max_delay) {
-            return Err(Error::Unsuitable(
-                "the setting `max_delay` must lie between 0 and 600 seconds".into(),
-            ));
+        if !(0.0..=600.0).contains(&self.max_delay()) {
+            return Err(Error::Unsuitable(message!(
+                "{} must lie between 0 and 600 seconds",
+                setting("max_delay")
+            )));
         }
         self.check_apart(input, out)?;
         let mut traces = Traces::read(input, &self.options)?;
@@ -115,18 +107,20 @@ impl RaterFusion {
         for name in &self.drop {
             if !traces.drop_rater(name) {
                 let known = Vec::from_iter(traces.raters()).join(", ");
-                return Err(Error::Unsuitable(format!(
+                return Err(Error::Unsuitable(message!(
                     "{}: it has no rater `{name}` to drop, but {known:.300}",
                     input.display()
                 )));
             }
         }
-        let panel = traces.panel(input, &self.options, self.max_delay)?;
-        let outputs = Outputs::beside(&traces.sources);
-        let tables = tables_of(&panel, out);
-        for path in tables.iter().map(|(path, _)| path).chain(&self.report) {
-            outputs.check_file(path)?;
+        let panel = traces.panel(input, &self.options, self.max_delay())?;
+        let mut outputs = Outputs::new(Job::Raters, &traces.sources, self.overwrite);
+        let mut tables = Vec::new();
+        for (path, recordings) in tables_of(&panel, out) {
+            let is_named = path == out && recordings.iter().any(|own| !own.rated.file.is_empty());
+            tables.push((outputs.claim(&path, [input])?, recordings, is_named));
         }
+        let page = self.report.as_ref().map(|path| outputs.claim(path, [input])).transpose()?;
 
         let (arousal, valence) = rayon::join(
             || self.judge(&panel, Dimension::Arousal),
@@ -139,21 +133,24 @@ impl RaterFusion {
             RaterReport::new(self, &panel, traces.raters().len(), dimensions, traces.warnings);
         report.check_shared_time(input)?;
         for warning in report.warnings() {
-            observer(Event::Warning(warning));
+            warn(observer, warning);
         }
-        for (path, recordings) in tables {
-            let is_named = path == out && recordings.iter().any(|own| !own.rated.file.is_empty());
-            write_fused(&path, recordings, is_named, panel.fps, fused)?;
+        for (table, recordings, is_named) in tables {
+            table.write(|path| write_fused(path, recordings, is_named, panel.fps, fused))?;
         }
-        if let Some(path) = &self.report {
-            write_text(path, &page::page(&report, &panel, fused))?;
+        if let Some(page) = page {
+            page.write(|path| write_text(path, &page::page(&report, input, &panel, fused)))?;
         }
         Ok(report)
     }
 
+    fn max_delay(&self) -> f64 {
+        self.max_delay.unwrap_or(5.0)
+    }
+
     /// A table in the input's folder would be a rater the next time.
     fn check_apart(&self, input: &Path, out: &Path) -> Result<(), Error> {
-        let refusal = |cause: &str| Err(Error::Unsuitable(format!("{}: {cause}", out.display())));
+        let refusal = |cause: &str| Err(Error::Unsuitable(message!("{}: {cause}", out.display())));
         let absolute = std::path::absolute(out).unwrap_or_default();
         let resolved = absolute.ancestors().find_map(|folder| folder.canonicalize().ok());
         if input.is_dir()
@@ -166,11 +163,7 @@ impl RaterFusion {
                  outside",
             );
         }
-        if let Some(report) = &self.report
-            && std::path::absolute(report).ok() == Some(absolute)
-        {
-            return refusal("two outputs have this name; change one");
-        }
+
         Ok(())
     }
 
@@ -183,9 +176,12 @@ impl RaterFusion {
         traces.reverse();
         traces.warnings.truncate(warnings);
         if reversed.is_some_and(|reversed| reversed > as_read.unwrap_or(0.0) + 0.1) {
-            let cause = "files of one name agree better than those of one subfolder; if the \
-                subfolders are raters, set `subfolders` to `raters`, and else to `recordings`";
-            return Err(Error::Unsuitable(format!("{}: {cause}", input.display())));
+            let cause = message!(
+                "files of one name agree better than those of one subfolder; if the \
+                subfolders are raters, {}, and else to `recordings`",
+                set_to("subfolders", "raters")
+            );
+            return Err(Error::Unsuitable(message!("{}: {cause}", input.display())));
         }
         Ok(())
     }
@@ -209,8 +205,8 @@ impl RaterFusion {
             return Ok(Judged { fused: series.concat(), report: None });
         }
         let ratings = Ratings::new(&series)?;
-        let max_shift = (self.max_delay * panel.fps) as usize;
-        let fusion = match self.method {
+        let max_shift = (self.max_delay() * panel.fps) as usize;
+        let fusion = match self.method.unwrap_or_default() {
             FusionMethod::Mean => Fusion::Mean,
             FusionMethod::Median => Fusion::Median,
             FusionMethod::Ewe => Fusion::Weighted,

@@ -1,18 +1,22 @@
 //! The page that draws the raters' traces.
 
+use std::path::Path;
+
 use avc_core::Av;
 use avc_datasets::raters::Panel;
-use avc_report::parts::{Page, traces};
+use avc_jobs::Message;
+use avc_report::{Page, traces};
 
 use super::RaterReport;
 
 /// Of a study, the first so many recordings are drawn.
 const MOST_RECORDINGS: usize = 50;
 
-pub(super) fn page(report: &RaterReport, panel: &Panel, fused: Av<&[f32]>) -> String {
+pub(super) fn page(report: &RaterReport, input: &Path, panel: &Panel, fused: Av<&[f32]>) -> String {
     let mut page = Page::new("Raters");
     page.paragraphs("Result", &[report.headline()]);
-    page.paragraphs("Warnings", report.warnings());
+    let shareable = |warning: &Message| warning.without_folders_of(&[input]).to_string();
+    page.paragraphs("Warnings", &Vec::from_iter(report.warnings().iter().map(shareable)));
     for (title, lines) in report.sections() {
         page.table(&title, &lines);
     }

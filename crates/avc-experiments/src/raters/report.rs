@@ -5,8 +5,9 @@ use std::path::Path;
 
 use avc_core::Av;
 use avc_datasets::raters::Panel;
+use avc_jobs::{Message, message, set};
 use avc_metrics::{Agreement, RaterProfile};
-use avc_report::parts::{Lines, figure, mean, write_aligned};
+use avc_report::{Lines, figure, mean, write_aligned};
 use serde::Serialize;
 
 use super::{FusionMethod, RaterFusion};
@@ -80,29 +81,29 @@ impl DimensionReport {
         Self { ceiling, agreement, by_rater }
     }
 
-    fn warnings(&self, dimension: &str, method: FusionMethod) -> Vec<String> {
+    fn warnings(&self, dimension: &str, method: FusionMethod) -> Vec<Message> {
         let mut warnings = Vec::new();
         for Rater { name, flags, offset, .. } in &self.by_rater {
             if offset.is_none() {
-                warnings.push(format!(
+                warnings.push(message!(
                     "the {dimension} of `{name}` shares no time with any other rater's"
                 ));
             }
             if !flags.is_empty() {
                 let weighs_nothing = method == FusionMethod::Ewe && flags.contains(&"inverted");
                 let fate = if weighs_nothing {
-                    "has no weight in this method"
+                    "has no weight in this method".into()
                 } else {
-                    "is still used; to leave a rater out, set `drop`"
+                    message!("is still used; to leave a rater out, {}", set("drop"))
                 };
-                warnings.push(format!(
+                warnings.push(message!(
                     "the {dimension} of `{name}` is {}, and {fate}",
                     flags.join(" and ")
                 ));
             }
         }
         if self.agreement.complete_moments < 2 {
-            warnings.push(format!(
+            warnings.push(message!(
                 "no stretch has everybody's {dimension}, so its ICCs are undefined; \
                  Krippendorff's alpha needs none"
             ));
@@ -110,7 +111,7 @@ impl DimensionReport {
         if let Some(alpha) = self.agreement.krippendorff_alpha
             && alpha < POOR_ALPHA
         {
-            warnings.push(format!(
+            warnings.push(message!(
                 "the raters hardly agree on {dimension}: Krippendorff's alpha is {alpha:.2}"
             ));
         }
@@ -171,7 +172,7 @@ pub struct RaterReport {
     dropped: Vec<String>,
     #[serde(flatten)]
     dimensions: Av<Option<DimensionReport>>,
-    warnings: Vec<String>,
+    warnings: Vec<Message>,
 }
 
 impl RaterReport {
@@ -180,18 +181,18 @@ impl RaterReport {
         panel: &Panel,
         raters: usize,
         dimensions: Av<Option<DimensionReport>>,
-        mut warnings: Vec<String>,
+        mut warnings: Vec<Message>,
     ) -> Self {
         for (name, own) in dimensions.as_ref().named() {
             if let Some(own) = own {
-                warnings.extend(own.warnings(name, fusion.method));
+                warnings.extend(own.warnings(name, fusion.method.unwrap_or_default()));
             }
         }
         Self {
             raters,
             recordings: panel.recordings.len(),
             fps: panel.fps,
-            method: fusion.method,
+            method: fusion.method.unwrap_or_default(),
             dropped: fusion.drop.clone(),
             dimensions,
             warnings,
@@ -209,7 +210,7 @@ impl RaterReport {
     }
 
     /// What was concluded of the files, and which raters stand out.
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[Message] {
         &self.warnings
     }
 
@@ -221,9 +222,12 @@ impl RaterReport {
                 return Ok(());
             }
         }
-        let cause = "the traces share no time; if an empty cell means that the value did not \
-            change, set `hold_labels`";
-        Err(Error::Unsuitable(format!("{}: {cause}", input.display())))
+        let cause = message!(
+            "the traces share no time; if an empty cell means that the value did not \
+            change, {}",
+            set("hold_labels")
+        );
+        Err(Error::Unsuitable(message!("{}: {cause}", input.display())))
     }
 
     pub(super) fn headline(&self) -> String {

@@ -1,10 +1,11 @@
 //! The page of recipes over folds of people.
 
-use avc_report::parts::{self as report, Figure, Lines, Page, figure, mean, quartiles};
+use avc_report::Scorecard;
+use avc_report::{self as report, Figure, Lines, Page, figure, mean, quartiles};
 
 use super::stored::Stored;
 use super::{line, listed, people};
-use crate::{ArmResult, ComparisonReport, Scorecard};
+use crate::{ArmResult, ComparisonReport};
 
 /// In the table of scores, the median stands after the arm's name and its mean.
 const MEDIAN_COLUMN: usize = 2;
@@ -13,8 +14,8 @@ pub(super) fn page(stored: &Stored, comparison: &ComparisonReport) -> Page {
     let mut page = Page::new("Recipes over folds of people");
     let arms = comparison.arms();
     page.answer(&answer(comparison));
-    if let Some(doubt) = comparison.doubt() {
-        page.warning(&format!("{doubt}."));
+    if let Some(warning) = comparison.warning() {
+        page.warning(&format!("{warning}."));
     }
 
     let mut sections = comparison.sections();

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use avc_core::{Origin, Part, Split};
 use avc_datasets::Dataset;
-use avc_report::parts::LabelSpread;
+use avc_jobs::{JobFolder, read_versioned_json, write_json};
+use avc_report::LabelSpread;
 use serde::{Deserialize, Serialize};
 
 use super::RunDetails;
 use crate::Error;
-use crate::jobs::{JobFolder, read_versioned_json, write_json};
 
 pub(crate) const DETAILS: &str = "details.json";
 const VERSION: u64 = 1;

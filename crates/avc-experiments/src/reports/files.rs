@@ -1,22 +1,62 @@
 //! A page, with each of its figures and tables as a file beside it.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use avc_core::FileError;
-use avc_features::{Cell, read_text, write_table};
-use avc_report::parts::{Page, latex};
+use avc_features::{Cell, read_text, table_text};
+use avc_jobs::{FileError, Job, Output, Outputs, write_text};
+use avc_report::{Page, latex};
 
 use crate::Error;
-use crate::jobs::write_text;
 
 /// Names the files that were written last time, so that no outdated one stays.
 const LIST: &str = ".files";
 
-pub(super) fn write(page: Page, path: &Path) -> Result<(), Error> {
+/// In the folder of the job that it describes, which owns these names.
+pub(super) fn write_own(page: Page, path: &Path) -> Result<(), Error> {
     let folder = path.with_extension("");
-    let mut names = Names::default();
+    let parts = parts_of(&page);
+    for name in outdated(&folder, &parts) {
+        let file = folder.join(name);
+        fs::remove_file(&file).map_err(FileError::at(&file))?;
+    }
+    for (name, text) in &parts {
+        write_text(&folder.join(name), text)?;
+    }
+    write_list(&folder, &parts)?;
+    Ok(write_text(path, &page.finish())?)
+}
+
+/// Anywhere else, where it replaces only an earlier report of the same `jobs`.
+pub(super) fn write_claimed(
+    page: Page,
+    path: &Path,
+    jobs: &[PathBuf],
+    overwrite: bool,
+) -> Result<(), Error> {
+    let folder = path.with_extension("");
+    let parts = parts_of(&page);
+    let mut outputs = Outputs::new(Job::Report, jobs, overwrite);
+    let page_file = outputs.claim(path, jobs)?;
+    let mut claim = |name: &String| outputs.claim(&folder.join(name), jobs);
+    let files: Vec<Output> = parts.keys().map(&mut claim).collect::<Result<_, _>>()?;
+    // One that was edited is the user's now.
+    for file in outdated(&folder, &parts).iter().flat_map(claim) {
+        file.remove()?;
+    }
+    for (file, text) in files.iter().zip(parts.values()) {
+        file.write(|path| write_text(path, text))?;
+    }
+    write_list(&folder, &parts)?;
+    Ok(page_file.write(|path| write_text(path, &page.finish()))?)
+}
+
+/// Each file's text, by its name.
+type Parts = BTreeMap<String, String>;
+
+fn parts_of(page: &Page) -> Parts {
+    let mut parts = Parts::new();
     for (title, lines) in page.tables() {
         let Some((header, rows)) = lines.split_first() else { continue };
         let header: Vec<&str> = header.iter().map(String::as_str).collect();
@@ -25,30 +65,28 @@ pub(super) fn write(page: Page, path: &Path) -> Result<(), Error> {
             cells.resize_with(header.len(), Cell::default);
             cells
         };
-        write_table(&folder.join(names.of(title, "csv")), &header, rows.iter().map(cells))?;
-        write_text(&folder.join(names.of(title, "tex")), &latex(lines))?;
+        parts.insert(new_name(&parts, title, "csv"), table_text(&header, rows.iter().map(cells)));
+        parts.insert(new_name(&parts, title, "tex"), latex(lines));
     }
     for (title, figure) in page.drawn() {
-        write_text(&folder.join(names.of(title, "svg")), &figure.svg())?;
+        parts.insert(new_name(&parts, title, "svg"), figure.svg());
     }
+    parts
+}
 
+/// The files of the last time that are there, and are not written again.
+fn outdated(folder: &Path, parts: &Parts) -> Vec<String> {
     let earlier = read_text(&folder.join(LIST)).unwrap_or_default();
-    let is_ours = |name: &str| {
+    let is_plain = |name: &str| {
         name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-.".contains(letter))
     };
-    for name in earlier.lines() {
-        if !is_ours(name) || names.taken.contains(name) {
-            continue;
-        }
-        let outdated = folder.join(name);
-        if outdated.is_file() {
-            fs::remove_file(&outdated).map_err(FileError::at(&outdated))?;
-        }
-    }
-    let mut written = Vec::from_iter(names.taken);
-    written.sort();
-    write_text(&folder.join(LIST), &written.join("\n"))?;
-    Ok(write_text(path, &page.finish())?)
+    let is_outdated =
+        |name: &&str| is_plain(name) && !parts.contains_key(*name) && folder.join(name).is_file();
+    earlier.lines().filter(is_outdated).map(String::from).collect()
+}
+
+fn write_list(folder: &Path, parts: &Parts) -> Result<(), FileError> {
+    write_text(&folder.join(LIST), &Vec::from_iter(parts.keys().cloned()).join("\n"))
 }
 
 /// A signed number stays a number, where other text that starts so is kept from being a formula.
@@ -60,26 +98,19 @@ fn cell(text: &str) -> Cell {
     }
 }
 
-#[derive(Default)]
-struct Names {
-    taken: HashSet<String>,
-}
-
-impl Names {
-    /// A new one, of the title's letters and digits.
-    fn of(&mut self, title: &str, extension: &str) -> String {
-        let title = title.to_lowercase().replace('\'', "");
-        let words: Vec<&str> = title
-            .split(|letter: char| !letter.is_ascii_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .collect();
-        let stem = format!("{:.60}", words.join("-"));
-        let mut name = format!("{stem}.{extension}");
-        let mut copy = 1;
-        while !self.taken.insert(name.clone()) {
-            copy += 1;
-            name = format!("{stem}-{copy}.{extension}");
-        }
-        name
+/// Of the title's letters and digits.
+fn new_name(parts: &Parts, title: &str, extension: &str) -> String {
+    let title = title.to_lowercase().replace('\'', "");
+    let words: Vec<&str> = title
+        .split(|letter: char| !letter.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let stem = format!("{:.60}", words.join("-"));
+    let mut name = format!("{stem}.{extension}");
+    let mut copy = 1;
+    while parts.contains_key(&name) {
+        copy += 1;
+        name = format!("{stem}-{copy}.{extension}");
     }
+    name
 }

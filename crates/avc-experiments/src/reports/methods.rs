@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use avc_core::Part;
-use avc_report::parts::{Lines, Page};
+use avc_report::{Lines, Page};
 use serde_json::Value;
 
 use super::stored::{Results, Stored};

@@ -14,71 +14,62 @@ mod stored;
 use std::path::{Path, PathBuf};
 
 use avc_core::{Av, Part};
-use avc_report::parts::Page;
+use avc_report::Page;
+use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::jobs::Outputs;
 pub(crate) use details::{DETAILS, Details, Fold};
 pub(crate) use run_details::RunDetails;
 use stored::{Results, Stored};
 
 pub(crate) const PAGE: &str = "report.html";
 
-/// Writes the report of a finished run or study again, or sets several side by side, and gives the page's path.
-///
-/// `out` is an `.html` file, or a folder for `report.html`. By default it is the run's own page, or for several
-/// `comparison.html`. A folder of the page's name gets each figure as SVG, and each table as CSV and LaTeX.
-///
-/// ```
-/// use avc_experiments::{Architecture, TrainingRecipe, TrainingRun, write_report};
-///
-/// # let folder = tempfile::tempdir()?;
-/// # let run = folder.path().join("run");
-/// # let paper = folder.path().join("paper");
-/// # let data = avc_datasets::synthetic::clips(5, 1, 20, 0);
-/// # let mut recipe = TrainingRecipe::paper(Architecture::BiGru);
-/// # recipe.network.hidden = 8;
-/// # recipe.training.epochs = 1;
-/// TrainingRun::new(recipe).run(&data, &run, &|_| ())?;
-/// let page = write_report(&[run], Some(&paper))?;
-/// assert_eq!(page, paper.join("report.html"));
-/// assert!(paper.join("report/scores.tex").is_file());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-///
-/// # Errors
-/// If a folder holds no finished run or study, or if `out` is one of another job's files or cannot be written.
-pub fn write_report(folders: &[PathBuf], out: Option<&Path>) -> Result<PathBuf, Error> {
-    let mut stored = Vec::new();
-    for folder in folders {
-        stored.push(Stored::read(folder)?);
+/// The settings for writing the report of a finished run or study again, or for setting several side by side.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ReportSettings {
+    /// Replaces files that are not the earlier report of these folders.
+    pub overwrite: bool,
+}
+
+impl ReportSettings {
+    /// Writes the page, and gives its path. `out` is an `.html` file, or a folder for `report.html`. By default it is
+    /// the run's own page, or for several `comparison.html`. A folder of the page's name gets each figure as SVG,
+    /// and each table as CSV and LaTeX.
+    ///
+    /// # Errors
+    /// If a folder holds no finished run or study, or if a file may not be replaced or cannot be written.
+    pub fn run(&self, folders: &[PathBuf], out: Option<&Path>) -> Result<PathBuf, Error> {
+        let stored: Vec<Stored> =
+            folders.iter().map(|folder| Stored::read(folder)).collect::<Result<_, _>>()?;
+        let (page, own_path) = match &stored[..] {
+            [] => return Err(Error::Unsuitable("no run or study is named".into())),
+            [one] => (page_of(one)?, Some(one.folder.join(PAGE))),
+            several => (side_by_side::page(several), None),
+        };
+        let is_page =
+            |path: &Path| path.extension().is_some_and(|own| own.eq_ignore_ascii_case("html"));
+        let path = match out {
+            Some(out) if is_page(out) => out.to_owned(),
+            Some(out) => out.join(PAGE),
+            None => own_path.clone().unwrap_or("comparison.html".into()),
+        };
+        let real = |path: &Path| path.canonicalize().ok();
+        let is_own =
+            own_path.is_some_and(|own| own == path || (own.exists() && real(&own) == real(&path)));
+        if is_own {
+            files::write_own(page, &path)?;
+        } else {
+            files::write_claimed(page, &path, folders, self.overwrite)?;
+        }
+        Ok(path)
     }
-    let (page, own_path) = match &stored[..] {
-        [] => return Err(Error::Unsuitable("no run or study is named".into())),
-        [one] => (page_of(one)?, Some(one.folder.join(PAGE))),
-        several => (side_by_side::page(several), None),
-    };
-    let is_page =
-        |path: &Path| path.extension().is_some_and(|own| own.eq_ignore_ascii_case("html"));
-    let path = match out {
-        Some(out) if is_page(out) => out.to_owned(),
-        Some(out) => out.join(PAGE),
-        None => own_path.clone().unwrap_or("comparison.html".into()),
-    };
-    let absolute = |path: &PathBuf| std::path::absolute(path).ok();
-    if own_path.as_ref().and_then(absolute) != absolute(&path) {
-        let outputs = Outputs::default();
-        outputs.check_file(&path)?;
-        outputs.check_loose_folder(&path.with_extension(""))?;
-    }
-    files::write(page, &path)?;
-    Ok(path)
 }
 
 /// In the job's own folder.
 pub(crate) fn write_own(folder: &Path) -> Result<(), Error> {
-    write_report(&[folder.to_owned()], None)?;
-    Ok(())
+    files::write_own(page_of(&Stored::read(folder)?)?, &folder.join(PAGE))
 }
 
 fn page_of(stored: &Stored) -> Result<Page, Error> {

@@ -2,18 +2,23 @@
 
 use avc_core::Av;
 use avc_features::list_folder;
-use avc_report::parts::{self as report, Page, figure};
+use avc_jobs::read_json;
+use avc_report::Scorecard;
+use avc_report::{self as report, Page, figure};
 
 use super::people;
 use super::stored::Stored;
-use crate::jobs::read_json;
-use crate::study::Outcome;
-use crate::{Error, Scorecard, StudyKind, StudyReport};
+use crate::results::Outcome;
+use crate::{Error, StudyKind, StudyReport};
 
 const SHOWN_BAGS: usize = 12;
 
 pub(super) fn page(stored: &Stored, study: &StudyReport) -> Result<Page, Error> {
-    let mut page = Page::new(&format!("{:?} study", study.kind()));
+    let mut page = Page::new(match study.kind() {
+        StudyKind::Individual => "Individual study",
+        StudyKind::Universal => "Universal study",
+        StudyKind::Finetune => "Finetune study",
+    });
     let Some((method, table)) = study.tables().next() else { return Ok(page) };
     let count = table.rows().count();
     page.answer(&answer(study, count));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use avc_core::{Av, Origin, Part};
 use avc_metrics::Pooling;
-use avc_report::parts::thinning;
+use avc_report::thinning;
 use avc_report::{Figures, ScoreTable};
 use serde::{Deserialize, Serialize};
 

@@ -2,7 +2,7 @@
 
 use avc_core::{Av, Part};
 use avc_report::Scorecard;
-use avc_report::parts::{self as report, Figure, Page, as_text, figure};
+use avc_report::{self as report, Figure, Page, as_text, figure};
 
 use super::run_details::{BASELINE, ClipCurve};
 use super::score_row::{self, ScoreRow};
@@ -129,13 +129,13 @@ pub(super) fn warnings(stored: &Stored, run: &Run) -> Vec<String> {
         ));
     }
     if tested.len() < Scorecard::ENOUGH_PEOPLE {
-        let doubt = if row.has_interval() {
+        let warning = if row.has_interval() {
             "Their intervals are likely too narrow"
         } else {
             "They have no interval"
         };
         warnings.push(format!(
-            "The scores rest on {}. {doubt}; it takes {} people to trust one.",
+            "The scores rest on {}. {warning}; it takes {} people to trust one.",
             people(tested.len()),
             Scorecard::ENOUGH_PEOPLE
         ));

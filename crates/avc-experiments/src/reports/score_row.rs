@@ -2,8 +2,8 @@
 
 use avc_core::Av;
 use avc_metrics::Interval;
-use avc_report::parts::{Lines, figure};
 use avc_report::{Figures, Scorecard};
+use avc_report::{Lines, figure};
 use serde::{Deserialize, Serialize};
 
 /// It has the fields of a serialised [`Scorecard`], and so reads from `scores.json` too.

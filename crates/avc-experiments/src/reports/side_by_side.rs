@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use avc_core::{Av, Dimension, Part};
-use avc_report::parts::{self as report, Figure, Lines, Page, figure, mean};
+use avc_report::{self as report, Figure, Lines, Page, figure, mean};
 use serde_json::Value;
 
 use super::methods::settings_of;
@@ -33,10 +33,10 @@ pub(super) fn page(all: &[Stored]) -> Page {
         }
     }
     let entries: Vec<Entry> = all.iter().flat_map(entries_of).collect();
-    let doubt = doubt(all);
-    page.answer(&answer(&entries, doubt.is_none()));
-    if let Some(doubt) = doubt {
-        page.warning(doubt);
+    let warning = warning(all);
+    page.answer(&answer(&entries, warning.is_none()));
+    if let Some(warning) = warning {
+        page.warning(warning);
     }
     let mut warned: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for (stored, run) in &runs {
@@ -151,7 +151,7 @@ impl<'a> ScoredOn<'a> {
 }
 
 /// Why their scores cannot be compared, if they cannot.
-fn doubt(all: &[Stored]) -> Option<&'static str> {
+fn warning(all: &[Stored]) -> Option<&'static str> {
     let (first, others) = all.split_first()?;
     if others.iter().any(|other| ScoredOn::of(other) != ScoredOn::of(first)) {
         return Some(

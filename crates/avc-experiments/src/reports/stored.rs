@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use avc_core::{Av, FileError, LabelScale, Part};
+use avc_core::{Av, LabelScale, Part};
 use avc_datasets::LabelDelay;
 use avc_features::Table;
+use avc_jobs::{FileError, SETTINGS, SettingsFile, message, read_json};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::score_row::ScoreRow;
 use super::{Details, Fold, RunDetails, title_of};
-use crate::jobs::{SETTINGS, SettingsFile, read_json};
 use crate::{ComparisonReport, Error, StudyReport};
 
 // The key under which each kind of job keeps its own settings.
@@ -63,16 +63,12 @@ struct ScoresFile {
 
 impl Stored {
     pub(super) fn read(folder: &Path) -> Result<Self, Error> {
-        let refusal = |cause: &str| Error::Unsuitable(format!("{}: {cause}", folder.display()));
+        let refusal = |cause: &str| Error::Unsuitable(message!("{}: {cause}", folder.display()));
         std::fs::metadata(folder).map_err(FileError::at(folder))?;
         if !folder.join(SETTINGS).exists() {
             return Err(refusal("it is no folder of a run or a study: it has no settings.json"));
         }
-        let file: SettingsFile = read_json(&folder.join(SETTINGS))?;
-        if file.is_of_later_release() {
-            return Err(refusal("a later release wrote it; upgrade the program"));
-        }
-        let SettingsFile { program, settings, .. } = file;
+        let SettingsFile { program, settings, .. } = SettingsFile::read(folder)?;
         let finished = |name: &str| {
             let path = folder.join(name);
             let cause =

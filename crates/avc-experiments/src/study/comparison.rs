@@ -5,22 +5,21 @@ use std::path::Path;
 
 use avc_core::{Av, LabelScale, Part, Samples, Split};
 use avc_datasets::{Dataset, SplitBy, folds, hold_out};
-use avc_metrics::Accumulator;
+use avc_jobs::{Job, JobFolder, Observer, Outputs, Shard, message, setting, warn};
+use avc_report::Scorecard;
+
 use avc_models::{Architecture, fingerprint};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 
-use super::ComparisonReport;
-use super::comparison_report::too_few_people;
 use super::finished::run_all;
 use crate::delays::{self, FoundDelay};
 use crate::evaluation::accumulate;
-use crate::jobs::{Job, JobFolder, Outputs};
 use crate::reports::{self, Details, Fold};
-use crate::suitability::{as_learned, unmodelled_labels};
-use crate::{Error, Evaluation, Event, Observer, RecipeName, Scorecard, Shard, TrainingRecipe};
+use crate::results::{ComparisonReport, REGIONS, Trial, too_few_people};
+use crate::suitability::{as_learned, warn_of_unmodelled_labels};
+use crate::{Error, Evaluation, RecipeName, TrainingRecipe};
 
-pub(super) const REGIONS: [&str; 5] = ["-A -V", "-A +V", "+A -V", "+A +V", "rarest cells"];
 const CELLS_PER_AXIS: usize = 4;
 /// Of the people outside a fold, this share chooses the epoch.
 const VALIDATION_SHARE: f64 = 0.15;
@@ -68,15 +67,9 @@ pub struct RecipeComparison {
     /// This process's share of the work.
     #[serde(skip)]
     pub shard: Shard,
-}
-
-/// One arm on one fold with one seed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Trial {
-    pub(super) kept_epoch: usize,
-    pub(super) all: Av<Accumulator>,
-    /// In the order of `REGIONS`.
-    pub(super) regions: Vec<Av<Accumulator>>,
+    /// Starts anew in a folder that holds other work.
+    #[serde(skip)]
+    pub overwrite: bool,
 }
 
 impl RecipeComparison {
@@ -91,6 +84,7 @@ impl RecipeComparison {
             finds_delay: false,
             command: None,
             shard: Shard::WHOLE,
+            overwrite: false,
         }
     }
 
@@ -128,17 +122,19 @@ impl RecipeComparison {
         });
         let unseen = data.samples().len() - used.samples().len();
         if unseen > 0 {
-            observer(Event::Warning(&format!(
-                "{unseen} samples are blends or in the test split, and stay unseen; \
-                 the setting `include_test` uses the test split too"
-            )));
+            warn(
+                observer,
+                message!(
+                    "{unseen} samples are blends or in the test split, and stay unseen; \
+                 {} uses the test split too",
+                    setting("include_test")
+                ),
+            );
         }
-        if let Some(notice) = unmodelled_labels(&used) {
-            observer(Event::Warning(notice));
-        }
+        warn_of_unmodelled_labels(&used, observer);
         let people = used.by_subject().len();
         if people < Scorecard::ENOUGH_PEOPLE && self.arms.len() > 1 {
-            observer(Event::Warning(&too_few_people(people)));
+            warn(observer, too_few_people(people));
         }
         let data = &used;
         let (_, baseline) = &self.arms[0];
@@ -160,9 +156,8 @@ impl RecipeComparison {
             "schema": data.schema(),
             "data_sha256": fingerprint(data.samples()),
         });
-        let outputs = Outputs::beside(data.sources());
-        let folder =
-            JobFolder::claim(folder, Job::Study, &outputs, self.shard)?.with_settings(&settings)?;
+        let outputs = Outputs::new(Job::Study, data.sources(), self.overwrite);
+        let folder = JobFolder::claim(folder, &outputs, &settings, self.shard)?;
 
         let mut names = Vec::new();
         let mut jobs = Vec::new();
@@ -184,7 +179,9 @@ impl RecipeComparison {
         let Some(trials) = run_all(&folder, &names, self.shard, observer, job)? else {
             return Ok(None);
         };
-        let report = ComparisonReport::new(self, &trials, people, delays, data.schema().scale);
+        let arms: Vec<&str> = self.arms.iter().map(|(name, _)| name.as_str()).collect();
+        let report =
+            ComparisonReport::new(&arms, self.seeds, &trials, people, delays, data.schema().scale);
         report.write(&folder)?;
         let mut details = Details::of(data, self.command.as_deref());
         for (split, fold) in splits.iter().zip(1..) {
@@ -204,7 +201,7 @@ impl RecipeComparison {
         for (name, recipe) in &self.arms {
             recipe.check(data).map_err(|error| match error {
                 Error::Augment(cause) => {
-                    Error::Unsuitable(format!("the arm `{name}` cannot run: {cause}"))
+                    Error::Unsuitable(message!("the arm `{name}` cannot run: {cause}"))
                 }
                 other => other,
             })?;
@@ -234,7 +231,7 @@ impl RecipeComparison {
         // All aggregators are scored on the same bags, so that they can be paired.
         let test = data.filter(|origin| split.part_of(origin) == Some(Part::Test));
         let test = as_learned(trained.model.network(), test);
-        let tested = Evaluation::in_memory(&trained.model, &test)?;
+        let tested = Evaluation::of(&trained.model, &test)?;
         let within =
             |region| accumulate(tested.pairs().filter(|(truth, _)| regions.holds(region, *truth)));
         Ok(Trial {

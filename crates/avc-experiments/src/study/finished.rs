@@ -1,11 +1,11 @@
 //! A study's jobs, each kept in a file once it is finished.
 
 use avc_features::safe_file_name;
+use avc_jobs::{JobFolder, Observer, Shard, read_json, side_by_side, write_json};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::jobs::{JobFolder, read_json, side_by_side, write_json};
-use crate::{Error, Observer, Shard};
+use crate::Error;
 
 const FINISHED: &str = "finished";
 
@@ -21,7 +21,7 @@ pub(super) fn run_all<R: Serialize + DeserializeOwned>(
         folder.file(FINISHED).join(format!("{index:03}-{}.json", safe_file_name(&names[index])))
     };
     let is_finished = |index: usize| file(index).exists();
-    let run_and_keep = |index: usize| {
+    let run_and_keep = |index: usize| -> Result<(), Error> {
         let result = job(index)?;
         Ok(write_json(&file(index), &result)?)
     };

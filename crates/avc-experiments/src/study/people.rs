@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 use avc_core::{Av, Bag, Clip, LabelScale, Origin, Part, Samples, Split};
 use avc_datasets::{Dataset, Labels, SplitBy, folds, hold_out};
 use avc_features::safe_file_name;
+use avc_jobs::{Call, Job, JobFolder, Observer, Outputs, Shard, message, setting, warn};
 use avc_models::{Aggregation, Architecture, Trained, fingerprint};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 
-use super::StudyReport;
 use super::finished::run_all;
 use crate::delays::{self, FoundDelay};
-use crate::jobs::{Job, JobFolder, Outputs};
 use crate::reports::{self, Details, Fold};
-use crate::suitability::{BAG_FRAMES, as_learned, unmodelled_labels};
-use crate::{Error, Evaluation, Event, Observer, Shard, TrainingRecipe};
+use crate::results::{Outcome, StudyKind, StudyReport};
+use crate::suitability::{BAG_FRAMES, as_learned, warn_of_unmodelled_labels};
+use crate::{Error, Evaluation, TrainingRecipe};
 
 /// A way to give a bag its pair.
 #[derive(Clone, Copy)]
@@ -35,19 +35,6 @@ const METHODS: [Method; 4] = [
 ];
 const PAPER_FOLD: [(Part, [u32; 4]); 2] =
     [(Part::Train, [1, 4, 6, 8]), (Part::Test, [2, 7, 9, 12])];
-
-/// Which of the paper's studies it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum StudyKind {
-    /// A model for each person, trained on two thirds of their bags (Table II).
-    Individual,
-    /// One model for each fold of people, tested on that fold (Table III).
-    Universal,
-    /// The universal model, adapted on two thirds of each held-out person's bags (Table IV).
-    Finetune,
-}
 
 /// A study of the aggregator beside its baselines. Every model keeps its last epoch, so nothing is
 /// chosen on test data. Start from [`new`](Self::new) and set fields.
@@ -97,19 +84,9 @@ pub struct Study {
     /// This process's share of the work.
     #[serde(skip)]
     pub shard: Shard,
-}
-
-/// One method's predictions for one person.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Outcome {
-    pub(crate) method: String,
-    pub(crate) person: String,
-    pub(crate) fold: usize,
-    /// Each bag's id, label and prediction.
-    pub(crate) bags: Vec<(String, Av, Av)>,
-    pub(crate) losses: Vec<f64>,
-    /// Over the frames of the first bag.
-    pub(crate) attention: Vec<f32>,
+    /// Starts anew in a folder that holds other work.
+    #[serde(skip)]
+    pub overwrite: bool,
 }
 
 /// Each person's own data.
@@ -140,6 +117,7 @@ impl Study {
             finds_delay: false,
             command: None,
             shard: Shard::WHOLE,
+            overwrite: false,
         }
     }
 
@@ -157,24 +135,23 @@ impl Study {
         if self.recipe.network.architecture != Architecture::Aggregator
             || self.recipe.augment.is_some()
         {
-            return Err(Error::Unsuitable(
-                "this study trains the aggregator, without augmentation; a `RecipeComparison` \
-                 takes any recipe"
-                    .into(),
-            ));
+            return Err(Error::Unsuitable(message!(
+                "this study trains the aggregator, without augmentation; {} \
+                 takes any recipe",
+                Call::CompareRecipes
+            )));
         }
         self.recipe.check(data)?;
-        if let Some(notice) = unmodelled_labels(data) {
-            observer(Event::Warning(notice));
-        }
+        warn_of_unmodelled_labels(data, observer);
         let mut adapting = self.recipe.training.clone();
         adapting.epochs = self.finetune_epochs;
         adapting.rate = self.finetune_rate;
         if self.kind == StudyKind::Finetune && adapting.check().is_err() {
-            return Err(Error::Unsuitable(
-                "the setting `finetune_epochs` and the setting `finetune_rate` must be above 0"
-                    .into(),
-            ));
+            return Err(Error::Unsuitable(message!(
+                "{} and {} must be above 0",
+                setting("finetune_epochs"),
+                setting("finetune_rate")
+            )));
         }
         let had_bags = data.samples().clips().is_empty();
         let known_warnings = data.warnings().len();
@@ -182,7 +159,7 @@ impl Study {
         let uncut = data.filter(|origin| origin.parents().is_empty());
         let data = as_learned(&network, uncut.clone());
         for warning in &data.warnings()[known_warnings..] {
-            observer(Event::Warning(warning));
+            warn(observer, warning);
         }
         let people = data.by_subject();
         let groups = self.groups(&data, &people, observer)?;
@@ -192,9 +169,8 @@ impl Study {
             "schema": data.schema(),
             "data_sha256": fingerprint(data.samples()),
         });
-        let outputs = Outputs::beside(data.sources());
-        let folder =
-            JobFolder::claim(folder, Job::Study, &outputs, self.shard)?.with_settings(&settings)?;
+        let outputs = Outputs::new(Job::Study, data.sources(), self.overwrite);
+        let folder = JobFolder::claim(folder, &outputs, &settings, self.shard)?;
 
         let mut names = Vec::new();
         let mut jobs = Vec::new();
@@ -306,10 +282,13 @@ impl Study {
         }
         let split = thirds(SplitBy::Sample);
         let outcome = if split.is_some() { "is split by sample" } else { "is left out" };
-        observer(Event::Warning(&format!(
-            "{person} has too little data for a split by {}, and {outcome}",
-            self.split_by
-        )));
+        warn(
+            observer,
+            message!(
+                "{person} has too little data for a split by {}, and {outcome}",
+                self.split_by
+            ),
+        );
         split
     }
 
@@ -371,7 +350,7 @@ impl Learned {
     ) -> Result<Outcome, Error> {
         let tested = own.filter(|origin| split.part_of(origin) == Some(Part::Test));
         let scored = match &self.trained {
-            Some(trained) => Evaluation::in_memory(&trained.model, &tested)?.items,
+            Some(trained) => Evaluation::of(&trained.model, &tested)?.items,
             None => Vec::new(),
         };
         let bag = |(index, bag): (usize, &Bag)| {
@@ -406,7 +385,7 @@ fn paper_fold(data: &Dataset) -> Result<Split, Error> {
             }
         }
         if split.ids(part).is_empty() {
-            return Err(Error::Unsuitable(format!(
+            return Err(Error::Unsuitable(message!(
                 "the paper's fold needs people numbered {people:?} for its {part} split, and the \
                  data has none"
             )));
@@ -424,7 +403,8 @@ fn own_estimates(
     let estimate = |outcome: &Outcome| {
         let mut frames = Vec::new();
         for (id, label, _) in &outcome.bags {
-            let estimates = Labels::read(&folder.join(safe_file_name(id) + ".csv"), None)?;
+            let estimates =
+                Labels::read(&folder.join(safe_file_name(id) + ".csv"), None, &Default::default())?;
             for estimate in estimates.values().iter().filter(|estimate| estimate.is_valid()) {
                 let rescaled = estimate.map(|value| LabelScale::SIGNED.convert(value, scale));
                 frames.push((id.clone(), *label, rescaled));

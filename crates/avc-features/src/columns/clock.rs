@@ -1,5 +1,7 @@
 //! Times as tools and people write them.
 
+use avc_jobs::{message, set, setting};
+
 use super::TimeUnit;
 use crate::{Error, Table};
 
@@ -130,8 +132,12 @@ fn read_timecodes(table: &Table, column: usize) -> Result<Vec<f64>, Error> {
     let passes_a_second = codes.iter().any(|(second, _)| *second != first_second);
     let fitting_rate = TIMECODE_RATES.into_iter().find(|&rate| rate > highest);
     let Some(rate) = fitting_rate.filter(|_| passes_a_second) else {
-        let cause = "its timecodes do not show how many frames make a second; give that column \
-                     the role `ignored` with the setting `roles`, and set `fps`";
+        let cause = message!(
+            "its timecodes do not show how many frames make a second; give that column \
+                     the role `ignored` with {}, and {}",
+            setting("roles"),
+            set("fps")
+        );
         return Err(table.error(0, cause));
     };
     let start = if first_second < 3600.0 { first_second + first_frame / rate } else { 0.0 };

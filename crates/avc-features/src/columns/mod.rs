@@ -9,6 +9,7 @@ mod tools;
 use std::mem::discriminant;
 use std::path::Path;
 
+use avc_jobs::{Message, message};
 use serde::Serialize;
 
 use crate::front_end::interpolation::usual_step;
@@ -80,7 +81,7 @@ pub struct Columns {
     columns: Vec<Column>,
     tool: Option<&'static Tool>,
     times: Result<Option<Vec<f64>>, Error>,
-    notes: Vec<String>,
+    notes: Vec<Message>,
 }
 
 impl Columns {
@@ -175,7 +176,7 @@ impl Columns {
     }
 
     /// What was concluded that the header does not say.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Message] {
         &self.notes
     }
 
@@ -275,7 +276,7 @@ impl Columns {
                 TimeUnit::Milliseconds
             }
             TimeUnit::Milliseconds if column.reason == Reason::Name && step < 5e-4 => {
-                let note = format!(
+                let note = message!(
                     "as milliseconds, `{}` would give {:.0} rows a second, so it is read as \
                      seconds",
                     column.name,

@@ -197,3 +197,18 @@ impl Roles {
 fn pattern(name: &str) -> String {
     name.split('*').map(squeezed).collect::<Vec<_>>().join("*")
 }
+
+impl FromStr for Roles {
+    type Err = String;
+
+    /// Takes `COLUMN=ROLE`, or several with commas between.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut roles = Self::default();
+        for pair in text.split(',') {
+            let (name, role) =
+                pair.rsplit_once('=').ok_or("write COLUMN=ROLE, such as stamp=time-ms")?;
+            roles.insert(name.trim(), role.parse()?);
+        }
+        Ok(roles)
+    }
+}

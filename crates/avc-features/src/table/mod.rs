@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use crate::files::has_extension;
 use crate::{Error, ErrorKind, read_text};
 use cells::Cells;
-pub use write::{Cell, write_table};
+pub use write::{Cell, table_text, write_table};
 
 /// The header is looked for in this many rows.
 const TOP_ROWS: usize = 50;

@@ -1,6 +1,6 @@
+use avc_jobs::{FileError, write_atomically};
+use std::io;
 use std::path::Path;
-
-use avc_core::{FileError, write_atomically};
 
 /// A value for [`write_table`], made from text or a number. `None` is an empty cell.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,12 +43,25 @@ pub fn write_table(
     header: &[&str],
     rows: impl IntoIterator<Item = Vec<Cell>>,
 ) -> Result<(), FileError> {
-    write_atomically(path, |file| {
-        let mut writer = csv::Writer::from_writer(file);
-        writer.write_record(header.iter().map(|&name| Cell::from(name).0))?;
-        for row in rows {
-            writer.write_record(row.iter().map(|Cell(text)| text))?;
-        }
-        writer.flush()
-    })
+    write_atomically(path, |file| write_rows(file, header, rows))
+}
+
+/// The text that [`write_table`] writes. It ends before a row that is not as long as the header.
+pub fn table_text(header: &[&str], rows: impl IntoIterator<Item = Vec<Cell>>) -> String {
+    let mut bytes = Vec::new();
+    _ = write_rows(&mut bytes, header, rows);
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn write_rows(
+    file: impl io::Write,
+    header: &[&str],
+    rows: impl IntoIterator<Item = Vec<Cell>>,
+) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(file);
+    writer.write_record(header.iter().map(|&name| Cell::from(name).0))?;
+    for row in rows {
+        writer.write_record(row.iter().map(|Cell(text)| text))?;
+    }
+    writer.flush()
 }

@@ -232,7 +232,7 @@ function showStatus() {
 }
 
 async function refresh() {
-  const answer = await fetch("/state", { signal: AbortSignal.timeout(4000) });
+  const answer = await fetch("state", { signal: AbortSignal.timeout(4000) });
   const bytes = new Uint8Array(await answer.arrayBuffer());
   const split = bytes.indexOf(10);
   if (split < 0) return;

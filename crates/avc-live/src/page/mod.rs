@@ -4,7 +4,7 @@ mod movements;
 mod server;
 
 use std::collections::VecDeque;
-use std::net::SocketAddr;
+
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -79,10 +79,10 @@ struct Encoded {
 /// a slow one delays nothing, and nothing is encoded while nobody watches.
 ///
 /// ```
-/// use avc_live::{LabelScale, Page};
+/// use avc_live::{Model, Page};
 ///
-/// let page = Page::serve(0, LabelScale::SIGNED)?;
-/// assert!(page.address().ip().is_loopback());
+/// let page = Page::serve(0, Model::starter().schema().scale)?;
+/// assert!(page.address().starts_with("127.0.0.1:"));
 /// # Ok::<(), avc_live::Error>(())
 /// ```
 #[derive(Debug)]
@@ -115,8 +115,8 @@ impl Page {
         Ok(Self { server, shown })
     }
 
-    /// Where it listens.
-    pub fn address(&self) -> SocketAddr {
+    /// What follows `http://` in its address. It holds a random secret, without which nothing is shown.
+    pub fn address(&self) -> String {
         self.server.address()
     }
 

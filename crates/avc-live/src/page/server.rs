@@ -1,4 +1,4 @@
-//! Answers GET requests from this machine's own pages, and no others.
+//! Answers GET requests from this machine's own pages that know the secret, and no others.
 
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
@@ -16,7 +16,8 @@ const GUARDS: &str = "\
         style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'\r\n\
     Cross-Origin-Resource-Policy: same-origin\r\n\
     Cross-Origin-Opener-Policy: same-origin\r\n\
-    X-Content-Type-Options: nosniff\r\n\
+    Referrer-Policy: no-referrer\r\n\
+X-Content-Type-Options: nosniff\r\n\
     Cache-Control: no-store\r\n\
     Connection: close\r\n";
 
@@ -26,6 +27,8 @@ type Answer = (&'static str, Vec<u8>);
 #[derive(Debug)]
 pub(super) struct Server {
     address: SocketAddr,
+    /// What each path starts with. Other users of the machine can reach the port too.
+    secret: String,
     closing: Arc<AtomicBool>,
     listening: Option<JoinHandle<()>>,
 }
@@ -38,7 +41,12 @@ impl Server {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let address = listener.local_addr()?;
         let closing = Arc::new(AtomicBool::new(false));
-        let route = Arc::new(route);
+        let secret = format!("/{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?);
+        let known = secret.clone();
+        let route = Arc::new(move |path: &str| {
+            let path = after_secret(path, &known).ok_or("403 Forbidden")?;
+            route(path).ok_or("404 Not Found")
+        });
         let is_closing = closing.clone();
         let listening = std::thread::Builder::new().spawn(move || {
             for connection in listener.incoming() {
@@ -53,11 +61,11 @@ impl Server {
                 }
             }
         })?;
-        Ok(Self { address, closing, listening: Some(listening) })
+        Ok(Self { address, secret, closing, listening: Some(listening) })
     }
 
-    pub(super) fn address(&self) -> SocketAddr {
-        self.address
+    pub(super) fn address(&self) -> String {
+        format!("{}{}/", self.address, self.secret)
     }
 }
 
@@ -72,7 +80,17 @@ impl Drop for Server {
     }
 }
 
-fn answer(mut connection: TcpStream, route: &impl Fn(&str) -> Option<Answer>) -> io::Result<()> {
+/// The rest of a path that starts with it. The time that this takes does not tell how much of it was right.
+fn after_secret<'a>(path: &'a str, secret: &str) -> Option<&'a str> {
+    let (start, rest) = path.split_at_checked(secret.len())?;
+    let difference = start.bytes().zip(secret.bytes()).fold(0, |all, (a, b)| all | (a ^ b));
+    (difference == 0).then_some(rest)
+}
+
+fn answer(
+    mut connection: TcpStream,
+    route: &impl Fn(&str) -> Result<Answer, &'static str>,
+) -> io::Result<()> {
     connection.set_read_timeout(Some(PATIENCE))?;
     connection.set_write_timeout(Some(PATIENCE))?;
     let mut bytes = vec![0; MOST_REQUEST_BYTES];
@@ -86,7 +104,7 @@ fn answer(mut connection: TcpStream, route: &impl Fn(&str) -> Option<Answer>) ->
         let mut request = httparse::Request::new(&mut headers);
         match request.parse(&bytes[..filled]) {
             Ok(httparse::Status::Partial) => {}
-            Ok(_) => break admitted(&request).and_then(|path| route(path).ok_or("404 Not Found")),
+            Ok(_) => break admitted(&request).and_then(route),
             Err(_) => break Err("400 Bad Request"),
         }
     };
@@ -118,7 +136,7 @@ fn admitted<'a>(request: &httparse::Request<'_, 'a>) -> Result<&'a str, &'static
     let is_own_origin = header("origin").is_none_or(|origin| origin == format!("http://{host}"));
     let is_own_site =
         header("sec-fetch-site").is_none_or(|site| site == "same-origin" || site == "none");
-    let is_allowed = is_local && is_own_origin && (path == "/" || is_own_site);
+    let is_allowed = is_local && is_own_origin && (path.ends_with('/') || is_own_site);
     if !is_allowed {
         return Err("403 Forbidden");
     }

@@ -6,21 +6,10 @@ use avc_features::Preparation;
 use avc_onnx::{Graph, Size, Value};
 
 use crate::Model;
+use crate::kinds::{BATCH, Export, FRAMES_AXIS};
 
-pub(crate) const BATCH: Size = Size::Free("batch");
 const FRAMES: Size = Size::Free("frames");
-pub(crate) const FRAMES_AXIS: usize = 1;
 const LAST_AXIS: usize = 2;
-
-/// A graph that a kind of model adds its network to.
-pub(crate) struct Export<'a> {
-    pub(crate) model: &'a Model,
-    pub(crate) graph: Graph,
-    /// (batch, frames, 1): whether a frame has a value that is not finite.
-    pub(crate) is_invalid: Value,
-    /// The state after the last frame, of a network that carries one.
-    pub(crate) state: Option<(Value, [Size; 3])>,
-}
 
 impl Model {
     /// The bytes of an ONNX file. Its input `features` is (batch, frames, width), and its outputs `arousal` and
@@ -58,20 +47,7 @@ impl Model {
     }
 }
 
-impl<'a> Export<'a> {
-    /// By PyTorch's name.
-    pub(crate) fn tensor(&self, name: &str) -> &'a [f32] {
-        let found = self.model.shape.places().find(|(tensor, _)| tensor.name == name);
-        let (_, place) = found.expect("a kind asks only for its own tensors");
-        &self.model.weights[place]
-    }
-
-    pub(crate) fn linear(&mut self, input: Value, name: &str) -> Value {
-        let weights = self.tensor(&format!("{name}.weight"));
-        let bias = self.tensor(&format!("{name}.bias"));
-        self.graph.dense(input, weights, bias)
-    }
-
+impl Export<'_> {
     /// The network's input, with zeros for an invalid frame.
     fn scaled(&mut self, features: Value) -> Value {
         let graph = &mut self.graph;

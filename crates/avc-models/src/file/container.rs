@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use avc_core::{FileError, write_atomically};
+use avc_jobs::{FileError, hex, write_atomically};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::de::DeserializeOwned;
@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::Error;
+use crate::kinds::Tensors;
 
 /// safetensors orders its metadata by chance, so all goes under one key.
 const KEY: &str = "avc";
@@ -24,12 +25,6 @@ struct Envelope {
     /// Of the record and the tensors.
     sha256: String,
     record: serde_json::Value,
-}
-
-pub(crate) type Tensors = BTreeMap<String, (Vec<usize>, Vec<f32>)>;
-
-pub(crate) fn hex(digest: Sha256) -> String {
-    digest.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn checksum(record: &serde_json::Value, tensors: &BTreeMap<&str, TensorView>) -> String {

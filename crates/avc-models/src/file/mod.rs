@@ -6,14 +6,12 @@ use std::path::Path;
 
 use avc_features::{Schema, limits};
 
+use crate::kinds::Tensors;
 use crate::model::Record;
 use crate::{Architecture, Device, Error, Model};
-use container::Tensors;
 
 const FORMAT: &str = "avc-model";
-/// It may be causal, and its scaling may take square roots. Other models are written as version 1, so that
-/// earlier programs read them.
-const NEWEST_VERSION: u64 = 2;
+const VERSION: u64 = 3;
 
 impl Model {
     /// Writes one safetensors file, whole or not at all. Its tensors have PyTorch's names.
@@ -28,10 +26,8 @@ impl Model {
                 (tensor.name.as_str(), &tensor.shape[..], &self.weights[place.clone()])
             })
             .collect();
-        let has_roots = self.record.scaling.as_ref().is_some_and(|scaling| scaling.roots() > 0);
-        let is_causal = self.network().architecture == Architecture::Causal;
-        let version = if has_roots || is_causal { NEWEST_VERSION } else { 1 };
-        container::write(path, FORMAT, version, &self.record, &tensors)
+
+        container::write(path, FORMAT, VERSION, &self.record.with_names_hashed(), &tensors)
     }
 
     /// Reads a model file, or a PyTorch state dict with the same names that was saved as safetensors.
@@ -75,8 +71,7 @@ impl Model {
     /// # Errors
     /// If the bytes are no model, are cut off or altered, or are of a later version.
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
-        let (record, mut tensors) =
-            container::parse::<Record>(path, bytes, FORMAT, NEWEST_VERSION)?;
+        let (record, mut tensors) = container::parse::<Record>(path, bytes, FORMAT, VERSION)?;
         let record = record.or_else(|| of_state_dict(&tensors)).ok_or_else(|| {
             Error::damaged(path, "it has neither `gru.weight_ih_l0` nor `project.weight`")
         })?;

@@ -2,19 +2,27 @@
 //! description and its twin.
 
 mod aggregator;
-pub(crate) mod gru;
+mod fused;
+mod gru;
+mod onnx;
+mod twin;
+
+use std::collections::BTreeMap;
 
 use avc_core::LabelScale;
 use avc_kernels::{Isa, ShapeError, TensorSpec};
+use avc_onnx::Value;
 use candle_core::Tensor;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Fused, Plain};
-use crate::export::Export;
-use crate::file::container::Tensors;
 use crate::network::Shape;
 use crate::{Network, Training};
-use avc_onnx::Value;
+pub(crate) use fused::{AROUSAL, Batch, Fused, OutputGradients, Pair, VALENCE, with_tape};
+pub(crate) use onnx::{BATCH, Export, FRAMES_AXIS};
+pub(crate) use twin::Twin;
+
+/// A state dict: each tensor's shape and values, by its name.
+pub(crate) type Tensors = BTreeMap<String, (Vec<usize>, Vec<f32>)>;
 
 /// Which network it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -120,11 +128,21 @@ pub(crate) trait Kind {
     /// The forward pass in plain candle ops: the outputs, and each frame's attention if it has any.
     fn twin(
         &self,
-        plain: &Plain,
+        twin: &Twin,
         frames: Tensor,
         lengths: &[usize],
         dropout: &[f32],
     ) -> candle_core::Result<(Tensor, Vec<f32>)>;
+
+    /// One frame in plain candle ops, of a network that carries these `states`.
+    fn twin_step(
+        &self,
+        _twin: &Twin,
+        _frame: Tensor,
+        _states: &mut Vec<Tensor>,
+    ) -> candle_core::Result<Tensor> {
+        candle_core::bail!("this network carries no state")
+    }
 }
 
 fn matrix_size(tensors: &Tensors, name: &str) -> Option<[usize; 2]> {

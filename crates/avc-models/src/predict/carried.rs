@@ -4,7 +4,7 @@ use avc_core::Av;
 use avc_core::ndarray::aview1;
 use avc_features::Arrival;
 
-use crate::engine::State;
+use crate::backend::State;
 use crate::{Error, Model};
 
 #[derive(Debug)]
@@ -38,7 +38,7 @@ impl Carried {
         self.gap = 0;
         self.scaled.clear();
         model.front_end().append_scaled(aview1(&frame[..model.inputs()]), &mut self.scaled);
-        let outputs = model.engine.step(&self.scaled, &mut self.state)?;
+        let outputs = model.backend.step(&self.scaled, &mut self.state)?;
         // A state that is not finite would spoil every later frame.
         let label = model.to_label(outputs).inspect_err(|_| self.reset())?;
         self.latest = Some(label);

@@ -10,16 +10,18 @@ use std::path::Path;
 
 use avc_core::ndarray::ArrayView2;
 use avc_core::{Av, Samples, usable_rows};
-use avc_features::{ErrorKind, Schema, Track};
+use avc_features::{ErrorKind, Preparation, Schema, Track};
+use avc_jobs::{Observer, message, setting, warn};
 use rayon::prelude::*;
 
-use crate::{Error, Model};
+use serde::{Deserialize, Serialize};
+
+use crate::{Architecture, Error, Model};
 pub(crate) use streaming::DEFAULT_WINDOW;
 pub use streaming::Streaming;
 
 /// What a model sees of a recording when it predicts a frame. The causal model always sees just the past.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Inference {
     /// The frame's window, of those that the recording is cut into.
     #[default]
@@ -31,8 +33,51 @@ pub enum Inference {
     Streaming,
 }
 
+/// The settings that choose an [`Inference`]. With neither, it is offline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct InferenceSettings {
+    /// The model sees only the past, as it does live.
+    pub streaming: bool,
+    /// A bi-GRU's windows overlap by half.
+    pub overlap: bool,
+}
+
+impl InferenceSettings {
+    /// What they ask of this model. The observer hears if `overlap` has no effect on it.
+    ///
+    /// # Errors
+    /// If both are set.
+    pub fn for_model(self, model: &Model, observer: Observer) -> Result<Inference, Error> {
+        let architecture = model.network().architecture;
+        match (self.streaming, self.overlap) {
+            (true, true) => Err(Error::Setting(message!(
+                "{} cannot be used with {}",
+                setting("overlap"),
+                setting("streaming")
+            ))),
+            (true, false) => Ok(Inference::Streaming),
+            (false, false) => Ok(Inference::Offline),
+            (false, true) => {
+                if architecture != Architecture::BiGru {
+                    let name = architecture.name();
+                    warn(
+                        observer,
+                        message!(
+                            "{} is for the bi-GRU, and has no effect on `{name}`",
+                            setting("overlap")
+                        ),
+                    );
+                }
+                Ok(Inference::Overlapping)
+            }
+        }
+    }
+}
+
 /// What a model says of a track or a bag, on its labels' scale and held within it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Prediction {
     /// A pair for each frame: its own, or that of its window or bag. NaN for an invalid frame.
@@ -47,8 +92,7 @@ impl Prediction {
         Av::mean(self.frames.iter().copied()).unwrap_or(Av::NAN)
     }
 
-    #[doc(hidden)]
-    pub fn of_frames(frames: Vec<Av>) -> Self {
+    fn of_frames(frames: Vec<Av>) -> Self {
         Self { frames, attention: Vec::new() }
     }
 
@@ -63,51 +107,39 @@ impl Prediction {
 }
 
 impl Model {
-    /// Predicts frames x width at the model's own rate: window by window, or with the causal model's state.
-    /// They are prepared as [`FrontEnd::prepare_array`](crate::FrontEnd::prepare_array) describes.
+    /// Predicts one person's frames x width, at the model's own rate. They get all the preparation that the model
+    /// records: where it standardises each person, these frames are all that it knows of them. An array has no head
+    /// pose, so a frame that is turned too far must be NaN, and a jaw must be among the features.
     ///
     /// # Errors
     /// If the frames do not suit the model, as with another number of features.
     pub fn predict(&self, features: ArrayView2<'_, f32>) -> Result<Prediction, Error> {
-        self.predict_at(features, None)
+        let Preparation { clip_outliers, fill_gaps, per_person, .. } = self.schema().preparation;
+        if clip_outliers || fill_gaps > 0 || per_person {
+            return self.predict_track(self.track_of(features)?, Inference::Offline);
+        }
+        self.at_rate(features, None, Inference::Offline)
     }
 
-    /// Predicts all the frames as one bag or window.
+    /// The array that [`predict`](Self::predict) takes as a track, which can be given times or a rate.
     ///
     /// # Errors
-    /// Those of [`predict`](Self::predict).
-    pub fn predict_bag(&self, features: ArrayView2<'_, f32>) -> Result<Prediction, Error> {
-        self.as_one_bag(self.front_end().prepare_array(features).view())
-    }
-
-    /// Like [`predict`](Self::predict), for frames at another rate: they are resampled to the model's,
-    /// and the predictions back. If either rate is unknown, nothing is resampled.
-    ///
-    /// # Errors
-    /// Those of [`predict`](Self::predict), and if the frames cannot be resampled from `fps`.
-    pub fn predict_at(
-        &self,
-        features: ArrayView2<'_, f32>,
-        fps: Option<f64>,
-    ) -> Result<Prediction, Error> {
-        let prepared = self.front_end().prepare_array(features);
-        self.at_rate(prepared.view(), fps, Inference::Offline)
+    /// If it is empty.
+    pub fn track_of(&self, features: ArrayView2<'_, f32>) -> Result<Track, Error> {
+        let mut track = Track::named(Path::new("the features"), features.to_owned())?;
+        let mut applied = Preparation::default();
+        applied.jaw = self.schema().preparation.jaw;
+        track.set_applied(applied);
+        Ok(track)
     }
 
     /// Predicts a track as it was read: matches its features by name, prepares them as in training,
     /// and resamples by time. Gives a pair for each of its frames.
     ///
     /// # Errors
-    /// If the track lacks one of the model's features, or cannot be prepared as in training.
-    pub fn predict_track(&self, track: Track) -> Result<Prediction, Error> {
-        self.predict_track_with(track, Inference::Offline)
-    }
-
-    /// Like [`predict_track`](Self::predict_track), with a choice of what the model sees.
-    ///
-    /// # Errors
-    /// If the track does not suit the model, or if the model cannot stream and is asked to.
-    pub fn predict_track_with(
+    /// If the track lacks one of the model's features, or cannot be prepared as in training, or if the
+    /// model cannot stream and is asked to.
+    pub fn predict_track(
         &self,
         mut track: Track,
         inference: Inference,
@@ -124,20 +156,8 @@ impl Model {
     /// Predicts each clip or bag of a dataset, side by side. `schema` says what they have had.
     ///
     /// # Errors
-    /// If the samples do not suit the model, as with another number of features.
-    pub fn predict_samples(
-        &self,
-        samples: &Samples,
-        schema: &Schema,
-    ) -> Result<Vec<Prediction>, Error> {
-        self.predict_samples_with(samples, schema, Inference::Offline)
-    }
-
-    /// Like [`predict_samples`](Self::predict_samples), with a choice of what the model sees.
-    ///
-    /// # Errors
     /// If the samples do not suit the model, or if the model cannot stream and is asked to.
-    pub fn predict_samples_with(
+    pub fn predict_samples(
         &self,
         samples: &Samples,
         schema: &Schema,
@@ -153,7 +173,6 @@ impl Model {
     }
 
     /// How many frames at `fps` last as long as its window.
-    #[doc(hidden)]
     pub fn window_at(&self, fps: Option<f64>) -> Option<NonZeroUsize> {
         let stretch = match (fps, self.schema().fps) {
             (Some(fps), Some(own)) => fps / own,
@@ -169,6 +188,11 @@ impl Model {
         schema: &Schema,
         predict: impl Fn(ArrayView2<'_, f32>) -> Result<Prediction, Error> + Sync,
     ) -> Result<Vec<Prediction>, Error> {
+        if let Some(conflict) = self.schema().preparation_conflict(schema) {
+            return Err(Error::Data(message!(
+                "the data does not suit the model: it has {conflict}"
+            )));
+        }
         let is_prepared = schema.preparation == self.schema().preparation;
         let features: Vec<_> = samples.features().collect();
         let prepare_and_predict = |features: ArrayView2<'_, f32>| {
@@ -216,7 +240,7 @@ impl Model {
             return Ok(self.at_own_rate(features, inference)?.masked(features));
         };
         if self.network().kind().carries_state() {
-            return self.replay_prepared(features, Some(&times), NonZeroUsize::MIN);
+            return self.replay_prepared(features, Some(times), NonZeroUsize::MIN);
         }
         if !self.network().kind().keeps_time() {
             // It ignores order and pace, so its window only has to last as long.

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use avc_core::ndarray::{ArrayView2, Axis};
 use avc_core::{Av, usable_rows};
 
-use crate::engine::Batch;
+use crate::kinds::Batch;
 use crate::{Error, Model, Prediction};
 
 /// Frames in one pass: enough to share the loads of the weights, and few enough to stay in the cache.
@@ -36,7 +36,7 @@ impl Model {
             let (outputs, attention) = if batch.lengths.is_empty() {
                 (Vec::new(), Vec::new())
             } else {
-                self.engine.predict(&batch)?
+                self.backend.predict(&batch)?
             };
             let labels: Result<Vec<Av>, Error> =
                 outputs.into_iter().map(|pair| self.to_label(pair)).collect();

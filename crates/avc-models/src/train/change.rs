@@ -6,7 +6,7 @@
 use avc_core::Av;
 
 use super::training_set::LabelledBatch;
-use crate::engine::{AROUSAL, Pair, VALENCE};
+use crate::kinds::{AROUSAL, Pair, VALENCE};
 
 const RUN_FRAMES: usize = 16;
 
@@ -83,11 +83,9 @@ mod tests {
 
     #[test]
     fn an_offset_is_free_and_the_gradients_are_its_differences() {
-        let mut stream = avc_core::Stream::new(0, "labels", 0);
+        let mut rng = avc_core::SeededRng::new(0, "labels", 0);
         let mut draw = || {
-            (0..45)
-                .map(|_| Av::<()>::default().map(|()| stream.normal() as f32))
-                .collect::<Vec<_>>()
+            (0..45).map(|_| Av::<()>::default().map(|()| rng.normal() as f32)).collect::<Vec<_>>()
         };
         let mut labelled = LabelledBatch { truth: draw(), ..LabelledBatch::default() };
         let predicted = draw();

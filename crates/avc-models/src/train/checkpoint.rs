@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use avc_core::Samples;
+use avc_jobs::hex;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{Epoch, Trainer};
-use crate::file::container::{self, hex};
+use crate::file::container;
 use crate::{Error, Model};
 
 const FORMAT: &str = "avc-checkpoint";
@@ -110,7 +111,7 @@ impl Trainer {
         self.stepper.steps = progress.steps;
         self.passes = progress.passes;
         self.history = progress.history;
-        self.model.engine.load(&self.model.weights)
+        self.model.backend.load(&self.model.weights)
     }
 
     pub(super) fn save_checkpoint(&mut self) -> Result<(), Error> {

@@ -8,12 +8,13 @@ pub(crate) mod training_set;
 
 use std::path::PathBuf;
 
-use avc_core::{AsClip, Av, Cancel, Part, Samples, Split};
+use avc_core::{AsClip, Av, Part, Samples, Split};
 use avc_features::Scaling;
+use avc_jobs::{Cancel, Message};
 use avc_metrics::{Accumulator, Scores};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Model};
+use crate::{Error, Inference, Model};
 pub use checkpoint::fingerprint;
 pub use settings::{Optimizer, Training};
 use step::Stepper;
@@ -74,7 +75,7 @@ pub struct Trained {
 ///
 /// let trained = Trainer::new(model, training, train)?.run(|_| ())?;
 /// assert_eq!(trained.history.len(), 3);
-/// assert!(trained.model.trained_on("p1"));
+/// assert!(trained.model.people().trained_on("p1"));
 /// # Ok::<(), avc_models::Error>(())
 /// ```
 #[derive(Debug)]
@@ -161,7 +162,7 @@ impl Trainer {
         let Self { mut model, best, stepper, history, .. } = self;
         let kept = if best.is_empty() { stepper.average } else { best };
         if !kept.is_empty() {
-            model.engine.load(&kept)?;
+            model.backend.load(&kept)?;
             model.weights = kept;
         }
         let mut split = Split::default();
@@ -171,7 +172,7 @@ impl Trainer {
         for origin in self.validation.origins() {
             split.insert(origin, Part::Validation);
         }
-        model.set_split(split);
+        model.set_split(&split);
         Ok(Trained { model, history, kept_epoch })
     }
 
@@ -244,11 +245,12 @@ impl Trainer {
             return Ok(None);
         }
         if !self.stepper.average.is_empty() {
-            self.model.engine.load(&self.stepper.average)?;
+            self.model.backend.load(&self.stepper.average)?;
         }
-        let predictions = self.model.predict_samples(&self.validation, self.model.schema());
+        let predictions =
+            self.model.predict_samples(&self.validation, self.model.schema(), Inference::Offline);
         // Training goes on from its own weights, also after an error.
-        self.model.engine.load(&self.model.weights)?;
+        self.model.backend.load(&self.model.weights)?;
         let predictions = predictions?;
         let mut pairs: Vec<(Av, Av)> = Vec::new();
         for (clip, prediction) in self.validation.clips().iter().zip(&predictions) {
@@ -261,7 +263,7 @@ impl Trainer {
             pairs.into_iter().map(|(truth, predicted)| truth.zip(predicted)).collect();
         let scores = pairs.try_map(|pairs| {
             let mut joined = Accumulator::new().skip_nan();
-            joined.add_pairs(pairs).map_err(|cause| Error::Data(cause.to_string()))?;
+            joined.add_pairs(pairs).map_err(|cause| Error::Data(Message::of(cause)))?;
             Ok::<_, Error>(joined.scores())
         })?;
         Ok(Some(scores))

@@ -1,5 +1,6 @@
 use std::num::NonZeroUsize;
 
+use avc_jobs::{message, setting};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -72,7 +73,7 @@ impl Training {
         Error::check(self.decay >= 0.0 && self.decay.is_finite(), "`decay` must be at least 0")?;
         Error::check(
             self.change_weight >= 0.0 && self.change_weight.is_finite(),
-            "the setting `change_weight` must be at least 0",
+            message!("{} must be at least 0", setting("change_weight")),
         )?;
         Error::check(
             (0.0..1.0).contains(&self.dropout),

@@ -1,11 +1,12 @@
 //! One step: dropout, the loss and its gradient, and the optimiser.
 
-use avc_core::{Av, Stream};
+use avc_core::{Av, SeededRng};
+use avc_jobs::Message;
 use avc_kernels::{AdamStep, Isa};
 use avc_metrics::CombinedLoss;
 
 use super::training_set::LabelledBatch;
-use crate::engine::Pair;
+use crate::kinds::Pair;
 use crate::{Error, Model, Optimizer, Training};
 
 /// What the optimiser remembers, and its working memory.
@@ -79,7 +80,7 @@ impl Stepper {
             }
             output_gradients
         };
-        model.engine.gradients(
+        model.backend.gradients(
             &labelled.batch,
             &self.dropout,
             &mut of_outputs,
@@ -102,9 +103,9 @@ impl Stepper {
                 &mut self.means,
                 &mut self.squares,
             )
-            .map_err(|cause| Error::Data(cause.to_string()))?;
+            .map_err(|cause| Error::Data(Message::of(cause)))?;
         self.update_average(training.averaging, &model.weights);
-        model.engine.load(&model.weights)?;
+        model.backend.load(&model.weights)?;
         Ok(value)
     }
 
@@ -130,11 +131,11 @@ impl Stepper {
         // Multiplying the bits by 0 or 1 needs no branch.
         let factor_for =
             |draw: u16| f32::from_bits(factor.to_bits() * u32::from(draw >= threshold));
-        let mut stream = Stream::new(training.seed, "dropout", self.steps);
+        let mut rng = SeededRng::new(training.seed, "dropout", self.steps);
         self.dropout.resize(count.next_multiple_of(16), 0.0);
         for factors in self.dropout.as_chunks_mut::<16>().0 {
             // Each random word makes four draws of 16 bits.
-            let words: [u64; 4] = std::array::from_fn(|_| stream.bits());
+            let words: [u64; 4] = std::array::from_fn(|_| rng.bits());
             let draws: [u16; 16] =
                 std::array::from_fn(|lane| (words[lane / 4] >> (lane % 4 * 16)) as u16);
             *factors = draws.map(factor_for);

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use avc_core::ndarray::s;
-use avc_core::{AsClip, Av, Samples, Stream, usable_rows, windows};
+use avc_core::{AsClip, Av, Samples, SeededRng, usable_rows, windows};
+use avc_jobs::{message, set_to};
 
-use crate::engine::Batch;
+use crate::kinds::Batch;
 use crate::{Error, Model, Training};
 
 /// A window of a clip, or a whole bag.
@@ -49,7 +50,7 @@ impl TrainingSet {
 
     /// Every window with a valid frame, or every bag, once and in a random order.
     pub(super) fn pass(&self, model: &Model, training: &Training, index: u64) -> Vec<Piece> {
-        let mut stream = Stream::new(training.seed, "order", index);
+        let mut rng = SeededRng::new(training.seed, "order", index);
         let mut pieces = Vec::new();
         for (sample, bag) in self.samples.bags().iter().enumerate() {
             pieces.push(Piece { sample, frames: 0..bag.features().nrows() });
@@ -57,7 +58,7 @@ impl TrainingSet {
         for (sample, labels) in self.labels.iter().enumerate() {
             let window = model.network().window.unwrap_or(std::num::NonZeroUsize::MAX);
             let offset = if training.random_offsets && labels.len() > window.get() {
-                stream.below(window.get())
+                rng.below(window.get())
             } else {
                 0
             };
@@ -69,7 +70,7 @@ impl TrainingSet {
                 }
             }
         }
-        stream.shuffle(&mut pieces);
+        rng.shuffle(&mut pieces);
         pieces
     }
 
@@ -108,19 +109,19 @@ pub(super) fn check_suits(model: &Model, samples: &Samples) -> Result<(), Error>
     let architecture = model.network().architecture;
     let name = architecture.name();
     if architecture.learns_from_bags() && !samples.clips().is_empty() {
-        return Err(Error::Data(format!(
+        return Err(Error::Data(message!(
             "`{name}` learns from bags; cut the clips into bags first"
         )));
     }
     if !architecture.learns_from_bags() && !samples.bags().is_empty() {
-        return Err(Error::Data(format!(
-            "`{name}` needs a label for each frame, and bags have one in all; set `architecture` \
-             to `aggregator`"
+        return Err(Error::Data(message!(
+            "`{name}` needs a label for each frame, and bags have one in all; {}",
+            set_to("model", "aggregator")
         )));
     }
     for (origin, features) in samples.origins().zip(samples.features()) {
         if let Err(cause) = model.check_width(features.ncols()) {
-            return Err(Error::Data(format!("`{}`: {cause}", origin.id())));
+            return Err(Error::Data(message!("`{}`: {cause}", origin.id())));
         }
     }
     Ok(())

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, overload
 from numpy.typing import ArrayLike
 
 from avc import _arrays, _native
-from avc._flags import flags
+from avc._settings import settings
 
 
 class Blend(NamedTuple):
@@ -50,4 +50,4 @@ def augment(
     for index, (own_features, own_labels) in enumerate(zip(features, labels, strict=True)):
         rows = _arrays.rows(own_features, f"features[{index}]")
         clips.append((rows, _arrays.labels(own_labels, f"labels[{index}]", (len(rows), 2))))
-    return Blends(_native.Plan(clips, flags({"seed": seed, **keywords})))
+    return Blends(_native.Plan(clips, seed, settings(keywords)))

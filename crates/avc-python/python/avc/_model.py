@@ -6,7 +6,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from avc import _arrays, _native
-from avc._flags import Path, flags
+from avc._settings import Path, settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ class Model:
         names.
         """
         rows = _arrays.rows(self._in_own_order(features), "features")
-        inference = flags({"streaming": streaming, "overlap": overlap})
+        inference = settings({"streaming": streaming, "overlap": overlap})
         arousal, valence, attention = self._native.predict(rows, fps, inference)
         return Prediction(arousal, valence, attention if len(attention) else None)
 
@@ -56,9 +56,9 @@ class Model:
         """Writes a model file."""
         self._native.save(path)
 
-    def export(self, path: Path) -> None:
+    def export(self, path: Path, *, overwrite: bool = False) -> None:
         """Writes an ONNX file, as `avc export` does."""
-        self._native.export(path)
+        self._native.export(path, settings({"overwrite": overwrite}))
 
     def __repr__(self) -> str:
         return f"Model(kind={self.kind!r}, width={self.width}, extractor={self.extractor!r})"

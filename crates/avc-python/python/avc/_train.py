@@ -1,20 +1,24 @@
-"""Training, through the program's own command."""
+"""Training, on datasets or on arrays."""
 
-import csv
 import json
 import os
-import pathlib
 import warnings
 from collections.abc import Sequence
-from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from avc import _arrays, _native
-from avc._flags import Path, flags
-from avc._model import Model
+from avc._model import Model, loaded
+from avc._settings import Path, settings
+
+
+class Array(NamedTuple):
+    features: _arrays.Floats
+    labels: _arrays.Floats
+    subject: str
+    part: str | None
 
 
 def train(
@@ -25,30 +29,23 @@ def train(
     subjects: Sequence[object] | None = None,
     split: Sequence[str] | None = None,
     init: Model | Path | None = None,
+    threads: int | None = None,
     **keywords: Any,
 ) -> Model:
     """Trains as `avc train` does, whose flags are the keywords. The scores are in the model's `summary`.
 
     `data` is one or more dataset folders, or (frames, width) arrays. Those need `labels`: (frames, 2) for a
-    clip,
-    or (2,) for a bag. `subjects` and `split` name each array's person and part. `out` keeps the run, and
+    clip, or (2,) for a bag. `subjects` and `split` name each array's person and part. `out` keeps the run, and
     resumes it.
     """
-    with TemporaryDirectory() as temporary:
-        desk = pathlib.Path(temporary)
-        if labels is not None:
-            folders = [write_dataset(desk / "arrays", data, labels, subjects, split)]
-        elif subjects is not None or split is not None:
-            raise TypeError("`subjects` and `split` are for arrays; a dataset has its own")
-        else:
-            folders = as_folders(data)
-        if isinstance(init, Model):
-            init.save(desk / "init.safetensors")
-            init = desk / "init.safetensors"
-        given = flags({"out": desk / "run" if out is None else out, "init": init, **keywords})
-        summary = json.loads(_native.run(["train", *given, "--", *folders]))
-        model = Model.load(pathlib.Path(summary["model"]).absolute())
-    model.summary = summary
+    if labels is None and (subjects is not None or split is not None):
+        raise TypeError("`subjects` and `split` are for arrays; a dataset has its own")
+    folders = as_folders(data) if labels is None else []
+    arrays = [] if labels is None else as_arrays(data, labels, subjects, split)
+    start = None if init is None else loaded(init)._native
+    native, summary = _native.train(folders, arrays, start, out, threads, settings(keywords))
+    model = Model(native)
+    model.summary = json.loads(summary)
     return model
 
 
@@ -59,14 +56,9 @@ def as_folders(data: Any) -> list[str]:
     return [os.fspath(path) for path in paths]
 
 
-def write_dataset(
-    folder: pathlib.Path,
-    features: Any,
-    labels: Sequence[ArrayLike],
-    subjects: Sequence[object] | None,
-    split: Sequence[str] | None,
-) -> str:
-    """As a manifest dataset, the arrays get every flag that reads data."""
+def as_arrays(
+    features: Any, labels: Sequence[ArrayLike], subjects: Sequence[object] | None, split: Sequence[str] | None
+) -> list[Array]:
     count = len(features)
     if subjects is None:
         warning = "there are no `subjects`, so each array counts as another person"
@@ -78,28 +70,10 @@ def write_dataset(
     if count == 0:
         raise ValueError("there are no arrays")
 
-    folder.mkdir()
-    rows: list[dict[str, object]] = []
+    arrays = []
     for index, (own_features, own_labels) in enumerate(zip(features, labels, strict=True)):
         frames = _arrays.rows(own_features, f"features[{index}]")
-        np.save(folder / f"features{index}.npy", frames)
-        row = {
-            "id": index,
-            "subject": people[index],
-            "split": parts[index],
-            "features": f"features{index}.npy",
-        }
         is_bag = np.ndim(labels[0]) == 1
         pairs = _arrays.labels(own_labels, f"labels[{index}]", (2,) if is_bag else (len(frames), 2))
-        if is_bag:
-            rows.append(row | {"arousal": float(pairs[0]), "valence": float(pairs[1])})
-        else:
-            np.savetxt(
-                folder / f"labels{index}.csv", pairs, "%.9g", ",", header="arousal,valence", comments=""
-            )
-            rows.append(row | {"labels": f"labels{index}.csv"})
-    with open(folder / "manifest.csv", "w", newline="", encoding="utf-8") as file:
-        manifest = csv.DictWriter(file, list(rows[0]))
-        manifest.writeheader()
-        manifest.writerows(rows)
-    return str(folder)
+        arrays.append(Array(frames, pairs, str(people[index]), parts[index] or None))
+    return arrays

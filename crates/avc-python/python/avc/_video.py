@@ -1,6 +1,6 @@
 """Faces in frames and recordings."""
 
-import json
+import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,15 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from avc import _native
-from avc._flags import Path, flags
 from avc._model import Model, loaded
+from avc._settings import Path, settings
 
 
 def setup(*, all: bool = False, source: Path | Sequence[Path] = ()) -> str:
     """Gets the open face models as `avc setup` does, and gives their folder. `source` is its --from."""
-    sources = source if isinstance(source, list | tuple) else [source]
-    given = [flag for path in sources for flag in flags({"from": path})]
-    return str(json.loads(_native.run(["setup", *flags({"all": all}), *given]))["folder"])
+    sources = [source] if isinstance(source, str | os.PathLike) else list(source)
+    return str(_native.setup(sources, settings({"all": all})))
 
 
 class Pipeline:
@@ -27,7 +26,7 @@ class Pipeline:
     """
 
     def __init__(self, model: Model | Path = "starter", **keywords: Any) -> None:
-        self._native = _native.Pipeline(loaded(model)._native, flags(keywords))
+        self._native = _native.Pipeline(loaded(model)._native, settings(keywords))
 
     def push(self, rgb: ArrayLike, time: float) -> _native.Reading:
         """Reads a (height, width, 3) uint8 frame at `time`, in seconds. For OpenCV's BGR, pass frame[...,
@@ -46,4 +45,4 @@ def predict_video(model: Model | Path, path: Path, **keywords: Any) -> dict[str,
     The keywords are everyone, people, topic, fps, streaming, overlap, neutral_seconds, and the flags for
     features.
     """
-    return _native.predict_video(loaded(model)._native, path, flags(keywords))
+    return _native.predict_video(loaded(model)._native, path, settings(keywords))

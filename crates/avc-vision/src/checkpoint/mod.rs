@@ -50,7 +50,7 @@ impl Checkpoint {
         }
     }
 
-    pub(crate) fn error(&self, cause: impl ToString) -> Error {
+    pub(crate) fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error::weights(&self.path, cause)
     }
 
@@ -106,11 +106,11 @@ mod tests {
 
     #[test]
     fn a_cut_or_altered_file_gives_a_whole_tensor_or_an_error() {
-        let mut stream = avc_core::Stream::new(0, "damage", 0);
+        let mut rng = avc_core::SeededRng::new(0, "damage", 0);
         for file in FILES.into_iter().cycle().take(20_000) {
-            let mut altered = file[..file.len().min(stream.below(4 * file.len()) + 1)].to_vec();
+            let mut altered = file[..file.len().min(rng.below(4 * file.len()) + 1)].to_vec();
             (0..2).for_each(|_| {
-                *altered.get_mut(stream.below(file.len())).unwrap_or(&mut 0) = stream.bits() as u8
+                *altered.get_mut(rng.below(file.len())).unwrap_or(&mut 0) = rng.bits() as u8
             });
             if let Ok((shape, values)) = Checkpoint::parse(Path::new("c"), altered)
                 .and_then(|checkpoint| checkpoint.tensor("turned"))

@@ -6,7 +6,7 @@ use avc_core::Av;
 use image::{RgbImage, imageops};
 
 use super::{colour_of, fill, label};
-use crate::input::{Encoder, is_one_of};
+use crate::input::Encoder;
 use crate::{Bounds, Error, Media, Video};
 
 /// What is drawn for one person in one frame.
@@ -20,17 +20,6 @@ pub struct Mark {
     pub estimate: Av,
 }
 
-/// Refuses a name that [`annotate`] cannot write.
-///
-/// # Errors
-/// If it does not end in `.mp4`, `.mov` or `.mkv`.
-pub fn check_annotated_name(out: &Path) -> Result<(), Error> {
-    if is_one_of(out, &["mp4", "mov", "mkv"]) {
-        return Ok(());
-    }
-    Err(Error::media(out, "an annotated video's name must end in .mp4, .mov or .mkv"))
-}
-
 /// Writes a copy of the video with each frame's marks. It keeps the frames' times and the sound.
 ///
 /// # Errors
@@ -40,7 +29,6 @@ pub fn annotate(
     out: &Path,
     marks_of: impl Fn(usize) -> Vec<Mark>,
 ) -> Result<(), Error> {
-    check_annotated_name(out)?;
     let mut frames = Video::of_media(video)?;
     let Some(first) = frames.next() else {
         return Err(Error::media(video.name(), "it has no frames"));

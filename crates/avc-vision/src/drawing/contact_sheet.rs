@@ -1,9 +1,8 @@
 //! One picture that shows who has which number.
 
-use std::io::{self, Cursor};
 use std::path::Path;
 
-use avc_core::write_atomically;
+use avc_jobs::Unfinished;
 use image::{ImageFormat, Rgb, RgbImage, imageops};
 
 use super::{colour_of, label};
@@ -56,7 +55,7 @@ pub(crate) fn contact_sheet(portraits: &[Portrait], out: &Path) -> Result<(), Er
         imageops::replace(&mut sheet, &head, x, y);
         imageops::replace(&mut sheet, &caption, x, y + i64::from(SIDE));
     }
-    let mut png = Cursor::new(Vec::new());
-    sheet.write_to(&mut png, ImageFormat::Png).map_err(damaged)?;
-    Ok(write_atomically(out, |file| io::Write::write_all(file, png.get_ref()))?)
+    let draft = Unfinished::beside(out)?;
+    sheet.save_with_format(draft.path(), ImageFormat::Png).map_err(damaged)?;
+    Ok(draft.finish()?)
 }

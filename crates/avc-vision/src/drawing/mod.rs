@@ -6,7 +6,7 @@ mod contact_sheet;
 use image::{Rgb, RgbImage};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
-pub use annotation::{Mark, annotate, check_annotated_name};
+pub use annotation::{Mark, annotate};
 pub(crate) use contact_sheet::{Portrait, contact_sheet};
 
 /// Okabe and Ito's colours, which the colour-blind can tell apart.

@@ -1,5 +1,7 @@
 use std::path::Path;
 
+use avc_jobs::{Call, message, setting};
+
 use super::{Extractor, Features, check_length};
 use crate::input::{Edge, Region};
 use crate::network::{FaceNet, Mixer};
@@ -98,7 +100,7 @@ impl Blendshapes {
     /// If it cannot be read, or is not version 1 of that file.
     pub fn load(path: &Path, runtime: Runtime) -> Result<Self, Error> {
         let file = if path.is_dir() { path.join(LANDMARKER.name) } else { path.to_owned() };
-        let advice = "leave out the setting `weights`, and run `avc_vision::setup_all`";
+        let advice = message!("leave out {}, and run {}", setting("weights"), Call::SetupAll);
         Self::of_task(&LANDMARKER.checked(&file, weights::read(&file)?, advice)?, runtime)
     }
 

@@ -1,82 +1,90 @@
+//! The settings that say which extractor to load, and how.
+
 use std::path::{Path, PathBuf};
 
 use avc_features::Schema;
+use avc_jobs::{given, message, set, setting};
+use serde::{Deserialize, Serialize};
 
-use super::{Crop, EmoNet, Emoca, Extractor, ExtractorKind, Joined, OnnxSettings};
+use super::{
+    Blendshapes, Crop, Dinov2, EmoNet, Emoca, Extractor, ExtractorKind, Extractors, FaceModel,
+    Joined, OnnxExtractor, OnnxSettings,
+};
 use crate::{Error, Runtime, checkpoint};
 
 /// Which extractor to load, and how. Start from the default and set fields.
-///
-/// ```
-/// use avc_vision::{ExtractorChoice, ExtractorKind};
-///
-/// let mut choice = ExtractorChoice::default();
-/// assert_eq!(choice.load(None)?.name(), "mesh");
-///
-/// choice.extractor = Some(ExtractorKind::Blendshapes);
-/// choice.joined_with = vec![ExtractorKind::Dinov2];
-/// assert_eq!(choice.kinds(None)?, [ExtractorKind::Blendshapes, ExtractorKind::Dinov2]);
-/// # Ok::<(), avc_vision::Error>(())
-/// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct ExtractorChoice {
-    /// By default what the model records, or without a model `Mesh`.
-    pub extractor: Option<ExtractorKind>,
-    /// Further ones, whose features follow those of `extractor`.
-    pub joined_with: Vec<ExtractorKind>,
+    /// By default what the model records, or without a model `mesh`.
+    pub extractor: Option<Extractors>,
     /// Its checkpoint or network. Of joined extractors, it is for the one that cannot do without, or else for DINOv2.
     pub weights: Option<PathBuf>,
     /// EMOCA's or EmoNet's crop: by default the one that the model records, or else the authors'.
     pub crop: Option<Crop>,
-    /// How an ONNX network gets its input.
-    pub onnx: OnnxSettings,
-    /// What runs it.
-    pub runtime: Runtime,
+    /// What runs the networks.
+    pub runtime: Option<Runtime>,
+    /// For `onnx`: the side of its input, by default 224 pixels.
+    pub input_size: Option<usize>,
+    /// For `onnx`: the side of the crop in sides of the face, by default 1.1.
+    pub input_crop: Option<f32>,
+    /// For `onnx`: what is taken from red, green and blue in 0..1, by default ImageNet's.
+    pub input_mean: Option<[f32; 3]>,
+    /// For `onnx`: what they are then divided by, by default ImageNet's.
+    pub input_deviation: Option<[f32; 3]>,
+    /// For `onnx`: its input is `(1, size, size, 3)`.
+    pub channels_last: bool,
 }
 
 impl ExtractorChoice {
-    /// The first of its [`kinds`](Self::kinds).
-    ///
-    /// # Errors
-    /// If none is chosen, and the model records none of ours.
-    pub fn kind(&self, model: Option<&Schema>) -> Result<ExtractorKind, Error> {
-        Ok(self.kinds(model)?[0])
+    /// The kinds that it comes to, for the features of this model or for a new dataset. `None` if none is chosen, and
+    /// the model records none of ours.
+    pub fn kinds(&self, model: Option<&Schema>) -> Option<Extractors> {
+        match (&self.extractor, model) {
+            (Some(chosen), _) => Some(chosen.clone()),
+            (None, None) => Some(Extractors(vec![ExtractorKind::default()])),
+            (None, Some(schema)) => Extractors::named(schema.extractor.as_ref()?),
+        }
     }
 
-    /// The one or more kinds that it comes to, for the features of this model or for a new dataset.
-    ///
-    /// # Errors
-    /// If none is chosen, and the model records none of ours.
-    pub fn kinds(&self, model: Option<&Schema>) -> Result<Vec<ExtractorKind>, Error> {
-        let mut kinds = match (self.extractor, model) {
-            (Some(kind), _) => vec![kind],
-            (None, None) => vec![ExtractorKind::default()],
-            (None, Some(schema)) => {
-                let recorded = schema.extractor.as_deref().and_then(ExtractorKind::all_named);
-                let cause = "the model does not record which of our extractors made its \
-                             features; name it with the setting `extractor`";
-                recorded.ok_or_else(|| Error::Setup(cause.into()))?
-            }
-        };
-        kinds.extend(&self.joined_with);
-        Ok(kinds)
+    /// The names of the settings that are given, and have no effect on these kinds.
+    pub fn idle_settings(&self, kinds: &[ExtractorKind]) -> Vec<&'static str> {
+        let lacks = |kind| !kinds.contains(&kind);
+        let no_onnx = lacks(ExtractorKind::Onnx);
+        given([
+            ("weights", self.weights.is_some() && kinds.is_empty()),
+            (
+                "crop",
+                self.crop.is_some() && lacks(ExtractorKind::Emoca) && lacks(ExtractorKind::EmoNet),
+            ),
+            ("input_size", self.input_size.is_some() && no_onnx),
+            ("input_crop", self.input_crop.is_some() && no_onnx),
+            ("input_mean", self.input_mean.is_some() && no_onnx),
+            ("input_deviation", self.input_deviation.is_some() && no_onnx),
+            ("channels_last", self.channels_last && no_onnx),
+        ])
     }
 
-    /// Loads those kinds, as one extractor.
+    /// Loads these kinds as one extractor. `recorded` is the name that a model or a dataset has for it, which
+    /// settles the crop and, in a folder of them, the checkpoint.
     ///
     /// # Errors
-    /// Those of [`kinds`](Self::kinds), of [`ExtractorKind::load`] and of [`Joined::new`].
-    pub fn load(&self, model: Option<&Schema>) -> Result<Box<dyn Extractor>, Error> {
-        let kinds = self.kinds(model)?;
-        let recorded = model.and_then(|schema| schema.extractor.as_deref());
+    /// If weights that it needs are missing, damaged or another network's, or if the kinds cannot be joined.
+    pub fn load(
+        &self,
+        kinds: &[ExtractorKind],
+        recorded: Option<&str>,
+    ) -> Result<Box<dyn Extractor>, Error> {
         if let [kind] = kinds[..] {
             return self.load_part(kind, self.weights.as_deref(), recorded);
         }
         if kinds.iter().filter(|kind| kind.needs_weights()).count() > 1 {
-            let cause = "only one of emoca, emonet and onnx can be joined, since the setting \
-                         `weights` names one file";
-            return Err(Error::Setup(cause.into()));
+            let cause = message!(
+                "only one of emoca, emonet and onnx can be joined, since {} names one file",
+                setting("weights")
+            );
+            return Err(Error::Setup(cause));
         }
         let takes_weights = kinds.iter().max_by_key(|&&kind| {
             (
@@ -87,7 +95,7 @@ impl ExtractorChoice {
         });
         let mut recorded_parts = recorded.into_iter().flat_map(|name| name.split('+'));
         let mut parts = Vec::new();
-        for kind in &kinds {
+        for kind in kinds {
             let weights = if Some(kind) == takes_weights { self.weights.as_deref() } else { None };
             parts.push(self.load_part(*kind, weights, recorded_parts.next())?);
         }
@@ -101,17 +109,7 @@ impl ExtractorChoice {
         recorded: Option<&str>,
     ) -> Result<Box<dyn Extractor>, Error> {
         let crop = self.crop.or(recorded.map(Crop::of_recorded)).unwrap_or(Crop::Authors);
-        let load = |weights: Option<&Path>| -> Result<Box<dyn Extractor>, Error> {
-            match (kind, weights) {
-                (ExtractorKind::Emoca, Some(path)) => {
-                    Ok(Box::new(Emoca::load(path, self.runtime)?.with_crop(crop)))
-                }
-                (ExtractorKind::EmoNet, Some(path)) => {
-                    Ok(Box::new(EmoNet::load(path, self.runtime)?.with_crop(crop)))
-                }
-                _ => kind.load(weights, self.onnx.clone(), self.runtime),
-            }
-        };
+        let load = |weights: Option<&Path>| self.load_kind(kind, weights, crop);
         let preferred = load(weights);
         let is_recorded = |extractor: &dyn Extractor| Some(extractor.name()) == recorded;
         let has_hash = recorded.is_some_and(|name| name.contains(':'));
@@ -127,5 +125,53 @@ impl ExtractorChoice {
             }
         }
         preferred
+    }
+
+    fn load_kind(
+        &self,
+        kind: ExtractorKind,
+        weights: Option<&Path>,
+        crop: Crop,
+    ) -> Result<Box<dyn Extractor>, Error> {
+        let runtime = self.runtime.unwrap_or_default();
+        Ok(match (kind, weights) {
+            (ExtractorKind::Mesh, None) => Box::new(FaceModel::built_in()),
+            (ExtractorKind::Emoca, Some(path)) => {
+                Box::new(Emoca::load(path, runtime)?.with_crop(crop))
+            }
+            (ExtractorKind::EmoNet, Some(path)) => {
+                Box::new(EmoNet::load(path, runtime)?.with_crop(crop))
+            }
+            (ExtractorKind::Onnx, Some(path)) => {
+                Box::new(OnnxExtractor::load(path, self.onnx(), runtime)?)
+            }
+            (ExtractorKind::Blendshapes, None) => Box::new(Blendshapes::cached(runtime)?),
+            (ExtractorKind::Blendshapes, Some(path)) => Box::new(Blendshapes::load(path, runtime)?),
+            (ExtractorKind::Dinov2, None) => Box::new(Dinov2::cached(runtime)?),
+            (ExtractorKind::Dinov2, Some(path)) => Box::new(Dinov2::load(path, runtime)?),
+            (ExtractorKind::Mesh, Some(path)) => {
+                let cause = message!(
+                    "the mesh extractor takes no weights; say whose they are with {}",
+                    setting("extractor")
+                );
+                return Err(Error::weights(path, cause));
+            }
+            (_, None) => {
+                let cause =
+                    message!("this extractor needs its checkpoint or network; {}", set("weights"));
+                return Err(Error::Setup(cause));
+            }
+        })
+    }
+
+    fn onnx(&self) -> OnnxSettings {
+        let usual = OnnxSettings::default();
+        OnnxSettings {
+            size: self.input_size.unwrap_or(usual.size),
+            crop: self.input_crop.unwrap_or(usual.crop),
+            mean: self.input_mean.unwrap_or(usual.mean),
+            deviation: self.input_deviation.unwrap_or(usual.deviation),
+            channels_last: self.channels_last,
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Which landmarks a pretrained network's crop is laid around.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Bounds, Face};
 
@@ -15,7 +15,7 @@ const NOSE_TIP: usize = 4;
 const MARK: &str = ":68";
 
 /// The box that EMOCA's and EmoNet's crops start from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Crop {
@@ -28,7 +28,7 @@ pub enum Crop {
 
 impl Crop {
     /// The one that made the features with this recorded name. Features from elsewhere had the authors'.
-    pub fn of_recorded(name: &str) -> Self {
+    pub(super) fn of_recorded(name: &str) -> Self {
         if name.contains(':') && !name.ends_with(MARK) { Self::Mesh } else { Self::Authors }
     }
 

@@ -24,8 +24,7 @@ pub struct Emoca {
 }
 
 impl Emoca {
-    /// With this crop, which becomes part of its name. As loaded it has [`Crop::Mesh`], so new datasets
-    /// should ask for [`Crop::Authors`].
+    /// With this crop, which becomes part of its name. As loaded it has [`Crop::Authors`].
     #[must_use]
     pub fn with_crop(self, crop: Crop) -> Self {
         Self { name: crop.in_name(&self.name), crop, ..self }
@@ -51,7 +50,8 @@ impl Emoca {
         let hidden = layers.relu(hidden)?;
         let output = layers.linear(hidden, "layers.2", None)?;
         let (network, name) = layers.finish(name, &[output], runtime)?;
-        let extractor = Self { network, name, crop: Crop::Mesh, expression };
+        let extractor =
+            Self { network, name: Crop::Authors.in_name(&name), crop: Crop::Authors, expression };
         let trial = extractor.features(&vec![0.0; 3 * SIDE * SIDE]);
         checkpoint.check_finite(&trial.map_err(|cause| checkpoint.error(cause))?.values)?;
         Ok(extractor)

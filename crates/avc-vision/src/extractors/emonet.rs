@@ -21,8 +21,7 @@ pub struct EmoNet {
 }
 
 impl EmoNet {
-    /// With this crop, which becomes part of its name. As loaded it has [`Crop::Mesh`], so new datasets
-    /// should ask for [`Crop::Authors`].
+    /// With this crop, which becomes part of its name. As loaded it has [`Crop::Authors`].
     #[must_use]
     pub fn with_crop(self, crop: Crop) -> Self {
         Self { name: crop.in_name(&self.name), crop, ..self }
@@ -45,7 +44,7 @@ impl EmoNet {
         let hidden = layers.relu(hidden)?;
         let output = layers.linear(hidden, "emo_fc_2.3", None)?;
         let (network, name) = layers.finish("emonet", &[embedding, output], runtime)?;
-        let extractor = Self { network, name, crop: Crop::Mesh };
+        let extractor = Self { network, name: Crop::Authors.in_name(&name), crop: Crop::Authors };
         let trial = extractor.features(&vec![0.0; 3 * SIDE * SIDE]);
         checkpoint.check_finite(&trial.map_err(|cause| checkpoint.error(cause))?.values)?;
         Ok(extractor)

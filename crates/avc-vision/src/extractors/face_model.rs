@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use avc_core::Stream;
+use avc_core::SeededRng;
 use avc_core::ndarray::{Array1, Array2, ArrayView2, Axis, aview1, s};
 use ndarray_npy::ReadNpyExt;
 
@@ -115,9 +115,9 @@ impl FaceModel {
 
 /// The leading eigenvectors as rows, by orthogonal iteration from a random start.
 fn principal_components(covariance: &Array2<f32>) -> Array2<f32> {
-    let mut stream = Stream::new(0, "face model", 0);
+    let mut rng = SeededRng::new(0, "face model", 0);
     let mut components =
-        Array2::from_shape_simple_fn((COEFFICIENTS, VALUES), || stream.normal() as f32);
+        Array2::from_shape_simple_fn((COEFFICIENTS, VALUES), || rng.normal() as f32);
     for _ in 0..ITERATIONS {
         components = components.dot(covariance);
         for index in 0..COEFFICIENTS {

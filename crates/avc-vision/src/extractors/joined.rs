@@ -1,3 +1,5 @@
+use avc_jobs::message;
+
 use super::{Extractor, Features};
 use crate::{Error, Face, Image};
 
@@ -30,7 +32,7 @@ impl Joined {
         }
         for (place, name) in names.iter().enumerate() {
             if names[..place].contains(name) {
-                return Err(Error::Setup(format!("the extractor `{name}` is joined with itself")));
+                return Err(Error::Setup(message!("the extractor `{name}` is joined with itself")));
             }
         }
         Ok(Self { name: names.join("+"), parts })
@@ -89,11 +91,6 @@ impl Extractor for Joined {
             features.push(part.features(crop)?);
         }
         Ok(Features::joined(features))
-    }
-
-    fn extract(&self, image: &Image, face: &Face) -> Result<Features, Error> {
-        let features = self.parts.iter().map(|part| part.extract(image, face));
-        Ok(Features::joined(features.collect::<Result<_, _>>()?))
     }
 }
 

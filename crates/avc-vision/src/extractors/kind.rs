@@ -1,98 +1,80 @@
-use std::path::Path;
+//! The extractors that this crate has, by their names.
 
-use avc_features::Schema;
-use serde::Deserialize;
-
-use super::{
-    Blendshapes, Dinov2, EmoNet, Emoca, Extractor, FaceModel, OnnxExtractor, OnnxSettings,
-};
-use crate::{Error, Runtime};
+use serde::{Deserialize, Serialize};
 
 /// One of the extractors that this crate has.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ExtractorKind {
-    /// The built-in [`FaceModel`].
+    /// The built-in [`FaceModel`](crate::FaceModel).
     #[default]
     Mesh,
-    /// [`Emoca`], which reads DECA's checkpoints too.
+    /// [`Emoca`](crate::Emoca), which reads DECA's checkpoints too.
     Emoca,
-    /// [`EmoNet`].
+    /// [`EmoNet`](crate::EmoNet).
     EmoNet,
-    /// [`OnnxExtractor`].
+    /// [`OnnxExtractor`](crate::OnnxExtractor).
     Onnx,
-    /// [`Blendshapes`].
+    /// [`Blendshapes`](crate::Blendshapes).
     Blendshapes,
-    /// [`Dinov2`].
+    /// [`Dinov2`](crate::Dinov2).
     Dinov2,
 }
 
+/// DECA's checkpoints are read as EMOCA's.
+const NAMES: [(&str, ExtractorKind); 7] = [
+    ("mesh", ExtractorKind::Mesh),
+    ("emoca", ExtractorKind::Emoca),
+    ("deca", ExtractorKind::Emoca),
+    ("emonet", ExtractorKind::EmoNet),
+    ("onnx", ExtractorKind::Onnx),
+    ("blendshapes", ExtractorKind::Blendshapes),
+    ("dinov2", ExtractorKind::Dinov2),
+];
+
 impl ExtractorKind {
-    /// The one that made the features of a model or a dataset, if it records one of these, and not several.
-    pub fn of(schema: &Schema) -> Option<Self> {
-        match Self::all_named(schema.extractor.as_ref()?)?[..] {
-            [kind] => Some(kind),
-            _ => None,
-        }
-    }
-
-    /// Those in a name such as `mesh` or `blendshapes+dinov2`, in any letter case and with or without
-    /// hashes. `None` if one is not ours.
-    ///
-    /// ```
-    /// use avc_vision::ExtractorKind::{self, Blendshapes, Dinov2};
-    ///
-    /// assert_eq!(ExtractorKind::all_named("Blendshapes+dinov2:ae1e"), Some(vec![Blendshapes, Dinov2]));
-    /// assert_eq!(ExtractorKind::all_named("openface"), None);
-    /// ```
-    pub fn all_named(name: &str) -> Option<Vec<Self>> {
-        let of_part = |part: &str| match part.split(':').next()?.trim().to_lowercase().as_str() {
-            "mesh" => Some(Self::Mesh),
-            "emoca" | "deca" => Some(Self::Emoca),
-            "emonet" => Some(Self::EmoNet),
-            "onnx" => Some(Self::Onnx),
-            "blendshapes" => Some(Self::Blendshapes),
-            "dinov2" => Some(Self::Dinov2),
-            _ => None,
-        };
-        name.split('+').map(of_part).collect()
-    }
-
     pub(super) fn needs_weights(self) -> bool {
         matches!(self, Self::Emoca | Self::EmoNet | Self::Onnx)
     }
+}
 
-    /// Loads it. `Emoca`, `EmoNet` and `Onnx` need `weights`. Without them, `Blendshapes` and `Dinov2`
-    /// come from the cache. Only `Onnx` uses `settings`.
+/// One or more kinds, in the order of their features. It is written like `blendshapes+dinov2`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Extractors(pub Vec<ExtractorKind>);
+
+impl Extractors {
+    /// Reads a name in any letter case, with or without the hashes that a model records. `None` if a part is not ours.
     ///
-    /// # Errors
-    /// If weights that it needs are missing, damaged or another network's, or if `Mesh` is given any.
-    pub fn load(
-        self,
-        weights: Option<&Path>,
-        settings: OnnxSettings,
-        runtime: Runtime,
-    ) -> Result<Box<dyn Extractor>, Error> {
-        Ok(match (self, weights) {
-            (Self::Mesh, None) => Box::new(FaceModel::built_in()),
-            (Self::Emoca, Some(path)) => Box::new(Emoca::load(path, runtime)?),
-            (Self::EmoNet, Some(path)) => Box::new(EmoNet::load(path, runtime)?),
-            (Self::Onnx, Some(path)) => Box::new(OnnxExtractor::load(path, settings, runtime)?),
-            (Self::Blendshapes, None) => Box::new(Blendshapes::cached(runtime)?),
-            (Self::Blendshapes, Some(path)) => Box::new(Blendshapes::load(path, runtime)?),
-            (Self::Dinov2, None) => Box::new(Dinov2::cached(runtime)?),
-            (Self::Dinov2, Some(path)) => Box::new(Dinov2::load(path, runtime)?),
-            (Self::Mesh, Some(path)) => {
-                let cause = "the mesh extractor takes no weights; say whose they are with the \
-                             setting `extractor`";
-                return Err(Error::weights(path, cause));
-            }
-            (_, None) => {
-                return Err(Error::Setup(
-                    "this extractor needs its checkpoint or network; set `weights`".into(),
-                ));
-            }
-        })
+    /// ```
+    /// use avc_vision::{ExtractorKind::{Blendshapes, Dinov2}, Extractors};
+    ///
+    /// assert_eq!(Extractors::named("Blendshapes+dinov2:ae1e"), Some(Extractors(vec![Blendshapes, Dinov2])));
+    /// assert_eq!(Extractors::named("openface"), None);
+    /// ```
+    pub fn named(name: &str) -> Option<Self> {
+        let kind_of = |part: &str| {
+            let bare = part.split(':').next()?.trim();
+            NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(bare)).map(|(_, kind)| *kind)
+        };
+        name.split('+').map(kind_of).collect::<Option<_>>().map(Self)
+    }
+}
+
+impl TryFrom<String> for Extractors {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        Self::named(&name).filter(|_| !name.contains(':')).ok_or(
+            "write mesh, blendshapes, dinov2, emoca, emonet or onnx, or several, as in \
+             blendshapes+dinov2",
+        )
+    }
+}
+
+impl From<Extractors> for String {
+    fn from(Extractors(kinds): Extractors) -> Self {
+        let name_of = |kind| NAMES.iter().find(|(_, own)| *own == kind).map(|(name, _)| *name);
+        kinds.into_iter().filter_map(name_of).collect::<Vec<_>>().join("+")
     }
 }

@@ -23,7 +23,7 @@ pub use emoca::Emoca;
 pub use emonet::EmoNet;
 pub use face_model::FaceModel;
 pub use joined::Joined;
-pub use kind::ExtractorKind;
+pub use kind::{ExtractorKind, Extractors};
 pub use onnx::{OnnxExtractor, OnnxSettings};
 
 /// What an extractor makes of one face.
@@ -85,7 +85,7 @@ pub trait Extractor: Send + Sync {
         &[]
     }
 
-    /// Whether it takes tens of milliseconds. See [`FaceStream::rest_slow_parts`](crate::FaceStream::rest_slow_parts).
+    /// Whether it takes tens of milliseconds. Joined with a faster one, it then [runs less often](crate::FaceStream).
     fn is_slow(&self) -> bool {
         false
     }

@@ -16,6 +16,9 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// The box of a face that is not seen.
+    pub const NAN: Self = Self { x: f32::NAN, y: f32::NAN, width: f32::NAN, height: f32::NAN };
+
     pub(crate) fn around(points: impl Iterator<Item = [f32; 2]>) -> Self {
         // `min` and `max` pass over NaN, so the first point sets all four.
         let [mut left, mut top, mut right, mut bottom] = [f32::NAN; 4];
@@ -33,7 +36,7 @@ impl Bounds {
     }
 
     /// The mean of its sides.
-    pub(crate) fn size(self) -> f32 {
+    pub fn size(self) -> f32 {
         (self.width + self.height) / 2.0
     }
 

@@ -1,3 +1,6 @@
+use std::sync::Arc;
+
+use avc_jobs::{message, setting};
 use rayon::prelude::*;
 
 use super::blazeface::Scan;
@@ -50,12 +53,12 @@ fn at_face<'a>(
     detections.iter().filter(move |detection| detection.bounds.distance(bounds) <= SAME_FACE)
 }
 
-/// Both ranges of BlazeFace, since each alone fails somewhere, and Face Mesh.
-#[derive(Debug)]
+/// Both ranges of BlazeFace, since each alone fails somewhere, and Face Mesh. Clones share the networks.
+#[derive(Clone, Debug)]
 pub struct FaceFinder {
-    full_range: BlazeFace,
-    short_range: BlazeFace,
-    mesh: FaceNet,
+    full_range: Arc<BlazeFace>,
+    short_range: Arc<BlazeFace>,
+    mesh: Arc<FaceNet>,
     min_face: Option<u32>,
 }
 
@@ -66,9 +69,9 @@ impl FaceFinder {
     /// If the cache lacks the networks, or they are damaged.
     pub fn load(runtime: Runtime) -> Result<Self, Error> {
         Ok(Self {
-            full_range: BlazeFace::load(DetectorRange::Full, runtime)?,
-            short_range: BlazeFace::load(DetectorRange::Short, runtime)?,
-            mesh: FaceNet::load(&MESH.cached()?, runtime)?,
+            full_range: BlazeFace::load(DetectorRange::Full, runtime)?.into(),
+            short_range: BlazeFace::load(DetectorRange::Short, runtime)?.into(),
+            mesh: FaceNet::load(&MESH.cached()?, runtime)?.into(),
             min_face: None,
         })
     }
@@ -80,17 +83,13 @@ impl FaceFinder {
     /// If they are fewer than 16.
     pub fn with_min_face(self, pixels: u32) -> Result<Self, Error> {
         if pixels < SMALLEST_FACE {
-            return Err(Error::Setting(format!(
-                "the setting `min_face` is {pixels}, but faces below {SMALLEST_FACE} pixels \
-                 cannot be read"
+            return Err(Error::Setting(message!(
+                "{} is {pixels}, but faces below {SMALLEST_FACE} pixels \
+                 cannot be read",
+                setting("min_face")
             )));
         }
         Ok(Self { min_face: Some(pixels), ..self })
-    }
-
-    /// What [`with_min_face`](Self::with_min_face) set.
-    pub fn min_face(&self) -> Option<u32> {
-        self.min_face
     }
 
     /// The faces in a still image, the largest first.

@@ -59,10 +59,9 @@ mod tests {
 
     #[test]
     fn a_known_turn_is_found_and_undone() {
-        let mut stream = avc_core::Stream::new(0, "face", 0);
-        let points: Vec<[f32; 3]> = (0..468)
-            .map(|_| [1.0, 1.2, 0.3].map(|spread| spread * stream.normal() as f32))
-            .collect();
+        let mut rng = avc_core::SeededRng::new(0, "face", 0);
+        let points: Vec<[f32; 3]> =
+            (0..468).map(|_| [1.0, 1.2, 0.3].map(|spread| spread * rng.normal() as f32)).collect();
         let frontal = normalised(&points);
         let (sin, cos) = 60f32.to_radians().sin_cos();
         let turned: Vec<[f32; 3]> = points

@@ -1,6 +1,3 @@
-use std::sync::Arc;
-
-use avc_core::Held;
 use rayon::prelude::*;
 
 use super::finder::{Findings, is_apart};
@@ -26,8 +23,8 @@ struct Person {
 /// Follows faces from frame to frame, and gives each an id by where it is. It recognises nobody: a
 /// person who is away for over 5 s, or comes back elsewhere, gets a new id.
 #[derive(Debug)]
-pub struct Tracker<'a> {
-    finder: Held<'a, FaceFinder>,
+pub struct Tracker {
+    finder: FaceFinder,
     people: Vec<Person>,
     next_id: u64,
     detected: f64,
@@ -36,26 +33,11 @@ pub struct Tracker<'a> {
     previous: f64,
 }
 
-impl Tracker<'static> {
-    /// Like [`new`](Self::new), but it keeps the finder alive, so it can live in a struct or a thread.
-    pub fn owning(finder: impl Into<Arc<FaceFinder>>) -> Self {
-        Self::holding(Held::Shared(finder.into()))
-    }
-}
-
-impl<'a> Tracker<'a> {
+impl Tracker {
     /// Nobody is known yet.
-    pub fn new(finder: &'a FaceFinder) -> Self {
-        Self::holding(Held::Borrowed(finder))
-    }
-
-    pub(crate) fn finder(&self) -> &FaceFinder {
-        &self.finder
-    }
-
-    pub(crate) fn holding(finder: Held<'a, FaceFinder>) -> Self {
+    pub fn new(finder: &FaceFinder) -> Self {
         Self {
-            finder,
+            finder: finder.clone(),
             people: Vec::new(),
             next_id: 0,
             detected: f64::NEG_INFINITY,
@@ -131,11 +113,6 @@ impl<'a> Tracker<'a> {
         for person in self.people.iter_mut().filter(|person| person.visible) {
             person.face.detector_score = findings.score_of(&person.face);
         }
-    }
-
-    /// Whether this id may still come back.
-    pub fn remembers(&self, id: u64) -> bool {
-        self.people.iter().any(|person| person.id == id)
     }
 
     /// Pairs faces with hidden people, the closest first. The others get new ids, from left to right.

@@ -1,7 +1,7 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use avc_core::FileError;
+use avc_jobs::FileError;
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageDecoder, ImageReader, Limits, RgbImage, imageops};
 

@@ -1,6 +1,7 @@
 //! Images, folders of images, and video.
 
 mod crop;
+mod frames;
 mod image;
 mod numbering;
 mod video;
@@ -11,9 +12,10 @@ use avc_features::list_folder;
 
 use crate::Error;
 pub(crate) use crop::{Edge, Region};
+pub use frames::Frames;
 pub use image::Image;
 pub(crate) use video::Encoder;
-pub use video::{Capture, Frame, RtspTransport, Source, Stopper, Video};
+pub use video::{Capture, Frame, RtspTransport, Source, Stopper, Video, container_of};
 
 const VIDEOS: &[&str] = &[
     "264", "265", "3g2", "3gp", "asf", "avi", "divx", "dv", "f4v", "flv", "gif", "h264", "h265",
@@ -66,7 +68,7 @@ const OTHER_FILES: &[&str] = &[
     "zip",
 ];
 
-pub(crate) fn is_one_of(path: &Path, extensions: &[&str]) -> bool {
+fn is_one_of(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| {
         extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension))
     })
@@ -116,7 +118,7 @@ pub enum Media {
     Images(Vec<PathBuf>),
     /// The images of a ROS bag.
     #[non_exhaustive]
-    Bag {
+    RosBag {
         /// One `.mcap` file, or those of a ROS 2 bag's folder in order.
         files: Vec<PathBuf>,
         /// It is needed if several topics have images.
@@ -136,14 +138,6 @@ impl Media {
             && ![VIDEOS, IMAGES, BAGS, OTHER_FILES].iter().any(|known| is_one_of(path, known))
     }
 
-    /// For images that are the numbered frames of one recording and skip some: each one's frame, from 0.
-    pub fn frame_numbers(&self) -> Option<Vec<usize>> {
-        match self {
-            Self::Images(paths) => numbering::frames_with_gaps(paths),
-            Self::Video(_) | Self::Bag { .. } => None,
-        }
-    }
-
     /// What `path` is, by the extensions; `None` if it is neither a video, a ROS bag, an image nor a folder with images.
     ///
     /// # Errors
@@ -152,7 +146,7 @@ impl Media {
         if !path.is_dir() {
             let file = path.to_owned();
             let media = if is_one_of(path, BAGS) {
-                Some(Self::Bag { files: vec![file], topic: None })
+                Some(Self::RosBag { files: vec![file], topic: None })
             } else if is_one_of(path, IMAGES) {
                 Some(Self::Images(vec![file]))
             } else if is_one_of(path, VIDEOS) {
@@ -164,54 +158,17 @@ impl Media {
         }
         let files = in_order(path, BAGS)?;
         if !files.is_empty() && path.join("metadata.yaml").exists() {
-            return Ok(Some(Self::Bag { files, topic: None }));
+            return Ok(Some(Self::RosBag { files, topic: None }));
         }
         let images = in_order(path, IMAGES)?;
         Ok((!images.is_empty()).then_some(Self::Images(images)))
-    }
-
-    /// Decodes it, and gives `visit` each picture with its time, which a still image does not have. Damage
-    /// that leaves the rest readable goes to `on_damage`; such an image is visited as no picture. It gives
-    /// the stamp of a ROS bag's first frame.
-    pub(crate) fn for_each_picture(
-        &self,
-        on_damage: impl Fn(&Error),
-        mut visit: impl FnMut(Option<f64>, Option<&Image>) -> Result<(), Error>,
-    ) -> Result<Option<f64>, Error> {
-        let mut first_stamp = None;
-        match self {
-            Self::Video(_) | Self::Bag { .. } => {
-                let mut video = Video::of_media(self)?;
-                video.for_each_ahead(|frame| {
-                    first_stamp = first_stamp.or(frame.stamp);
-                    visit(Some(frame.time), Some(&frame.image))
-                })?;
-                if let Some(warning) = video.take_warning() {
-                    on_damage(&warning);
-                }
-            }
-            Self::Images(paths) => {
-                for path in paths {
-                    match Image::open(path) {
-                        Ok(image) => visit(None, Some(&image))?,
-                        Err(Error::Media { path, cause }) if paths.len() > 1 => {
-                            let cause = format!("{cause}; it counts as a frame without a face");
-                            on_damage(&Error::media(&path, cause));
-                            visit(None, None)?;
-                        }
-                        Err(error) => return Err(error),
-                    }
-                }
-            }
-        }
-        Ok(first_stamp)
     }
 
     /// Its files.
     pub fn files(&self) -> &[PathBuf] {
         match self {
             Self::Video(path) => std::slice::from_ref(path),
-            Self::Images(paths) | Self::Bag { files: paths, .. } => paths,
+            Self::Images(paths) | Self::RosBag { files: paths, .. } => paths,
         }
     }
 
@@ -228,7 +185,7 @@ impl Media {
     /// Chooses a ROS bag's topic. Other media stay as they are.
     #[must_use]
     pub fn with_topic(mut self, wanted: Option<&str>) -> Self {
-        if let Self::Bag { topic, .. } = &mut self {
+        if let Self::RosBag { topic, .. } = &mut self {
             *topic = wanted.map(str::to_owned);
         }
         self

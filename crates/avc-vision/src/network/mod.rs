@@ -15,7 +15,7 @@ pub(crate) use face_nets::{FaceNet, Mixer};
 pub(crate) use onnx_model::OnnxModel;
 
 /// What runs the frozen networks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Runtime {

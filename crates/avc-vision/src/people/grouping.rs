@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 
+use avc_jobs::{Message, message, set, setting};
+
 use super::tracklet::{SAME_PERSON, Tracklet, View};
 
 /// Each tracklet is compared with so many before it, and with so many of the longest.
@@ -24,20 +26,7 @@ pub(crate) struct Grouping {
     /// The numbers of each one's tracklets, in order of first appearance, and then from the left.
     pub(crate) people: Vec<Vec<usize>>,
     /// What the user should know of how they were told apart.
-    pub(crate) doubts: Vec<String>,
-}
-
-impl Grouping {
-    /// A tracklet that is left out has none.
-    pub(crate) fn person_of_tracklets(&self) -> BTreeMap<usize, usize> {
-        let mut person_of = BTreeMap::new();
-        for (person, tracklets) in self.people.iter().enumerate() {
-            for &tracklet in tracklets {
-                person_of.insert(tracklet, person);
-            }
-        }
-        person_of
-    }
+    pub(crate) warnings: Vec<Message>,
 }
 
 struct Link {
@@ -96,7 +85,7 @@ pub(super) fn group(
         }
     }
 
-    let mut doubts = Vec::new();
+    let mut warnings = Vec::new();
     if !close_calls.is_empty() {
         let mut times: Vec<String> = close_calls
             .iter()
@@ -105,31 +94,34 @@ pub(super) fn group(
         times.dedup();
         let more = if times.len() > 8 { " and later" } else { "" };
         times.truncate(8);
-        doubts.push(format!(
+        warnings.push(message!(
             "it is a close call whether the face that appears at {}{more} was seen before; check \
-             the people's numbers, or set `people`",
-            times.join(", ")
+             the people's numbers, or {}",
+            times.join(", "),
+            set("people")
         ));
     }
     let mut people: Vec<&Cluster> =
         clusters.all.iter().filter(|cluster| clusters.is_person(cluster)).collect();
     let glimpses = clusters.all.iter().filter(|cluster| cluster.frames > 0).count() - people.len();
     if glimpses > 0 {
-        doubts.push(format!(
+        warnings.push(message!(
             "faces that were seen for less than {BRIEF} s are left out: {glimpses} of them"
         ));
     }
     if is_forced {
-        doubts.push(
-            "to meet the setting `people`, faces that look different count as one person".into(),
-        );
+        warnings.push(message!(
+            "to meet {}, faces that look different count as one person",
+            setting("people")
+        ));
     }
     let count = expected.map_or(people.len(), NonZeroUsize::get);
     if people.len() != count {
         let outcome = if people.len() > count { "; those seen longest are kept" } else { "" };
-        doubts.push(format!(
-            "the number of its people is {}, but the setting `people` is {count}{outcome}",
-            people.len()
+        warnings.push(message!(
+            "the number of its people is {}, but {} is {count}{outcome}",
+            people.len(),
+            setting("people")
         ));
         people.sort_by_key(|cluster| Reverse(cluster.frames));
         people.truncate(count);
@@ -145,7 +137,7 @@ pub(super) fn group(
         let b = tracklets[b[0]].first;
         a.frame.cmp(&b.frame).then(a.bounds.x.total_cmp(&b.bounds.x))
     });
-    Grouping { people, doubts }
+    Grouping { people, warnings }
 }
 
 fn has_clear_look(tracklet: &Tracklet) -> bool {
@@ -265,7 +257,7 @@ mod tests {
         ];
         assert_eq!(
             grouped(&swapped, 0),
-            Grouping { people: vec![vec![1, 3], vec![0, 2]], doubts: vec![] }
+            Grouping { people: vec![vec![1, 3], vec![0, 2]], warnings: vec![] }
         );
     }
 
@@ -290,19 +282,27 @@ mod tests {
         ];
         let found = grouped(&handover, 0);
         assert_eq!(found.people, [vec![0, 1], vec![2]]);
-        assert!(found.doubts[0].ends_with("left out: 1 of them"));
+        assert!(found.warnings[0].to_string().ends_with("left out: 1 of them"));
     }
 
     #[test]
     fn the_expected_number_joins_and_parts_and_says_what_it_cannot_meet() {
         let visits = |look| [(0..50, [0.0; 2], 0.0), (700..760, [900.0; 2], look)];
         assert_eq!(grouped(&visits(0.8), 0).people.len(), 1);
-        assert!(grouped(&visits(1.1), 0).doubts[0].contains("appears at 70.00 s was seen before"));
+        assert!(
+            grouped(&visits(1.1), 0).warnings[0]
+                .to_string()
+                .contains("appears at 70.00 s was seen before")
+        );
         assert_eq!(grouped(&visits(0.8), 2), grouped(&visits(1.5), 0));
         let forced = grouped(&visits(1.5), 1);
-        assert!(forced.people.len() == 1 && forced.doubts[0].contains("look different"));
-        assert!(grouped(&visits(0.1), 2).doubts[0].contains("its people is 1,"));
+        assert!(
+            forced.people.len() == 1 && forced.warnings[0].to_string().contains("look different")
+        );
+        assert!(grouped(&visits(0.1), 2).warnings[0].to_string().contains("its people is 1,"));
         let together = grouped(&[(0..50, [0.0; 2], 0.0), (0..60, [900.0; 2], 0.0)], 1);
-        assert!(together.people == [[1]] && together.doubts[0].contains("seen longest"));
+        assert!(
+            together.people == [[1]] && together.warnings[0].to_string().contains("seen longest")
+        );
     }
 }

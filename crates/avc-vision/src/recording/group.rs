@@ -7,28 +7,33 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::Path;
 
-use avc_core::FileError;
 use avc_core::ndarray::{Array2, aview1};
 use avc_features::limits;
+use avc_jobs::{Cancel, FileError, Observer, message, set, warn};
 
+use super::main_person::{main_person, nobody_in, other_faces};
 use super::{LEADING, Recording, row};
 use crate::drawing::{Portrait, contact_sheet};
 use crate::people::Grouping;
-use crate::{Error, FaceStream, Image, Media, TrackedFace};
+use crate::{Error, FaceStream, Frames, Image, Media, TrackedFace};
 
 /// A portrait is taken again when it would have this many times the merit.
 const BETTER_PORTRAIT: f32 = 1.1;
 
 /// How a [`GroupRecording`] tells its people apart. Start from the default and set fields.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct GroupSettings {
+    /// Keeps every person. Otherwise it keeps the [main person](main_person), or each separate image's largest face.
+    pub everyone: bool,
     /// How many people there are, if that is known.
     pub people: Option<NonZeroUsize>,
     /// Makes images the frames of one recording. Without it, each image's faces are numbered from its left.
     pub image_fps: Option<f64>,
     /// Whether a small portrait of each person is kept, for the contact sheet.
     pub keeps_portraits: bool,
+    /// Stops it between two frames.
+    pub cancel: Cancel,
 }
 
 /// Where the row of one face in one frame is.
@@ -36,107 +41,87 @@ pub struct GroupSettings {
 struct Stored {
     frame: usize,
     row: usize,
+    face_size: f32,
 }
 
 /// Each person's features in each frame. People are numbered from 0 in order of first appearance, and then
 /// from the left. The features wait in an unnamed temporary file, so a long video takes little memory.
-///
-/// ```no_run
-/// use avc_vision::{FaceFinder, FaceModel, FaceStream, Follow, GroupRecording, GroupSettings, Media, Runtime};
-///
-/// let finder = FaceFinder::load(Runtime::default())?;
-/// let extractor = FaceModel::built_in();
-/// let stream = FaceStream::new(&finder, &extractor, Follow::Everyone { max_angle: 90.0 });
-/// let media = Media::Video("talk.mp4".into());
-/// let mut group = GroupRecording::of_stream(&media, stream, GroupSettings::default(), |_| ())?;
-/// for person in 0..group.people() {
-///     let recording = group.recording(person, 0..group.frames())?;
-///     println!("{:?}", recording.qualities()[0].bounds);
-/// }
-/// # Ok::<(), avc_vision::Error>(())
-/// ```
 #[derive(Debug)]
 pub struct GroupRecording {
     file: File,
     width: usize,
-    /// NaN for separate images.
-    times: Vec<f64>,
-    first_stamp: Option<f64>,
+    frames: Frames,
     people: Vec<Vec<Stored>>,
     portraits: Vec<Portrait>,
-    doubts: Vec<String>,
 }
 
 impl GroupRecording {
-    /// Decodes the media one frame at a time, through a stream that follows everyone. `on_bad_image` hears of
-    /// damage that leaves the rest readable.
+    /// Decodes the media one frame at a time, and tells its people apart. The observer hears of damage that leaves
+    /// the rest readable, and of what is uncertain about the people. Messages call it `source`.
     ///
     /// # Errors
-    /// If the media cannot be read, a network fails, or the temporary folder is full.
-    pub fn of_stream(
+    /// If the media cannot be read or shows nobody, a network fails, the temporary folder is full, or it is cancelled.
+    pub fn read(
+        source: &Path,
         media: &Media,
         mut stream: FaceStream,
-        settings: GroupSettings,
-        on_bad_image: impl Fn(&Error),
+        settings: &GroupSettings,
+        observer: Observer,
     ) -> Result<Self, Error> {
-        let source = media.name();
-        let width = LEADING + stream.extractor().width();
-        let numbers = settings.image_fps.and_then(|_| media.frame_numbers());
-        if let Some(&last) = numbers.as_ref().and_then(|numbers| numbers.last()) {
-            limits::check_spread(source, media.files().len(), last.saturating_add(1), width)?;
-        }
-        let mut numbers = numbers.into_iter().flatten();
-        let image_time = |frame: usize| settings.image_fps.map(|fps| frame as f64 / fps);
+        let width = LEADING + stream.width();
+        let most_faces = if settings.everyone { usize::MAX } else { 1 };
         let mut store = Store::new(width, settings.keeps_portraits).map_err(in_temporary_file)?;
-        let mut times = Vec::new();
+        let mut crowded_images = 0;
         stream.keep_history();
-        let first_stamp = media.for_each_picture(on_bad_image, |time, image| {
-            let frame = numbers.next().unwrap_or(times.len());
-            limits::check_spread(source, frame + 1, frame + 1, 1)?;
-            times.extend((times.len()..frame).filter_map(image_time));
-            let time = time.or(image_time(frame));
-            times.push(time.unwrap_or(f64::NAN));
-            let Some(image) = image else { return Ok(()) };
-            for face in stream.push(time, image)? {
-                store.add(frame, times[frame], image, &face).map_err(in_temporary_file)?;
-            }
-            Ok(())
-        })?;
-
-        let grouping = if times.iter().any(|time| time.is_nan()) {
-            by_rank(store.tracklets.len(), times.len())
-        } else {
-            stream.into_grouping(settings.people)
+        let add_faces = |frame, time: Option<f64>, image: &Image| {
+            let (faces, others) = match time {
+                Some(time) => (stream.push(time, image)?, 0),
+                None => stream.still(image, most_faces)?,
+            };
+            crowded_images += usize::from(others > 0);
+            let time = time.unwrap_or(f64::NAN);
+            faces
+                .iter()
+                .try_for_each(|face| store.add(frame, time, image, face))
+                .map_err(in_temporary_file)
         };
-        let people = grouping.people.iter().map(|own| store.take_rows(own)).collect();
-        let portraits = grouping.people.iter().filter_map(|own| store.take_portrait(own)).collect();
+        let frames =
+            media.for_each_picture(settings.image_fps, &settings.cancel, observer, add_faces)?;
+
+        let Grouping { people: tracklets, mut warnings } = match frames.times {
+            Some(_) => stream.into_grouping(settings.people),
+            None => by_rank(store.tracklets.len(), frames.count, crowded_images),
+        };
+        let mut people: Vec<_> =
+            tracklets.iter().map(|own| (store.take_rows(own), store.take_portrait(own))).collect();
+        if people.is_empty() {
+            return Err(nobody_in(source, &warnings));
+        }
+        if !settings.everyone {
+            let sizes = |(rows, _): &(Vec<Stored>, _)| {
+                rows.iter().map(|own| (own.frame, own.face_size)).collect()
+            };
+            let (main, warning) = main_person(people.iter().map(sizes).collect(), frames.count);
+            people = vec![people.swap_remove(main)];
+            warnings.extend(warning);
+        }
+        for warning in warnings {
+            warn(observer, message!("{}: {warning}", source.display()));
+        }
+        let (people, portraits): (Vec<_>, Vec<_>) = people.into_iter().unzip();
+        let portraits = portraits.into_iter().flatten().collect();
         let file = store.file.into_inner().map_err(|cause| in_temporary_file(cause.into()))?;
-        Ok(Self { file, width, times, first_stamp, people, portraits, doubts: grouping.doubts })
+        Ok(Self { file, width, frames, people, portraits })
     }
 
-    /// The number of people, which may be 0.
+    /// The number of people.
     pub fn people(&self) -> usize {
         self.people.len()
     }
 
-    /// The number of frames.
-    pub fn frames(&self) -> usize {
-        self.times.len()
-    }
-
-    /// Each frame's time in seconds; `None` for separate images.
-    pub fn times(&self) -> Option<&[f64]> {
-        self.times.iter().all(|time| time.is_finite()).then_some(&self.times)
-    }
-
-    /// The [stamp](crate::Frame::stamp) at the time 0, if it is of a ROS bag.
-    pub fn first_stamp(&self) -> Option<f64> {
-        self.first_stamp
-    }
-
-    /// What a user should know of how the people were told apart.
-    pub fn doubts(&self) -> &[String] {
-        &self.doubts
+    /// When each frame is.
+    pub fn frames(&self) -> &Frames {
+        &self.frames
     }
 
     /// Whether this person is in any of these frames.
@@ -149,11 +134,17 @@ impl GroupRecording {
     /// # Errors
     /// If the temporary file cannot be read, or the features are past the limits of a track.
     pub fn recording(&mut self, person: usize, frames: Range<usize>) -> Result<Recording, Error> {
-        let end = frames.end.min(self.frames());
+        let end = frames.end.min(self.frames.count);
         let frames = frames.start.min(end)..end;
-        limits::check_spread(Path::new("one person"), frames.len(), frames.len(), self.width)?;
+        let pictures = self
+            .frames
+            .images
+            .as_ref()
+            .map_or(frames.len(), |names| names.iter().filter(|name| !name.is_empty()).count());
+        limits::check_spread(Path::new("one person"), pictures, frames.len(), self.width)?;
         let mut rows = Array2::zeros((frames.len(), self.width));
-        for (mut empty, &time) in rows.rows_mut().into_iter().zip(&self.times[frames.clone()]) {
+        for (mut empty, frame) in rows.rows_mut().into_iter().zip(frames.clone()) {
+            let time = self.frames.times.as_ref().map_or(f64::NAN, |times| times[frame]);
             empty.assign(&aview1(&row(time, None, self.width)));
         }
         let mut bytes = vec![0; size_of::<f32>() * self.width];
@@ -184,15 +175,17 @@ fn rows_within(people: &[Vec<Stored>], person: usize, frames: Range<usize>) -> &
     &later[..later.partition_point(|stored| stored.frame < frames.end)]
 }
 
-/// In separate images, the tracklets are ranks from the left.
-fn by_rank(ranks: usize, images: usize) -> Grouping {
-    let mut doubts = Vec::new();
-    if images > 1 {
-        let doubt = "these are separate images, so each one's faces are numbered from its left; \
-                     if they are the frames of one recording, set `fps`";
-        doubts.push(doubt.to_owned());
+/// In separate images, the tracklets are ranks from the left. In the `crowded` ones, faces were left out.
+fn by_rank(ranks: usize, images: usize, crowded: usize) -> Grouping {
+    let mut warnings = Vec::from_iter(other_faces(crowded, images));
+    if images > 1 && ranks > 1 {
+        warnings.push(message!(
+            "these are separate images, so each one's faces are numbered from its left; if they \
+             are the frames of one recording, {}",
+            set("fps")
+        ));
     }
-    Grouping { people: (0..ranks).map(|rank| vec![rank]).collect(), doubts }
+    Grouping { people: (0..ranks).map(|rank| vec![rank]).collect(), warnings }
 }
 
 fn in_temporary_file(cause: io::Error) -> Error {
@@ -229,7 +222,11 @@ impl Store {
         for value in row(time, Some(face), self.width) {
             self.file.write_all(&value.to_ne_bytes())?;
         }
-        self.tracklets.entry(face.tracklet).or_default().push(Stored { frame, row: self.rows });
+        self.tracklets.entry(face.tracklet).or_default().push(Stored {
+            frame,
+            row: self.rows,
+            face_size: face.face.size(),
+        });
         self.rows += 1;
         if let Some(portraits) = &mut self.portraits {
             let is_outdone =

@@ -1,6 +1,7 @@
 //! One person's features over a whole video or set of images.
 
 mod group;
+mod main_person;
 
 use std::path::Path;
 
@@ -8,8 +9,9 @@ use avc_core::Av;
 use avc_core::ndarray::{Array2, Axis, concatenate, s};
 use avc_features::{Track, limits, write_npy};
 
-use crate::{Bounds, Error, Extractor, FaceFinder, FaceStream, Follow, Media, TrackedFace};
+use crate::{Bounds, Error, Media, TrackedFace};
 pub use group::{GroupRecording, GroupSettings};
+pub use main_person::{main_person, nobody_in};
 
 // The columns before the features. One `f32` of time would lose milliseconds after a few hours.
 const WHOLE_SECONDS: usize = 0;
@@ -22,8 +24,7 @@ const X: usize = 6;
 const Y: usize = 7;
 const WIDTH: usize = 8;
 const HEIGHT: usize = 9;
-const OTHER_FACES: usize = 10;
-/// Who the face is taken for, among the people of the recording.
+/// Who the face is taken for, in a track that may hold several people in turn. In one person's, it is NaN.
 const PERSON: usize = 11;
 const LEADING: usize = 12;
 
@@ -40,125 +41,27 @@ const VERSION_CELL: [usize; 2] = [0, 1];
 pub struct FaceQuality {
     /// See [`Face::detection_score`](crate::Face::detection_score).
     pub detection_score: f32,
-    /// See [`Face::size`](crate::Face::size).
-    pub face_size: f32,
+
     /// See [`Face::bounds`](crate::Face::bounds).
     pub bounds: Bounds,
 }
 
-/// The features of one face in each frame, with NaN where it is not seen. It is the face of
-/// [`Follow::OnePerson`], or of one person of a [`GroupRecording`].
-///
-/// ```no_run
-/// use avc_vision::{FaceFinder, FaceModel, Media, Recording, Runtime};
-///
-/// let finder = FaceFinder::load(Runtime::default())?;
-/// let media = Media::Video("talk.mp4".into());
-/// let warn = |damage: &avc_vision::Error| eprintln!("{damage}");
-/// let recording = Recording::extract(&media, &finder, &FaceModel::built_in(), warn)?;
-/// let track = recording.track("talk.mp4".as_ref())?;
-/// assert_eq!(track.features().dim(), (recording.frames(), 50));
-/// # Ok::<(), avc_vision::Error>(())
-/// ```
+/// One person's features in each frame, with NaN where they are not seen. A [`GroupRecording`] makes it.
 #[derive(Clone, Debug)]
 pub struct Recording {
     rows: Array2<f32>,
-    first_stamp: Option<f64>,
 }
 
 impl Recording {
-    /// Decodes the media one frame at a time. `on_bad_image` hears of damage that leaves the rest readable,
-    /// such as one of several images, which then counts as a frame without a face.
-    ///
-    /// # Errors
-    /// Those of [`of_stream`](Self::of_stream).
-    pub fn extract(
-        media: &Media,
-        finder: &FaceFinder,
-        extractor: &dyn Extractor,
-        on_bad_image: impl Fn(&Error),
-    ) -> Result<Self, Error> {
-        Self::of_stream(media, FaceStream::new(finder, extractor, Follow::OnePerson), on_bad_image)
-    }
-
-    /// Like [`extract`](Self::extract), through a stream that the caller has set up.
-    ///
-    /// # Errors
-    /// If the media cannot be read, or a network fails.
-    pub fn of_stream(
-        media: &Media,
-        mut stream: FaceStream,
-        on_bad_image: impl Fn(&Error),
-    ) -> Result<Self, Error> {
-        let source = media.name();
-        let width = LEADING + stream.extractor().width();
-        let mut values = Vec::new();
-        let mut tracklets = Vec::new();
-        stream.keep_history();
-        let first_stamp = media.for_each_picture(on_bad_image, |time, image| {
-            let frames = values.len() / width + 1;
-            limits::check_spread(source, frames, frames, width)?;
-            let faces = match image {
-                Some(image) => stream.push(time, image)?,
-                None => Vec::new(),
-            };
-            let followed = faces.iter().find(|face| Some(face.id) == stream.followed());
-            let mut row = row(time.unwrap_or(f64::NAN), followed, width);
-            row[OTHER_FACES] = (faces.len() - usize::from(followed.is_some())) as f32;
-            values.extend(row);
-            tracklets.push(followed.map(|face| face.tracklet));
-            Ok(())
-        })?;
-        let rows = Array2::from_shape_vec((values.len() / width, width), values);
-        let mut rows = rows.map_err(|cause| Error::Network(cause.to_string()))?;
-        let person_of = stream.into_grouping(None).person_of_tracklets();
-        for (person, tracklet) in rows.column_mut(PERSON).iter_mut().zip(tracklets) {
-            let found = tracklet.and_then(|tracklet| person_of.get(&tracklet));
-            *person = found.map_or(f32::NAN, |&found| found as f32);
-        }
-        Ok(Self { rows, first_stamp })
-    }
-
     fn of_rows(rows: Array2<f32>) -> Self {
-        Self { rows, first_stamp: None }
+        Self { rows }
     }
 
-    /// The [stamp](crate::Frame::stamp) at the time 0, if it was just extracted from a ROS bag.
-    pub fn first_stamp(&self) -> Option<f64> {
-        self.first_stamp
-    }
-
-    /// What a user should know if other people were in view: how often, and when the followed person changed.
-    pub fn company(&self) -> Option<String> {
-        let mut signs = Vec::new();
-        let crowded = self.rows.column(OTHER_FACES).iter().filter(|&&others| others > 0.0).count();
-        if crowded > 0 {
-            let frames = self.frames();
-            signs.push(format!("other faces were seen in {crowded} of its {frames} frames"));
-        }
-        let changes = self.times_of_changes();
-        if let Some(first) = changes.first() {
-            let later = if changes.len() > 1 { " and again later" } else { "" };
-            signs.push(format!("the followed person changes at {first:.2} s{later}"));
-        }
-        (!signs.is_empty()).then(|| signs.join(", and "))
-    }
-
-    /// When the followed face is another person's than it last was.
-    fn times_of_changes(&self) -> Vec<f64> {
-        let times = self.times().unwrap_or_default();
-        let mut changes = Vec::new();
-        let mut previous = None;
-        for (&person, time) in self.rows.column(PERSON).into_iter().zip(times) {
-            if person.is_nan() {
-                continue;
-            }
-            if previous.is_some_and(|previous| previous != person) {
-                changes.push(time);
-            }
-            previous = Some(person);
-        }
-        changes
+    /// Whether a stored track went on with someone else's face.
+    pub fn changes_person(&self) -> bool {
+        let mut people = self.rows.column(PERSON).into_iter().filter(|person| !person.is_nan());
+        let first = people.next();
+        people.any(|person| Some(person) != first)
     }
 
     /// Writes it as a `.npy` file, to be [`load`](Self::load)ed instead of extracted again.
@@ -173,11 +76,11 @@ impl Recording {
         Ok(write_npy(path, stored.view())?)
     }
 
-    /// Reads what [`save`](Self::save) wrote.
+    /// Reads what [`save`](Self::save) wrote of this media.
     ///
     /// # Errors
     /// If the file cannot be read, holds no extracted features, or is of a later version.
-    pub fn load(path: &Path) -> Result<Self, Error> {
+    pub fn load(path: &Path, media: &Media) -> Result<Self, Error> {
         let no_features = || Error::media(path, "it holds no extracted features; delete it");
         let stored: Array2<f32> =
             avc_features::read_npy(path)?.into_dimensionality().map_err(|_| no_features())?;
@@ -199,7 +102,21 @@ impl Recording {
         if rows.ncols() <= LEADING {
             return Err(no_features());
         }
-        Ok(Self::of_rows(rows))
+        let mut recording = Self::of_rows(rows);
+        if is_version_1 {
+            recording.put_on_the_clock_of(media);
+        }
+        Ok(recording)
+    }
+
+    /// Version 1 may count from the first frame, where the container's picture starts later.
+    fn put_on_the_clock_of(&mut self, media: &Media) {
+        let Some(times) = self.times().filter(|times| times.first() == Some(&0.0)) else { return };
+        let start = media.first_time().unwrap_or(0.0);
+        for (mut row, time) in self.rows.rows_mut().into_iter().zip(times) {
+            row[WHOLE_SECONDS] = (start + time).trunc() as f32;
+            row[FRACTION] = (start + time).fract() as f32;
+        }
     }
 
     /// The features with their head angles and, from a video, their times. Messages call it `source`.
@@ -234,7 +151,7 @@ impl Recording {
         Some(times)
     }
 
-    /// Those of these frames that it has.
+    /// A copy of these frames, as far as it has them.
     #[must_use]
     pub fn part(&self, frames: std::ops::Range<usize>) -> Self {
         let end = frames.end.min(self.frames());
@@ -260,7 +177,7 @@ impl Recording {
         let rows = self.rows.rows().into_iter();
         rows.map(|row| {
             let bounds = Bounds { x: row[X], y: row[Y], width: row[WIDTH], height: row[HEIGHT] };
-            FaceQuality { detection_score: row[DETECTION_SCORE], face_size: bounds.size(), bounds }
+            FaceQuality { detection_score: row[DETECTION_SCORE], bounds }
         })
         .collect()
     }

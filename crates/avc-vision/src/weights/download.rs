@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use avc_core::FileError;
+use avc_jobs::{FileError, message, setting};
 use ureq::tls::{RootCerts, TlsConfig};
 
 use super::wheel::{IN_WHEEL, is_wheel};
@@ -150,10 +150,12 @@ impl Hosted {
         if let Ok(true) = store_first_whole(self.model, self.local_copy.iter()) {
             return Ok(());
         }
-        let advice =
-            "try again, or get that file another way and name it with the setting `source`";
+        let advice = message!(
+            "try again, or get that file another way and name it with {}",
+            setting("source")
+        );
         let bytes = self.download(progress).map_err(|cause| {
-            Error::Setup(format!("{}: the download failed ({cause}); {advice}", self.url))
+            Error::Setup(message!("{}: the download failed ({cause}); {advice}", self.url))
         })?;
         let bytes = self.model.checked(Path::new(&self.url), bytes, advice)?;
         self.model.store(&bytes)
@@ -187,5 +189,36 @@ impl Hosted {
             });
         }
         Ok(bytes)
+    }
+}
+
+/// The settings that choose between [`setup`](crate::setup) and [`setup_all`].
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct SetupSettings {
+    /// Also gets the extractors' weights.
+    pub all: bool,
+}
+
+impl SetupSettings {
+    /// Gets the models from these `sources`, or else downloads them, and gives their folder.
+    ///
+    /// # Errors
+    /// If one cannot be found or fetched, or if there are several sources without `all`.
+    pub fn run(
+        &self,
+        sources: &[PathBuf],
+        progress: impl Fn(DownloadProgress),
+    ) -> Result<PathBuf, Error> {
+        match sources {
+            _ if self.all => setup_all(sources, progress),
+            [] | [_] => crate::setup(sources.first().map(PathBuf::as_path)),
+            _ => Err(Error::Setting(message!(
+                "only with {} can {} be given more than once",
+                setting("all"),
+                setting("source")
+            ))),
+        }
     }
 }

@@ -7,57 +7,55 @@ mod wheel;
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use avc_core::{FileError, write_atomically};
 use avc_features::list_folder;
+use avc_jobs::{Call, FileError, hex, message, write_atomically};
 use sha2::{Digest, Sha256};
 
 use crate::Error;
 #[cfg(feature = "download")]
-pub use download::{DownloadProgress, setup_all};
+pub use download::{DownloadProgress, SetupSettings, setup_all};
 pub use wheel::setup;
 
 const MOST_BYTES: u64 = 4 << 30;
-const SETUP: &str = "`avc_vision::setup`";
-const SETUP_ALL: &str = "`avc_vision::setup_all`";
 
 #[derive(Clone, Copy)]
 pub(crate) struct OpenModel {
     pub(crate) name: &'static str,
     sha256: &'static str,
     /// The call that puts it in the cache.
-    getter: &'static str,
+    getter: Call,
 }
 
 pub(crate) const SHORT_RANGE: OpenModel = OpenModel {
     name: "face_detection_short_range.tflite",
     sha256: "bbff11cebd1eb27a1e004cae0b0e63ec8c551cbf34a4451148b4908b8db3eca8",
-    getter: SETUP,
+    getter: Call::Setup,
 };
 pub(crate) const FULL_RANGE: OpenModel = OpenModel {
     name: "face_detection_full_range_sparse.tflite",
     sha256: "2c3728e6da56f21e21a320433396fb06d40d9088f2247c05e5635a688d45dfe1",
-    getter: SETUP,
+    getter: Call::Setup,
 };
 pub(crate) const MESH: OpenModel = OpenModel {
     name: "face_landmark.tflite",
     sha256: "1055cb9d4a9ca8b8c688902a3a5194311138ba256bcc94e336d8373a5f30c814",
-    getter: SETUP,
+    getter: Call::Setup,
 };
 pub(crate) const LANDMARKER: OpenModel = OpenModel {
     name: "face_landmarker.task",
     sha256: "64184e229b263107bc2b804c6625db1341ff2bb731874b0bcc2fe6544e0bc9ff",
-    getter: SETUP_ALL,
+    getter: Call::SetupAll,
 };
 pub(crate) const DINOV2: OpenModel = OpenModel {
     name: "dinov2-small.safetensors",
     sha256: "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
-    getter: SETUP_ALL,
+    getter: Call::SetupAll,
 };
 /// What the weights are called in a Hugging Face repository.
 pub(crate) const HUB_FILE: &str = "model.safetensors";
 
 pub(crate) fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(Sha256::new_with_prefix(bytes))
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
@@ -98,25 +96,25 @@ impl OpenModel {
     pub(crate) fn cached(self) -> Result<Vec<u8>, Error> {
         let path = cache()?.join(self.name);
         if !path.exists() {
-            return Err(Error::Setup(format!(
+            return Err(Error::Setup(message!(
                 "{}: the face model is missing; run {}",
                 path.display(),
                 self.getter
             )));
         }
-        self.checked(&path, read(&path)?, &format!("run {} again", self.getter))
+        self.checked(&path, read(&path)?, message!("run {} again", self.getter))
     }
 
     pub(crate) fn checked(
         self,
         path: &Path,
         bytes: Vec<u8>,
-        advice: &str,
+        advice: impl std::fmt::Display,
     ) -> Result<Vec<u8>, Error> {
         if sha256(&bytes) != self.sha256 {
             let name = self.name;
             let cause =
-                format!("{name} is damaged or of another version: its SHA-256 is wrong; {advice}");
+                message!("{name} is damaged or of another version: its SHA-256 is wrong; {advice}");
             return Err(Error::weights(path, cause));
         }
         Ok(bytes)

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use avc_core::FileError;
+use avc_jobs::{Call, FileError, message, setting};
 
 use super::{FULL_RANGE, MESH, OpenModel, SHORT_RANGE, cache, find_in, read, unzipped};
 use crate::Error;
@@ -80,8 +80,10 @@ fn download(folder: &Path) -> Result<(), Error> {
         }
         Err(cause) => format!("Python does not start: {cause}"),
     };
-    Err(Error::Setup(format!(
+    Err(Error::Setup(message!(
         "pip could not download {PACKAGE} ({cause}). Get a wheel of that version from PyPI, and \
-         give it to `avc_vision::setup` as the setting `source`"
+         give it to {} as {}",
+        Call::Setup,
+        setting("source")
     )))
 }

@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use avc_vision::{Image, Media, Source, Video};
+use avc_vision::{Capture, Image, Media, Source, Video};
 use image::{DynamicImage, GrayImage, ImageEncoder, Rgba, RgbaImage};
 
 use crate::{assert_refused, frames};
@@ -150,7 +150,10 @@ fn a_change_of_size_loses_no_frame_and_too_large_a_size_is_refused() {
          -vf setsar=10 -preset ultrafast wide.mp4",
     );
     assert_refused(
-        Video::open(&Source::File(folder.join("wide.mp4"))).unwrap().next().unwrap(),
+        Video::open(&Source::File(folder.join("wide.mp4")), &Capture::default())
+            .unwrap()
+            .next()
+            .unwrap(),
         "past the limit",
     );
 }
@@ -160,7 +163,8 @@ fn a_change_of_size_loses_no_frame_and_too_large_a_size_is_refused() {
 fn a_cut_off_video_ends_in_an_error() {
     let folder = tempfile::tempdir().unwrap();
     let read = |name: &str| {
-        Video::open(&Source::File(folder.path().join(name)))?.collect::<Result<Vec<_>, _>>()
+        Video::open(&Source::File(folder.path().join(name)), &Capture::default())?
+            .collect::<Result<Vec<_>, _>>()
     };
     for (name, flags, cause) in [
         ("a.mp4", "-g 5", "finds no video"),

@@ -1,10 +1,11 @@
 //! Several extractors as one.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use avc_features::Schema;
 use avc_vision::{
-    Error, Extractor, ExtractorKind, Face, FaceModel, FaceStream, Features, Follow, Image, Joined,
-    Schema,
+    Error, Extractor, Extractors, Face, FaceModel, FaceStream, Features, Image, Joined,
 };
 
 use crate::{assert_refused, finder, shared};
@@ -55,7 +56,7 @@ fn each_part_must_be_the_models_own_and_in_its_place() {
     for other in ["counter:def+mesh", "mesh+counter:abc", "counter"] {
         assert_refused(joined.check_suits(&recorded(other)), "from the extractor");
     }
-    assert_eq!(ExtractorKind::of(&recorded("dinov2:abc+mesh")), None);
+    assert_eq!(Extractors::named("counter:abc+mesh"), None);
     assert_refused(joined.features(&[1.0]), "not one that it cropped");
     let twice = Joined::new(vec![Box::new(FaceModel::built_in()), Box::new(FaceModel::built_in())]);
     assert_refused(twice, "joined with itself");
@@ -63,24 +64,19 @@ fn each_part_must_be_the_models_own_and_in_its_place() {
 
 #[test]
 #[ignore = "needs the face models and ../shared"]
-fn a_slow_part_rests_for_six_frames_or_half_a_second() {
+fn a_slow_part_is_reused_for_six_frames_or_half_a_second() {
     let finder = finder();
     let image = Image::open(&shared("faces/astronaut.png")).unwrap();
-    let runs = |fps: f64, rests: bool| -> Vec<f32> {
-        let extractor = joined();
-        let mut stream = FaceStream::new(&finder, &extractor, Follow::Everyone { max_angle: 90.0 });
-        if rests {
-            stream.rest_slow_parts();
-        }
+    let runs = |fps: f64| -> Vec<f32> {
+        let mut stream = FaceStream::new(&finder, Arc::new(joined()), None);
         let push = |frame: i32| {
-            let tracked = stream.push(Some(f64::from(frame) / fps), &image).unwrap().remove(0);
+            let tracked = stream.push(f64::from(frame) / fps, &image).unwrap().remove(0);
             let values = tracked.features.unwrap().values;
             assert_eq!(values[1..], FaceModel::built_in().coefficients(&tracked.face));
             values[0]
         };
         (0..8).map(push).collect()
     };
-    assert_eq!(runs(30.0, false), [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
-    assert_eq!(runs(30.0, true), [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0]);
-    assert_eq!(runs(4.0, true), [0.0, 0.0, 1.0, 1.0, 2.0, 2.0, 3.0, 3.0]);
+    assert_eq!(runs(30.0), [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0]);
+    assert_eq!(runs(4.0), [0.0, 0.0, 1.0, 1.0, 2.0, 2.0, 3.0, 3.0]);
 }

@@ -11,7 +11,7 @@ mod scenes;
 
 use std::path::{Path, PathBuf};
 
-use avc_vision::{FaceFinder, Frame, Runtime, Source, Video};
+use avc_vision::{Capture, FaceFinder, Frame, Runtime, Source, Video};
 
 fn shared(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data").join(name)
@@ -31,7 +31,10 @@ fn finder() -> FaceFinder {
 }
 
 fn frames(path: &Path) -> Vec<Frame> {
-    Video::open(&Source::File(path.into())).unwrap().collect::<Result<_, _>>().unwrap()
+    Video::open(&Source::File(path.into()), &Capture::default())
+        .unwrap()
+        .collect::<Result<_, _>>()
+        .unwrap()
 }
 
 fn largest_gap(found: &[f32], expected: &[f32]) -> f32 {

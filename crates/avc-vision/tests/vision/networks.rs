@@ -1,8 +1,8 @@
 use std::process::Command;
 
+use avc_features::Schema;
 use avc_vision::{
     EmoNet, Emoca, Extractor, ExtractorChoice, ExtractorKind, OnnxExtractor, OnnxSettings, Runtime,
-    Schema,
 };
 
 use crate::{assert_refused, fixture, largest_gap, runtimes, shared};
@@ -47,7 +47,7 @@ fn emonet_and_emoca_match_pytorch_from_their_authors_layouts() {
             [("EMOCA", "emoca:01813a50e2f8"), ("deca_model.tar", "deca:4c525e9db3b9")]
         {
             let emoca = Emoca::load(&path(file), runtime).unwrap();
-            assert_eq!(emoca.name(), name);
+            assert_eq!(emoca.name(), format!("{name}:68"));
             assert!(
                 largest_gap(
                     &emoca.features(&small).unwrap().values,
@@ -57,16 +57,16 @@ fn emonet_and_emoca_match_pytorch_from_their_authors_layouts() {
         }
     }
     let mut choice = ExtractorChoice::default();
-    choice.extractor = Some(ExtractorKind::Emoca);
     choice.weights = Some(path("EMOCA"));
-    let with_mesh_crop = Emoca::load(&path("EMOCA"), Runtime::Rten).unwrap().name().to_owned();
-    assert_eq!(choice.load(None).unwrap().name(), format!("{with_mesh_crop}:68"));
+    let load = |recorded| choice.load(&[ExtractorKind::Emoca], recorded).unwrap();
+    let with_mesh_crop = "emoca:01813a50e2f8";
+    assert_eq!(load(None).name(), format!("{with_mesh_crop}:68"));
     // A model keeps its crop, and its checkpoint beside one that would be preferred.
     std::fs::copy(path("deca_model.tar"), path("EMOCA/detail/checkpoints/loss=1.ckpt")).unwrap();
     let mut model = Schema::new(50);
-    model.extractor = Some(with_mesh_crop);
-    choice.load(Some(&model)).unwrap().check_suits(&model).unwrap();
-    assert_refused(choice.load(None).unwrap().check_suits(&model), "from the extractor `deca:");
+    model.extractor = Some(with_mesh_crop.into());
+    load(Some(with_mesh_crop)).check_suits(&model).unwrap();
+    assert_refused(load(None).check_suits(&model), "from the extractor `deca:");
 
     assert_refused(Emoca::load(&path("emonet.pth"), Runtime::Rten), "no checkpoint of EMOCA");
     assert_refused(EmoNet::load(&path("deca_model.tar"), Runtime::Rten), "EmoNet");

@@ -1,16 +1,15 @@
 //! Ids in composed scenes, and small faces. Run with `--nocapture` for the counts.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use avc_vision::{
-    Bounds, FaceFinder, FaceModel, FaceStream, Follow, GroupRecording, GroupSettings, Image, Media,
+    Bounds, FaceFinder, FaceModel, FaceStream, GroupRecording, GroupSettings, Image, Media,
 };
 use image::{Rgb, RgbImage, imageops};
 
 use crate::scenes::{self, FPS, Scene};
 use crate::{assert_refused, finder};
-
-const EVERYONE: Follow = Follow::Everyone { max_angle: 90.0 };
 
 /// The ids that each true person got, in order and without repeats.
 #[derive(Default)]
@@ -55,13 +54,10 @@ fn image_of(pixels: RgbImage) -> Image {
 }
 
 fn live_ids(scene: &Scene, finder: &FaceFinder) -> Ids {
-    let extractor = FaceModel::built_in();
-    let mut stream = FaceStream::new(finder, &extractor, EVERYONE);
+    let mut stream = FaceStream::new(finder, Arc::new(FaceModel::built_in()), None);
     let mut ids = Ids::default();
     for frame in 0..scene.frames() {
-        for tracked in
-            stream.push(Some(frame as f64 / FPS), &image_of(scene.render(frame))).unwrap()
-        {
+        for tracked in stream.push(frame as f64 / FPS, &image_of(scene.render(frame))).unwrap() {
             if let Some(id) = tracked.person {
                 ids.note(scene, frame, id, tracked.face.bounds());
             }
@@ -76,14 +72,14 @@ fn offline_ids(scene: &Scene, finder: &FaceFinder) -> Ids {
         scene.render(frame).save(folder.path().join(format!("{frame}.bmp"))).unwrap();
     }
     let media = Media::at(folder.path()).unwrap().unwrap();
-    let extractor = FaceModel::built_in();
     let mut settings = GroupSettings::default();
+    settings.everyone = true;
     settings.image_fps = Some(FPS);
-    let stream = FaceStream::new(finder, &extractor, EVERYONE);
+    let stream = FaceStream::new(finder, Arc::new(FaceModel::built_in()), None);
     let mut group =
-        GroupRecording::of_stream(&media, stream, settings, |error| panic!("{error}")).unwrap();
+        GroupRecording::read(folder.path(), &media, stream, &settings, &|_| ()).unwrap();
     let mut ids = Ids::default();
-    for frame in 0..group.frames() {
+    for frame in 0..group.frames().count {
         for person in 0..group.people() {
             let face = group.recording(person, frame..frame + 1).unwrap().qualities()[0];
             ids.note(scene, frame, person as u64, face.bounds);
@@ -93,13 +89,13 @@ fn offline_ids(scene: &Scene, finder: &FaceFinder) -> Ids {
 }
 
 /// Live and offline. The first 25 people were in view when the limits were set, so they are left out.
-fn faults_in(compose: fn(&[String]) -> Scene, cast_size: usize) -> [Faults; 2] {
+fn faults_in(compose: fn(&[String]) -> Scene, group_size: usize) -> [Faults; 2] {
     let finder = finder();
     let london = scenes::london();
     let people = &london[25..];
     let mut faults = <[Faults; 2]>::default();
-    for cast in people.chunks_exact(cast_size) {
-        let scene = compose(cast);
+    for group in people.chunks_exact(group_size) {
+        let scene = compose(group);
         let ids = [live_ids(&scene, &finder), offline_ids(&scene, &finder)];
         faults[0].add(&ids[0]);
         faults[1].add(&ids[1]);

@@ -11,9 +11,8 @@ use avc_onnx::Value;
 use candle_core::Tensor;
 
 use super::{Architecture, Kind, matrix_size};
-use crate::engine::{Batch, Fused, OutputGradients, Pair, Plain, with_tape};
-use crate::export::Export;
-use crate::file::container::Tensors;
+use crate::kinds::{Batch, Export, Fused, OutputGradients, Pair, Tensors, Twin, with_tape};
+
 use crate::network::Shape;
 use crate::{Aggregation, Network, Optimizer, Training};
 
@@ -114,12 +113,12 @@ impl Kind for Description {
 
     fn twin(
         &self,
-        plain: &Plain,
+        twin: &Twin,
         frames: Tensor,
         lengths: &[usize],
         _dropout: &[f32],
     ) -> candle_core::Result<(Tensor, Vec<f32>)> {
-        twin::forward(plain, &frames, lengths)
+        twin::forward(twin, &frames, lengths)
     }
 }
 

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use avc_onnx::{Attribute, Graph, Value};
 
-use crate::export::{Export, FRAMES_AXIS};
+use crate::kinds::{Export, FRAMES_AXIS};
 
 /// A score that leaves a frame no attention.
 const IGNORED: f32 = -1e30;

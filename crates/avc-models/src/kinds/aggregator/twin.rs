@@ -3,10 +3,10 @@
 use candle_core::{Result, Tensor};
 use candle_nn::ops::{sigmoid, softmax};
 
-use crate::engine::Plain;
+use crate::kinds::Twin;
 
 pub(super) fn forward(
-    plain: &Plain,
+    twin: &Twin,
     frames: &Tensor,
     lengths: &[usize],
 ) -> Result<(Tensor, Vec<f32>)> {
@@ -14,14 +14,14 @@ pub(super) fn forward(
     let mut attention = Vec::new();
     for &length in lengths {
         let bag = frames.narrow(0, attention.len(), length)?;
-        let projected = plain.linear(&bag, "project")?;
-        let keys = plain.linear(&projected, "key")?.tanh()?;
-        let scores = keys.matmul(&plain.tensor("score.weight").t()?)?;
+        let projected = twin.linear(&bag, "project")?;
+        let keys = twin.linear(&projected, "key")?.tanh()?;
+        let scores = keys.matmul(&twin.tensor("score.weight").t()?)?;
         let weights = softmax(&scores, 0)?;
-        let values = plain.linear(&keys, "value")?.gelu_erf()?;
+        let values = twin.linear(&keys, "value")?.gelu_erf()?;
         contexts.push(values.broadcast_mul(&weights)?.sum_keepdim(0)?);
         attention.extend(weights.flatten_all()?.to_vec1::<f32>()?);
     }
-    let logits = plain.linear(&Tensor::cat(&contexts, 0)?, "head")?;
+    let logits = twin.linear(&Tensor::cat(&contexts, 0)?, "head")?;
     Ok((sigmoid(&logits)?, attention))
 }

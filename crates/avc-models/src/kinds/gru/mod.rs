@@ -13,12 +13,10 @@ use avc_onnx::Value;
 use candle_core::Tensor;
 
 use super::{Kind, matrix_size};
-use crate::engine::{Batch, Fused, OutputGradients, Pair, Plain, with_tape};
-use crate::export::Export;
-use crate::file::container::Tensors;
+use crate::kinds::{Batch, Export, Fused, OutputGradients, Pair, Tensors, Twin, with_tape};
+
 use crate::network::Shape;
 use crate::{Network, Output, Training};
-pub(crate) use twin::step as twin_step;
 
 #[derive(PartialEq)]
 pub(super) enum Description {
@@ -112,12 +110,21 @@ impl Kind for Description {
 
     fn twin(
         &self,
-        plain: &Plain,
+        twin: &Twin,
         frames: Tensor,
         lengths: &[usize],
         dropout: &[f32],
     ) -> candle_core::Result<(Tensor, Vec<f32>)> {
-        Ok((twin::forward(plain, frames, lengths, dropout)?, Vec::new()))
+        Ok((twin::forward(twin, frames, lengths, dropout)?, Vec::new()))
+    }
+
+    fn twin_step(
+        &self,
+        twin: &Twin,
+        frame: Tensor,
+        states: &mut Vec<Tensor>,
+    ) -> candle_core::Result<Tensor> {
+        twin::step(twin, frame, states)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use avc_onnx::{Attribute, Size, Value};
 
-use crate::export::{BATCH, Export};
+use crate::kinds::{BATCH, Export};
 
 /// An input of this size to the update gate shuts it, and the state stays as it is.
 const SHUT: f32 = 1e4;

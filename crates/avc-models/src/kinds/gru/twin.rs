@@ -3,7 +3,7 @@
 use candle_core::{D, Result, Tensor};
 use candle_nn::ops::sigmoid;
 
-use crate::engine::Plain;
+use crate::kinds::Twin;
 
 // The order of the gates in PyTorch's tensors.
 const RESET: usize = 0;
@@ -11,37 +11,37 @@ const UPDATE: usize = 1;
 const NEW: usize = 2;
 
 pub(super) fn forward(
-    plain: &Plain,
+    twin: &Twin,
     mut input: Tensor,
     lengths: &[usize],
     dropout: &[f32],
 ) -> Result<Tensor> {
-    let layers = plain.shape.layers.get();
+    let layers = twin.shape.layers.get();
     for layer in 0..layers {
-        let mut states = vec![direction(plain, &input, lengths, &format!("l{layer}"), false)?];
-        if !plain.shape.kind().carries_state() {
-            states.push(direction(plain, &input, lengths, &format!("l{layer}_reverse"), true)?);
+        let mut states = vec![direction(twin, &input, lengths, &format!("l{layer}"), false)?];
+        if !twin.shape.kind().carries_state() {
+            states.push(direction(twin, &input, lengths, &format!("l{layer}_reverse"), true)?);
         }
         input = Tensor::cat(&states, 1)?;
         if layer + 1 < layers && !dropout.is_empty() {
             let (rows, width) = input.dims2()?;
-            let factors = Tensor::from_slice(dropout, (rows, ()), &plain.device)?;
+            let factors = Tensor::from_slice(dropout, (rows, ()), &twin.device)?;
             input = (input * factors.narrow(1, layer * width, width)?)?;
         }
     }
-    plain.linear(&input, "head")
+    twin.linear(&input, "head")
 }
 
 /// One frame of a one-way GRU. `states` has each layer's, or is empty before the first frame.
-pub(crate) fn step(plain: &Plain, mut input: Tensor, states: &mut Vec<Tensor>) -> Result<Tensor> {
-    let zeros = Tensor::zeros((1, plain.shape.hidden.get()), input.dtype(), &plain.device)?;
-    states.resize(plain.shape.layers.get(), zeros);
+pub(crate) fn step(twin: &Twin, mut input: Tensor, states: &mut Vec<Tensor>) -> Result<Tensor> {
+    let zeros = Tensor::zeros((1, twin.shape.hidden.get()), input.dtype(), &twin.device)?;
+    states.resize(twin.shape.layers.get(), zeros);
     for (layer, state) in states.iter_mut().enumerate() {
         // Detached, it does not keep every earlier frame for a gradient.
-        *state = next_state(plain, &input, state, &format!("l{layer}"))?.detach();
+        *state = next_state(twin, &input, state, &format!("l{layer}"))?.detach();
         input = state.clone();
     }
-    plain.linear(&input, "head")
+    twin.linear(&input, "head")
 }
 
 /// One step of a GRU, from the input `x` and the state `h`:
@@ -52,11 +52,11 @@ pub(crate) fn step(plain: &Plain, mut input: Tensor, states: &mut Vec<Tensor>) -
 /// n  = tanh(W_in x + b_in + r * (W_hn h + b_hn))
 /// h' = n + z * (h - n)
 /// ```
-fn next_state(plain: &Plain, input: &Tensor, state: &Tensor, suffix: &str) -> Result<Tensor> {
+fn next_state(twin: &Twin, input: &Tensor, state: &Tensor, suffix: &str) -> Result<Tensor> {
     let gates = |input: &Tensor, kind: &str| {
         let weight = format!("gru.weight_{kind}_{suffix}");
         let bias = format!("gru.bias_{kind}_{suffix}");
-        plain.affine(input, &weight, &bias)?.chunk(3, D::Minus1)
+        twin.affine(input, &weight, &bias)?.chunk(3, D::Minus1)
     };
     let from_input = gates(input, "ih")?;
     let from_state = gates(state, "hh")?;
@@ -69,14 +69,14 @@ fn next_state(plain: &Plain, input: &Tensor, state: &Tensor, suffix: &str) -> Re
 
 /// All sequences step together. One that has ended repeats its last frame, and those states are dropped.
 fn direction(
-    plain: &Plain,
+    twin: &Twin,
     input: &Tensor,
     lengths: &[usize],
     suffix: &str,
     reverse: bool,
 ) -> Result<Tensor> {
-    let hidden = plain.shape.hidden.get();
-    let mut state = Tensor::zeros((lengths.len(), hidden), input.dtype(), &plain.device)?;
+    let hidden = twin.shape.hidden.get();
+    let mut state = Tensor::zeros((lengths.len(), hidden), input.dtype(), &twin.device)?;
     let mut states = Vec::new();
     let mut state_of_frames = vec![0u32; input.dim(0)?];
     for step in 0..lengths.iter().copied().max().unwrap_or(0) {
@@ -91,10 +91,10 @@ fn direction(
             frames.push(frame as u32);
             start += length;
         }
-        let present = input.index_select(&Tensor::new(frames, &plain.device)?, 0)?;
-        state = next_state(plain, &present, &state, suffix)?;
+        let present = input.index_select(&Tensor::new(frames, &twin.device)?, 0)?;
+        state = next_state(twin, &present, &state, suffix)?;
         states.push(state.clone());
     }
-    let state_of_frames = Tensor::new(state_of_frames, &plain.device)?;
+    let state_of_frames = Tensor::new(state_of_frames, &twin.device)?;
     Tensor::cat(&states, 0)?.index_select(&state_of_frames, 0)
 }

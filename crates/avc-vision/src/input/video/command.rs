@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
-use avc_core::FileError;
+use avc_jobs::FileError;
 
 use super::{Capture, RtspTransport, Source};
 use crate::Error;

@@ -8,6 +8,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use avc_jobs::{Message, message, set};
+
 use super::log::{Heading, Log};
 use super::{Capture, Frame, Source, Stopper, command};
 use crate::input::image::MOST_PIXELS;
@@ -143,14 +145,17 @@ impl Decoder {
             complaint = complaint.or(Some(said));
         }
         let Some(said) = complaint else {
-            let mut doubt = doubt(&log, missing);
+            let mut warning = damage(&log, missing);
             let is_rate_guessed = self.keeps_clock && log.has_no_clock && !self.has_given_rate;
-            if doubt.is_none() && is_rate_guessed {
-                let guess = "it has no timestamps, so its times are those of 25 frames a second; \
-                             for another rate, set `camera_fps`";
-                doubt = Some(guess.to_owned());
+            if warning.is_none() && is_rate_guessed {
+                let guess = message!(
+                    "it has no timestamps, so its times are those of 25 frames a second; \
+                             for another rate, {}",
+                    set("camera_fps")
+                );
+                warning = Some(guess);
             }
-            self.warning = doubt.map(|doubt| Error::media(&self.name, doubt));
+            self.warning = warning.map(|warning| Error::media(&self.name, warning));
             return None;
         };
         let cause = if self.is_stored {
@@ -166,16 +171,16 @@ impl Decoder {
 }
 
 /// `missing` is the seconds by which the frames end early, as they may where the sound goes on.
-fn doubt(log: &Log, missing: Option<f64>) -> Option<String> {
+fn damage(log: &Log, missing: Option<f64>) -> Option<Message> {
     if let Some(missing) = missing
         && !log.has_sound
     {
-        return Some(format!(
+        return Some(message!(
             "its frames end {missing:.1} s before its stated length, so it may be cut off"
         ));
     }
     let said = log.first_complaint.as_deref()?;
-    Some(format!(
+    Some(message!(
         "it was read to its end, but may be cut off or have damaged frames; ffmpeg said: {said}"
     ))
 }

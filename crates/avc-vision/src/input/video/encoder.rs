@@ -1,27 +1,26 @@
 //! A new video from frames at their own times, with the sound of the file that they came from.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-use avc_core::{FileError, write_atomically};
-use tempfile::TempDir;
+use avc_jobs::{FileError, Unfinished};
 
 use super::{Frame, command};
 use crate::{Error, Media};
 
 /// Ticks in a second. The usual frame rates all divide it.
 const CLOCK: u32 = 120_000;
-const LOG: &str = "ffmpeg.log";
+
 /// H.264 needs even sides, and players take untagged colours for BT.601 or BT.709 as they please.
 const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p";
 
 /// Dropping it stops ffmpeg, and leaves no file.
 pub(crate) struct Encoder {
     ffmpeg: Child,
-    workspace: TempDir,
-    draft: PathBuf,
+    log: File,
+    draft: Unfinished,
     out: PathBuf,
     size: [u16; 2],
     start: f64,
@@ -43,11 +42,8 @@ impl Encoder {
                 "its frames have a side of over 65,535 pixels",
             ));
         };
-        let workspace = tempfile::tempdir().map_err(FileError::at(&std::env::temp_dir()))?;
-        let draft =
-            workspace.path().join("video").with_extension(out.extension().unwrap_or_default());
-        let log =
-            File::create(workspace.path().join(LOG)).map_err(FileError::at(workspace.path()))?;
+        let draft = Unfinished::beside(out)?;
+        let log = tempfile::tempfile().map_err(FileError::at(&std::env::temp_dir()))?;
 
         let mut ffmpeg = Command::new("ffmpeg");
         ffmpeg.args(["-hide_banner", "-loglevel", "error", "-itsoffset", &format!("{delay:.6}")]);
@@ -59,11 +55,14 @@ impl Encoder {
         ffmpeg.args(["-vf", FILTERS, "-colorspace", "bt709"]);
         ffmpeg.args(command::keep_times()?).args(["-enc_time_base:v", &format!("1:{CLOCK}")]);
         ffmpeg.args(["-preset", "veryfast", "-crf", "20", "-c:a", "aac", "-b:a", "192k"]);
-        ffmpeg.arg(command::file_argument(&draft));
-        ffmpeg.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log);
+        ffmpeg.args(["-y", "-f", container_of(out)?]).arg(command::file_argument(draft.path()));
+        ffmpeg
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(log.try_clone().map_err(FileError::at(out))?);
         let mut encoder = Self {
             ffmpeg: ffmpeg.spawn().map_err(Error::Ffmpeg)?,
-            workspace,
+            log,
             draft,
             out: out.to_owned(),
             size: [width, height],
@@ -91,8 +90,7 @@ impl Encoder {
         if !self.ffmpeg.wait().is_ok_and(|status| status.success()) {
             return Err(self.failure());
         }
-        let copy = |file: &mut dyn Write| io::copy(&mut File::open(&self.draft)?, file).map(drop);
-        Ok(write_atomically(&self.out, copy)?)
+        Ok(self.draft.finish()?)
     }
 
     fn send(&mut self, bytes: &[u8]) -> Result<(), Error> {
@@ -102,7 +100,8 @@ impl Encoder {
 
     fn failure(&mut self) -> Error {
         _ = self.ffmpeg.wait();
-        let log = fs::read_to_string(self.workspace.path().join(LOG)).unwrap_or_default();
+        let log =
+            self.log.rewind().and_then(|()| io::read_to_string(&self.log)).unwrap_or_default();
         let said = log.lines().next().unwrap_or("it gave no cause");
         Error::media(&self.out, format!("ffmpeg cannot write it: {said}"))
     }
@@ -113,6 +112,19 @@ impl Drop for Encoder {
         // Both fail only if it has already gone.
         _ = self.ffmpeg.kill();
         _ = self.ffmpeg.wait();
+    }
+}
+
+/// ffmpeg's name for the container of a video that is to be written.
+///
+/// # Errors
+/// If its name does not end in `.mp4`, `.mov` or `.mkv`.
+pub fn container_of(out: &Path) -> Result<&'static str, Error> {
+    match out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("mp4") => Ok("mp4"),
+        Some("mov") => Ok("mov"),
+        Some("mkv") => Ok("matroska"),
+        _ => Err(Error::media(out, "an annotated video's name must end in .mp4, .mov or .mkv")),
     }
 }
 

@@ -12,9 +12,10 @@ use std::sync::mpsc::sync_channel;
 
 use super::{Image, Media};
 use crate::Error;
-use bag::Bag;
+use bag::RosBag;
 use decoder::Decoder;
 pub(crate) use encoder::Encoder;
+pub use encoder::container_of;
 pub use source::{Capture, RtspTransport, Source};
 pub use stopper::Stopper;
 
@@ -48,40 +49,31 @@ pub struct Video(Reader);
 #[derive(Debug)]
 enum Reader {
     Ffmpeg(Box<Decoder>),
-    Bag(Box<Bag>),
+    RosBag(Box<RosBag>),
 }
 
 impl Video {
-    /// Starts reading.
+    /// Starts reading, with what a camera, a stream or a ROS bag is asked for.
     ///
     /// # Errors
     /// If a file is missing, ffmpeg cannot be started, a camera's name does not suit the system, or a ROS
-    /// bag cannot be read or has not exactly one topic of images. What ffmpeg finds wrong comes later, as
+    /// bag cannot be read or it is unclear which topic has its images. What ffmpeg finds wrong comes later, as
     /// the last item.
-    pub fn open(source: &Source) -> Result<Self, Error> {
-        Self::open_with(source, &Capture::default())
-    }
-
-    /// Likewise, with what a camera, a stream or a ROS bag is asked for.
-    ///
-    /// # Errors
-    /// Those of [`open`](Self::open), but a ROS bag may have several topics if one of them is asked for.
-    pub fn open_with(source: &Source, capture: &Capture) -> Result<Self, Error> {
-        if let Source::File(path) = source
-            && let Some(bag @ Media::Bag { .. }) = Media::at(path)?
-        {
-            let mut bag = Bag::open(bag.files(), capture.topic.as_deref())?;
+    pub fn open(source: &Source, capture: &Capture) -> Result<Self, Error> {
+        if let Some(bag) = source.as_bag() {
+            let mut bag = RosBag::open(bag.files(), capture.topic.as_deref())?;
             bag.repeats = capture.repeats;
-            return Ok(Self(Reader::Bag(Box::new(bag))));
+            return Ok(Self(Reader::RosBag(Box::new(bag))));
         }
-        let decoder = Decoder::open(source, capture)?;
+        let capture = Capture { repeats: capture.repeats && source.is_stored(), ..capture.clone() };
+        let decoder = Decoder::open(source, &capture)?;
         Ok(Self(Reader::Ffmpeg(Box::new(decoder))))
     }
 
     pub(crate) fn of_media(media: &Media) -> Result<Self, Error> {
-        if let Media::Bag { files, topic } = media {
-            let bag = Bag::open(files, topic.as_deref())?;
-            return Ok(Self(Reader::Bag(Box::new(bag))));
+        if let Media::RosBag { files, topic } = media {
+            let bag = RosBag::open(files, topic.as_deref())?;
+            return Ok(Self(Reader::RosBag(Box::new(bag))));
         }
         let source = Source::File(media.name().to_owned());
         let decoder = Decoder::open(&source, &Capture::default())?;
@@ -92,7 +84,7 @@ impl Video {
     pub fn stopper(&self) -> Stopper {
         match &self.0 {
             Reader::Ffmpeg(decoder) => decoder.stopper(),
-            Reader::Bag(bag) => bag.stopper.clone(),
+            Reader::RosBag(bag) => bag.stopper.clone(),
         }
     }
 
@@ -100,15 +92,15 @@ impl Video {
     pub fn take_warning(&mut self) -> Option<Error> {
         match &mut self.0 {
             Reader::Ffmpeg(decoder) => decoder.take_warning(),
-            Reader::Bag(bag) => bag.take_warning(),
+            Reader::RosBag(bag) => bag.take_warning(),
         }
     }
 
     /// Gives `visit` each frame, while the next is being read.
-    pub(crate) fn for_each_ahead(
+    pub(crate) fn for_each_ahead<E: From<Error>>(
         &mut self,
-        mut visit: impl FnMut(Frame) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+        mut visit: impl FnMut(Frame) -> Result<(), E>,
+    ) -> Result<(), E> {
         let (sender, frames) = sync_channel(0);
         std::thread::scope(|scope| {
             scope.spawn(move || self.try_for_each(|frame| sender.send(frame)).is_ok());
@@ -123,7 +115,7 @@ impl Video {
     pub(crate) fn first_frame_delay(&self) -> f64 {
         match &self.0 {
             Reader::Ffmpeg(decoder) => decoder.first_frame_delay(),
-            Reader::Bag(_) => 0.0,
+            Reader::RosBag(_) => 0.0,
         }
     }
 }
@@ -134,7 +126,7 @@ impl Iterator for Video {
     fn next(&mut self) -> Option<Self::Item> {
         match &mut self.0 {
             Reader::Ffmpeg(decoder) => decoder.next(),
-            Reader::Bag(bag) => bag.next(),
+            Reader::RosBag(bag) => bag.next(),
         }
     }
 }

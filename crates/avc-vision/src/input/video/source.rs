@@ -3,7 +3,9 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use crate::Media;
+use avc_jobs::given;
+use serde::{Deserialize, Serialize};
 
 /// Where video comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,6 +50,11 @@ impl Source {
         }
     }
 
+    pub(super) fn as_bag(&self) -> Option<Media> {
+        let Self::File(path) = self else { return None };
+        Media::at(path).ok()?.filter(|media| matches!(media, Media::RosBag { .. }))
+    }
+
     /// What messages call it.
     pub(super) fn name(&self) -> &Path {
         match self {
@@ -64,7 +71,7 @@ impl Source {
 }
 
 /// How an RTSP stream's packets travel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum RtspTransport {
@@ -75,7 +82,8 @@ pub enum RtspTransport {
 }
 
 /// What a camera, a stream or a file is asked for. Start from the default, which leaves it to them, and set fields.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Capture {
     /// A camera's frames a second. On macOS, which needs one, the default is 30. For standard input, the
@@ -88,5 +96,25 @@ pub struct Capture {
     /// The topic of a ROS bag's images, if it has several.
     pub topic: Option<String>,
     /// Plays a file again and again. Its frames' numbers and times go on rising.
+    #[serde(rename = "loop")]
     pub repeats: bool,
+}
+
+impl Capture {
+    /// The names of the settings that are given, and have no effect on this source.
+    pub fn idle_settings(&self, source: &Source) -> Vec<&'static str> {
+        let is_camera = matches!(source, Source::Camera(_));
+        let is_rtsp = matches!(source, Source::Stream(url) if url.starts_with("rtsp"));
+        let is_bag = source.as_bag().is_some();
+        given([
+            (
+                "camera_fps",
+                self.camera_fps.is_some() && !is_camera && *source != Source::StandardInput,
+            ),
+            ("camera_size", self.camera_size.is_some() && !is_camera),
+            ("rtsp_transport", self.rtsp_transport.is_some() && !is_rtsp),
+            ("topic", self.topic.is_some() && !is_bag),
+            ("loop", self.repeats && !source.is_stored() && !is_bag),
+        ])
+    }
 }

@@ -1,8 +1,7 @@
+use avc_jobs::Cancel;
 use std::io::Write;
 use std::process::Child;
 use std::sync::{Arc, Mutex, PoisonError};
-
-use avc_core::Cancel;
 
 /// Ends a [`Video`](super::Video) from another thread.
 #[derive(Clone, Debug)]

@@ -46,12 +46,12 @@ mod tests {
     #[test]
     #[ignore = "needs the face models"]
     fn our_layers_agree_with_rtens_within_a_hundredth() {
-        let mut stream = avc_core::Stream::new(0, "pixels", 0);
+        let mut rng = avc_core::SeededRng::new(0, "pixels", 0);
         for model in [SHORT_RANGE, FULL_RANGE, MESH] {
             let Converted { plan, outputs } =
                 convolutional::read(&model.cached().unwrap()).unwrap();
             let size = plan.shape(Value::INPUT).size();
-            let image: Vec<f32> = (0..size).map(|_| stream.uniform(0.0, 1.0) as f32).collect();
+            let image: Vec<f32> = (0..size).map(|_| rng.uniform(0.0, 1.0) as f32).collect();
             let rten = Network::through_onnx(&plan, &outputs.concat(), Runtime::Rten).unwrap();
             let ours = Network::new(plan, &outputs.concat(), Runtime::Rten).unwrap();
             approx::assert_relative_eq!(
@@ -66,15 +66,15 @@ mod tests {
     #[test]
     #[ignore = "needs the face models"]
     fn a_cut_or_altered_model_never_panics() {
-        let mut stream = avc_core::Stream::new(0, "damage", 0);
+        let mut rng = avc_core::SeededRng::new(0, "damage", 0);
         for model in [SHORT_RANGE, FULL_RANGE, MESH] {
             let file = model.cached().unwrap();
             let refused = (0..200).filter(|_| {
                 let mut altered = file.clone();
                 for _ in 0..8 {
-                    altered[stream.below(file.len())] = stream.bits() as u8;
+                    altered[rng.below(file.len())] = rng.bits() as u8;
                 }
-                convolutional::read(&file[..stream.below(file.len())]);
+                convolutional::read(&file[..rng.below(file.len())]);
                 convolutional::read(&altered).is_none()
             });
             assert!(refused.count() > 0 && convolutional::read(&file).is_some());

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Frame, Stopper};
 use crate::Error;
+use avc_jobs::{message, setting};
 use messages::Messages;
 use ros::Picture;
 
@@ -60,7 +61,7 @@ impl Topic {
     }
 }
 
-pub(super) struct Bag {
+pub(super) struct RosBag {
     name: PathBuf,
     topic: String,
     uses_stamps: bool,
@@ -77,7 +78,7 @@ pub(super) struct Bag {
     pub(super) stopper: Stopper,
 }
 
-impl Bag {
+impl RosBag {
     /// Reads through the files once, for their topics and clocks. A file that is cut off has no index.
     pub(super) fn open(files: &[PathBuf], wanted: Option<&str>) -> Result<Self, Error> {
         let name = files.first().map_or(Path::new(""), |file| file);
@@ -124,37 +125,39 @@ impl Bag {
             _ if topics.is_empty() => {
                 let damage: String =
                     messages.damage.iter().map(|damage| format!("; {damage}")).collect();
-                format!("it has no colour or grey sensor_msgs/Image or CompressedImage{damage}")
+                message!("it has no colour or grey sensor_msgs/Image or CompressedImage{damage}")
             }
             (_, Some(wanted)) => {
-                format!("it has no images on the topic `{wanted}`, but on {known:.500}")
+                message!("it has no images on the topic `{wanted}`, but on {known:.500}")
             }
-            (_, None) => format!(
-                "it has images on several topics, {known:.500}; choose one with the setting `topic`"
+            (_, None) => message!(
+                "it has images on several topics, {known:.500}; choose one with {}",
+                setting("topic")
             ),
         };
         Err(Error::media(name, cause))
     }
 
     pub(super) fn take_warning(&mut self) -> Option<Error> {
-        let mut doubts = std::mem::take(&mut self.messages.damage);
-        if let Some(last) = doubts.last_mut() {
+        let mut warnings = std::mem::take(&mut self.messages.damage);
+        if let Some(last) = warnings.last_mut() {
             *last += &format!(", so only {} frames were read", self.frames);
         }
         if !std::mem::replace(&mut self.uses_stamps, true) {
-            doubts.push(
+            warnings.push(
                 "its images' stamps are empty or jump, so the times are those of the recorder"
                     .into(),
             );
         }
         let late = std::mem::take(&mut self.clock.late);
         if late > 0 {
-            doubts.push(format!("{late} images are older than one before them, and are left out"));
+            warnings
+                .push(format!("{late} images are older than one before them, and are left out"));
         }
         if let Some((count, cause)) = self.unreadable.take() {
-            doubts.push(format!("{count} images cannot be read, and are left out: {cause}"));
+            warnings.push(format!("{count} images cannot be read, and are left out: {cause}"));
         }
-        (!doubts.is_empty()).then(|| Error::media(&self.name, doubts.join("; ")))
+        (!warnings.is_empty()).then(|| Error::media(&self.name, warnings.join("; ")))
     }
 
     fn frame(&mut self) -> Result<Option<Frame>, Error> {
@@ -193,7 +196,7 @@ impl Bag {
     }
 }
 
-impl Iterator for Bag {
+impl Iterator for RosBag {
     type Item = Result<Frame, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -212,9 +215,9 @@ impl Iterator for Bag {
     }
 }
 
-impl fmt::Debug for Bag {
+impl fmt::Debug for RosBag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Bag")
+        f.debug_struct("RosBag")
             .field("name", &self.name)
             .field("topic", &self.topic)
             .finish_non_exhaustive()

@@ -1,0 +1,158 @@
+//! The commands for whole videos and images.
+
+use anyhow::ensure;
+use avc_jobs::Message;
+use avc_pipeline::{Extraction, PredictionJob};
+use avc_vision::SetupSettings;
+use serde_json::json;
+
+use super::{Command, FEATURES, MODEL, OPTIONS, READING_LABELS, one, print_unfinished, several};
+use crate::console::Console;
+use crate::flag::{Flag, number, path, switch, text};
+use crate::invocation::Invocation;
+use crate::shared_flags::{INFERENCE, NEUTRAL_SECONDS, PEOPLE, ROLE, SHARD, TOPIC};
+
+pub const SETUP: Command = Command {
+    name: "setup",
+    about: "Get the open face models, which video and images need",
+    arguments: &[],
+    flags: &[(OPTIONS, SETUP_FLAGS)],
+    run: setup,
+};
+
+const SETUP_FLAGS: &[Flag] = &[
+    switch(
+        "all",
+        "Also get the weights of the blendshapes and dinov2 extractors (92 MB), which the `general` model needs",
+    ),
+    path(
+        "from",
+        "PATH",
+        "Google's mediapipe 0.10.21 wheel, or a folder with its models. With --all it may be \
+         repeated, and may also be or hold face_landmarker.task or DINOv2's model.safetensors \
+         [default: they are downloaded]",
+    )
+    .repeating(),
+];
+
+fn setup(invocation: &Invocation, console: &Console) -> anyhow::Result<()> {
+    let settings: SetupSettings = invocation.settings()?;
+    let folder =
+        settings.run(&invocation.paths("from"), |progress| console.show_download(progress))?;
+    let folder = folder.display().to_string();
+    console.print_either(format!("The face models are in {folder}"), json!({"folder": folder}))
+}
+
+pub const PREDICT: Command = Command {
+    name: "predict",
+    about: "Predict arousal and valence for each frame of one input, or of several videos",
+    arguments: &[
+        MODEL,
+        several(
+            "INPUT",
+            "A video, a ROS bag, an image, a folder of images, a feature file or an EMOCA folder; \
+             or several videos, or folders of them",
+        ),
+    ],
+    flags: &[(OPTIONS, PREDICT_FLAGS), (OPTIONS, PEOPLE), (OPTIONS, INFERENCE), FEATURES],
+    run: predict,
+};
+
+const PREDICT_FLAGS: &[Flag] = &[
+    path(
+        "out",
+        "FILE.csv|DIR",
+        "The table to write, or a folder for those of several videos; run again, it resumes there",
+    ),
+    path("summary", "FILE.csv", "Write a row of statistics for each file, person and event"),
+    path(
+        "events",
+        "TABLE",
+        "A table of file,start,end,event for --summary and --report [default: the whole file]",
+    ),
+    text(
+        "baseline",
+        "EVENT",
+        "Subtract each person's mean in this event from the summary's levels",
+    ),
+    path(
+        "annotate",
+        "OUT.mp4",
+        "Write the video with each person's box, number and values; for several videos, name a folder",
+    ),
+    path(
+        "report",
+        "FILE.html",
+        "Write one page with each person's curves, the events and the gaps",
+    ),
+    number("fps", "FPS", "The rate of an input that states none [default: the model's]"),
+    TOPIC,
+    path("pose", "FILE", "The head poses, for a model that uses the jaw or the head angle"),
+    path(
+        "neutral",
+        "PHOTO_OR_VIDEO",
+        "Make the estimates relative to this photo, video or feature file of the same person's neutral face",
+    ),
+    switch("same-person", "With --neutral: all the videos show that person"),
+    NEUTRAL_SECONDS,
+    ROLE,
+];
+
+fn predict(invocation: &Invocation, console: &Console) -> anyhow::Result<()> {
+    let mut job: PredictionJob = invocation.settings()?;
+    job.out = invocation.path("out");
+    let predicted = job.run(
+        &invocation.argument("MODEL"),
+        &invocation.arguments("INPUT"),
+        &console.observer(),
+    )?;
+    console.print(&predicted)?;
+    all_done(&predicted.left_out)
+}
+
+pub const EXTRACT: Command = Command {
+    name: "extract",
+    about: "Turn videos or images into a dataset; run again, it resumes",
+    arguments: &[one(
+        "INPUT",
+        "A video, a ROS bag, a folder of those or of images, a SEWA folder or an HRI-AVC folder",
+    )],
+    flags: &[(OPTIONS, EXTRACT_FLAGS), (OPTIONS, PEOPLE), READING_LABELS, FEATURES],
+    run: extract,
+};
+
+const EXTRACT_FLAGS: &[Flag] = &[
+    path("out", "DIR", "The dataset to write"),
+    path(
+        "labels",
+        "TABLE",
+        "A table of file,subject,arousal,valence; add start,end for stretches, time for \
+         continuous ratings, or person with --everyone",
+    ),
+    number("fps", "FPS", "The rate of image folders, and the rate that clips are resampled to"),
+    switch(
+        "contact-sheets",
+        "Write each recording's faces with their numbers into the dataset's folder `people`",
+    ),
+    TOPIC,
+    SHARD,
+];
+
+fn extract(invocation: &Invocation, console: &Console) -> anyhow::Result<()> {
+    let extraction: Extraction = invocation.settings()?;
+    let summary =
+        extraction.run(&invocation.argument("INPUT"), &invocation.out()?, &console.observer())?;
+    let Some(summary) = summary else { return print_unfinished(console) };
+    console.print(&summary)?;
+    all_done(&summary.left_out)
+}
+
+/// A script must not go on as if nobody were missing.
+fn all_done(left_out: &[Message]) -> anyhow::Result<()> {
+    ensure!(
+        left_out.is_empty(),
+        "the rest is done, but {} could not be; the warnings say why",
+        left_out.len()
+    );
+    Ok(())
+}

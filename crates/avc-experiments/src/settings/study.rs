@@ -1,0 +1,157 @@
+//! From the settings of a study to the study and its data.
+
+use std::path::Path;
+
+use avc_datasets::{Dataset, Options, SplitBy};
+use avc_jobs::{Call, Observer, Shard, given, message, setting, warn_of_idle};
+use avc_models::Architecture;
+use serde::{Deserialize, Serialize};
+
+use super::RecipeChanges;
+use super::train::without_auto_delay;
+use crate::{Error, RecipeComparison, RecipeName, Study, StudyKind};
+
+/// The settings of a [`Study`] or a [`RecipeComparison`], which have the defaults.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct StudySettings {
+    /// How the dataset is read.
+    #[serde(flatten)]
+    pub data: Options,
+    /// What is trained, and how.
+    #[serde(flatten)]
+    pub recipe: RecipeChanges,
+    /// The number of folds of people.
+    pub folds: Option<usize>,
+    /// This process's share of the work.
+    pub shard: Option<Shard>,
+    /// In a comparison, the seeds for each fold.
+    pub seeds: Option<usize>,
+    /// Compares the recipe with this one, as it is.
+    pub baseline: Option<RecipeName>,
+    /// In a comparison, uses the manifest's test split too.
+    pub include_test: bool,
+    /// How a person's bags are divided.
+    pub split_by: Option<SplitBy>,
+    /// Uses the attention paper's one fold.
+    pub paper_fold: bool,
+    /// The epochs of fine-tuning.
+    pub finetune_epochs: Option<usize>,
+    /// The rate of fine-tuning.
+    pub finetune_rate: Option<f64>,
+    /// Starts anew in a folder that holds other work.
+    pub overwrite: bool,
+}
+
+impl StudySettings {
+    /// Reads the dataset, and gives one of the attention paper's studies to run on it.
+    ///
+    /// # Errors
+    /// If the dataset cannot be read, or another model than the aggregator is asked for.
+    pub fn study(
+        &self,
+        kind: StudyKind,
+        dataset: &Path,
+        observer: Observer,
+    ) -> Result<(Study, Dataset), Error> {
+        if self.recipe.model.is_some_and(|asked| asked != Architecture::Aggregator) {
+            let cause = message!(
+                "this study trains the aggregator; {} takes any model",
+                Call::CompareRecipes
+            );
+            return Err(Error::Unsuitable(cause));
+        }
+        let idle = given([
+            ("folds", self.folds.is_some() && kind == StudyKind::Individual),
+            ("seeds", self.seeds.is_some()),
+            ("baseline", self.baseline.is_some()),
+            ("include_test", self.include_test),
+            ("split_by", self.split_by.is_some() && kind == StudyKind::Universal),
+            ("paper_fold", self.paper_fold && kind == StudyKind::Individual),
+            ("finetune_epochs", self.finetune_epochs.is_some() && kind != StudyKind::Finetune),
+            ("finetune_rate", self.finetune_rate.is_some() && kind != StudyKind::Finetune),
+            ("aggregation", self.recipe.aggregation.is_some()),
+            ("train_on_validation", self.recipe.train_on_validation.is_some()),
+        ]);
+        let (data, finds_delay) = self.open(dataset, idle, observer)?;
+        let paper = Study::new(kind);
+        let study = Study {
+            recipe: self.recipe.over(paper.recipe)?,
+            split_by: self.split_by.unwrap_or(paper.split_by),
+            folds: self.folds.unwrap_or(paper.folds),
+            paper_fold: self.paper_fold,
+            finetune_epochs: self.finetune_epochs.unwrap_or(paper.finetune_epochs),
+            finetune_rate: self.finetune_rate.unwrap_or(paper.finetune_rate),
+            estimates: Some(dataset.join("estimates")).filter(|folder| folder.is_dir()),
+            finds_delay,
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            overwrite: self.overwrite,
+            ..paper
+        };
+        self.recipe.warn_of_idle_changes(&study.recipe, observer);
+        Ok((study, data))
+    }
+
+    /// Reads the dataset, and gives the recipe over folds and seeds, or else the augmentation's `ablation`.
+    ///
+    /// # Errors
+    /// If the dataset cannot be read.
+    pub fn comparison(
+        &self,
+        ablation: bool,
+        dataset: &Path,
+        observer: Observer,
+    ) -> Result<(RecipeComparison, Dataset), Error> {
+        let idle = given([
+            ("baseline", self.baseline.is_some() && ablation),
+            ("split_by", self.split_by.is_some()),
+            ("paper_fold", self.paper_fold),
+            ("finetune_epochs", self.finetune_epochs.is_some()),
+            ("finetune_rate", self.finetune_rate.is_some()),
+        ]);
+        let (data, finds_delay) = self.open(dataset, idle, observer)?;
+        let recipe = self.recipe.recipe_for(&data, None)?;
+        let name = match recipe.network.architecture {
+            Architecture::Causal => Architecture::Causal.name(),
+            _ => self.recipe.recipe.unwrap_or_default().name(),
+        };
+        let arms = match self.baseline {
+            _ if ablation => RecipeComparison::ablation(&recipe),
+            Some(baseline) => {
+                RecipeComparison::new([(name.into(), recipe)]).with_baseline(baseline)
+            }
+            None => RecipeComparison::new([(name.into(), recipe)]),
+        };
+        if let Some((_, last)) = arms.arms.last() {
+            self.recipe.warn_of_idle_changes(last, observer);
+        }
+        let comparison = RecipeComparison {
+            folds: self.folds.unwrap_or(arms.folds),
+            seeds: self.seeds.unwrap_or(arms.seeds),
+            include_test: self.include_test,
+            finds_delay,
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            overwrite: self.overwrite,
+            ..arms
+        };
+        Ok((comparison, data))
+    }
+
+    /// The data, and whether the study is to find its delay.
+    fn open(
+        &self,
+        dataset: &Path,
+        idle: Vec<&str>,
+        observer: Observer,
+    ) -> Result<(Dataset, bool), Error> {
+        if self.folds.is_some_and(|folds| folds < 2) {
+            return Err(Error::Unsuitable(message!("{} must be at least 2", setting("folds"))));
+        }
+        warn_of_idle(observer, idle, "in this study");
+        let (options, finds_delay) = without_auto_delay(&self.data);
+        let data = Dataset::open(dataset, &options)?;
+        data.report_warnings(observer);
+        Ok((data, finds_delay))
+    }
+}

@@ -1,4 +1,0 @@
-//! Earlier names, which programs written against a release still use.
-
-#[doc(hidden)]
-pub use crate::PairedDifference as Comparison;

@@ -1,0 +1,22 @@
+#![doc = include_str!("../README.md")]
+
+mod engine;
+mod error;
+mod estimates;
+mod extract;
+mod faces;
+mod predict;
+mod recordings;
+mod settings;
+mod stream;
+mod table;
+
+pub use avc_vision::{Frame, Image};
+pub use engine::{Engine, EngineBuilder};
+pub use error::Error;
+pub use estimates::{Estimates, Observation};
+pub use extract::{Extraction, ExtractionSummary};
+pub use predict::{PredictedFile, PredictedFiles, PredictedPerson, PredictionJob};
+pub use settings::{FaceSettings, Settings};
+pub use stream::{Person, Pipeline, Reading, StageTimes};
+pub use table::Value;

@@ -1,0 +1,239 @@
+//! Recordings to tables of estimates, with a summary, a report and an annotated video.
+
+mod finished;
+mod inputs;
+mod page;
+mod results;
+mod summary;
+mod task;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use avc_datasets::{Events, StudyEvent};
+use avc_jobs::{
+    Message, Observer, Output, Shard, given, message, set, setting, side_by_side, warn,
+    warn_of_idle,
+};
+use avc_vision::Media;
+use serde::{Deserialize, Serialize};
+
+use crate::recordings::{is_video, with_ids};
+use crate::{Engine, Error, Settings};
+use results::FileResult;
+pub use results::{PredictedFile, PredictedFiles, PredictedPerson};
+use task::{Plan, Task};
+
+/// Predicts one recording or a study's, and writes whichever results are named. Start from the default and set fields.
+///
+/// ```no_run
+/// let mut job = avc_pipeline::PredictionJob::default();
+/// job.engine.faces.everyone = true;
+/// job.out = Some("tables".into());
+/// job.summary = Some("summary.csv".into());
+/// println!("{}", job.run("general".as_ref(), &["videos".into()], &|_| ())?);
+/// # Ok::<(), avc_pipeline::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct PredictionJob {
+    /// How it predicts.
+    #[serde(flatten)]
+    pub engine: Settings,
+    /// The table of one recording, or the folder for those of several videos, in which the job resumes.
+    pub out: Option<PathBuf>,
+    /// A table with a row for each file, person and event.
+    pub summary: Option<PathBuf>,
+    /// The table of `file,start,end,event` to read. Without it, the event is the whole file.
+    pub events: Option<PathBuf>,
+    /// The event whose mean is subtracted from each person's levels in the summary.
+    pub baseline: Option<String>,
+    /// A copy of the video with each person's box, number and values, or a folder for those of several.
+    pub annotate: Option<PathBuf>,
+    /// One HTML page with each person's curves.
+    pub report: Option<PathBuf>,
+    /// Says that all the videos show the person of the engine's `neutral`.
+    pub same_person: bool,
+    /// Replaces files that are not the earlier results of these inputs.
+    pub overwrite: bool,
+}
+
+impl PredictionJob {
+    /// Predicts one input with a built-in model or a model file, or several videos or folders of them. Those are
+    /// done side by side, and resumed when it is run again. A bad one among them is in the result's `left_out`.
+    ///
+    /// # Errors
+    /// If nothing can be predicted, if the events do not suit the inputs, or if an output may not be replaced.
+    pub fn run(
+        &self,
+        model: &Path,
+        inputs: &[PathBuf],
+        observer: Observer,
+    ) -> Result<PredictedFiles, Error> {
+        let first = inputs.first().ok_or_else(|| Error::Unsuitable("there is no input".into()))?;
+        let is_several = inputs::are_several(inputs, self.out.as_deref());
+        self.check_names(is_several, first)?;
+        let mut builder = Engine::builder(model).settings(self.engine.clone());
+        if !is_several && Media::at(first)?.is_none() {
+            builder = builder.for_features();
+        }
+        let engine = builder.build()?;
+        engine.warnings().iter().for_each(|warning| warn(observer, warning));
+
+        let (root, recordings) = if is_several {
+            let outputs: Vec<&Path> =
+                self.out.iter().chain(&self.annotate).map(PathBuf::as_path).collect();
+            inputs::find_videos(inputs, &outputs, observer)?
+        } else {
+            let root = first.parent().unwrap_or(Path::new(""));
+            (root.to_owned(), with_ids(root, vec![first.clone()]))
+        };
+        if recordings.len() > 1 && self.engine.neutral.is_some() && !self.same_person {
+            let advice = message!("if all videos show that person, {}", set("same_person"));
+            return Err(Error::Unsuitable(message!(
+                "{}; {advice}",
+                crate::error::neutral_is_one_persons()
+            )));
+        }
+        let events = self.read_events(&root, &recordings, observer)?;
+        let plan = Plan::claim(self, &engine, inputs, is_several, &root, recordings, events)?;
+        let (done, failures) = self.do_tasks(&engine, &plan, observer)?;
+        results::write(self, &plan, inputs, done, failures)
+    }
+
+    /// What can be refused before any network is loaded.
+    fn check_names(&self, is_several: bool, first: &Path) -> Result<(), Error> {
+        let refusal = |path: &Path, cause: Message| {
+            Err(Error::Unsuitable(message!("{}: {cause}", path.display())))
+        };
+        let mut files = vec![&self.summary, &self.report];
+        if is_several {
+            let is_file_name = |path: &&PathBuf| {
+                path.is_file() || (!path.is_dir() && inputs::has_file_extension(path))
+            };
+            if let Some(out) = self.out.as_ref().filter(is_file_name) {
+                return refusal(
+                    out,
+                    message!(
+                        "several videos get a table each, so they need a folder as {}; for one table \
+                     of all, {}",
+                        setting("out"),
+                        set("summary")
+                    ),
+                );
+            }
+            if let Some(annotate) = self.annotate.as_ref().filter(is_file_name) {
+                return refusal(
+                    annotate,
+                    message!("several videos need a folder as {}", setting("annotate")),
+                );
+            }
+        } else {
+            files.extend([&self.out, &self.annotate]);
+            if let Some(annotate) = &self.annotate {
+                avc_vision::container_of(annotate)?;
+                if !is_video(first) {
+                    return refusal(
+                        first,
+                        message!("it is no video, which {} needs", setting("annotate")),
+                    );
+                }
+            }
+        }
+        match files.into_iter().flatten().find(|path| path.is_dir()) {
+            Some(folder) => refusal(folder, "it is a folder; name a file".into()),
+            None => Ok(()),
+        }
+    }
+
+    /// Each recording's, if there is a table of them. A fault in it shows before the long work.
+    fn read_events(
+        &self,
+        root: &Path,
+        recordings: &[(String, PathBuf)],
+        observer: Observer,
+    ) -> Result<Option<Vec<Vec<StudyEvent>>>, Error> {
+        if self.summary.is_none() && self.report.is_none() {
+            let idle =
+                given([("events", self.events.is_some()), ("baseline", self.baseline.is_some())]);
+            warn_of_idle(
+                observer,
+                idle,
+                message!("without {} or {}", setting("summary"), setting("report")),
+            );
+            return Ok(None);
+        }
+        let table =
+            self.events.as_ref().map(|table| Events::read(table, root, recordings)).transpose()?;
+        table.iter().flat_map(|table| &table.warnings).for_each(|warning| warn(observer, warning));
+        let events = table.map(|table| table.of_recordings);
+        let all = || events.iter().flatten().flatten();
+        if let Some(name) = &self.baseline
+            && !all().any(|event| summary::is_named(event, name))
+        {
+            let known = match all().next() {
+                Some(event) => message!("the events have names such as `{}`", event.name),
+                None => message!("name the table of events with {}", setting("events")),
+            };
+            return Err(Error::Unsuitable(message!(
+                "there is no event `{name}` for {}; {known}",
+                setting("baseline")
+            )));
+        }
+        Ok(events)
+    }
+
+    /// The results in the order of the tasks, and why each other one has none.
+    fn do_tasks(
+        &self,
+        engine: &Engine,
+        plan: &Plan,
+        observer: Observer,
+    ) -> Result<(Vec<FileResult>, Vec<Message>), Error> {
+        let result_of = |task: &Task, estimates| {
+            FileResult::of(self, engine.model(), task, estimates, observer)
+        };
+        let mut outcomes = Vec::new();
+        for task in &plan.tasks {
+            let earlier = finished::read(task, engine, observer)?;
+            outcomes.push(earlier.map(|estimates| result_of(task, estimates)).transpose()?.map(Ok));
+        }
+        let is_finished = Vec::from_iter(outcomes.iter().map(Option::is_some));
+        let outcomes = Mutex::new(outcomes);
+        let work = |index: usize| -> Result<(), Error> {
+            let task = &plan.tasks[index];
+            let outcome = match task.complete(self, engine, observer) {
+                Err(error) if plan.is_several && !error.stops_every_recording() => {
+                    task.outputs().try_for_each(Output::remove_outdated)?;
+                    warn(observer, message!("{error}; `{}` is left out", task.id));
+                    Err(Message::of(error))
+                }
+                estimates => Ok(result_of(
+                    task,
+                    estimates.inspect_err(|error| plan.remove_outdated(error))?,
+                )?),
+            };
+            outcomes.lock().unwrap_or_else(PoisonError::into_inner)[index] = Some(outcome);
+            Ok(())
+        };
+        if plan.is_several {
+            let names = Vec::from_iter(plan.tasks.iter().map(|task| task.id.clone()));
+            side_by_side(&names, Shard::WHOLE, |index| is_finished[index], observer, work)?;
+        } else {
+            work(0)?;
+        }
+
+        let mut done = Vec::new();
+        let mut failures = Vec::new();
+        for outcome in
+            outcomes.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().flatten()
+        {
+            match outcome {
+                Ok(result) => done.push(result),
+                Err(cause) => failures.push(cause),
+            }
+        }
+        Ok((done, failures))
+    }
+}

@@ -1,0 +1,89 @@
+//! The report of some recordings: each person's curves, the events and the gaps.
+
+use avc_core::{Av, LabelScale};
+use avc_datasets::StudyEvent;
+use avc_report::{Figure, Page, figure, timeline};
+
+use super::summary::Row;
+use crate::Estimates;
+
+pub(super) const TITLE: &str = "Arousal and valence of each person";
+/// Of a crowd, the first so many get curves.
+const MOST_CURVES: usize = 40;
+
+pub(super) fn begin(baseline: Option<&str>) -> Page {
+    let mut page = Page::new(TITLE);
+    let mut notes = vec![
+        "People are numbered from 0 within each file, in order of first appearance. A grey strip \
+         marks frames without a usable face; the curves of long recordings are averaged."
+            .to_owned(),
+    ];
+    if let Some(name) = baseline {
+        notes.push(format!(
+            "The tables' means are relative to each person's mean in {name}. The curves are not."
+        ));
+    }
+    page.paragraphs("How to read it", &notes);
+    page
+}
+
+/// One recording's curves.
+pub(super) struct Section {
+    file: String,
+    title: String,
+    figures: Vec<Figure>,
+}
+
+impl Section {
+    pub(super) fn of(
+        file: &str,
+        estimates: &Estimates,
+        events: &[StudyEvent],
+        scale: LabelScale,
+    ) -> Self {
+        let numbers = || (0..estimates.frames()).map(|frame| frame as f64).collect();
+        let places = estimates.times().map_or_else(numbers, <[f64]>::to_vec);
+        let axis = if estimates.times().is_some() { "time (s)" } else { "frame (number)" };
+        let events: Vec<_> =
+            events.iter().map(|event| (event.name.as_str(), event.seconds.clone())).collect();
+        let mut figures = Vec::new();
+        for (person, observations) in estimates.people.iter().enumerate().take(MOST_CURVES) {
+            let mut curve = vec![Av::NAN; estimates.frames()];
+            for seen in observations {
+                curve[seen.frame] = seen.estimate;
+            }
+            let title = format!("Person {person}");
+            figures.push(timeline(&title, (axis, &places), &curve, &events, scale));
+        }
+        let is_cut = estimates.people.len() > MOST_CURVES;
+        let cut = if is_cut { format!(", its first {MOST_CURVES} people") } else { String::new() };
+        Self { file: file.into(), title: format!("File {file}{cut}"), figures }
+    }
+
+    /// With the means of these rows below it.
+    pub(super) fn add_to(self, page: &mut Page, rows: &[Row]) {
+        page.figures(&self.title, self.figures);
+
+        let header =
+            ["event", "person", "start (s)", "end (s)", "usable", "arousal", "SD", "valence", "SD"];
+        let line = |row: &Row| {
+            let seconds = |time: Option<f64>| time.map_or("-".into(), |time| format!("{time:.2}"));
+            let share =
+                row.usable_share().map_or("-".into(), |share| format!("{:.0}%", 100.0 * share));
+            let mut line = vec![
+                row.event.clone(),
+                row.person.to_string(),
+                seconds(row.start),
+                seconds(row.end),
+                share,
+            ];
+            for (_, own) in row.statistics.named() {
+                line.extend([own.mean, own.deviation].map(figure));
+            }
+            line
+        };
+        let mut lines = vec![header.map(String::from).to_vec()];
+        lines.extend(rows.iter().map(line));
+        page.table(&format!("Means in {}", self.file), &lines);
+    }
+}

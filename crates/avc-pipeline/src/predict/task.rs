@@ -1,0 +1,175 @@
+//! Each recording of a job with the files that are made of it, all claimed before the work starts.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use avc_datasets::StudyEvent;
+use avc_jobs::{Job, JobFolder, Observer, Output, Outputs, Shard};
+use avc_vision::{Mark, Media};
+
+use super::PredictionJob;
+use super::finished::{self, Finished};
+use crate::recordings::{kept_name, name_below};
+use crate::{Engine, Error, Estimates};
+
+pub(super) struct Task {
+    pub(super) input: PathBuf,
+    /// Its name below the folder that holds all inputs, without and with the extension.
+    pub(super) id: String,
+    pub(super) name: String,
+    /// `None` without a table of events.
+    pub(super) events: Option<Vec<StudyEvent>>,
+    pub(super) table: Option<Output>,
+    pub(super) annotated: Option<Output>,
+    /// Where it is recorded as [`Finished`], in a folder that resumes.
+    pub(super) record: Option<PathBuf>,
+}
+
+pub(super) struct Plan {
+    pub(super) is_several: bool,
+    pub(super) tasks: Vec<Task>,
+    pub(super) summary: Option<Output>,
+    pub(super) report: Option<Output>,
+    _folder: Option<JobFolder>,
+}
+
+impl Plan {
+    /// The `recordings`, each an id and a path, were found in the `inputs` and lie below `root`.
+    pub(super) fn claim(
+        job: &PredictionJob,
+        engine: &Engine,
+        inputs: &[PathBuf],
+        is_several: bool,
+        root: &Path,
+        recordings: Vec<(String, PathBuf)>,
+        events: Option<Vec<Vec<StudyEvent>>>,
+    ) -> Result<Self, Error> {
+        let read = files_read(job, engine, recordings.iter().map(|(_, path)| path));
+        let mut outputs = Outputs::new(Job::Predict, read, job.overwrite);
+        let folder = job.out.as_deref().filter(|_| is_several);
+        let mut events = events.map(Vec::into_iter);
+        let mut was_unmarked = false;
+
+        let mut tasks = Vec::new();
+        for (id, input) in recordings {
+            let record = folder
+                .map(|folder| folder.join("finished").join(kept_name(&input, root, "") + ".json"));
+            let earlier = record.as_deref().and_then(Finished::read);
+            was_unmarked |= earlier.as_ref().is_some_and(Finished::is_version_1);
+            let mut claim = |named: &Option<PathBuf>, extension: &str| {
+                let Some(named) = named else { return Ok(None) };
+                let path = if is_several {
+                    named.join(&id).with_added_extension(extension)
+                } else {
+                    named.clone()
+                };
+                let is_listed = || earlier.as_ref().is_some_and(|earlier| earlier.lists(&path));
+                outputs.claim_listed(&path, [&input], is_listed).map(Some)
+            };
+            tasks.push(Task {
+                table: claim(&job.out, "csv")?,
+                annotated: claim(&job.annotate, "mp4")?,
+                events: events.as_mut().and_then(Iterator::next),
+                name: name_below(root, &input),
+                record,
+                id,
+                input,
+            });
+        }
+        let mut claim = |named: &Option<PathBuf>, mark: &str| {
+            let Some(path) = named else { return Ok(None) };
+            let has_mark = || avc_features::read_text(path).is_ok_and(|text| text.contains(mark));
+            outputs.claim_listed(path, inputs, || was_unmarked && has_mark()).map(Some)
+        };
+        let summary = claim(&job.summary, ",usable_frames,usable_share,arousal_mean,")?;
+        let report = claim(&job.report, super::page::TITLE)?;
+        let folder = match folder {
+            Some(folder) => {
+                Some(JobFolder::claim(folder, &outputs, &engine.stored_settings()?, Shard::WHOLE)?)
+            }
+            None => None,
+        };
+        Ok(Self { is_several, tasks, summary, report, _folder: folder })
+    }
+
+    /// If the one input is what failed, the earlier results are of another file than it is now.
+    pub(super) fn remove_outdated(&self, error: &Error) {
+        use avc_features::ErrorKind::{Format, NoUsableFrames};
+        use avc_vision::Error::{Media, Track};
+        let is_unreadable = match error {
+            Error::Vision(Media { path, .. }) => *path == self.tasks[0].input,
+            Error::Input(problem) | Error::Vision(Track(problem)) => {
+                problem.path() == self.tasks[0].input
+                    && matches!(problem.kind(), Format | NoUsableFrames)
+            }
+            _ => false,
+        };
+        if is_unreadable && !self.is_several {
+            for output in self.tasks[0].outputs().chain(&self.summary).chain(&self.report) {
+                // The job's own error says more.
+                _ = output.remove_outdated();
+            }
+        }
+    }
+}
+
+fn files_read<'a>(
+    job: &'a PredictionJob,
+    engine: &'a Engine,
+    inputs: impl Iterator<Item = &'a PathBuf>,
+) -> Vec<PathBuf> {
+    let settings = &job.engine;
+    let mut files = Vec::from_iter(engine.model().file().map(PathBuf::from));
+    files.extend(
+        [&job.events, &settings.pose, &settings.faces.extractor.weights]
+            .into_iter()
+            .flatten()
+            .cloned(),
+    );
+    for input in inputs.chain(&settings.neutral) {
+        match Media::at(input) {
+            Ok(Some(media)) => files.extend_from_slice(media.files()),
+            _ => files.push(input.clone()),
+        }
+    }
+    files
+}
+
+impl Task {
+    pub(super) fn outputs(&self) -> impl Iterator<Item = &Output> {
+        self.table.iter().chain(&self.annotated)
+    }
+
+    pub(super) fn event_seconds(&self) -> Vec<Range<f64>> {
+        self.events.iter().flatten().map(|event| event.seconds.clone()).collect()
+    }
+
+    /// Predicts it, and writes its own files.
+    pub(super) fn complete(
+        &self,
+        job: &PredictionJob,
+        engine: &Engine,
+        observer: Observer,
+    ) -> Result<Estimates, Error> {
+        let estimates = engine.predict_events(&self.input, &self.event_seconds(), observer)?;
+        if let Some(table) = &self.table {
+            table.write(|path| estimates.write_table(path))?;
+        }
+        if let Some(annotated) = &self.annotated {
+            let video = job.engine.faces.media_at(&self.input)?;
+            annotated.write(|path| {
+                avc_vision::annotate(&video, path, |frame| marks_at(&estimates, frame))
+            })?;
+        }
+        finished::write(self, engine, &estimates)?;
+        Ok(estimates)
+    }
+}
+
+fn marks_at(estimates: &Estimates, frame: usize) -> Vec<Mark> {
+    let mark = |person: usize| {
+        let seen = estimates.observation(person, frame)?;
+        Some(Mark { person, bounds: seen.bounds, estimate: seen.estimate })
+    };
+    (0..estimates.people.len()).filter_map(mark).collect()
+}

@@ -1,0 +1,127 @@
+//! Estimates as frames arrive.
+
+mod group;
+mod reading;
+mod timing;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use avc_core::Av;
+use avc_jobs::message;
+use avc_models::{Model, Neutral};
+use avc_vision::{Extractor, FaceFinder, FaceStream, Frame, Image};
+
+use crate::error::no_extractor;
+use crate::{Engine, Error, Observation, Settings};
+use group::{Group, Sighting};
+pub use reading::{Person, Reading};
+pub use timing::StageTimes;
+use timing::Totals;
+
+/// Detection, tracking, features and prediction for everyone in view, one frame at a time. It keeps no pixels.
+/// [`Engine::stream`] gives one.
+#[derive(Debug)]
+pub struct Pipeline {
+    faces: Option<FaceStream>,
+    group: Group,
+    totals: Totals,
+    latest_time: f64,
+}
+
+impl Pipeline {
+    /// The stream of an engine with copies of these parts.
+    ///
+    /// # Errors
+    /// If the extractor is not the model's, a setting is out of its range, or the model cannot stream.
+    pub fn new(
+        finder: &FaceFinder,
+        extractor: &(impl Extractor + Clone + 'static),
+        model: &Model,
+        settings: Settings,
+    ) -> Result<Self, Error> {
+        let builder = Engine::builder_for(model.on_device(model.device())?).settings(settings);
+        builder.networks(finder.clone(), Arc::new(extractor.clone())).build()?.stream().checked()
+    }
+
+    pub(crate) fn of_parts(
+        faces: Option<FaceStream>,
+        model: Arc<Model>,
+        hold: Option<f64>,
+        neutral: Option<Neutral>,
+    ) -> Self {
+        Self {
+            faces,
+            group: Group::new(model, hold, neutral),
+            totals: Totals::default(),
+            latest_time: f64::NEG_INFINITY,
+        }
+    }
+
+    /// Fails now where [`push`](Self::push) would fail at the first face.
+    ///
+    /// # Errors
+    /// If the engine has no extractor, its model cannot stream, or its neutral face does not suit a group.
+    pub fn checked(self) -> Result<Self, Error> {
+        self.faces.as_ref().ok_or_else(no_extractor)?;
+        self.group.new_member()?;
+        Ok(self)
+    }
+
+    /// Reads the next frame.
+    ///
+    /// # Errors
+    /// If its time is not finite or runs backwards, if a network fails, or if the model cannot stream.
+    pub fn push(&mut self, frame: &Frame) -> Result<Reading, Error> {
+        let (people, _) = self.read(frame.index, frame.time, &frame.image)?;
+        let group = Av::mean(people.iter().map(|person| person.estimate));
+        Ok(Reading { frame: frame.index, time: frame.time, stamp: frame.stamp, group, people })
+    }
+
+    /// The mean time of each stage so far.
+    pub fn stage_times(&self) -> StageTimes {
+        self.totals.means(self.faces.as_ref().map(FaceStream::times).unwrap_or_default())
+    }
+
+    /// Reads the next frame, and gives each face in view by its person's id. A held estimate is NaN.
+    pub(crate) fn observe(
+        &mut self,
+        frame: usize,
+        time: f64,
+        image: &Image,
+    ) -> Result<Vec<(u64, Observation)>, Error> {
+        let (people, sightings) = self.read(frame, time, image)?;
+        let observation = |Sighting { id, bounds, detection_score, .. }| {
+            let fresh = people.iter().find(|person| person.id == id && !person.held);
+            let estimate = fresh.map_or(Av::NAN, |person| person.estimate);
+            (id, Observation { estimate, bounds, detection_score, ..Observation::absent(frame) })
+        };
+        Ok(sightings.into_iter().map(observation).collect())
+    }
+
+    fn read(
+        &mut self,
+        frame: usize,
+        time: f64,
+        image: &Image,
+    ) -> Result<(Vec<Person>, Vec<Sighting>), Error> {
+        if !time.is_finite() || time < self.latest_time {
+            let latest = self.latest_time;
+            return Err(Error::Unsuitable(message!(
+                "the time {time} s is not finite, or runs backwards from {latest} s"
+            )));
+        }
+        self.latest_time = time;
+        let start = Instant::now();
+        let faces = self.faces.as_mut().ok_or_else(no_extractor)?;
+        let tracked = faces.push(time, image)?;
+        let count = tracked.len();
+        let sightings: Vec<Sighting> = tracked.into_iter().filter_map(Sighting::of).collect();
+
+        let predicting = Instant::now();
+        let people = self.group.update(time, &sightings, |id| faces.remembers(id))?;
+        self.totals.model += predicting.elapsed();
+        self.totals.count(frame, count, start.elapsed());
+        Ok((people, sightings))
+    }
+}

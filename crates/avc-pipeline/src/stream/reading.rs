@@ -1,0 +1,46 @@
+use avc_core::Av;
+use avc_vision::Bounds;
+use serde::Serialize;
+
+/// The people in one frame.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The frame's number in the source, from 0. Dropped frames leave gaps.
+    pub frame: usize,
+    /// The frame's time in seconds.
+    pub time: f64,
+    /// In a ROS bag, the message's own time in seconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stamp: Option<f64>,
+    /// Everyone with a present or a held estimate, by rising id.
+    pub people: Vec<Person>,
+    /// The mean of their estimates, if there is anyone.
+    pub group: Option<Av>,
+}
+
+/// One person's state.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Person {
+    /// It stays theirs while they are in view, and for five minutes after if they look the same on their return.
+    pub id: u64,
+    /// On the scale of the model's labels.
+    #[serde(flatten)]
+    pub estimate: Av,
+    /// Whether the face is hidden or turned away, so that the estimate is an earlier frame's.
+    pub held: bool,
+    /// Where the face was last seen.
+    pub bounds: Bounds,
+    /// Degrees between the face's direction and the camera's axis, when it was last seen.
+    pub head_angle: f32,
+    /// How surely the face was detected when it was last seen, in 0..1.
+    pub detection_score: f32,
+    /// The mean side of `bounds`, in pixels.
+    pub face_size: f32,
+    /// Whether their neutral face is still being measured, so that the estimate is relative to the mean so far.
+    pub calibrating: bool,
+    /// The features of the estimate's frame.
+    #[serde(skip)]
+    pub features: Vec<f32>,
+}

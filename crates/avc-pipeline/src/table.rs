@@ -1,0 +1,156 @@
+//! The one table of estimates, with a row for each frame and person.
+
+use std::path::Path;
+
+use avc_core::Av;
+use avc_features::{Cell, Table, write_table};
+use avc_jobs::{FileError, Job, Outputs};
+use avc_vision::{Bounds, Frames};
+
+use crate::{Error, Estimates, Observation};
+
+/// One cell of the table.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value<'a> {
+    /// A frame's or a person's number.
+    Count(usize),
+    /// A time.
+    Seconds(f64),
+    /// A measurement, or NaN.
+    Number(f32),
+    /// A file's name.
+    Text(&'a str),
+}
+
+/// One person in one frame. Where they are not seen, the observation is all NaN.
+struct Row<'a> {
+    frames: &'a Frames,
+    person: usize,
+    seen: Observation,
+}
+
+impl Row<'_> {
+    fn time(&self) -> f64 {
+        self.frames.times.as_ref().map_or(f64::NAN, |times| times[self.seen.frame])
+    }
+}
+
+struct Column {
+    name: &'static str,
+    /// Whether the table of these estimates has it.
+    is_in: fn(&Estimates) -> bool,
+    value: for<'a> fn(&Row<'a>) -> Value<'a>,
+}
+
+impl Column {
+    const fn always(name: &'static str, value: for<'a> fn(&Row<'a>) -> Value<'a>) -> Self {
+        Self { name, is_in: |_| true, value }
+    }
+
+    const fn only_if(self, is_in: fn(&Estimates) -> bool) -> Self {
+        Self { is_in, ..self }
+    }
+}
+
+/// The columns of the CSV file and of Python's table, in their order.
+const COLUMNS: &[Column] = &[
+    Column::always("frame", |row| Value::Count(row.seen.frame)),
+    Column::always("time", |row| Value::Seconds(row.time()))
+        .only_if(|all| all.frames.times.is_some()),
+    Column::always("image", |row| {
+        Value::Text(row.frames.images.as_ref().map_or("", |names| &names[row.seen.frame]))
+    })
+    .only_if(|all| all.frames.images.is_some()),
+    Column::always("person", |row| Value::Count(row.person)),
+    Column::always("arousal", |row| Value::Number(row.seen.estimate.arousal)),
+    Column::always("valence", |row| Value::Number(row.seen.estimate.valence)),
+    Column::always("attention", |row| Value::Number(row.seen.attention))
+        .only_if(|all| all.people.iter().flatten().any(|seen| seen.attention.is_finite())),
+    Column::always("detection_score", |row| Value::Number(row.seen.detection_score)),
+    Column::always("face_size", |row| Value::Number(row.seen.bounds.size())),
+    Column::always("x", |row| Value::Number(row.seen.bounds.x)),
+    Column::always("y", |row| Value::Number(row.seen.bounds.y)),
+    Column::always("width", |row| Value::Number(row.seen.bounds.width)),
+    Column::always("height", |row| Value::Number(row.seen.bounds.height)),
+    Column::always("stamp", |row| {
+        Value::Seconds(row.frames.first_stamp.unwrap_or(f64::NAN) + row.time())
+    })
+    .only_if(|all| all.frames.first_stamp.is_some()),
+];
+
+impl Estimates {
+    /// Writes a row for each frame and person, with NaN where they are not seen.
+    ///
+    /// # Errors
+    /// If the file cannot be written, or if something else than an earlier table of this input is there.
+    pub fn write_csv(&self, out: impl AsRef<Path>) -> Result<(), Error> {
+        let sources = [&self.source];
+        let out = Outputs::new(Job::Predict, sources, false).claim(out.as_ref(), sources)?;
+        Ok(out.write(|path| self.write_table(path))?)
+    }
+
+    /// The name and the values of each of that table's columns.
+    pub fn columns(&self) -> impl Iterator<Item = (&'static str, Vec<Value<'_>>)> {
+        self.own_columns()
+            .map(|column| (column.name, self.rows().map(|row| (column.value)(&row)).collect()))
+    }
+
+    pub(crate) fn write_table(&self, out: &Path) -> Result<(), FileError> {
+        let columns: Vec<&Column> = self.own_columns().collect();
+        let header: Vec<&str> = columns.iter().map(|column| column.name).collect();
+        let cell = |value| match value {
+            Value::Count(count) => Cell::from(count),
+            Value::Seconds(seconds) => seconds.into(),
+            Value::Number(number) => number.into(),
+            Value::Text(text) => text.into(),
+        };
+        let cells = |row| columns.iter().map(|column| cell((column.value)(&row))).collect();
+        write_table(out, &header, self.rows().map(cells))
+    }
+
+    /// What a summary and an annotated video need of a table that was written for the video `source`.
+    pub(crate) fn read_table(path: &Path, source: &Path) -> Result<Self, Error> {
+        let table = Table::read(path, &["frame", "time", "person"])?;
+        let mut estimates = Self::new(source, Frames::default());
+        let mut times = Vec::new();
+        for row in 0..table.rows() {
+            let number = |name: &str| table.number(row, table.require(&[name])?);
+            let value = |name: &str| number(name).map(|number| number as f32);
+            let person = number("person")? as usize;
+            if person == 0 {
+                times.push(number("time")?);
+            }
+            let seen = Observation {
+                estimate: Av { arousal: value("arousal")?, valence: value("valence")? },
+                bounds: Bounds {
+                    x: value("x")?,
+                    y: value("y")?,
+                    width: value("width")?,
+                    height: value("height")?,
+                },
+                detection_score: value("detection_score")?,
+                ..Observation::absent(times.len().saturating_sub(1))
+            };
+            estimates.people.resize_with(estimates.people.len().max(person + 1), Vec::new);
+            if seen.shows_someone() {
+                estimates.people[person].push(seen);
+            }
+        }
+        estimates.frames.count = times.len();
+        estimates.frames.times = Some(times);
+        Ok(estimates)
+    }
+
+    fn own_columns(&self) -> impl Iterator<Item = &'static Column> {
+        COLUMNS.iter().filter(|column| (column.is_in)(self))
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        (0..self.frames.count).flat_map(move |frame| {
+            (0..self.people.len()).map(move |person| {
+                let seen = self.observation(person, frame).unwrap_or(Observation::absent(frame));
+                Row { frames: &self.frames, person, seen }
+            })
+        })
+    }
+}
