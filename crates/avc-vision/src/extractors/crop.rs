@@ -27,7 +27,7 @@ pub enum Crop {
 }
 
 impl Crop {
-    /// The one that made the features with this recorded name. Features from elsewhere had the authors'.
+    /// The crop that made the features with this recorded name. Features from elsewhere had the authors'.
     pub(super) fn of_recorded(name: &str) -> Self {
         if name.contains(':') && !name.ends_with(MARK) { Self::Mesh } else { Self::Authors }
     }
@@ -42,11 +42,8 @@ impl Crop {
         match self {
             Self::Mesh => face.bounds(),
             Self::Authors => {
-                let points = JAW_AND_BROWS
-                    .into_iter()
-                    .chain([NOSE_TIP])
-                    .map(|point| face.landmarks()[point]);
-                Bounds::around(points.map(|[x, y, _]| [x, y]))
+                let points = JAW_AND_BROWS.into_iter().chain([NOSE_TIP]);
+                Bounds::around(points.map(|point| face.point(point)))
             }
         }
     }

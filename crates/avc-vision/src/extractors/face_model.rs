@@ -1,11 +1,9 @@
 use std::path::Path;
-use std::sync::LazyLock;
 
 use avc_core::SeededRng;
-use avc_core::ndarray::{Array1, Array2, ArrayView2, Axis, aview1, s};
-use ndarray_npy::ReadNpyExt;
+use avc_core::ndarray::{Array1, Array2, Axis, aview1, s};
 
-use super::{Extractor, Features};
+use super::{Extractor, Features, check_length};
 use crate::faces::pose;
 use crate::{Error, Face, Image};
 
@@ -35,16 +33,7 @@ pub struct FaceModel {
 impl FaceModel {
     /// The model that we fitted to DiffusionFER's synthetic faces.
     pub fn built_in() -> Self {
-        Self::shared().clone()
-    }
-
-    pub(crate) fn shared() -> &'static Self {
-        static MODEL: LazyLock<FaceModel> = LazyLock::new(|| {
-            let rows = Array2::read_npy(&include_bytes!("../../assets/face-model.npy")[..])
-                .expect("the built-in file is an array");
-            FaceModel { name: "mesh".into(), rows }
-        });
-        &MODEL
+        Self { name: "mesh".into(), rows: pose::BUILT_IN_MODEL.clone() }
     }
 
     /// Fits one to more than 50 different faces, or gives `None`. Their mean pose becomes the frontal
@@ -91,19 +80,8 @@ impl FaceModel {
         self.project(&self.frontalised(face))
     }
 
-    pub(crate) fn rotation(&self, face: &Face) -> [[f32; 3]; 3] {
-        pose::rotation(pose::normalised(face.landmarks()).view(), self.mean())
-    }
-
-    pub(crate) fn mean(&self) -> ArrayView2<'_, f32> {
-        self.rows
-            .row(0)
-            .into_shape_with_order((VALUES / 3, 3))
-            .expect("a row holds whole landmarks")
-    }
-
     fn frontalised(&self, face: &Face) -> Vec<f32> {
-        pose::frontalised(face.landmarks(), self.mean()).into_iter().collect()
+        pose::frontalised(face.landmarks(), pose::mean_face(&self.rows)).into_iter().collect()
     }
 
     fn project(&self, frontalised: &[f32]) -> Vec<f32> {
@@ -148,10 +126,7 @@ impl Extractor for FaceModel {
     }
 
     fn features(&self, crop: &[f32]) -> Result<Features, Error> {
-        if crop.len() != VALUES {
-            let cause = format!("the face model takes {VALUES} values, not {}", crop.len());
-            return Err(Error::Network(cause));
-        }
+        check_length(crop, VALUES)?;
         Ok(self.project(crop).into())
     }
 }

@@ -138,7 +138,7 @@ fn anchors(size: usize, cells: usize, repeats: usize) -> Vec<[f32; 2]> {
     anchors
 }
 
-/// Weighted suppression.
+/// Joins the candidates that overlap into one face each, as their mean weighted by score.
 fn merged(mut candidates: Vec<Detection>) -> Vec<Detection> {
     let mut faces = Vec::new();
     candidates.sort_by(|a, b| a.score.total_cmp(&b.score));

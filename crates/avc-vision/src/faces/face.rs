@@ -1,5 +1,4 @@
-use super::Bounds;
-use crate::FaceModel;
+use super::{Bounds, pose};
 use crate::input::Region;
 
 /// The outer corners of the right and the left eye.
@@ -11,7 +10,7 @@ pub struct Face {
     pub(super) landmarks: Vec<[f32; 3]>,
     /// Face Mesh's confidence that it saw a face.
     pub(super) presence: f32,
-    /// BlazeFace's, when it last looked.
+    /// BlazeFace's confidence, when it last looked.
     pub(super) detector_score: f32,
     /// In a still image, where the short-range detector saw it.
     pub(super) close_up: Option<Region>,
@@ -21,6 +20,12 @@ impl Face {
     /// Each landmark's x, y and depth, in pixels.
     pub fn landmarks(&self) -> &[[f32; 3]] {
         &self.landmarks
+    }
+
+    /// One landmark's x and y.
+    pub(crate) fn point(&self, landmark: usize) -> [f32; 2] {
+        let [x, y, _] = self.landmarks[landmark];
+        [x, y]
     }
 
     /// The box around the landmarks.
@@ -41,7 +46,8 @@ impl Face {
 
     /// The head's rotation from frontal, with x to the right, y down and z away from the camera.
     pub fn rotation(&self) -> [[f32; 3]; 3] {
-        FaceModel::shared().rotation(self)
+        let frontal = pose::mean_face(&pose::BUILT_IN_MODEL);
+        pose::rotation(pose::normalised(&self.landmarks).view(), frontal)
     }
 
     /// Degrees between the face's forward direction and the camera's axis: `acos R[2][2]`, where `R` is
@@ -57,10 +63,6 @@ impl Face {
 
     /// Where to look for it next.
     pub(super) fn region(&self) -> Region {
-        let eyes = EYE_CORNERS.map(|corner| {
-            let [x, y, _] = self.landmarks[corner];
-            [x, y]
-        });
-        self.bounds().levelled(eyes)
+        self.bounds().levelled(EYE_CORNERS.map(|corner| self.point(corner)))
     }
 }

@@ -23,7 +23,7 @@ const FACES_ACROSS_A_TILE: f32 = 11.0;
 /// A face of fewer pixels has no readable landmarks.
 const SMALLEST_FACE: u32 = 16;
 
-/// Whether this box shows another face than all of those.
+/// Whether this box shows another face than each of the `others`.
 pub(super) fn is_apart(bounds: Bounds, others: &[Bounds]) -> bool {
     others.iter().all(|other| other.distance(bounds) > SAME_FACE)
 }
@@ -31,7 +31,7 @@ pub(super) fn is_apart(bounds: Bounds, others: &[Bounds]) -> bool {
 /// What the detectors saw in one image.
 pub(super) struct Findings {
     faces: Vec<Detection>,
-    /// Those of the faces that the short-range detector saw.
+    /// The faces that the short-range detector saw.
     close_ups: Vec<Detection>,
     /// What scored too low to count as a face.
     hints: Vec<Detection>,
@@ -102,7 +102,7 @@ impl FaceFinder {
         for face in &mut faces {
             face.close_up = at_face(&findings.close_ups, face).next().map(Detection::region);
         }
-        faces.sort_by(|a, b| b.bounds().size().total_cmp(&a.bounds().size()));
+        faces.sort_by(|a, b| b.size().total_cmp(&a.size()));
         Ok(faces)
     }
 

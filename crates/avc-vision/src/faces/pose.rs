@@ -1,12 +1,27 @@
 //! The rigid fit of a face to a frontal one.
 
+use std::sync::LazyLock;
+
 use avc_core::ndarray::{Array1, Array2, ArrayView2, Axis, aview2};
+use ndarray_npy::ReadNpyExt;
+
+/// The rows of the built-in face model: the mean face, then its components.
+pub(crate) static BUILT_IN_MODEL: LazyLock<Array2<f32>> = LazyLock::new(|| {
+    let file = include_bytes!("../../assets/face-model.npy");
+    Array2::read_npy(&file[..]).expect("the built-in file is an array")
+});
 
 /// Landmarks that expression hardly moves: the nose's ridge, forehead, eye corners, cheekbones and temples.
 const STEADY: [usize; 25] = [
     4, 6, 10, 33, 54, 67, 117, 119, 121, 127, 133, 143, 168, 198, 263, 284, 297, 346, 348, 350,
     356, 362, 372, 420, 197,
 ];
+
+/// The frontal face in the first row of a face model, with a row for each landmark.
+pub(crate) fn mean_face(model: &Array2<f32>) -> ArrayView2<'_, f32> {
+    let shape = (model.ncols() / 3, 3);
+    model.row(0).into_shape_with_order(shape).expect("a row holds whole landmarks")
+}
 
 /// The mean of the steady landmarks, and their root mean square distance from it.
 pub(crate) fn centre_and_radius(landmarks: &[[f32; 3]]) -> (Array1<f32>, f32) {

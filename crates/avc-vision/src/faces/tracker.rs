@@ -5,8 +5,8 @@ use super::{Bounds, Face, FaceFinder};
 use crate::network::on_network_threads;
 use crate::{Error, Image};
 
-/// Seconds for which the detector rests while all is well.
-const REST: f64 = 0.4;
+/// Seconds for which the detector pauses while all is well.
+const DETECTOR_PAUSE: f64 = 0.4;
 /// Seconds for which a hidden person keeps their id.
 pub(crate) const MEMORY: f64 = 5.0;
 /// A face that appears within this many of its sizes from where someone vanished is theirs.
@@ -60,7 +60,7 @@ impl Tracker {
     fn update(&mut self, time: f64, image: &Image) -> Result<(), Error> {
         self.people.retain(|person| person.visible || time - person.seen <= MEMORY);
         // Due, if waiting for one more frame would be too long.
-        let is_due = |last: f64| time - last + (time - self.previous) > REST;
+        let is_due = |last: f64| time - last + (time - self.previous) > DETECTOR_PAUSE;
         let detection_is_due = is_due(self.detected);
         let closely = is_due(self.searched);
         self.previous = time;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use avc_core::ndarray::{Array1, Array2, ArrayView2, Axis, array, aview2};
 
 use crate::faces::pose;
-use crate::{Face, FaceModel, Image};
+use crate::{Face, Image};
 
 const BETWEEN_EYES: usize = 6;
 const UPPER_LIP: usize = 13;
@@ -83,7 +83,7 @@ impl Appearance {
         sum as f32 / UNIT / tolerance
     }
 
-    /// A frontal one, whose distance from another such is the difference of their places.
+    /// A frontal look, whose distance from another such is the difference of their places.
     #[cfg(test)]
     pub(super) fn at(place: f32) -> Self {
         Self { values: vec![(place * UNIT / 16.0) as i16; 16].into(), direction: [0.0, 0.0, 1.0] }
@@ -98,7 +98,8 @@ struct Layout {
     blur: Array2<f32>,
 }
 
-static LAYOUT: LazyLock<Layout> = LazyLock::new(|| Layout::of(FaceModel::shared().mean()));
+static LAYOUT: LazyLock<Layout> =
+    LazyLock::new(|| Layout::of(pose::mean_face(&pose::BUILT_IN_MODEL)));
 
 impl Layout {
     fn of(mean: ArrayView2<'_, f32>) -> Self {
@@ -133,7 +134,7 @@ impl Layout {
 /// A face, and how it lies in its image.
 struct Head<'a> {
     image: &'a Image,
-    landmarks: &'a [[f32; 3]],
+    face: &'a Face,
     centre: Array1<f32>,
     radius: f32,
     rotation: Array2<f32>,
@@ -143,22 +144,22 @@ impl<'a> Head<'a> {
     fn of(image: &'a Image, face: &'a Face) -> Self {
         let (centre, radius) = pose::centre_and_radius(face.landmarks());
         let rotation = aview2(&face.rotation()).to_owned();
-        Self { image, landmarks: face.landmarks(), centre, radius, rotation }
+        Self { image, face, centre, radius, rotation }
     }
 
-    /// One for each pair, mostly from the half that faces the camera.
+    /// A colour for each of the layout's pairs, mostly from the half that faces the camera.
     fn face_colours(&self) -> Vec<Colour> {
-        let [middle_x, middle_y, _] = self.landmarks[BETWEEN_EYES];
+        let [middle_x, middle_y] = self.face.point(BETWEEN_EYES);
         let [right, left] = SIDES.map(|side| {
-            let [x, y, _] = self.landmarks[side];
+            let [x, y] = self.face.point(side);
             (x - middle_x).hypot(y - middle_y).powi(3)
         });
         let right_share = right / (right + left);
-        let mean = FaceModel::shared().mean();
+        let mean = pose::mean_face(&pose::BUILT_IN_MODEL);
         let colour_at = |point: usize| {
             // The outline would catch the background.
             let inward = if mean[[point, X]].abs() > 0.9 { 0.06 } else { 0.0 };
-            let [x, y, _] = self.landmarks[point];
+            let [x, y] = self.face.point(point);
             let x = x + inward * (self.centre[X] - x);
             let y = y + inward * (self.centre[Y] - y);
             self.colour([x, y], 0.06)
@@ -170,7 +171,7 @@ impl<'a> Head<'a> {
         LAYOUT.pairs.iter().map(joined).collect()
     }
 
-    /// On a dome above the forehead.
+    /// The colours on a dome above the forehead.
     fn hair_colours(&self) -> Vec<Colour> {
         let mut colours = Vec::new();
         for y in [-1.2, -1.35, -1.5, -1.65] {
@@ -185,9 +186,9 @@ impl<'a> Head<'a> {
         colours
     }
 
-    /// Straight below the chin, since the body does not turn with the head.
+    /// The colour straight below the chin, since the body does not turn with the head.
     fn clothes_colour(&self) -> Colour {
-        let [x, y, _] = self.landmarks[CHIN];
+        let [x, y] = self.face.point(CHIN);
         let patches = [1.2, 1.7].map(|down| {
             [-1.2, 0.0, 1.2]
                 .map(|across| self.colour([x + across * self.radius, y + down * self.radius], 0.2))

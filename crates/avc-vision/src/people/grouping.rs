@@ -144,7 +144,7 @@ fn has_clear_look(tracklet: &Tracklet) -> bool {
     tracklet.view == View::Clear && tracklet.seconds() >= BRIEF
 }
 
-/// From the cheapest up.
+/// The links that may join two tracklets, from the cheapest up.
 fn links(tracklets: &[Tracklet]) -> Vec<Link> {
     let mut longest: Vec<usize> = (0..tracklets.len()).collect();
     longest.sort_by_key(|&number| Reverse((tracklets[number].view, tracklets[number].frames())));
@@ -176,7 +176,7 @@ struct Clusters {
     /// Each tracklet's place in `all`.
     places: Vec<usize>,
     least_frames: usize,
-    /// How many have that many frames.
+    /// How many clusters have at least `least_frames`.
     people: usize,
 }
 
@@ -288,21 +288,18 @@ mod tests {
     #[test]
     fn the_expected_number_joins_and_parts_and_says_what_it_cannot_meet() {
         let visits = |look| [(0..50, [0.0; 2], 0.0), (700..760, [900.0; 2], look)];
+        let assert_warns = |found: &Grouping, text: &str| {
+            assert!(found.warnings[0].to_string().contains(text), "{found:?}");
+        };
         assert_eq!(grouped(&visits(0.8), 0).people.len(), 1);
-        assert!(
-            grouped(&visits(1.1), 0).warnings[0]
-                .to_string()
-                .contains("appears at 70.00 s was seen before")
-        );
+        assert_warns(&grouped(&visits(1.1), 0), "appears at 70.00 s was seen before");
         assert_eq!(grouped(&visits(0.8), 2), grouped(&visits(1.5), 0));
         let forced = grouped(&visits(1.5), 1);
-        assert!(
-            forced.people.len() == 1 && forced.warnings[0].to_string().contains("look different")
-        );
-        assert!(grouped(&visits(0.1), 2).warnings[0].to_string().contains("its people is 1,"));
+        assert_eq!(forced.people.len(), 1);
+        assert_warns(&forced, "look different");
+        assert_warns(&grouped(&visits(0.1), 2), "its people is 1,");
         let together = grouped(&[(0..50, [0.0; 2], 0.0), (0..60, [900.0; 2], 0.0)], 1);
-        assert!(
-            together.people == [[1]] && together.warnings[0].to_string().contains("seen longest")
-        );
+        assert_eq!(together.people, [[1]]);
+        assert_warns(&together, "seen longest");
     }
 }

@@ -36,13 +36,13 @@ pub(crate) struct Identity {
 struct Present {
     tracklet: Tracklet,
     claim: Claim,
-    /// One of the last `SUDDEN` seconds.
+    /// A sighting from the last `SUDDEN` seconds.
     recent: Sighting,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct People {
-    /// By the tracker's id.
+    /// The faces in view, by the tracker's id.
     present: BTreeMap<u64, Present>,
     roster: Roster,
     /// The tracklets that have ended, if they are kept for the grouping.

@@ -46,11 +46,11 @@ pub(super) struct Tracklet {
     pub(super) number: usize,
     pub(super) first: Position,
     pub(super) last: Position,
-    /// The best that it has had.
+    /// The best view that it has had.
     pub(super) view: View,
     /// Pixels a second, at its end.
     velocity: [f32; 2],
-    /// Spread evenly over its time.
+    /// Some of its looks, spread evenly over its time.
     looks: Vec<Appearance>,
     interval: f64,
     looked: f64,
@@ -103,7 +103,7 @@ impl Tracklet {
         self.view = self.view.max(sighting.view);
     }
 
-    /// With about a look a second, since a recording may have thousands of short ones.
+    /// A copy with about a look a second, since a recording may have thousands of short ones.
     pub(super) fn thinned(&self) -> Self {
         let step = self.looks.len().div_ceil(3 + self.seconds() as usize);
         let looks = self.looks.iter().skip(step / 2).step_by(step).cloned().collect();
