@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, weights};
 
-/// Those of the `detail` stage, or else all.
+/// The checkpoints of a model's `detail` stage, or else all in its folder.
 pub(crate) fn files_in(folder: &Path) -> Vec<PathBuf> {
     let search = |folder: &Path| {
         weights::find_in(folder, &|path| {

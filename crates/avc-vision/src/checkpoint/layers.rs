@@ -39,8 +39,8 @@ pub(crate) struct Layers<'a> {
     plan: Plan,
     checkpoint: &'a Checkpoint,
     prefix: &'a str,
-    /// Of the tensors in the order of their reading, so that it does not depend on how they were
-    /// saved. Models and datasets record it, so that order must stay.
+    /// A hash of the tensors in the order of their reading, so that it does not depend on how they
+    /// were saved. Models and datasets record it, so that order must stay.
     digest: Sha256,
     /// The tensor that was read last, for messages.
     last: String,
@@ -67,7 +67,7 @@ impl<'a> Layers<'a> {
         self.add(Operation::Relu, &[input])
     }
 
-    /// Of two values with the same channels.
+    /// Adds two values of the same shape.
     pub(crate) fn sum(&mut self, first: Value, second: Value) -> Result<Value, Error> {
         if self.plan.shape(first) != self.plan.shape(second) {
             return Err(self.checkpoint.error(format!(
@@ -110,7 +110,7 @@ impl<'a> Layers<'a> {
         Ok(values)
     }
 
-    /// For a convolution that has a bias in its authors' network. Others may lack one.
+    /// Refuses a convolution that lacks the bias of its authors' network. Elsewhere a bias is optional.
     pub(crate) fn require_bias(&self, layer: &str) -> Result<(), Error> {
         self.checkpoint.tensor(&format!("{}{layer}.bias", self.prefix))?;
         Ok(())

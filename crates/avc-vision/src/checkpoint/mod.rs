@@ -3,24 +3,27 @@
 mod folder;
 pub(crate) mod layers;
 mod pickle;
-mod safetensors_file;
 mod state_dict;
 
 use std::path::{Path, PathBuf};
 
+use safetensors::tensor::Metadata;
+use safetensors::{Dtype, SafeTensors};
+
 use crate::{Error, weights};
 pub(crate) use folder::files_in;
-use safetensors_file::SafetensorsFile;
 use state_dict::StateDict;
 
-enum Contents {
-    Pickled(Box<StateDict>),
-    Safetensors(SafetensorsFile),
+/// Where in its file each tensor is.
+enum Index {
+    Pickled(StateDict),
+    Safetensors(Metadata),
 }
 
 pub(crate) struct Checkpoint {
     path: PathBuf,
-    contents: Contents,
+    file: Vec<u8>,
+    index: Index,
 }
 
 impl Checkpoint {
@@ -31,22 +34,22 @@ impl Checkpoint {
     }
 
     fn parse(path: &Path, file: Vec<u8>) -> Result<Self, Error> {
-        let state_dict = StateDict::parse(file)
+        let state_dict = StateDict::parse(&file)
             .ok_or_else(|| Error::weights(path, "it is cut off, or is no PyTorch checkpoint"))?;
-        Ok(Self { path: path.to_owned(), contents: Contents::Pickled(Box::new(state_dict)) })
+        Ok(Self { path: path.to_owned(), file, index: Index::Pickled(state_dict) })
     }
 
     pub(crate) fn of_safetensors(path: &Path, file: Vec<u8>) -> Result<Self, Error> {
-        let file = SafetensorsFile::parse(file).map_err(|cause| {
+        let (_, header) = SafeTensors::read_metadata(&file).map_err(|cause| {
             Error::weights(path, format!("it is cut off, or is no safetensors file ({cause})"))
         })?;
-        Ok(Self { path: path.to_owned(), contents: Contents::Safetensors(file) })
+        Ok(Self { path: path.to_owned(), file, index: Index::Safetensors(header) })
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {
-        match &self.contents {
-            Contents::Pickled(state_dict) => state_dict.has(name),
-            Contents::Safetensors(file) => file.has(name),
+        match &self.index {
+            Index::Pickled(state_dict) => state_dict.has(name),
+            Index::Safetensors(header) => header.info(name).is_some(),
         }
     }
 
@@ -54,7 +57,7 @@ impl Checkpoint {
         Error::weights(&self.path, cause)
     }
 
-    /// Takes the outputs of a trial run of its network.
+    /// Refuses it unless the outputs of a trial run of its network are finite.
     pub(crate) fn check_finite(&self, outputs: &[f32]) -> Result<(), Error> {
         if outputs.iter().all(|output| output.is_finite()) {
             return Ok(());
@@ -62,11 +65,11 @@ impl Checkpoint {
         Err(self.error("it is damaged: its weights give values that are not finite"))
     }
 
-    /// Its shape, and its values in row-major order.
+    /// A tensor's shape, and its values in row-major order.
     pub(crate) fn tensor(&self, name: &str) -> Result<(Vec<usize>, Vec<f32>), Error> {
-        let tensor = match &self.contents {
-            Contents::Pickled(state_dict) => state_dict.tensor(name),
-            Contents::Safetensors(file) => file.tensor(name),
+        let tensor = match &self.index {
+            Index::Pickled(state_dict) => state_dict.tensor(&self.file, name),
+            Index::Safetensors(header) => safetensor(header, &self.file, name),
         };
         if let Some((shape, values)) = tensor
             && values.iter().all(|value| value.is_finite())
@@ -80,6 +83,19 @@ impl Checkpoint {
         };
         Err(self.error(cause))
     }
+}
+
+fn safetensor(header: &Metadata, file: &[u8], name: &str) -> Option<(Vec<usize>, Vec<f32>)> {
+    let info = header.info(name)?;
+    let (start, end) = info.data_offsets;
+    // Reading the header has checked that the tensors fill the file to its end.
+    let data_start = file.len().checked_sub(header.data_len())?;
+    let bytes = file[data_start..].get(start..end)?;
+    if info.dtype != Dtype::F32 || bytes.is_empty() {
+        return None;
+    }
+    let values = bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
+    Some((info.shape.clone(), values.collect()))
 }
 
 #[cfg(test)]
@@ -108,12 +124,17 @@ mod tests {
     fn a_cut_or_altered_file_gives_a_whole_tensor_or_an_error() {
         let mut rng = avc_core::SeededRng::new(0, "damage", 0);
         for file in FILES.into_iter().cycle().take(20_000) {
-            let mut altered = file[..file.len().min(rng.below(4 * file.len()) + 1)].to_vec();
-            (0..2).for_each(|_| {
-                *altered.get_mut(rng.below(file.len())).unwrap_or(&mut 0) = rng.bits() as u8
-            });
-            if let Ok((shape, values)) = Checkpoint::parse(Path::new("c"), altered)
-                .and_then(|checkpoint| checkpoint.tensor("turned"))
+            // A quarter of the copies are cut.
+            let length = file.len().min(rng.below(4 * file.len()) + 1);
+            let mut altered = file[..length].to_vec();
+            for _ in 0..2 {
+                let value = rng.bits() as u8;
+                if let Some(byte) = altered.get_mut(rng.below(file.len())) {
+                    *byte = value;
+                }
+            }
+            if let Ok(checkpoint) = Checkpoint::parse(Path::new("c"), altered)
+                && let Ok((shape, values)) = checkpoint.tensor("turned")
             {
                 assert_eq!(shape.iter().product::<usize>(), values.len());
             }

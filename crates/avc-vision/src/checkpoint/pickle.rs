@@ -66,12 +66,10 @@ mod op {
     pub(super) const LONG_BINGET: u8 = b'j';
 }
 
-#[derive(Debug, PartialEq)]
-pub(super) enum Kind {
+enum Kind {
     Integer(u64),
+    /// A string, or a class or function as `module name`.
     Text(String),
-    /// `module name`.
-    Global(String),
     /// A tuple, list or dictionary, or something of no interest.
     Other,
     /// What calling the first node on the second would give.
@@ -79,16 +77,15 @@ pub(super) enum Kind {
 }
 
 /// Nodes refer to each other by index, so sharing and cycles cost nothing.
-#[derive(Debug)]
-pub(super) struct Node {
-    pub(super) kind: Kind,
+struct Node {
+    kind: Kind,
     /// A sequence's items, or keys and values in turn.
-    pub(super) items: Vec<usize>,
+    items: Vec<usize>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Pickle {
-    pub(super) nodes: Vec<Node>,
+    nodes: Vec<Node>,
     pub(super) root: usize,
     /// The persistent ids, which describe PyTorch's storages.
     pub(super) persistent: Vec<usize>,
@@ -208,12 +205,12 @@ impl Machine {
             op::GLOBAL => {
                 let module = line(input)?;
                 let name = line(input)?;
-                Kind::Global(format!("{module} {name}"))
+                Kind::Text(format!("{module} {name}"))
             }
             op::STACK_GLOBAL => {
                 let module = self.pickle.text(items[0])?;
                 let name = self.pickle.text(items[1])?;
-                Kind::Global(format!("{module:.200} {name:.200}"))
+                Kind::Text(format!("{module:.200} {name:.200}"))
             }
             op::REDUCE | op::NEWOBJ => {
                 let function = items.remove(0);
@@ -255,7 +252,7 @@ impl Pickle {
 
     pub(super) fn text(&self, node: usize) -> Option<&str> {
         match &self.nodes[node].kind {
-            Kind::Text(text) | Kind::Global(text) => Some(text),
+            Kind::Text(text) => Some(text),
             _ => None,
         }
     }

@@ -12,17 +12,16 @@ use super::pickle::Pickle;
 type Storages = HashMap<String, Range<usize>>;
 
 pub(super) struct StateDict {
-    file: Vec<u8>,
     pickle: Pickle,
     storages: Storages,
     tensors: HashMap<String, usize>,
 }
 
 impl StateDict {
-    /// Reads one that is bare or under `state_dict`.
-    pub(super) fn parse(file: Vec<u8>) -> Option<Self> {
+    /// Finds the tensors, which are at the top of the file or under `state_dict`.
+    pub(super) fn parse(file: &[u8]) -> Option<Self> {
         let (pickle, storages) =
-            if file.starts_with(b"PK") { zipped(&file) } else { legacy(&file) }?;
+            if file.starts_with(b"PK") { zipped(file)? } else { legacy(file)? };
         let nested = pickle.entries(pickle.root).find(|(name, _)| *name == "state_dict");
         let entries = pickle
             .entries(nested.map_or(pickle.root, |(_, node)| node))
@@ -37,19 +36,16 @@ impl StateDict {
                 }
             }
         }
-        Some(Self { file, pickle, storages, tensors })
+        Some(Self { pickle, storages, tensors })
     }
 
     pub(super) fn has(&self, name: &str) -> bool {
         self.tensors.contains_key(name)
     }
 
-    pub(super) fn tensor(&self, name: &str) -> Option<(Vec<usize>, Vec<f32>)> {
-        self.rebuild(*self.tensors.get(name)?)
-    }
-
-    fn rebuild(&self, mut node: usize) -> Option<(Vec<usize>, Vec<f32>)> {
+    pub(super) fn tensor(&self, file: &[u8], name: &str) -> Option<(Vec<usize>, Vec<f32>)> {
         let pickle = &self.pickle;
+        let mut node = *self.tensors.get(name)?;
         // A parameter wraps its tensor.
         if let Some((function, &[tensor, ..])) = pickle.call(node)
             && function.ends_with("_rebuild_parameter")
@@ -74,7 +70,7 @@ impl StateDict {
         for (size, stride) in shape.iter().zip(&strides) {
             span = span.saturating_add((size - 1) * stride);
         }
-        let storage = self.file.get(self.storages.get(key)?.clone())?;
+        let storage = file.get(self.storages.get(key)?.clone())?;
         let (words, _) = storage.as_chunks();
         let words = words.get(offset..)?.get(..span)?;
         let stored: Vec<f32> = words.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
@@ -123,12 +119,12 @@ fn zipped(file: &[u8]) -> Option<(Pickle, Storages)> {
 
 /// Five pickles (magic number, version, system, the object, the storages' keys), then each storage's count and data.
 fn legacy(file: &[u8]) -> Option<(Pickle, Storages)> {
-    let mut rest = file;
+    let mut unread = file;
     for _ in 0..3 {
-        Pickle::read(&mut rest)?;
+        Pickle::read(&mut unread)?;
     }
-    let pickle = Pickle::read(&mut rest)?;
-    let keys = Pickle::read(&mut rest)?;
+    let pickle = Pickle::read(&mut unread)?;
+    let keys = Pickle::read(&mut unread)?;
     let mut storages = Storages::new();
     let kinds: HashMap<&str, &str> =
         pickle.persistent.iter().filter_map(|&id| storage_of(&pickle, id)).collect();
@@ -140,10 +136,10 @@ fn legacy(file: &[u8]) -> Option<(Pickle, Storages)> {
             "Half" | "Short" | "BFloat16" => 2,
             _ => 1,
         };
-        let count = u64::from_le_bytes(rest.split_off(..8)?.try_into().ok()?);
+        let count = u64::from_le_bytes(unread.split_off(..8)?.try_into().ok()?);
         let size = usize::try_from(count).ok()?.checked_mul(value_bytes)?;
-        let start = file.len() - rest.len();
-        rest = rest.get(size..)?;
+        let start = file.len() - unread.len();
+        unread = unread.get(size..)?;
         storages.insert(key.to_owned(), start..start + size);
     }
     Some((pickle, storages))
