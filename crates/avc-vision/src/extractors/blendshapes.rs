@@ -139,13 +139,13 @@ impl Extractor for Blendshapes {
 
     fn features(&self, crop: &[f32]) -> Result<Features, Error> {
         check_length(crop, 3 * SIZE * SIZE + 1)?;
-        let (pixels, rest) = crop.as_chunks();
+        let (pixels, angle) = crop.as_chunks();
         let [landmarks, presence] = self.mesh.run(pixels)?;
         if presence[0] <= 0.0 {
             return Ok(vec![f32::NAN; NAMES.len()].into());
         }
         // MediaPipe scores the points as they lie in the image, with the head's tilt.
-        let tilted = Region { centre: [0.0; 2], side: SIZE as f32, angle: rest[0] }.to_image(SIZE);
+        let tilted = Region { centre: [0.0; 2], side: SIZE as f32, angle: angle[0] }.to_image(SIZE);
         let points =
             READ_POINTS.map(|point| tilted(landmarks[3 * point], landmarks[3 * point + 1]));
         Ok(self.mixer.run(points)?.into())

@@ -48,7 +48,7 @@ impl Extractor for Joined {
         self.parts.iter().map(|part| part.width()).sum()
     }
 
-    /// Those of a part without names are numbered, as in `mesh_0`.
+    /// The features of a part that has no names for them are numbered, as in `mesh_0`.
     fn feature_names(&self) -> Vec<String> {
         let mut all = Vec::new();
         for part in &self.parts {

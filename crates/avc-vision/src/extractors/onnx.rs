@@ -1,8 +1,12 @@
 use std::path::Path;
 
-use super::{Extractor, Features, check_length};
+use super::{Extractor, Features, check_length, pixels_of};
 use crate::network::OnnxModel;
 use crate::{Error, Face, Image, Runtime, weights};
+
+/// The mean and the deviation of red, green and blue in ImageNet.
+pub(super) const IMAGENET_MEAN: [f32; 3] = [0.485, 0.456, 0.406];
+pub(super) const IMAGENET_DEVIATION: [f32; 3] = [0.229, 0.224, 0.225];
 
 /// How a face is given to a network. The default suits most that were trained from ImageNet's.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,8 +29,8 @@ impl Default for OnnxSettings {
         Self {
             size: 224,
             crop: 1.1,
-            mean: [0.485, 0.456, 0.406],
-            deviation: [0.229, 0.224, 0.225],
+            mean: IMAGENET_MEAN,
+            deviation: IMAGENET_DEVIATION,
             channels_last: false,
         }
     }
@@ -54,10 +58,8 @@ impl OnnxExtractor {
             && deviation.iter().all(is_positive)
             && is_positive(&crop);
         if !are_in_range {
-            return Err(Error::weights(
-                path,
-                "the size must be from 1 to 2048, and the crop and the deviations above 0",
-            ));
+            let cause = "the size must be from 1 to 2048, and the crop and the deviations above 0";
+            return Err(Error::weights(path, cause));
         }
         let onnx = weights::read(path)?;
         let numbers = mean
@@ -71,12 +73,10 @@ impl OnnxExtractor {
             .map_err(|cause| Error::weights(path, format!("not a usable ONNX file: {cause}")))?;
         let extractor = Self { network, name, settings, width: 0 };
         let tried = extractor.features(&vec![0.0; 3 * size * size]).map_err(|cause| {
-            Error::weights(
-                path,
-                format!(
-                    "it does not take an image of {size} pixels ({cause}); set its size and layout"
-                ),
-            )
+            let cause = format!(
+                "it does not take an image of {size} pixels ({cause}); set its size and layout"
+            );
+            Error::weights(path, cause)
         })?;
         Ok(Self { width: tried.values.len(), ..extractor })
     }
@@ -97,17 +97,27 @@ impl Extractor for OnnxExtractor {
 
     fn features(&self, crop: &[f32]) -> Result<Features, Error> {
         let OnnxSettings { size, mean, deviation, channels_last, .. } = self.settings;
-        let plane = size * size;
-        check_length(crop, 3 * plane)?;
-        let places = (0..3 * plane).map(|index| {
-            if channels_last { (index % 3, index / 3) } else { (index / plane, index % plane) }
-        });
-        let input: Vec<f32> = places
-            .map(|(channel, pixel)| {
-                (crop[channel * plane + pixel] - mean[channel]) / deviation[channel]
-            })
-            .collect();
-        let shape = if channels_last { [1, size, size, 3] } else { [1, 3, size, size] };
+        let mut input = standardised(crop, size, mean, deviation)?;
+        let mut shape = [1, 3, size, size];
+        if channels_last {
+            input = pixels_of(&input, size)?;
+            shape = [1, size, size, 3];
+        }
         Ok(self.network.run(&shape, &input, 1)?.concat().into())
     }
+}
+
+/// A crop of three planes, each less its mean and over its deviation.
+pub(super) fn standardised(
+    crop: &[f32],
+    side: usize,
+    mean: [f32; 3],
+    deviation: [f32; 3],
+) -> Result<Vec<f32>, Error> {
+    check_length(crop, 3 * side * side)?;
+    let mut values = Vec::with_capacity(crop.len());
+    for (channel, plane) in crop.chunks(side * side).enumerate() {
+        values.extend(plane.iter().map(|value| (value - mean[channel]) / deviation[channel]));
+    }
+    Ok(values)
 }

@@ -26,7 +26,7 @@ pub enum Runtime {
     Ort,
 }
 
-/// As large as rayon's pool where the first network is loaded.
+/// The networks' threads: as many as rayon's pool has where the first network is loaded.
 static POOL: LazyLock<Arc<ThreadPool>> =
     LazyLock::new(|| Arc::new(ThreadPool::with_num_threads(rayon::current_num_threads())));
 
@@ -68,7 +68,7 @@ impl Network {
         })
     }
 
-    /// On the calling thread's pool, which suits a network of a millisecond.
+    /// Runs it on the calling thread's pool, which suits a network of a millisecond.
     fn run_here(&self, values: &[f32]) -> Result<Vec<Vec<f32>>, Error> {
         match self {
             Self::Kernels(network) => network.run(values).map_err(failed),
@@ -76,7 +76,7 @@ impl Network {
         }
     }
 
-    /// On the networks' threads. `N` is the number of its outputs.
+    /// Runs it on the networks' threads. `N` is the number of its outputs.
     pub(crate) fn run<const N: usize>(&self, values: &[f32]) -> Result<[Vec<f32>; N], Error> {
         let outputs = on_network_threads(|| self.run_here(values))?;
         outputs.try_into().map_err(|_| failed("it has another number of outputs"))

@@ -8,7 +8,7 @@ use rten::{RunOptions, ValueView};
 use super::{POOL, Runtime, failed, start_threads};
 use crate::Error;
 
-/// A process may have only one.
+/// ONNX Runtime's environment, of which a process may have only one.
 #[cfg(feature = "ort")]
 static ORT: LazyLock<Result<ort::environment::Environment, String>> = LazyLock::new(|| {
     let library = std::env::var_os("ORT_DYLIB_PATH")
@@ -18,16 +18,11 @@ static ORT: LazyLock<Result<ort::environment::Environment, String>> = LazyLock::
 });
 
 /// A graph with one input.
+#[derive(Debug)]
 pub(crate) enum OnnxModel {
     Rten(Box<rten::Model>),
     #[cfg(feature = "ort")]
     Ort(Mutex<ort::session::Session>),
-}
-
-impl std::fmt::Debug for OnnxModel {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("OnnxModel")
-    }
 }
 
 impl OnnxModel {

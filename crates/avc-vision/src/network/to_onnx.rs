@@ -9,10 +9,10 @@ use crate::Error;
 
 const CHANNELS_FIRST: [usize; 4] = [0, 3, 1, 2];
 const CHANNELS_LAST: [usize; 4] = [0, 2, 3, 1];
-/// In images and in rows alike.
+/// The axis of the channels, in images and in rows alike.
 const CHANNEL_AXIS: usize = 1;
 
-/// Those of an input or an output.
+/// The dimensions of a graph's input or output.
 pub(super) fn dimensions(shape: Shape) -> Vec<usize> {
     match shape {
         Shape::Image { side, channels } => vec![1, side, side, channels],
@@ -112,8 +112,8 @@ fn add(
         Operation::Join => graph.op("Concat", inputs, &[("axis", Attribute::Int(CHANNEL_AXIS))]),
         Operation::Prepend(row) => {
             let first = graph.floats(&[1, channels], row);
-            let rest = as_rows(graph, input, shape);
-            graph.op("Concat", &[first, rest], &[("axis", Attribute::Int(0))])
+            let rows = as_rows(graph, input, shape);
+            graph.op("Concat", &[first, rows], &[("axis", Attribute::Int(0))])
         }
         Operation::Transpose => graph.transpose(input, &[1, 0]),
         Operation::EnlargeNearest => graph.enlarge(input, 2.0, "nearest"),

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use avc_core::ndarray::Array1;
 
+use super::onnx::{IMAGENET_DEVIATION, IMAGENET_MEAN, standardised};
 use super::{Extractor, Features, pixels_of};
 use crate::checkpoint::Checkpoint;
 use crate::faces::EYE_CORNERS;
@@ -27,10 +28,6 @@ const FACE_ROWS: Range<usize> = 20..100;
 const FACE_COLUMNS: Range<usize> = 24..88;
 const EVEN_MEAN: f32 = 0.5;
 const EVEN_DEVIATION: f32 = 0.15;
-
-/// ImageNet's, for red, green and blue.
-const MEAN: [f32; 3] = [0.485, 0.456, 0.406];
-const DEVIATION: [f32; 3] = [0.229, 0.224, 0.225];
 
 /// Patches whose tokens are averaged.
 struct Area {
@@ -62,10 +59,7 @@ impl Dinov2 {
     /// # Errors
     /// If the file is missing there, or damaged.
     pub fn cached(runtime: Runtime) -> Result<Self, Error> {
-        Self::of_checkpoint(
-            &Checkpoint::of_safetensors(Path::new(DINOV2.name), DINOV2.cached()?)?,
-            runtime,
-        )
+        Self::of_file(Path::new(DINOV2.name), DINOV2.cached()?, runtime)
     }
 
     /// Loads the `model.safetensors` of a `transformers` DINOv2 model, or the folder that has it.
@@ -73,21 +67,19 @@ impl Dinov2 {
     /// # Errors
     /// If it cannot be read, or is another network.
     pub fn load(path: &Path, runtime: Runtime) -> Result<Self, Error> {
-        let mut file = path.to_owned();
-        if path.is_dir() {
-            let found = weights::find_in(path, &|file| {
-                file.ends_with(HUB_FILE) || file.ends_with(DINOV2.name)
-            });
-            file = found
-                .into_iter()
-                .next()
-                .ok_or_else(|| Error::weights(path, format!("it has no {HUB_FILE}")))?;
+        if !path.is_dir() {
+            return Self::of_file(path, weights::read(path)?, runtime);
         }
-        Self::of_checkpoint(&Checkpoint::of_safetensors(&file, weights::read(&file)?)?, runtime)
+        let is_weights = |file: &Path| file.ends_with(HUB_FILE) || file.ends_with(DINOV2.name);
+        match weights::find_in(path, &is_weights).first() {
+            Some(file) => Self::of_file(file, weights::read(file)?, runtime),
+            None => Err(Error::weights(path, format!("it has no {HUB_FILE}"))),
+        }
     }
 
-    fn of_checkpoint(checkpoint: &Checkpoint, runtime: Runtime) -> Result<Self, Error> {
-        let (network, name) = transformer::load(checkpoint, runtime)?;
+    fn of_file(path: &Path, file: Vec<u8>, runtime: Runtime) -> Result<Self, Error> {
+        let checkpoint = Checkpoint::of_safetensors(path, file)?;
+        let (network, name) = transformer::load(&checkpoint, runtime)?;
         let [tokens] =
             network.run(&vec![0.0; 3 * SIZE * SIZE]).map_err(|cause| checkpoint.error(cause))?;
         checkpoint.check_finite(&tokens)?;
@@ -95,7 +87,7 @@ impl Dinov2 {
     }
 }
 
-/// It is laid on the eyes alone, so that it stays in place when the mouth opens or the head turns.
+/// The crop is laid on the eyes alone, so that it stays in place when the mouth opens or the head turns.
 fn region(face: &Face) -> Region {
     let [right, left] = EYE_CORNERS.map(|corner| face.landmarks()[corner]);
     let [across, down, depth] = [0, 1, 2].map(|axis| left[axis] - right[axis]);
@@ -144,13 +136,8 @@ impl Extractor for Dinov2 {
     }
 
     fn features(&self, crop: &[f32]) -> Result<Features, Error> {
-        let mut input = pixels_of(crop, SIZE)?;
-        for pixel in input.chunks_exact_mut(3) {
-            for (channel, value) in pixel.iter_mut().enumerate() {
-                *value = (*value - MEAN[channel]) / DEVIATION[channel];
-            }
-        }
-        let [tokens] = self.network.run(&input)?;
+        let planes = standardised(crop, SIZE, IMAGENET_MEAN, IMAGENET_DEVIATION)?;
+        let [tokens] = self.network.run(&pixels_of(&planes, SIZE)?)?;
         let (class, patches) = tokens.split_at(self.token_width);
         let mut values = Vec::new();
         for Area { rows, columns, .. } in AREAS {

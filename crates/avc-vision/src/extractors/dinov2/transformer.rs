@@ -8,7 +8,7 @@ use crate::checkpoint::layers::{Layers, Linear};
 use crate::network::Network;
 use crate::{Error, Runtime};
 
-/// In every size of DINOv2.
+/// The width of an attention head, in every size of DINOv2.
 const HEAD_WIDTH: usize = 64;
 /// The largest size has 40.
 const MOST_BLOCKS: usize = 64;
@@ -43,7 +43,7 @@ pub(super) fn load(checkpoint: &Checkpoint, runtime: Runtime) -> Result<(Network
     layers.finish("dinov2", &[tokens], runtime)
 }
 
-/// The last of which the file has a norm, so that one that lacks a tensor is noticed.
+/// The last block of which the file has a norm, so that one that lacks a tensor is noticed.
 fn last_block(layers: &Layers) -> usize {
     let has = |index: usize, norm: &str| layers.has(&format!("encoder.layer.{index}.{norm}"));
     (0..MOST_BLOCKS).rfind(|&index| has(index, "norm1") || has(index, "norm2")).unwrap_or(0)
@@ -61,9 +61,8 @@ fn embed(layers: &mut Layers, class_token: Vec<f32>) -> Result<Value, Error> {
 fn attend(layers: &mut Layers, tokens: Value, block: &str, width: usize) -> Result<Value, Error> {
     let normed = layers.layer_norm(tokens, &format!("{block}.norm1"), EPSILON)?;
     let mut all_three = Linear::default();
-    for (name, gain) in
-        [("query", (HEAD_WIDTH as f32).sqrt().recip()), ("key", 1.0), ("value", 1.0)]
-    {
+    let query_gain = (HEAD_WIDTH as f32).sqrt().recip();
+    for (name, gain) in [("query", query_gain), ("key", 1.0), ("value", 1.0)] {
         let layer = format!("{block}.attention.attention.{name}");
         let ([_, _], mut linear) = layers.folded(&layer, Some(width), None)?;
         linear.scale(&vec![gain; width]);
@@ -104,9 +103,8 @@ fn resized(embeddings: &[f32], side: usize, width: usize) -> Vec<f32> {
     for (patch, sums) in resized.chunks_mut(width).enumerate() {
         for (row, row_weight) in taps(patch / GRID, side) {
             for (column, column_weight) in taps(patch % GRID, side) {
-                for (sum, value) in
-                    sums.iter_mut().zip(&embeddings[(row * side + column) * width..])
-                {
+                let embedding = &embeddings[(row * side + column) * width..];
+                for (sum, value) in sums.iter_mut().zip(embedding) {
                     *sum += row_weight * column_weight * value;
                 }
             }
@@ -175,8 +173,8 @@ mod tests {
             (name, TensorView::new(Dtype::F32, shape.clone(), own).unwrap())
         });
         let file = safetensors::serialize(tensors, None).unwrap();
-        let checkpoint = Checkpoint::of_safetensors(Path::new("dinov2"), file).unwrap();
-        Dinov2::of_checkpoint(&checkpoint, Runtime::default()).map_err(|error| error.to_string())
+        Dinov2::of_file(Path::new("dinov2"), file, Runtime::default())
+            .map_err(|error| error.to_string())
     }
 
     #[test]

@@ -18,7 +18,7 @@ pub(crate) struct Mixer {
 
 impl Mixer {
     pub(crate) fn load(tflite: &[u8], runtime: Runtime) -> Result<Self, Error> {
-        let (plan, logits) = Weights::read(tflite).and_then(plan).ok_or_else(unconvertible)?;
+        let (plan, logits) = plan(tflite).ok_or_else(unconvertible)?;
         let scores = plan.shape(logits).channels();
         Ok(Self { network: Network::new(plan, &[logits], runtime)?, scores })
     }
@@ -36,50 +36,37 @@ impl Mixer {
     }
 }
 
-/// Each kind in the order of its use.
-#[derive(Default)]
-struct Weights {
-    dense: Vec<Operation>,
-    /// Each layer norm's.
-    gains: Vec<Vec<f32>>,
-    first_token: Vec<f32>,
-}
-
-impl Weights {
-    fn read(tflite: &[u8]) -> Option<Self> {
-        let model = Model::read(tflite)?;
-        let mut found = Self::default();
-        let mut inverse_deviation = None;
-        for Operator { code, inputs, output, .. } in &model.operators {
-            let constant = |place: usize| model.floats(*inputs.get(place)?);
-            match *code {
-                code::CONV_2D => {
-                    found
-                        .dense
-                        .push(Operation::Dense { weights: constant(1)?, bias: constant(2)? });
-                }
-                code::CONCATENATION => found.first_token = constant(0)?,
-                code::RSQRT => inverse_deviation = Some(output),
-                code::MUL if inputs.first() == inverse_deviation => found.gains.push(constant(1)?),
-                _ => {}
-            }
-        }
-        Some(found)
-    }
-}
-
 /// The plan, and each token's logits.
-fn plan(weights: Weights) -> Option<(Plan, Value)> {
+fn plan(tflite: &[u8]) -> Option<(Plan, Value)> {
+    // The file gives only the weights, each kind in the order of its use.
+    let model = Model::read(tflite)?;
+    let mut dense = Vec::new();
+    let mut norm_gains = Vec::new();
+    let mut first_token = Vec::new();
+    let mut inverse_deviation = None;
+    for Operator { code, inputs, output, .. } in &model.operators {
+        let constant = |place: usize| model.floats(*inputs.get(place)?);
+        match *code {
+            code::CONV_2D => {
+                dense.push(Operation::Dense { weights: constant(1)?, bias: constant(2)? });
+            }
+            code::CONCATENATION => first_token = constant(0)?,
+            code::RSQRT => inverse_deviation = Some(output),
+            code::MUL if inputs.first() == inverse_deviation => norm_gains.push(constant(1)?),
+            _ => {}
+        }
+    }
+
     let mut plan = Plan::new(Shape::Rows { rows: 2, channels: POINTS });
     let mut add = |operation: Operation, inputs: &[Value]| plan.add(operation, inputs).ok();
-    let mut dense = weights.dense.into_iter();
+    let mut dense = dense.into_iter();
     let mixed = add(dense.next()?, &[Value::INPUT])?;
     let mixed = add(Operation::Transpose, &[mixed])?;
     let embedded = add(dense.next()?, &[mixed])?;
-    let mut tokens = add(Operation::Prepend(weights.first_token), &[embedded])?;
+    let mut tokens = add(Operation::Prepend(first_token), &[embedded])?;
 
     // Steps mix the tokens and the channels in turn.
-    for (step, gains) in weights.gains.into_iter().enumerate() {
+    for (step, gains) in norm_gains.into_iter().enumerate() {
         let mixes_tokens = step % 2 == 0;
         let shifts = vec![0.0; gains.len()];
         let mut change = add(Operation::LayerNorm { gains, shifts, epsilon: EPSILON }, &[tokens])?;

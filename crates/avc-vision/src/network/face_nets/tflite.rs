@@ -62,7 +62,7 @@ pub(super) struct Operator<'a> {
 pub(super) struct Model<'a> {
     pub(super) inputs: Vec<usize>,
     pub(super) outputs: Vec<usize>,
-    /// Without those that only decode weights.
+    /// Its operators, without those that only decode weights.
     pub(super) operators: Vec<Operator<'a>>,
     tensors: Vec<Table<'a>>,
     buffers: Vec<Table<'a>>,
