@@ -56,7 +56,9 @@ impl Region {
 
     /// Three planes of `size` x `size` in 0..1, black outside the image.
     pub(crate) fn crop(self, image: &Image, size: usize) -> Vec<f32> {
-        planes(&self.sample(image, size, Edge::Black, 0.0))
+        let pixels = self.sample(image, size, Edge::Black, 0.0);
+        let plane = |channel: usize| Vec::from_iter(pixels.iter().map(|pixel| pixel[channel]));
+        [0, 1, 2].map(plane).concat()
     }
 
     /// `size` x `size` grey values in 0..1, with the edges repeated. Each is the mean over its area, so
@@ -77,10 +79,18 @@ impl Region {
 
     /// `size` x `size` pixels, sampled bilinearly, with black at `low` and white at 1.
     pub(crate) fn sample(self, image: &Image, size: usize, edge: Edge, low: f32) -> Vec<[f32; 3]> {
-        let pixels = Pixels::of(image, edge);
+        let width = image.width().into();
+        let height = image.height().into();
+        let pixels = Pixels { bytes: image.pixels(), width, height, edge };
         let place = self.to_image(size);
         let mut sampled = vec![[0.0; 3]; size * size];
-        let mut row = Row::new(size);
+        let mut row = Row {
+            columns: vec![0; size],
+            rows: vec![0; size],
+            across: vec![0.0; size],
+            down: vec![0.0; size],
+            corners: std::array::from_fn(|_| vec![0; size]),
+        };
         for (v, sampled) in sampled.chunks_exact_mut(size).enumerate() {
             let [left_x, left_y] = place(0.0, v as f32);
             let [right_x, right_y] = place(size as f32, v as f32);
@@ -104,12 +114,7 @@ struct Pixels<'a> {
     edge: Edge,
 }
 
-impl<'a> Pixels<'a> {
-    fn of(image: &'a Image, edge: Edge) -> Self {
-        let bytes = image.pixels();
-        Self { bytes, width: image.width().into(), height: image.height().into(), edge }
-    }
-
+impl Pixels<'_> {
     /// Two by two pixels, from the upper left.
     fn square(&self, x: i64, y: i64) -> [u32; 4] {
         if (0..self.width - 1).contains(&x)
@@ -153,18 +158,6 @@ struct Row {
     corners: [Vec<u32>; 4],
 }
 
-impl Row {
-    fn new(size: usize) -> Self {
-        Self {
-            columns: vec![0; size],
-            rows: vec![0; size],
-            across: vec![0.0; size],
-            down: vec![0.0; size],
-            corners: [(); 4].map(|()| vec![0; size]),
-        }
-    }
-}
-
 /// Even steps from one end towards the other, as whole pixels and fractions.
 #[multiversion(targets("x86_64+avx2"))]
 fn locate(ends: [f32; 2], wholes: &mut [i32], fractions: &mut [f32]) {
@@ -200,9 +193,4 @@ fn blend(row: &Row, low: f32, sampled: &mut [[f32; 3]]) {
             *value = low + gain * (upper + down[u] * (lower - upper) + 0.5).floor();
         }
     }
-}
-
-/// All the reds, then the greens, then the blues.
-fn planes(pixels: &[[f32; 3]]) -> Vec<f32> {
-    [0, 1, 2].map(|channel| pixels.iter().map(|pixel| pixel[channel]).collect::<Vec<_>>()).concat()
 }

@@ -1,6 +1,7 @@
 //! The one loop over a recording's pictures.
 
 use std::path::PathBuf;
+use std::sync::mpsc::sync_channel;
 
 use avc_features::limits;
 use avc_jobs::{Cancel, Observer, message, warn};
@@ -11,11 +12,11 @@ use crate::Error;
 /// When each frame of a recording is, and where it came from.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Frames {
-    /// Their number, with those that are missing or damaged.
+    /// The number of frames, with those that are missing or damaged.
     pub count: usize,
-    /// In seconds; `None` for separate images.
+    /// Each frame's time in seconds; `None` for separate images.
     pub times: Option<Vec<f64>>,
-    /// Each one's file name, if they are images. It is empty for a missing frame.
+    /// Each frame's file name, if they are images. It is empty for a missing frame.
     pub images: Option<Vec<String>>,
     /// The messages' own time at the time 0, if they are from a ROS bag.
     pub first_stamp: Option<f64>,
@@ -47,10 +48,18 @@ impl Media {
         let mut video = Video::of_media(self)?;
         let mut times = Vec::new();
         let mut first_stamp = None;
-        video.for_each_ahead(|frame| {
-            first_stamp = first_stamp.or(frame.stamp);
-            times.push(frame.time);
-            visit(times.len() - 1, Some(frame.time), &frame.image)
+        // The next frame is read while this one is visited.
+        let (sender, frames) = sync_channel(0);
+        let reader = &mut video;
+        std::thread::scope(|scope| -> Result<(), E> {
+            scope.spawn(move || reader.try_for_each(|frame| sender.send(frame)).is_ok());
+            for frame in frames {
+                let frame = frame?;
+                first_stamp = first_stamp.or(frame.stamp);
+                times.push(frame.time);
+                visit(times.len() - 1, Some(frame.time), &frame.image)?;
+            }
+            Ok(())
         })?;
         if let Some(warning) = video.take_warning() {
             warn(observer, warning);
@@ -93,17 +102,15 @@ impl Media {
         let frames = super::numbering::frames_with_gaps(paths)?;
         let missing = frames.last()? - (frames.len() - 1);
         let folder = self.name().parent()?.display();
-        warn(
-            observer,
-            message!(
-                "{folder}: its images' numbers skip {missing} frames, which count as frames without a face"
-            ),
+        let warning = message!(
+            "{folder}: its images' numbers skip {missing} frames, which count as frames without a face"
         );
+        warn(observer, warning);
         Some(frames)
     }
 
     /// The time of a video's first frame.
-    pub fn first_time(&self) -> Option<f64> {
+    pub(crate) fn first_time(&self) -> Option<f64> {
         Some(Video::of_media(self).ok()?.next()?.ok()?.time)
     }
 }

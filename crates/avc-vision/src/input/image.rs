@@ -46,7 +46,7 @@ impl Image {
         Self::decode(&bytes).map_err(|cause| Error::media(path, cause))
     }
 
-    /// The contents of such a file, or why they cannot be read.
+    /// The image in a file's contents, or why it cannot be read.
     pub(super) fn decode(bytes: &[u8]) -> Result<Self, String> {
         let unreadable = |cause: image::ImageError| format!("not a readable image: {cause}");
         if is_cut_jpeg(bytes) {
@@ -83,7 +83,7 @@ impl Image {
         self.0.width()
     }
 
-    /// Rows.
+    /// The number of rows.
     pub fn height(&self) -> u32 {
         self.0.height()
     }
@@ -104,14 +104,6 @@ impl Image {
         Self(imageops::flip_horizontal(&self.0))
     }
 
-    /// Stretched to this size, if it has another.
-    pub(crate) fn fitted(self, width: u32, height: u32) -> Self {
-        if self.0.dimensions() == (width, height) {
-            return self;
-        }
-        Self(imageops::resize(&self.0, width, height, imageops::FilterType::Triangle))
-    }
-
     /// As a JPEG file for watching, thinned to at most `longest` pixels a side.
     pub fn preview(&self, longest: u16) -> Vec<u8> {
         let step = self.width().max(self.height()).div_ceil(longest.max(1).into());
@@ -129,10 +121,10 @@ impl Image {
 fn is_cut_jpeg(bytes: &[u8]) -> bool {
     const START_OF_IMAGE: [u8; 2] = [0xff, 0xd8];
     const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
-    let Some(mut rest) = bytes.strip_prefix(&START_OF_IMAGE) else { return false };
-    while let &[0xff, 0xe0..=0xef, high, low, ..] = rest {
+    let Some(mut unread) = bytes.strip_prefix(&START_OF_IMAGE) else { return false };
+    while let &[0xff, 0xe0..=0xef, high, low, ..] = unread {
         let header_length = usize::from(u16::from_be_bytes([high, low]));
-        rest = rest.get(2 + header_length..).unwrap_or_default();
+        unread = unread.get(2 + header_length..).unwrap_or_default();
     }
-    !rest.array_windows().rev().any(|marker| *marker == END_OF_IMAGE)
+    !unread.array_windows().rev().any(|marker| *marker == END_OF_IMAGE)
 }

@@ -22,7 +22,7 @@ const VIDEOS: &[&str] = &[
     "hevc", "m2ts", "m2v", "m4v", "mjpeg", "mjpg", "mkv", "mod", "mov", "mp4", "mpeg", "mpg",
     "mts", "mxf", "nut", "ogv", "qt", "rm", "ts", "vob", "webm", "wmv", "y4m",
 ];
-const BAGS: &[&str] = &["mcap"];
+const ROS_BAGS: &[&str] = &["mcap"];
 const IMAGES: &[&str] = &["bmp", "jfif", "jpeg", "jpg", "pgm", "png", "ppm", "tif", "tiff", "webp"];
 /// What lies beside recordings, and is none.
 const OTHER_FILES: &[&str] = &[
@@ -121,7 +121,7 @@ pub enum Media {
     RosBag {
         /// One `.mcap` file, or those of a ROS 2 bag's folder in order.
         files: Vec<PathBuf>,
-        /// It is needed if several topics have images.
+        /// The topic of its images, which is needed if several have some.
         topic: Option<String>,
     },
 }
@@ -135,7 +135,7 @@ impl Media {
     pub fn is_unknown(path: &Path) -> bool {
         path.extension().is_some()
             && path.is_file()
-            && ![VIDEOS, IMAGES, BAGS, OTHER_FILES].iter().any(|known| is_one_of(path, known))
+            && ![VIDEOS, IMAGES, ROS_BAGS, OTHER_FILES].iter().any(|known| is_one_of(path, known))
     }
 
     /// What `path` is, by the extensions; `None` if it is neither a video, a ROS bag, an image nor a folder with images.
@@ -145,18 +145,15 @@ impl Media {
     pub fn at(path: &Path) -> Result<Option<Self>, Error> {
         if !path.is_dir() {
             let file = path.to_owned();
-            let media = if is_one_of(path, BAGS) {
-                Some(Self::RosBag { files: vec![file], topic: None })
-            } else if is_one_of(path, IMAGES) {
-                Some(Self::Images(vec![file]))
-            } else if is_one_of(path, VIDEOS) {
-                Some(Self::Video(file))
-            } else {
-                None
-            };
-            return Ok(media);
+            if is_one_of(path, ROS_BAGS) {
+                return Ok(Some(Self::RosBag { files: vec![file], topic: None }));
+            }
+            if is_one_of(path, IMAGES) {
+                return Ok(Some(Self::Images(vec![file])));
+            }
+            return Ok(is_one_of(path, VIDEOS).then_some(Self::Video(file)));
         }
-        let files = in_order(path, BAGS)?;
+        let files = in_order(path, ROS_BAGS)?;
         if !files.is_empty() && path.join("metadata.yaml").exists() {
             return Ok(Some(Self::RosBag { files, topic: None }));
         }

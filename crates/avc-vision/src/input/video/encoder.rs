@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use avc_jobs::{FileError, Unfinished};
+use image::imageops;
 
 use super::{Frame, command};
 use crate::{Error, Media};
@@ -37,10 +38,8 @@ impl Encoder {
     ) -> Result<Self, Error> {
         let sides = [first.image.width(), first.image.height()].map(u16::try_from);
         let [Ok(width), Ok(height)] = sides else {
-            return Err(Error::media(
-                source.name(),
-                "its frames have a side of over 65,535 pixels",
-            ));
+            let cause = "its frames have a side of over 65,535 pixels";
+            return Err(Error::media(source.name(), cause));
         };
         let draft = Unfinished::beside(out)?;
         let log = tempfile::tempfile().map_err(FileError::at(&std::env::temp_dir()))?;
@@ -75,14 +74,17 @@ impl Encoder {
 
     pub(crate) fn push(&mut self, frame: Frame) -> Result<(), Error> {
         let [width, height] = self.size.map(u32::from);
-        let image = frame.image.fitted(width, height);
+        let mut image = frame.image.0;
+        if image.dimensions() != (width, height) {
+            image = imageops::resize(&image, width, height, imageops::FilterType::Triangle);
+        }
         let seconds = frame.time - self.start;
         let tick = (seconds * f64::from(CLOCK)).round() as u64;
         let tick = tick.max(self.next_tick);
         self.next_tick = tick + 1;
-        self.send(&(image.pixels().len() as u32).to_le_bytes())?;
+        self.send(&(image.len() as u32).to_le_bytes())?;
         self.send(&tick.to_le_bytes())?;
-        self.send(image.pixels())
+        self.send(&image)
     }
 
     /// Puts the video in its place.

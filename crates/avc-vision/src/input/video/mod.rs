@@ -1,21 +1,19 @@
 //! Frames with their true times, from whatever ffmpeg reads or from a ROS bag.
 
-mod bag;
 mod command;
 mod decoder;
 mod encoder;
 mod log;
+mod ros_bag;
 mod source;
 mod stopper;
 
-use std::sync::mpsc::sync_channel;
-
 use super::{Image, Media};
 use crate::Error;
-use bag::RosBag;
 use decoder::Decoder;
 pub(crate) use encoder::Encoder;
 pub use encoder::container_of;
+use ros_bag::RosBag;
 pub use source::{Capture, RtspTransport, Source};
 pub use stopper::Stopper;
 
@@ -60,10 +58,9 @@ impl Video {
     /// bag cannot be read or it is unclear which topic has its images. What ffmpeg finds wrong comes later, as
     /// the last item.
     pub fn open(source: &Source, capture: &Capture) -> Result<Self, Error> {
-        if let Some(bag) = source.as_bag() {
-            let mut bag = RosBag::open(bag.files(), capture.topic.as_deref())?;
-            bag.repeats = capture.repeats;
-            return Ok(Self(Reader::RosBag(Box::new(bag))));
+        if let Some(files) = source.ros_bag_files() {
+            let ros_bag = RosBag::open(&files, capture.topic.as_deref(), capture.repeats)?;
+            return Ok(Self(Reader::RosBag(Box::new(ros_bag))));
         }
         let capture = Capture { repeats: capture.repeats && source.is_stored(), ..capture.clone() };
         let decoder = Decoder::open(source, &capture)?;
@@ -72,8 +69,8 @@ impl Video {
 
     pub(crate) fn of_media(media: &Media) -> Result<Self, Error> {
         if let Media::RosBag { files, topic } = media {
-            let bag = RosBag::open(files, topic.as_deref())?;
-            return Ok(Self(Reader::RosBag(Box::new(bag))));
+            let ros_bag = RosBag::open(files, topic.as_deref(), false)?;
+            return Ok(Self(Reader::RosBag(Box::new(ros_bag))));
         }
         let source = Source::File(media.name().to_owned());
         let decoder = Decoder::open(&source, &Capture::default())?;
@@ -84,7 +81,7 @@ impl Video {
     pub fn stopper(&self) -> Stopper {
         match &self.0 {
             Reader::Ffmpeg(decoder) => decoder.stopper(),
-            Reader::RosBag(bag) => bag.stopper.clone(),
+            Reader::RosBag(ros_bag) => ros_bag.stopper.clone(),
         }
     }
 
@@ -92,23 +89,8 @@ impl Video {
     pub fn take_warning(&mut self) -> Option<Error> {
         match &mut self.0 {
             Reader::Ffmpeg(decoder) => decoder.take_warning(),
-            Reader::RosBag(bag) => bag.take_warning(),
+            Reader::RosBag(ros_bag) => ros_bag.take_warning(),
         }
-    }
-
-    /// Gives `visit` each frame, while the next is being read.
-    pub(crate) fn for_each_ahead<E: From<Error>>(
-        &mut self,
-        mut visit: impl FnMut(Frame) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let (sender, frames) = sync_channel(0);
-        std::thread::scope(|scope| {
-            scope.spawn(move || self.try_for_each(|frame| sender.send(frame)).is_ok());
-            for frame in frames {
-                visit(frame?)?;
-            }
-            Ok(())
-        })
     }
 
     /// Seconds from the start of the file, and so of its sound, to the first frame, once that was read.
@@ -126,7 +108,7 @@ impl Iterator for Video {
     fn next(&mut self) -> Option<Self::Item> {
         match &mut self.0 {
             Reader::Ffmpeg(decoder) => decoder.next(),
-            Reader::RosBag(bag) => bag.next(),
+            Reader::RosBag(ros_bag) => ros_bag.next(),
         }
     }
 }

@@ -3,9 +3,10 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::Media;
 use avc_jobs::given;
 use serde::{Deserialize, Serialize};
+
+use crate::Media;
 
 /// Where video comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,9 +51,11 @@ impl Source {
         }
     }
 
-    pub(super) fn as_bag(&self) -> Option<Media> {
+    /// Its `.mcap` files, if it is a ROS bag.
+    pub(super) fn ros_bag_files(&self) -> Option<Vec<PathBuf>> {
         let Self::File(path) = self else { return None };
-        Media::at(path).ok()?.filter(|media| matches!(media, Media::RosBag { .. }))
+        let Ok(Some(Media::RosBag { files, .. })) = Media::at(path) else { return None };
+        Some(files)
     }
 
     /// What messages call it.
@@ -91,7 +94,7 @@ pub struct Capture {
     pub camera_fps: Option<f64>,
     /// A camera's width and height.
     pub camera_size: Option<(u32, u32)>,
-    /// For `rtsp://` streams.
+    /// How the packets of an `rtsp://` stream travel.
     pub rtsp_transport: Option<RtspTransport>,
     /// The topic of a ROS bag's images, if it has several.
     pub topic: Option<String>,
@@ -105,16 +108,14 @@ impl Capture {
     pub fn idle_settings(&self, source: &Source) -> Vec<&'static str> {
         let is_camera = matches!(source, Source::Camera(_));
         let is_rtsp = matches!(source, Source::Stream(url) if url.starts_with("rtsp"));
-        let is_bag = source.as_bag().is_some();
+        let is_ros_bag = source.ros_bag_files().is_some();
+        let takes_fps = is_camera || *source == Source::StandardInput;
         given([
-            (
-                "camera_fps",
-                self.camera_fps.is_some() && !is_camera && *source != Source::StandardInput,
-            ),
+            ("camera_fps", self.camera_fps.is_some() && !takes_fps),
             ("camera_size", self.camera_size.is_some() && !is_camera),
             ("rtsp_transport", self.rtsp_transport.is_some() && !is_rtsp),
-            ("topic", self.topic.is_some() && !is_bag),
-            ("loop", self.repeats && !source.is_stored() && !is_bag),
+            ("topic", self.topic.is_some() && !is_ros_bag),
+            ("loop", self.repeats && !source.is_stored() && !is_ros_bag),
         ])
     }
 }

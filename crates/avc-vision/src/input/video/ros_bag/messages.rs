@@ -10,7 +10,7 @@ use mcap::McapError;
 use mcap::records::Record;
 use mcap::sans_io::linear_reader::{LinearReadEvent, LinearReader, LinearReaderOptions};
 
-use super::ros::Layout;
+use super::picture::Layout;
 use crate::Error;
 
 /// Bytes in one record: more than an image of the most pixels has.
@@ -31,7 +31,7 @@ struct OpenFile {
     file: BufReader<File>,
     reader: LinearReader,
     schemas: HashMap<u16, String>,
-    /// Those of images.
+    /// The topic and layout of each channel that has images.
     channels: HashMap<u16, (String, Layout)>,
 }
 

@@ -1,18 +1,19 @@
 //! One topic's images from a ROS bag of `.mcap` files, at the messages' own times.
 
 mod messages;
+mod picture;
 mod pixels;
-mod ros;
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use avc_jobs::{message, setting};
+
 use super::{Frame, Stopper};
 use crate::Error;
-use avc_jobs::{message, setting};
 use messages::Messages;
-use ros::Picture;
+use picture::Picture;
 
 const SECOND: u64 = 1_000_000_000;
 /// Seconds from the last frame to the first, when it repeats.
@@ -72,7 +73,7 @@ pub(super) struct RosBag {
     unreadable: Option<(usize, String)>,
     has_ended: bool,
     files: Vec<PathBuf>,
-    pub(super) repeats: bool,
+    repeats: bool,
     /// Seconds that the earlier repeats took.
     played: f64,
     pub(super) stopper: Stopper,
@@ -80,7 +81,11 @@ pub(super) struct RosBag {
 
 impl RosBag {
     /// Reads through the files once, for their topics and clocks. A file that is cut off has no index.
-    pub(super) fn open(files: &[PathBuf], wanted: Option<&str>) -> Result<Self, Error> {
+    pub(super) fn open(
+        files: &[PathBuf],
+        wanted: Option<&str>,
+        repeats: bool,
+    ) -> Result<Self, Error> {
         let name = files.first().map_or(Path::new(""), |file| file);
         let mut topics: BTreeMap<String, Topic> = BTreeMap::new();
         let mut messages = Messages::of(files);
@@ -117,7 +122,7 @@ impl RosBag {
                     unreadable: None,
                     has_ended: false,
                     files: files.to_vec(),
-                    repeats: false,
+                    repeats,
                     played: 0.0,
                     stopper: Stopper::of(None),
                 });
@@ -144,10 +149,9 @@ impl RosBag {
             *last += &format!(", so only {} frames were read", self.frames);
         }
         if !std::mem::replace(&mut self.uses_stamps, true) {
-            warnings.push(
-                "its images' stamps are empty or jump, so the times are those of the recorder"
-                    .into(),
-            );
+            let warning =
+                "its images' stamps are empty or jump, so the times are those of the recorder";
+            warnings.push(warning.into());
         }
         let late = std::mem::take(&mut self.clock.late);
         if late > 0 {
@@ -217,9 +221,6 @@ impl Iterator for RosBag {
 
 impl fmt::Debug for RosBag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("RosBag")
-            .field("name", &self.name)
-            .field("topic", &self.topic)
-            .finish_non_exhaustive()
+        f.debug_tuple("RosBag").field(&self.name).field(&self.topic).finish()
     }
 }

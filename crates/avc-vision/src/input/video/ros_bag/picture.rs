@@ -7,7 +7,7 @@ use crate::Image;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
     is_compressed: bool,
-    /// As in ROS 2. A converted ROS 1 bag keeps its own serialisation.
+    /// Whether it is serialised as CDR, as in ROS 2. A converted ROS 1 bag keeps its own serialisation.
     is_cdr: bool,
 }
 
@@ -29,7 +29,7 @@ impl Layout {
 }
 
 pub(super) struct Picture<'a> {
-    /// The header's, in nanoseconds.
+    /// The time in its header, in nanoseconds.
     pub(super) stamp: u64,
     content: Content<'a>,
 }
@@ -65,7 +65,7 @@ impl<'a> Picture<'a> {
         Some(Self { stamp, content })
     }
 
-    /// A depth camera's, in which no face is found.
+    /// Whether it is a depth camera's, in which no face is found.
     pub(super) fn is_depth(&self) -> bool {
         let name = match &self.content {
             Content::Raw(raw) => raw.encoding,

@@ -27,7 +27,7 @@ enum Encoding {
 }
 
 impl Raw<'_> {
-    /// Or why it cannot be read.
+    /// Its pixels as RGB, or why they cannot be read.
     pub(super) fn to_image(&self) -> Result<Image, String> {
         let Self { height, width, encoding: name, step, bytes, .. } = *self;
         let Some((pixel_bytes, encoding)) = self.encoding() else {
@@ -72,7 +72,7 @@ impl Raw<'_> {
         Ok(Image(RgbImage::from_fn(width, height, pixel)))
     }
 
-    /// With the bytes of a pixel.
+    /// The bytes of a pixel and their meaning, if the encoding is one that is read.
     fn encoding(&self) -> Option<(u64, Encoding)> {
         Some(match self.encoding.to_lowercase().as_str() {
             "rgb8" => (3, Encoding::Channels([0, 1, 2])),
