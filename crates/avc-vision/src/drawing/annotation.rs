@@ -12,11 +12,11 @@ use crate::{Bounds, Error, Media, Video};
 /// What is drawn for one person in one frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Mark {
-    /// Their number.
+    /// The person's number.
     pub person: usize,
-    /// Their face.
+    /// The box around their face.
     pub bounds: Bounds,
-    /// NaN if there is none.
+    /// Their arousal and valence; NaN if there are none.
     pub estimate: Av,
 }
 
@@ -63,17 +63,14 @@ fn draw(image: &mut RgbImage, Mark { person, bounds, estimate }: Mark) {
 
     let number = label(&format!(" {person} "), text_height, colour);
     let row = number.height();
-    let x = |label: &RgbImage| left.min(image.width().saturating_sub(label.width()));
-    let mut labels = vec![(x(&number), top.saturating_sub(row), number)];
-    if estimate.is_valid() {
-        let mut y = (bottom + line).min(image.height().saturating_sub(2 * row));
-        for (name, value) in [("A", estimate.arousal), ("V", estimate.valence)] {
-            let text = label(&format!("{name} {value:+.2}"), text_height, colour);
-            labels.push((x(&text), y, text));
-            y += row;
-        }
-    }
-    for (x, y, label) in labels {
+    let values_top = (bottom + line).min(image.height().saturating_sub(2 * row));
+    let mut place = |label: RgbImage, y: u32| {
+        let x = left.min(image.width().saturating_sub(label.width()));
         imageops::replace(image, &label, x.into(), y.into());
+    };
+    place(number, top.saturating_sub(row));
+    if estimate.is_valid() {
+        place(label(&format!("A {:+.2}", estimate.arousal), text_height, colour), values_top);
+        place(label(&format!("V {:+.2}", estimate.valence), text_height, colour), values_top + row);
     }
 }

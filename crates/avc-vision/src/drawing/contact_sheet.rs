@@ -13,6 +13,8 @@ const SIDE: u32 = 160;
 const CAPTION: u32 = 24;
 const MARGIN: u32 = 8;
 const COLUMNS: u32 = 6;
+/// A portrait is taken again when it would have this many times the merit.
+const BETTER_PORTRAIT: f32 = 1.1;
 
 /// A head, kept as a small JPEG.
 #[derive(Debug)]
@@ -22,10 +24,14 @@ pub(crate) struct Portrait {
 }
 
 impl Portrait {
-    /// Large, frontal and sure faces have the most.
-    pub(crate) fn merit_of(tracked: &TrackedFace) -> f32 {
+    /// Large, frontal and sure faces have the most merit.
+    fn merit_of(tracked: &TrackedFace) -> f32 {
         let frontality = tracked.head_angle.to_radians().cos().max(0.01);
         tracked.face.size() * frontality.powi(2) * (1.0 + tracked.face.detection_score())
+    }
+
+    pub(crate) fn is_outdone_by(&self, tracked: &TrackedFace) -> bool {
+        Self::merit_of(tracked) > BETTER_PORTRAIT * self.merit
     }
 
     pub(crate) fn of(image: &Image, tracked: &TrackedFace) -> Self {
@@ -39,7 +45,7 @@ impl Portrait {
 }
 
 /// Writes a PNG of the portraits, with their numbers from 0.
-pub(crate) fn contact_sheet(portraits: &[Portrait], out: &Path) -> Result<(), Error> {
+pub(crate) fn contact_sheet(portraits: &[&Portrait], out: &Path) -> Result<(), Error> {
     let count = portraits.len() as u32;
     let cell_width = SIDE + MARGIN;
     let cell_height = SIDE + CAPTION + MARGIN;

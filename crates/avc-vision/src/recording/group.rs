@@ -15,10 +15,7 @@ use super::main_person::{main_person, nobody_in, other_faces};
 use super::{LEADING, Recording, row};
 use crate::drawing::{Portrait, contact_sheet};
 use crate::people::Grouping;
-use crate::{Error, FaceStream, Frames, Image, Media, TrackedFace};
-
-/// A portrait is taken again when it would have this many times the merit.
-const BETTER_PORTRAIT: f32 = 1.1;
+use crate::{Error, FaceStream, Frames, Image, Media};
 
 /// How a [`GroupRecording`] tells its people apart. Start from the default and set fields.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +41,13 @@ struct Stored {
     face_size: f32,
 }
 
+/// The faces of a tracklet or of a person, in the order of their frames.
+#[derive(Debug, Default)]
+struct Seen {
+    rows: Vec<Stored>,
+    portrait: Option<Portrait>,
+}
+
 /// Each person's features in each frame. People are numbered from 0 in order of first appearance, and then
 /// from the left. The features wait in an unnamed temporary file, so a long video takes little memory.
 #[derive(Debug)]
@@ -51,8 +55,7 @@ pub struct GroupRecording {
     file: File,
     width: usize,
     frames: Frames,
-    people: Vec<Vec<Stored>>,
-    portraits: Vec<Portrait>,
+    people: Vec<Seen>,
 }
 
 impl GroupRecording {
@@ -70,37 +73,46 @@ impl GroupRecording {
     ) -> Result<Self, Error> {
         let width = LEADING + stream.width();
         let most_faces = if settings.everyone { usize::MAX } else { 1 };
-        let mut store = Store::new(width, settings.keeps_portraits).map_err(in_temporary_file)?;
+        let mut file = BufWriter::new(tempfile::tempfile().map_err(in_temporary_file)?);
+        let mut rows_written = 0;
+        let mut tracklets: BTreeMap<usize, Seen> = BTreeMap::new();
         let mut crowded_images = 0;
         stream.keep_history();
-        let add_faces = |frame, time: Option<f64>, image: &Image| {
+        let add_faces = |frame, time: Option<f64>, image: &Image| -> Result<(), Error> {
             let (faces, others) = match time {
                 Some(time) => (stream.push(time, image)?, 0),
                 None => stream.still(image, most_faces)?,
             };
             crowded_images += usize::from(others > 0);
-            let time = time.unwrap_or(f64::NAN);
-            faces
-                .iter()
-                .try_for_each(|face| store.add(frame, time, image, face))
-                .map_err(in_temporary_file)
+            for face in &faces {
+                for value in row(time.unwrap_or(f64::NAN), Some(face), width) {
+                    file.write_all(&value.to_ne_bytes()).map_err(in_temporary_file)?;
+                }
+                let seen = tracklets.entry(face.tracklet).or_default();
+                seen.rows.push(Stored { frame, row: rows_written, face_size: face.face.size() });
+                rows_written += 1;
+                let is_outdone = |kept: &Portrait| kept.is_outdone_by(face);
+                if settings.keeps_portraits && seen.portrait.as_ref().is_none_or(is_outdone) {
+                    seen.portrait = Some(Portrait::of(image, face));
+                }
+            }
+            Ok(())
         };
         let frames =
             media.for_each_picture(settings.image_fps, &settings.cancel, observer, add_faces)?;
 
-        let Grouping { people: tracklets, mut warnings } = match frames.times {
+        let Grouping { people, mut warnings } = match frames.times {
             Some(_) => stream.into_grouping(settings.people),
-            None => by_rank(store.tracklets.len(), frames.count, crowded_images),
+            None => by_rank(tracklets.len(), frames.count, crowded_images),
         };
-        let mut people: Vec<_> =
-            tracklets.iter().map(|own| (store.take_rows(own), store.take_portrait(own))).collect();
+        let mut people: Vec<Seen> =
+            people.iter().map(|own| take_person(&mut tracklets, own)).collect();
         if people.is_empty() {
             return Err(nobody_in(source, &warnings));
         }
         if !settings.everyone {
-            let sizes = |(rows, _): &(Vec<Stored>, _)| {
-                rows.iter().map(|own| (own.frame, own.face_size)).collect()
-            };
+            let sizes =
+                |seen: &Seen| seen.rows.iter().map(|own| (own.frame, own.face_size)).collect();
             let (main, warning) = main_person(people.iter().map(sizes).collect(), frames.count);
             people = vec![people.swap_remove(main)];
             warnings.extend(warning);
@@ -108,10 +120,8 @@ impl GroupRecording {
         for warning in warnings {
             warn(observer, message!("{}: {warning}", source.display()));
         }
-        let (people, portraits): (Vec<_>, Vec<_>) = people.into_iter().unzip();
-        let portraits = portraits.into_iter().flatten().collect();
-        let file = store.file.into_inner().map_err(|cause| in_temporary_file(cause.into()))?;
-        Ok(Self { file, width, frames, people, portraits })
+        let file = file.into_inner().map_err(|cause| in_temporary_file(cause.into()))?;
+        Ok(Self { file, width, frames, people })
     }
 
     /// The number of people.
@@ -136,11 +146,10 @@ impl GroupRecording {
     pub fn recording(&mut self, person: usize, frames: Range<usize>) -> Result<Recording, Error> {
         let end = frames.end.min(self.frames.count);
         let frames = frames.start.min(end)..end;
-        let pictures = self
-            .frames
-            .images
-            .as_ref()
-            .map_or(frames.len(), |names| names.iter().filter(|name| !name.is_empty()).count());
+        let pictures = match &self.frames.images {
+            Some(names) => names.iter().filter(|name| !name.is_empty()).count(),
+            None => frames.len(),
+        };
         limits::check_spread(Path::new("one person"), pictures, frames.len(), self.width)?;
         let mut rows = Array2::zeros((frames.len(), self.width));
         for (mut empty, frame) in rows.rows_mut().into_iter().zip(frames.clone()) {
@@ -157,7 +166,7 @@ impl GroupRecording {
                 *value = f32::from_ne_bytes(*bytes);
             }
         }
-        Ok(Recording::of_rows(rows))
+        Ok(Recording { rows })
     }
 
     /// Writes a PNG that shows who has which number. It is empty unless the portraits were kept.
@@ -165,12 +174,13 @@ impl GroupRecording {
     /// # Errors
     /// If the file cannot be written.
     pub fn write_contact_sheet(&self, out: &Path) -> Result<(), Error> {
-        contact_sheet(&self.portraits, out)
+        let portraits = self.people.iter().filter_map(|seen| seen.portrait.as_ref());
+        contact_sheet(&Vec::from_iter(portraits), out)
     }
 }
 
-fn rows_within(people: &[Vec<Stored>], person: usize, frames: Range<usize>) -> &[Stored] {
-    let own = people.get(person).map(Vec::as_slice).unwrap_or_default();
+fn rows_within(people: &[Seen], person: usize, frames: Range<usize>) -> &[Stored] {
+    let Some(Seen { rows: own, .. }) = people.get(person) else { return &[] };
     let later = &own[own.partition_point(|stored| stored.frame < frames.start)..];
     &later[..later.partition_point(|stored| stored.frame < frames.end)]
 }
@@ -192,59 +202,14 @@ fn in_temporary_file(cause: io::Error) -> Error {
     FileError::at(&std::env::temp_dir())(cause).into()
 }
 
-/// The faces so far, by tracklet.
-struct Store {
-    file: BufWriter<File>,
-    width: usize,
-    rows: usize,
-    tracklets: BTreeMap<usize, Vec<Stored>>,
-    portraits: Option<BTreeMap<usize, Portrait>>,
-}
-
-impl Store {
-    fn new(width: usize, keeps_portraits: bool) -> io::Result<Self> {
-        Ok(Self {
-            file: BufWriter::new(tempfile::tempfile()?),
-            width,
-            rows: 0,
-            tracklets: BTreeMap::new(),
-            portraits: keeps_portraits.then(BTreeMap::new),
-        })
+/// Takes the tracklets of these numbers out, as one person with the best of their portraits.
+fn take_person(tracklets: &mut BTreeMap<usize, Seen>, numbers: &[usize]) -> Seen {
+    let mut rows = Vec::new();
+    let mut portraits = Vec::new();
+    for seen in numbers.iter().filter_map(|number| tracklets.remove(number)) {
+        rows.extend(seen.rows);
+        portraits.extend(seen.portrait);
     }
-
-    fn add(
-        &mut self,
-        frame: usize,
-        time: f64,
-        image: &Image,
-        face: &TrackedFace,
-    ) -> io::Result<()> {
-        for value in row(time, Some(face), self.width) {
-            self.file.write_all(&value.to_ne_bytes())?;
-        }
-        self.tracklets.entry(face.tracklet).or_default().push(Stored {
-            frame,
-            row: self.rows,
-            face_size: face.face.size(),
-        });
-        self.rows += 1;
-        if let Some(portraits) = &mut self.portraits {
-            let is_outdone =
-                |kept: &Portrait| Portrait::merit_of(face) > BETTER_PORTRAIT * kept.merit;
-            if portraits.get(&face.tracklet).is_none_or(is_outdone) {
-                portraits.insert(face.tracklet, Portrait::of(image, face));
-            }
-        }
-        Ok(())
-    }
-
-    fn take_rows(&mut self, tracklets: &[usize]) -> Vec<Stored> {
-        tracklets.iter().filter_map(|number| self.tracklets.remove(number)).flatten().collect()
-    }
-
-    fn take_portrait(&mut self, tracklets: &[usize]) -> Option<Portrait> {
-        let portraits = self.portraits.as_mut()?;
-        let own = tracklets.iter().filter_map(|number| portraits.remove(number));
-        own.max_by(|a, b| a.merit.total_cmp(&b.merit))
-    }
+    let portrait = portraits.into_iter().max_by(|a, b| a.merit.total_cmp(&b.merit));
+    Seen { rows, portrait }
 }

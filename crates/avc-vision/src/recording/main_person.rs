@@ -20,16 +20,13 @@ pub fn main_person(people: Vec<Vec<(usize, f32)>>, frames: usize) -> (usize, Opt
     let others = people.iter().enumerate().filter(|(place, _)| *place != main);
     let of_others: HashSet<usize> =
         others.flat_map(|(_, seen)| seen).map(|(frame, _)| *frame).collect();
-    let warning = other_faces(of_others.len(), frames).map(|warning| {
-        if !own.is_disjoint(&of_others) {
-            return warning;
-        }
-        message!(
-            "{warning}. Those frames get no value; if all show one person, {}",
-            set_to("people", 1)
-        )
-    });
-    (main, warning)
+    let Some(mut warning) = other_faces(of_others.len(), frames) else { return (main, None) };
+    if own.is_disjoint(&of_others) {
+        let advice = set_to("people", 1);
+        warning =
+            message!("{warning}. Those frames get no value; if all show one person, {advice}");
+    }
+    (main, Some(warning))
 }
 
 /// The warning for one face that is followed, if others were `seen` in any frames.

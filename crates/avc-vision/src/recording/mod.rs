@@ -53,10 +53,6 @@ pub struct Recording {
 }
 
 impl Recording {
-    fn of_rows(rows: Array2<f32>) -> Self {
-        Self { rows }
-    }
-
     /// Whether a stored track went on with someone else's face.
     pub fn changes_person(&self) -> bool {
         let mut people = self.rows.column(PERSON).into_iter().filter(|person| !person.is_nan());
@@ -102,7 +98,7 @@ impl Recording {
         if rows.ncols() <= LEADING {
             return Err(no_features());
         }
-        let mut recording = Self::of_rows(rows);
+        let mut recording = Self { rows };
         if is_version_1 {
             recording.put_on_the_clock_of(media);
         }
@@ -155,7 +151,7 @@ impl Recording {
     #[must_use]
     pub fn part(&self, frames: std::ops::Range<usize>) -> Self {
         let end = frames.end.min(self.frames());
-        Self::of_rows(self.rows.slice(s![frames.start.min(end)..end, ..]).to_owned())
+        Self { rows: self.rows.slice(s![frames.start.min(end)..end, ..]).to_owned() }
     }
 
     /// With its rows at these frames, as [`Media::frame_numbers`] gives them, and no face in the others.
@@ -169,7 +165,7 @@ impl Recording {
         for (&frame, row) in frames.iter().zip(self.rows.rows()) {
             rows.row_mut(frame).assign(&row);
         }
-        Ok(Self::of_rows(rows))
+        Ok(Self { rows })
     }
 
     /// How well the face was seen in each frame.
@@ -184,11 +180,8 @@ impl Recording {
 
     /// The extractor's own estimate for each frame; NaN if it has none.
     pub fn estimates(&self) -> Vec<Av> {
-        self.rows
-            .rows()
-            .into_iter()
-            .map(|row| Av { arousal: row[OWN_AROUSAL], valence: row[OWN_VALENCE] })
-            .collect()
+        let rows = self.rows.rows().into_iter();
+        rows.map(|row| Av { arousal: row[OWN_AROUSAL], valence: row[OWN_VALENCE] }).collect()
     }
 }
 

@@ -25,7 +25,7 @@ pub struct TrackedFace {
     pub face: Face,
     /// Degrees between its direction and the camera's axis.
     pub head_angle: f32,
-    /// `None` if it is turned too far.
+    /// The extractor's features; `None` if the head is turned too far.
     pub features: Option<Features>,
     /// The [`Tracker`]'s id.
     id: u64,
@@ -61,7 +61,7 @@ pub struct FaceStream {
     max_angle: Option<f32>,
     tracker: Tracker,
     people: People,
-    /// By tracklet, for those who had features in the picture before.
+    /// The latest features of each tracklet that had some in the picture before.
     recent: HashMap<usize, Recent>,
     times: StreamTimes,
 }
@@ -149,14 +149,7 @@ impl FaceStream {
             Some(time) if reuse::has_slow_and_fast_parts(extractor) => {
                 let extract = |tracked: &&mut TrackedFace| {
                     let earlier = self.recent.get(&tracked.tracklet);
-                    reuse::reusing_slow_parts(
-                        extractor,
-                        image,
-                        tracked.id,
-                        &tracked.face,
-                        time,
-                        earlier,
-                    )
+                    reuse::reusing_slow_parts(extractor, image, tracked, time, earlier)
                 };
                 on_network_threads(|| usable.par_iter().map(extract).collect())
             }

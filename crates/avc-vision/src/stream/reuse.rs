@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::TrackedFace;
 use crate::{Error, Extractor, Face, Features, Image};
 
 /// A slow part runs in one of this many frames, and sooner if its features are this many seconds old.
@@ -43,8 +44,7 @@ pub(super) fn in_stages(
 pub(super) fn reusing_slow_parts(
     extractor: &dyn Extractor,
     image: &Image,
-    id: u64,
-    face: &Face,
+    tracked: &TrackedFace,
     time: f64,
     earlier: Option<&Recent>,
 ) -> Result<Extracted, Error> {
@@ -57,7 +57,7 @@ pub(super) fn reusing_slow_parts(
         {
             parts.push(fresh.parts[place].clone());
         } else {
-            let extracted = in_stages(&**part, image, face)?;
+            let extracted = in_stages(&**part, image, &tracked.face)?;
             cropping += extracted.cropping;
             parts.push(extracted.features);
         }
@@ -67,7 +67,7 @@ pub(super) fn reusing_slow_parts(
         (Some(fresh), _) => Recent { parts, time: fresh.time, frames: fresh.frames + 1 },
         (None, Some(_)) => Recent { parts, time, frames: 1 },
         // People who appear together then take turns, so that no frame waits for all of them.
-        (None, None) => Recent { parts, time, frames: 1 + id % FRAMES },
+        (None, None) => Recent { parts, time, frames: 1 + tracked.id % FRAMES },
     };
     Ok(Extracted { features, cropping, recent: Some(recent) })
 }
