@@ -8,7 +8,7 @@ use std::time::Duration;
 use avc_jobs::{FileError, message, setting};
 use ureq::tls::{RootCerts, TlsConfig};
 
-use super::wheel::{IN_WHEEL, is_wheel};
+use super::wheel::{IN_WHEEL, is_mediapipe_wheel, is_wheel};
 use super::{DINOV2, HUB_FILE, LANDMARKER, OpenModel, find_in, read, setup};
 use crate::Error;
 
@@ -87,10 +87,8 @@ fn take_all_from(source: &Path, hosted: &[Hosted]) -> Result<(), Error> {
     let files = if is_folder { find_in(source, &Path::is_file) } else { vec![source.to_owned()] };
     let mut is_used = false;
     // In a folder, other packages' wheels are passed over.
-    let is_mediapipe = |file: &Path| {
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
-        is_wheel(file) && (!is_folder || name.starts_with("mediapipe"))
-    };
+    let is_mediapipe =
+        |file: &Path| if is_folder { is_mediapipe_wheel(file) } else { is_wheel(file) };
     for model in IN_WHEEL {
         let candidates =
             files.iter().filter(|file| file.ends_with(model.name) || is_mediapipe(file));

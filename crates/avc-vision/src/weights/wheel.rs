@@ -16,6 +16,11 @@ pub(super) fn is_wheel(path: &Path) -> bool {
     path.is_file() && path.extension().is_some_and(|extension| extension == "whl")
 }
 
+pub(super) fn is_mediapipe_wheel(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    is_wheel(path) && name.starts_with("mediapipe")
+}
+
 impl OpenModel {
     pub(super) fn taken_from(self, source: &Path) -> Result<Vec<u8>, Error> {
         let advice = format!("use the wheel of {PACKAGE}");
@@ -25,7 +30,8 @@ impl OpenModel {
                 return self.checked(file, read(file)?, &advice);
             }
             let wheels = find_in(source, &is_wheel);
-            return self.taken_from(wheels.first().ok_or_else(lacks)?);
+            let wheel = wheels.iter().find(|wheel| is_mediapipe_wheel(wheel)).or(wheels.first());
+            return self.taken_from(wheel.ok_or_else(lacks)?);
         }
         let member = unzipped(&read(source)?, self.name).map_err(|cause| {
             Error::weights(source, format!("not a whole wheel ({cause}); {advice}"))
