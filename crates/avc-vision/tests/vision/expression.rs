@@ -3,17 +3,13 @@
 use avc_vision::{Blendshapes, Dinov2, Extractor, Image, Runtime};
 use serde_json::Value;
 
-use crate::{assert_refused, finder, fixture, largest_gap, runtimes, shared};
-
-fn read<T: serde::de::DeserializeOwned>(name: &str) -> T {
-    serde_json::from_slice(&std::fs::read(fixture(name)).unwrap()).unwrap()
-}
+use crate::{assert_refused, finder, json_fixture, largest_gap, runtimes, shared};
 
 #[test]
 #[ignore = "needs all the face models and ../shared"]
 fn blendshapes_are_within_two_hundredths_of_mediapipes() {
     let finder = finder();
-    let expected = read::<Value>("blendshapes.json");
+    let expected = json_fixture::<Value>("blendshapes.json");
     for runtime in runtimes() {
         let extractor = Blendshapes::load(&shared("face-landmarker"), runtime).unwrap();
         assert_eq!(Value::from(extractor.feature_names()), expected["names"]);
@@ -46,7 +42,7 @@ fn dinov2_is_within_a_thousandth_of_transformers() {
         assert_eq!(extractor.name(), "dinov2:6fd20f157a25");
         let features = extractor.features(&crop).unwrap();
         let found: Vec<f32> = features.values.into_iter().step_by(5).collect();
-        let gap = largest_gap(&found, &read::<Vec<f32>>("dinov2.json"));
+        let gap = largest_gap(&found, &json_fixture::<Vec<f32>>("dinov2.json"));
         assert!(gap < 1e-3, "{gap}");
     }
 }

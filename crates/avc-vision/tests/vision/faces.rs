@@ -1,8 +1,11 @@
 use std::collections::BTreeSet;
+use std::path::Path;
 
-use avc_vision::{BlazeFace, Bounds, Crop, Detection, DetectorRange, Image, Media, Tracker};
+use avc_vision::{
+    BlazeFace, Bounds, Crop, Detection, DetectorRange, Face, Frame, Image, Media, Tracker,
+};
 
-use crate::{FaceFinder, finder, fixture, frames, largest_gap, runtimes, shared};
+use crate::{FaceFinder, finder, frames, json_fixture, largest_gap, runtimes, shared};
 
 #[derive(serde::Deserialize)]
 struct Case {
@@ -21,8 +24,7 @@ fn numbers(detection: &Detection) -> Vec<f32> {
 #[test]
 #[ignore = "needs the face models, ffmpeg and ../shared"]
 fn boxes_and_landmarks_are_within_a_pixel_of_mediapipes() {
-    let cases: Vec<Case> =
-        serde_json::from_slice(&std::fs::read(fixture("faces.json")).unwrap()).unwrap();
+    let cases: Vec<Case> = json_fixture("faces.json");
     for runtime in runtimes() {
         let [short, full] = [DetectorRange::Short, DetectorRange::Full]
             .map(|range| BlazeFace::load(range, runtime).unwrap());
@@ -43,20 +45,14 @@ fn boxes_and_landmarks_are_within_a_pixel_of_mediapipes() {
                     [(near, &case.short), (far, &case.full), (meshes, &case.mesh)]
                 {
                     assert_eq!(found.len(), expected.len(), "{} frame {}", case.file, case.frame);
-                    gaps.extend(
-                        found
-                            .iter()
-                            .zip(expected)
-                            .map(|(found, expected)| largest_gap(found, expected)),
-                    );
+                    for (found, expected) in found.iter().zip(expected) {
+                        gaps.push(largest_gap(found, expected));
+                    }
                 }
             }
         }
-        println!(
-            "{runtime:?}: {} faces, at most {:?} px apart",
-            gaps.len(),
-            gaps.iter().copied().reduce(f32::max)
-        );
+        let largest = gaps.iter().copied().fold(0.0, f32::max);
+        println!("{runtime:?}: {} faces, at most {largest} px apart", gaps.len());
         assert!(gaps.len() > 50 && gaps.iter().all(|&gap| gap < 1.0), "{gaps:?}");
     }
 }
@@ -66,24 +62,19 @@ fn boxes_and_landmarks_are_within_a_pixel_of_mediapipes() {
 fn the_defaults_find_close_ups() {
     let finder = finder();
     let images = Media::at(&shared("diffusionfer/images")).unwrap().unwrap();
-    let found = images
-        .files()
-        .iter()
-        .filter(|path| !finder.find(&Image::open(path).unwrap()).unwrap().is_empty())
-        .count();
+    let has_face = |path: &Path| !finder.find(&Image::open(path).unwrap()).unwrap().is_empty();
+    let found = images.files().iter().filter(|path| has_face(path)).count();
     assert_eq!(images.files().len(), 1043);
     assert!(found >= 1033, "{found}");
 }
 
-fn ids(frames: &[avc_vision::Frame]) -> Vec<Vec<u64>> {
-    let finder = finder();
-    let mut tracker = Tracker::new(&finder);
-    frames
-        .iter()
-        .map(|frame| {
-            tracker.push(frame.time, &frame.image).unwrap().into_iter().map(|(id, _)| id).collect()
-        })
-        .collect()
+fn ids(frames: &[Frame]) -> Vec<Vec<u64>> {
+    let mut tracker = Tracker::new(&finder());
+    let ids_in = |frame: &Frame| {
+        let faces = tracker.push(frame.time, &frame.image).unwrap();
+        faces.into_iter().map(|(id, _)| id).collect()
+    };
+    frames.iter().map(ids_in).collect()
 }
 
 #[test]
@@ -116,29 +107,14 @@ fn a_newcomer_is_found_within_half_a_second() {
 #[ignore = "needs the face models, ffmpeg and ../shared"]
 fn a_mirrored_head_is_turned_as_far_the_other_way() {
     let finder = finder();
-    let faces = frames(&shared("faces/two-people-turning.gif")).into_iter().filter_map(|frame| {
-        Some((
-            finder
-                .find(&frame.image)
-                .unwrap()
-                .into_iter()
-                .max_by(|a, b| a.head_angle().total_cmp(&b.head_angle()))?,
-            frame.image,
-        ))
-    });
-    let (face, image) = faces.max_by(|a, b| a.0.head_angle().total_cmp(&b.0.head_angle())).unwrap();
-    let mirrored = finder
-        .find(&image.mirrored())
-        .unwrap()
-        .into_iter()
-        .max_by(|a, b| a.head_angle().total_cmp(&b.head_angle()))
-        .unwrap();
-    assert!(
-        face.head_angle() > 30.0 && (face.head_angle() - mirrored.head_angle()).abs() < 10.0,
-        "{} {}",
-        face.head_angle(),
-        mirrored.head_angle()
-    );
+    let by_angle = |a: &Face, b: &Face| a.head_angle().total_cmp(&b.head_angle());
+    let most_turned = |image: &Image| finder.find(image).unwrap().into_iter().max_by(by_angle);
+    let frames = frames(&shared("faces/two-people-turning.gif"));
+    let faces = frames.iter().filter_map(|frame| Some((most_turned(&frame.image)?, &frame.image)));
+    let (face, image) = faces.max_by(|(a, _), (b, _)| by_angle(a, b)).unwrap();
+    let mirrored = most_turned(&image.mirrored()).unwrap();
+    assert!(face.head_angle() > 30.0, "{}", face.head_angle());
+    approx::assert_abs_diff_eq!(face.head_angle(), mirrored.head_angle(), epsilon = 10.0);
     assert!(face.rotation()[0][2] * mirrored.rotation()[0][2] < 0.0);
 }
 

@@ -1,21 +1,15 @@
 use std::path::Path;
 use std::process::Command;
 
-use avc_vision::{Capture, Image, Media, Source, Video};
+use avc_vision::{Image, Media};
 use image::{DynamicImage, GrayImage, ImageEncoder, Rgba, RgbaImage};
 
-use crate::{assert_refused, frames};
+use crate::{assert_refused, frames, read_video};
 
 fn ffmpeg(folder: &Path, line: &str) {
-    assert!(
-        Command::new("ffmpeg")
-            .current_dir(folder)
-            .args(["-v", "error"])
-            .args(line.split(' '))
-            .status()
-            .unwrap()
-            .success()
-    );
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg.current_dir(folder).args(["-v", "error"]).args(line.split(' '));
+    assert!(ffmpeg.status().unwrap().success());
 }
 
 #[test]
@@ -32,12 +26,8 @@ fn grey_deep_and_transparent_images_become_rgb() {
         grey,
     ] {
         DynamicImage::save(&image, &path).unwrap();
-        assert_eq!(
-            Image::open(&path).unwrap().pixels(),
-            [0, 0, 0, 200, 200, 200],
-            "{:?}",
-            image.color()
-        );
+        let read = Image::open(&path).unwrap();
+        assert_eq!(read.pixels(), [0, 0, 0, 200, 200, 200], "{:?}", image.color());
     }
 }
 
@@ -47,14 +37,10 @@ fn a_photos_rotation_tag_is_honoured() {
     let path = folder.path().join("photo.jpg");
     let mut encoder = image::codecs::jpeg::JpegEncoder::new(std::fs::File::create(&path).unwrap());
     // One tag: orientation 6, a quarter turn clockwise.
-    encoder
-        .set_exif_metadata(
-            b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0".to_vec(),
-        )
-        .unwrap();
-    GrayImage::from_fn(32, 16, |x, _| [if x < 16 { 255 } else { 0 }].into())
-        .write_with_encoder(encoder)
-        .unwrap();
+    let exif = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    encoder.set_exif_metadata(exif.to_vec()).unwrap();
+    let white_left = GrayImage::from_fn(32, 16, |x, _| [if x < 16 { 255 } else { 0 }].into());
+    white_left.write_with_encoder(encoder).unwrap();
     let image = Image::open(&path).unwrap();
     assert_eq!((image.width(), image.height()), (16, 32));
     assert!(image.pixels()[45] > 240 && image.pixels()[3 * 16 * 31] < 15);
@@ -84,14 +70,11 @@ fn enormous_and_damaged_images_are_refused() {
 fn a_folders_images_are_in_the_order_of_their_numbers() {
     let folder = tempfile::tempdir().unwrap();
     let names = ["frame_2.jpg", "Frame_9.PNG", "frame_10.jpeg"];
-    names
-        .iter()
-        .chain(&["notes.txt", "._frame_2.jpg"])
-        .for_each(|name| std::fs::write(folder.path().join(name), "").unwrap());
-    assert_eq!(
-        Media::at(folder.path()).unwrap().unwrap().files(),
-        names.map(|name| folder.path().join(name))
-    );
+    for name in names.iter().chain(&["notes.txt", "._frame_2.jpg"]) {
+        std::fs::write(folder.path().join(name), "").unwrap();
+    }
+    let media = Media::at(folder.path()).unwrap().unwrap();
+    assert_eq!(media.files(), names.map(|name| folder.path().join(name)));
 }
 
 #[test]
@@ -104,8 +87,8 @@ fn frames_have_their_true_times_and_stand_upright() {
         "-f lavfi -i testsrc=size=64x48:rate=10:duration=1 \
          -vf select=not(between(n\\,3\\,6)) -fps_mode vfr uneven.mp4",
     );
-    let times: Vec<f64> =
-        frames(&folder.join("uneven.mp4")).iter().map(|frame| frame.time).collect();
+    let uneven = frames(&folder.join("uneven.mp4"));
+    let times: Vec<f64> = uneven.iter().map(|frame| frame.time).collect();
     approx::assert_abs_diff_eq!(&times[..], &[0.0, 0.1, 0.2, 0.7, 0.8, 0.9][..], epsilon = 1e-6);
 
     // The track's matrix, as a phone writes it for a quarter turn clockwise.
@@ -114,16 +97,14 @@ fn frames_have_their_true_times_and_stand_upright() {
     bytes[matrix..matrix + 20]
         .copy_from_slice([0, 0x10000, 0, -0x10000, 0].map(i32::to_be_bytes).as_flattened());
     std::fs::write(folder.join("-a: b.mp4"), bytes).unwrap();
-    let upright = &frames(&folder.join("uneven.mp4"))[0].image;
+    let upright = &uneven[0].image;
     let turned = &frames(&folder.join("-a: b.mp4"))[0].image;
     assert_eq!((turned.width(), turned.height()), (48, 64));
     let pixel =
         |image: &Image, x: u32, y: u32| image.pixels()[3 * (y * image.width() + x) as usize];
-    assert!((0..8).all(|bar| pixel(upright, 8 * bar + 4, 2).abs_diff(pixel(
-        turned,
-        45,
-        8 * bar + 4
-    )) < 20));
+    for middle_of_bar in (4..64).step_by(8) {
+        assert!(pixel(upright, middle_of_bar, 2).abs_diff(pixel(turned, 45, middle_of_bar)) < 20);
+    }
 }
 
 #[test]
@@ -131,14 +112,9 @@ fn frames_have_their_true_times_and_stand_upright() {
 fn a_change_of_size_loses_no_frame_and_too_large_a_size_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    ffmpeg(
-        folder,
-        "-f lavfi -i color=black:size=64x48:rate=10:duration=1 -bf 0 -c:v libx264 a.h264",
-    );
-    ffmpeg(
-        folder,
-        "-f lavfi -i color=white:size=32x32:rate=10:duration=1 -bf 0 -c:v libx264 b.h264",
-    );
+    let one_second = "rate=10:duration=1 -bf 0 -c:v libx264";
+    ffmpeg(folder, &format!("-f lavfi -i color=black:size=64x48:{one_second} a.h264"));
+    ffmpeg(folder, &format!("-f lavfi -i color=white:size=32x32:{one_second} b.h264"));
     ffmpeg(folder, "-r 10 -i concat:a.h264|b.h264 -c copy both.ts");
     let brightness: Vec<bool> =
         frames(&folder.join("both.ts")).iter().map(|frame| frame.image.pixels()[0] > 128).collect();
@@ -149,39 +125,29 @@ fn a_change_of_size_loses_no_frame_and_too_large_a_size_is_refused() {
         "-f lavfi -i color=size=4000x4000:rate=1:duration=1 \
          -vf setsar=10 -preset ultrafast wide.mp4",
     );
-    assert_refused(
-        Video::open(&Source::File(folder.join("wide.mp4")), &Capture::default())
-            .unwrap()
-            .next()
-            .unwrap(),
-        "past the limit",
-    );
+    assert_refused(read_video(&folder.join("wide.mp4")), "past the limit");
 }
 
 #[test]
 #[ignore = "needs ffmpeg"]
 fn a_cut_off_video_ends_in_an_error() {
     let folder = tempfile::tempdir().unwrap();
-    let read = |name: &str| {
-        Video::open(&Source::File(folder.path().join(name)), &Capture::default())?
-            .collect::<Result<Vec<_>, _>>()
-    };
+    let folder = folder.path();
+    let read = |name: &str| read_video(&folder.join(name));
     for (name, flags, cause) in [
         ("a.mp4", "-g 5", "finds no video"),
         ("b.mp4", "-movflags faststart", "cut off"),
         ("c.mkv", "-g 5", "cut off"),
         ("d.avi", "-g 5", "cut off"),
     ] {
-        ffmpeg(
-            folder.path(),
-            &format!("-f lavfi -i testsrc2=size=160x120:rate=25:duration=4 {flags} {name}"),
-        );
+        let pattern = "-f lavfi -i testsrc2=size=160x120:rate=25:duration=4";
+        ffmpeg(folder, &format!("{pattern} {flags} {name}"));
         assert_eq!(read(name).unwrap().len(), 100);
-        let bytes = std::fs::read(folder.path().join(name)).unwrap();
-        std::fs::write(folder.path().join(name), &bytes[..bytes.len() / 2]).unwrap();
+        let bytes = std::fs::read(folder.join(name)).unwrap();
+        std::fs::write(folder.join(name), &bytes[..bytes.len() / 2]).unwrap();
         assert_refused(read(name), cause);
     }
-    ffmpeg(folder.path(), "-f lavfi -i sine=duration=1 sound.mp4");
+    ffmpeg(folder, "-f lavfi -i sine=duration=1 sound.mp4");
     assert_refused(read("sound.mp4"), "sound.mp4: ffmpeg finds no video");
     assert_refused(read("missing.mp4"), "missing.mp4");
 }

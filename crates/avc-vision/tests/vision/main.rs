@@ -30,11 +30,16 @@ fn finder() -> FaceFinder {
     FaceFinder::load(Runtime::default()).unwrap()
 }
 
+fn read_video(path: &Path) -> Result<Vec<Frame>, avc_vision::Error> {
+    Video::open(&Source::File(path.into()), &Capture::default())?.collect()
+}
+
 fn frames(path: &Path) -> Vec<Frame> {
-    Video::open(&Source::File(path.into()), &Capture::default())
-        .unwrap()
-        .collect::<Result<_, _>>()
-        .unwrap()
+    read_video(path).unwrap()
+}
+
+fn json_fixture<T: serde::de::DeserializeOwned>(name: &str) -> T {
+    serde_json::from_slice(&std::fs::read(fixture(name)).unwrap()).unwrap()
 }
 
 fn largest_gap(found: &[f32], expected: &[f32]) -> f32 {

@@ -17,7 +17,7 @@ pub struct Actor {
 }
 
 impl Actor {
-    /// Of the portrait's centre.
+    /// Where the portrait's centre is in this frame.
     pub fn x(&self, frame: usize) -> f32 {
         let share = (frame - self.frames.start) as f32 / self.frames.len() as f32;
         self.path[0] + share * (self.path[1] - self.path[0])
@@ -62,46 +62,38 @@ pub fn portrait(number: &str, expression: &str, height: u32, light: f32) -> RgbI
 }
 
 /// Three people leave for 6 s. They come back in each other's places: smiling, smaller and in dimmer light.
-pub fn returning(cast: &[String]) -> Scene {
+pub fn returning(people: &[String]) -> Scene {
     let places = [120.0, 360.0, 600.0];
     let mut actors = Vec::new();
-    for (person, number) in cast.iter().enumerate() {
+    for (person, number) in people.iter().enumerate() {
         let first = places[person];
         let later = places[(person + 1) % 3];
-        actors.push(Actor {
-            person,
-            frames: 0..15,
-            path: [first; 2],
-            picture: portrait(number, "neutral", 250, 1.0),
-        });
-        actors.push(Actor {
-            person,
-            frames: 75..95,
-            path: [later; 2],
-            picture: portrait(number, "smiling", 200, 0.8),
-        });
+        let picture = portrait(number, "neutral", 250, 1.0);
+        actors.push(Actor { person, frames: 0..15, path: [first; 2], picture });
+        let picture = portrait(number, "smiling", 200, 0.8);
+        actors.push(Actor { person, frames: 75..95, path: [later; 2], picture });
     }
     Scene(actors)
 }
 
 /// Two people walk past each other, and one hides the other.
-pub fn crossing(cast: &[String]) -> Scene {
+pub fn crossing(people: &[String]) -> Scene {
     let actor = |person: usize, path| Actor {
         person,
         frames: 0..50,
         path,
-        picture: portrait(&cast[person], "neutral", 250, 1.0),
+        picture: portrait(&people[person], "neutral", 250, 1.0),
     };
     Scene(vec![actor(0, [120.0, 600.0]), actor(1, [600.0, 120.0])])
 }
 
 /// Somebody else takes a person's place from one frame to the next, and a third after 2 s. Then the first is back.
-pub fn replacing(cast: &[String]) -> Scene {
+pub fn replacing(people: &[String]) -> Scene {
     let actor = |person: usize, frames, expression| Actor {
         person,
         frames,
         path: [360.0; 2],
-        picture: portrait(&cast[person], expression, 250, 1.0),
+        picture: portrait(&people[person], expression, 250, 1.0),
     };
     Scene(vec![
         actor(0, 0..15, "neutral"),
