@@ -15,6 +15,6 @@ mod simd;
 
 pub use adam::AdamStep;
 pub use aggregator::{Aggregator, AggregatorShape, AggregatorTape};
-pub use gru::{BiGru, Gru, GruShape, GruState, GruTape};
+pub use gru::{Gru, GruShape, GruState, GruTape};
 pub use layout::{OUTPUTS, ShapeError, TensorSpec};
 pub use simd::Isa;

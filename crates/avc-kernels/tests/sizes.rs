@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use avc_kernels::{Aggregator, AggregatorShape, BiGru, GruShape, Isa, TensorSpec};
+use avc_kernels::{Aggregator, AggregatorShape, Gru, GruShape, Isa, TensorSpec};
 
 const HUGE: [usize; 4] = [usize::MAX / 2 + 1, usize::MAX / 4 + 1, usize::MAX / 3 + 1, usize::MAX];
 
@@ -24,7 +24,7 @@ fn no_short_slice_passes_for_the_weights_of_a_huge_network() {
                 GruShape::new(small, huge, small),
                 GruShape::new(small, small, huge),
             ] {
-                assert!(BiGru::new(Isa::best(), shape, &weights).is_err());
+                assert!(Gru::new(Isa::best(), shape, &weights).is_err());
             }
         }
         assert_eq!(GruShape::new(huge, huge, small).tensors()[0].size(), usize::MAX);
@@ -36,7 +36,7 @@ fn a_gru_takes_exactly_the_weights_that_its_tensors_list() {
     for layers in 1..4 {
         let shape = GruShape::new(size(5), size(3), size(layers));
         let count = shape.tensors().iter().map(TensorSpec::size).sum();
-        assert!(BiGru::new(Isa::best(), shape, &vec![0.0; count]).is_ok());
-        assert!(BiGru::new(Isa::best(), shape, &vec![0.0; count + 1]).is_err());
+        assert!(Gru::new(Isa::best(), shape, &vec![0.0; count]).is_ok());
+        assert!(Gru::new(Isa::best(), shape, &vec![0.0; count + 1]).is_err());
     }
 }

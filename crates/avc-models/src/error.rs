@@ -1,5 +1,6 @@
-use avc_jobs::{Message, set, setting};
 use std::path::{Path, PathBuf};
+
+use avc_jobs::{Message, set, setting};
 
 /// Why a model cannot be made, trained, stored or used.
 #[derive(Debug, thiserror::Error)]

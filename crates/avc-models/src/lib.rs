@@ -10,10 +10,12 @@ mod network;
 mod neutral;
 mod people;
 mod predict;
+mod recipes;
+#[cfg(test)]
+mod reference_tests;
 mod train;
 
 pub use avc_core::{Av, Bag, Clip, LabelScale, Origin, Part, Samples, Split, ndarray};
-
 pub use avc_features::{Scaling, Schema, Track};
 pub use avc_metrics::Scores;
 pub use backend::Device;

@@ -1,11 +1,11 @@
 use std::num::NonZeroUsize;
+use std::ops::Range;
 
-use avc_core::LabelScale;
 use avc_jobs::{Message, message, setting};
 use avc_kernels::TensorSpec;
 use serde::{Deserialize, Serialize};
 
-use crate::kinds::Kind;
+use crate::kinds::{aggregator, gru};
 use crate::{Architecture, Error};
 
 /// A gigabyte of weights.
@@ -49,7 +49,7 @@ pub enum Aggregation {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Network {
-    /// Which network.
+    /// The kind of network.
     pub architecture: Architecture,
     /// Units in each direction of a GRU, or the aggregator's width after its projection.
     pub hidden: usize,
@@ -69,23 +69,13 @@ pub struct Network {
 /// A network's checked sizes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shape {
-    architecture: Architecture,
+    pub(crate) architecture: Architecture,
     pub(crate) inputs: NonZeroUsize,
     pub(crate) hidden: NonZeroUsize,
     pub(crate) layers: NonZeroUsize,
 }
 
 impl Network {
-    /// Whether each frame gets a pair of its own, and not that of its window or bag.
-    pub fn labels_frames(&self) -> bool {
-        self.kind().labels_frames(self)
-    }
-
-    /// The fields of this and of [`Training`](crate::Training) that have no effect on it.
-    pub fn unused_settings(&self) -> Vec<&'static str> {
-        self.kind().unused_settings(self)
-    }
-
     /// Checks that its sizes are in their ranges, for frames of `width` features.
     ///
     /// # Errors
@@ -94,12 +84,8 @@ impl Network {
         self.shape(width).map(drop)
     }
 
-    pub(crate) fn kind(&self) -> &'static dyn Kind {
-        self.architecture.kind()
-    }
-
-    pub(crate) fn scale(&self) -> LabelScale {
-        self.kind().scale()
+    pub(crate) fn kind(&self) -> Architecture {
+        self.architecture
     }
 
     pub(crate) fn inputs(&self, width: usize) -> usize {
@@ -120,8 +106,9 @@ impl Network {
             hidden: within(self.hidden, 4096, Message::of(setting("hidden")))?,
             layers: within(layers, 16, Message::of(setting("layers")))?,
         };
+        let weights: usize = shape.tensors().iter().map(TensorSpec::size).sum();
         Error::check(
-            shape.size() <= MOST_WEIGHTS,
+            weights <= MOST_WEIGHTS,
             "the network has more than 2^28 weights; lower `hidden` or `layers`",
         )?;
         Ok(shape)
@@ -129,18 +116,16 @@ impl Network {
 }
 
 impl Shape {
-    pub(crate) fn kind(&self) -> &'static dyn Kind {
-        self.architecture.kind()
-    }
-
+    /// The tensors, in the order of the flat weights.
     pub(crate) fn tensors(&self) -> Vec<TensorSpec> {
-        self.kind().tensors(*self)
+        match self.architecture {
+            Architecture::BiGru | Architecture::Causal => gru::kernel_shape(*self).tensors(),
+            Architecture::Aggregator => aggregator::kernel_shape(*self).tensors(),
+        }
     }
 
     /// Each tensor with its place in the flat weights.
-    pub(crate) fn places(
-        &self,
-    ) -> impl Iterator<Item = (TensorSpec, std::ops::Range<usize>)> + use<> {
+    pub(crate) fn places(&self) -> impl Iterator<Item = (TensorSpec, Range<usize>)> + use<> {
         let mut end = 0;
         self.tensors().into_iter().map(move |tensor| {
             let start = end;
@@ -149,11 +134,11 @@ impl Shape {
         })
     }
 
-    pub(crate) fn size(&self) -> usize {
-        self.tensors().iter().map(TensorSpec::size).sum()
-    }
-
+    /// Dropout factors for each frame.
     pub(crate) fn dropout_width(&self) -> usize {
-        self.kind().dropout_width(*self)
+        match self.architecture {
+            Architecture::BiGru | Architecture::Causal => gru::kernel_shape(*self).dropout_width(),
+            Architecture::Aggregator => 0,
+        }
     }
 }

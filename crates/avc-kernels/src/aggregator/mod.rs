@@ -245,11 +245,8 @@ impl Aggregator {
     ) -> Result<(), ShapeError> {
         let isa = self.isa;
         let hidden = self.shape.hidden;
-        ShapeError::check(
-            "recorded pass",
-            1,
-            usize::from(tape.recorded.take() == Some(self.shape)),
-        )?;
+        let is_recorded = tape.recorded.take() == Some(self.shape);
+        ShapeError::check("recorded pass", 1, usize::from(is_recorded))?;
         ShapeError::check("output gradients", tape.bags.len(), output_gradients.len())?;
         ShapeError::check("gradients", total(self.shape.sizes()), gradients.len())?;
         let [w_p, b_p, w_1, b_1, g, w_2, b_2, w_k, b_k] =

@@ -260,7 +260,7 @@ impl std::error::Error for Misfit {}
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub(super) layers: Vec<Layer>,
-    /// Each value's.
+    /// Each value's shape.
     pub(super) shapes: Vec<Shape>,
 }
 
@@ -299,7 +299,7 @@ impl Plan {
         self.shapes[value.0]
     }
 
-    /// In the order in which they were added.
+    /// The layers, in the order in which they were added.
     pub fn layers(&self) -> &[Layer] {
         &self.layers
     }

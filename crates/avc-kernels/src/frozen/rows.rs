@@ -11,7 +11,7 @@ use crate::simd::{Isa, Kernel, LANES, Line, Vector, sum_lanes};
 /// A value here waits for memory, and takes about as long as this many multiplications of a product.
 const COST: usize = 32;
 
-/// Those of [`Operation`](super::Operation), with their constants padded.
+/// The [`Operation`](super::Operation)s that work row by row, with their constants padded.
 pub(super) enum RowLayer {
     /// For an addition or an activation that has no layer to be fused into.
     Copy,
@@ -50,7 +50,7 @@ impl RowLayer {
 struct EachRow<'a> {
     layer: &'a RowLayer,
     inputs: &'a [Tensor<'a>],
-    /// That of the result, if it is an image.
+    /// The result's side, if it is an image.
     side: usize,
     finish: Finish<'a>,
     part: Part<'a>,

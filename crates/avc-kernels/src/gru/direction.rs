@@ -54,7 +54,7 @@ impl Direction {
         }
     }
 
-    /// Of `weight_ih`, `weight_hh`, `bias_ih` and `bias_hh`.
+    /// The sizes of `weight_ih`, `weight_hh`, `bias_ih` and `bias_hh`.
     pub(super) fn sizes(&self) -> [usize; 4] {
         [self.inputs, self.hidden, 1, 1].map(|columns| 3 * self.hidden * columns)
     }

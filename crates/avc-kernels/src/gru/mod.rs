@@ -26,7 +26,7 @@ pub use step::GruState;
 /// let weights = vec![0.1; shape.tensors().iter().map(TensorSpec::size).sum()];
 /// let gru = Gru::new(Isa::best(), shape, &weights)?;
 /// // Sequences of 4 and 6 frames.
-/// let outputs = gru.predict(&[0.5; 30], &[4, 6], &mut GruTape::default())?;
+/// let outputs = gru.forward(&[0.5; 30], &[4, 6], None, &mut GruTape::default())?;
 /// assert_eq!(outputs.len(), 10);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -40,9 +40,6 @@ pub struct Gru {
     head: Linear,
     from_head: Adjoint,
 }
-
-/// A [`Gru`] whose shape is bidirectional.
-pub type BiGru = Gru;
 
 /// Working memory for a [`Gru`]. Reusing one saves every allocation.
 #[derive(Debug, Default)]
@@ -117,33 +114,12 @@ impl Gru {
 
     /// Gives the outputs for each frame. `frames` joins sequences of these `lengths`.
     ///
-    /// # Errors
-    /// If `frames` does not hold that many frames of the network's width.
-    pub fn predict(
-        &self,
-        frames: &[f32],
-        lengths: &[usize],
-        tape: &mut GruTape,
-    ) -> Result<Vec<[f32; OUTPUTS]>, ShapeError> {
-        self.run(frames, lengths, None, tape)
-    }
-
-    /// Like [`predict`](Self::predict), but records what [`backward`](Self::backward) needs.
-    /// `dropout` has [`GruShape::dropout_width`] factors for each frame.
+    /// Training gives `dropout`, with [`GruShape::dropout_width`] factors for each frame. The tape
+    /// then records what [`backward`](Self::backward) needs.
     ///
     /// # Errors
     /// If `frames` or `dropout` has another length than `lengths` asks for.
     pub fn forward(
-        &self,
-        frames: &[f32],
-        lengths: &[usize],
-        dropout: &[f32],
-        tape: &mut GruTape,
-    ) -> Result<Vec<[f32; OUTPUTS]>, ShapeError> {
-        self.run(frames, lengths, Some(dropout), tape)
-    }
-
-    fn run(
         &self,
         frames: &[f32],
         lengths: &[usize],
@@ -206,11 +182,8 @@ impl Gru {
         let width = self.shape.layer_outputs();
         let order = &tape.order;
         let rows = order.frames().len();
-        ShapeError::check(
-            "recorded pass",
-            1,
-            usize::from(tape.recorded.take() == Some(self.shape)),
-        )?;
+        let is_recorded = tape.recorded.take() == Some(self.shape);
+        ShapeError::check("recorded pass", 1, usize::from(is_recorded))?;
         ShapeError::check("output gradients", rows, output_gradients.len())?;
         ShapeError::check("gradients", self.size, gradients.len())?;
         self.check_dropout(dropout, rows)?;

@@ -22,7 +22,7 @@ impl GruState {
 
 impl Gru {
     /// Moves `state` on by one frame, and gives that frame's outputs: the same bits as
-    /// [`predict`](Self::predict) gives for it in the whole sequence. Only a state's first step allocates.
+    /// [`forward`](Self::forward) gives for it in the whole sequence. Only a state's first step allocates.
     ///
     /// # Errors
     /// If the network is bidirectional, or the frame has another width.

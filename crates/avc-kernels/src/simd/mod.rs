@@ -99,7 +99,7 @@ enum Set {
 }
 
 impl Isa {
-    /// All that this processor has, the fastest first.
+    /// The instruction sets that this processor has, the fastest first.
     pub fn available() -> impl Iterator<Item = Isa> {
         [
             #[cfg(target_arch = "x86_64")]
@@ -116,7 +116,7 @@ impl Isa {
         .map(Isa)
     }
 
-    /// The fastest that this processor has.
+    /// The fastest instruction set that this processor has.
     pub fn best() -> Isa {
         Self::available().next().unwrap_or(Isa(Set::Portable))
     }

@@ -57,7 +57,7 @@ fn steps_outside(model: &Model) -> Vec<String> {
         );
     }
     if let Some(fps) = schema.fps
-        && model.network().kind().keeps_time()
+        && model.network().architecture.keeps_time()
     {
         steps.push(format!("Resample to {fps} frames a second, by linear interpolation."));
     }
@@ -72,13 +72,13 @@ fn windows(model: &Model) -> String {
         "Each frame gets its window's pair."
     };
     match network.window {
-        _ if network.kind().carries_state() => format!(
+        _ if network.architecture.carries_state() => format!(
             "No windows: give any number of frames at a time. Start with a state of zeros, and \
              pass next_state on. A NaN frame leaves the state as it is; after more than {} in a \
              row, start with zeros again.",
             network.window.unwrap_or(crate::predict::DEFAULT_WINDOW)
         ),
-        _ if network.labels_frames() && !network.kind().keeps_time() => {
+        _ if network.labels_frames() && !network.architecture.keeps_time() => {
             "No windows: each frame is judged alone.".into()
         }
         None => format!("One window is the whole recording or bag. {gives}"),

@@ -22,16 +22,19 @@ impl Model {
         let zeros = graph.op("Sub", &[features, features], &[]);
         let nan_if_invalid = graph.sum(zeros, LAST_AXIS);
         let is_invalid = graph.op("IsNaN", &[nan_if_invalid], &[]);
+        let scaled = scaled(self, &mut graph, features);
+        let frames = graph.replace(is_invalid, 0.0, scaled);
 
-        let mut export = Export { model: self, graph, is_invalid, state: None };
-        let frames = export.scaled(features);
-        let outputs = self.network().kind().onnx(&mut export, frames);
-        let mut labels = export.on_label_scale(outputs);
-        if self.network().kind().keeps_time() && !self.network().labels_frames() {
-            labels = export.mean_over_valid_frames(labels, nan_if_invalid);
-        }
-
+        let network = self.network();
+        let Self { shape, ref weights, .. } = *self;
+        let mut export = Export { network, shape, weights, graph, is_invalid, state: None };
+        let outputs = export.forward(frames);
         let Export { mut graph, state, .. } = export;
+
+        let mut labels = on_label_scale(self, &mut graph, outputs);
+        if network.architecture.keeps_time() && !network.labels_frames() {
+            labels = mean_over_valid_frames(&mut graph, labels, is_invalid, nan_if_invalid);
+        }
         // This also gives each frame its window's pair.
         let labels = graph.op("Add", &[labels, nan_if_invalid], &[]);
         let last_axis = graph.integers(&[LAST_AXIS]);
@@ -47,53 +50,54 @@ impl Model {
     }
 }
 
-impl Export<'_> {
-    /// The network's input, with zeros for an invalid frame.
-    fn scaled(&mut self, features: Value) -> Value {
-        let graph = &mut self.graph;
-        let inputs = self.model.inputs();
-        let mut values = graph.slice(features, LAST_AXIS, 0..inputs);
-        if metadata::clips_inside(self.model) {
-            values = graph.clip(values, -Preparation::OUTLIER, Preparation::OUTLIER);
+/// The features as the network takes them.
+fn scaled(model: &Model, graph: &mut Graph, features: Value) -> Value {
+    let inputs = model.inputs();
+    let mut values = graph.slice(features, LAST_AXIS, 0..inputs);
+    if metadata::clips_inside(model) {
+        values = graph.clip(values, -Preparation::OUTLIER, Preparation::OUTLIER);
+    }
+    if let Some(scaling) = &model.record.scaling {
+        if scaling.roots() > 0 {
+            let has_root: Vec<f32> =
+                (0..inputs).map(|feature| f32::from(feature < scaling.roots())).collect();
+            values = signed_roots(graph, values, &has_root);
         }
-        if let Some(scaling) = &self.model.record.scaling {
-            if scaling.roots() > 0 {
-                let has_root: Vec<f32> =
-                    (0..inputs).map(|feature| f32::from(feature < scaling.roots())).collect();
-                values = signed_roots(graph, values, &has_root);
-            }
-            let padded = |leading: &[f32], padding: f32| {
-                let mut constants = leading.to_vec();
-                constants.resize(inputs, padding);
-                constants
-            };
-            values = graph.with_constant("Sub", values, &padded(scaling.means(), 0.0));
-            values = graph.with_constant("Div", values, &padded(scaling.deviations(), 1.0));
-        }
-        graph.replace(self.is_invalid, 0.0, values)
+        let padded = |leading: &[f32], padding: f32| {
+            let mut constants = leading.to_vec();
+            constants.resize(inputs, padding);
+            constants
+        };
+        values = graph.with_constant("Sub", values, &padded(scaling.means(), 0.0));
+        values = graph.with_constant("Div", values, &padded(scaling.deviations(), 1.0));
     }
-
-    fn on_label_scale(&mut self, outputs: Value) -> Value {
-        let own = self.model.network().scale();
-        let scale = self.model.schema().scale;
-        let factor = (scale.high() - scale.low()) / (own.high() - own.low());
-        let stretched = self.graph.with_constant("Mul", outputs, &[factor]);
-        let moved = self.graph.with_constant("Add", stretched, &[own.convert(0.0, scale)]);
-        self.graph.clip(moved, scale.low(), scale.high())
-    }
-
-    fn mean_over_valid_frames(&mut self, labels: Value, nan_if_invalid: Value) -> Value {
-        let graph = &mut self.graph;
-        let ones = graph.with_constant("Add", nan_if_invalid, &[1.0]);
-        let valid_labels = graph.replace(self.is_invalid, 0.0, labels);
-        let total = graph.sum(valid_labels, FRAMES_AXIS);
-        let valid_ones = graph.replace(self.is_invalid, 0.0, ones);
-        let count = graph.sum(valid_ones, FRAMES_AXIS);
-        graph.op("Div", &[total, count], &[])
-    }
+    values
 }
 
-/// Of the features where `has_root` is 1.
+fn on_label_scale(model: &Model, graph: &mut Graph, outputs: Value) -> Value {
+    let own = model.network().scale();
+    let scale = model.schema().scale;
+    let factor = (scale.high() - scale.low()) / (own.high() - own.low());
+    let stretched = graph.with_constant("Mul", outputs, &[factor]);
+    let moved = graph.with_constant("Add", stretched, &[own.convert(0.0, scale)]);
+    graph.clip(moved, scale.low(), scale.high())
+}
+
+fn mean_over_valid_frames(
+    graph: &mut Graph,
+    labels: Value,
+    is_invalid: Value,
+    nan_if_invalid: Value,
+) -> Value {
+    let ones = graph.with_constant("Add", nan_if_invalid, &[1.0]);
+    let valid_labels = graph.replace(is_invalid, 0.0, labels);
+    let total = graph.sum(valid_labels, FRAMES_AXIS);
+    let valid_ones = graph.replace(is_invalid, 0.0, ones);
+    let count = graph.sum(valid_ones, FRAMES_AXIS);
+    graph.op("Div", &[total, count], &[])
+}
+
+/// Takes the signed square root of the features where `has_root` is 1.
 fn signed_roots(graph: &mut Graph, values: Value, has_root: &[f32]) -> Value {
     let sizes = graph.op("Abs", &[values], &[]);
     let roots = graph.op("Sqrt", &[sizes], &[]);

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use avc_features::{Schema, limits};
 
-use crate::kinds::Tensors;
+use crate::kinds::{self, Tensors};
 use crate::model::Record;
-use crate::{Architecture, Device, Error, Model};
+use crate::{Device, Error, Model};
 
 const FORMAT: &str = "avc-model";
 const VERSION: u64 = 3;
@@ -43,7 +43,7 @@ impl Model {
     /// The built-in model of this name, `general` or `starter`, or else the one in this file.
     ///
     /// # Errors
-    /// For a file, those of [`load`](Self::load).
+    /// If it names a file that cannot be [loaded](Self::load).
     pub fn named(name: impl AsRef<Path>) -> Result<Self, Error> {
         match name.as_ref() {
             name if name == "general" => Ok(Self::general()),
@@ -100,9 +100,7 @@ impl Model {
 }
 
 fn of_state_dict(tensors: &Tensors) -> Option<Record> {
-    let (network, width) = Architecture::ALL
-        .iter()
-        .find_map(|architecture| architecture.kind().of_state_dict(tensors))?;
+    let (network, width) = kinds::of_state_dict(tensors)?;
     let mut schema = Schema::new(width);
     schema.scale = network.scale();
     Some(Record { imported: true, ..Record::new(network, schema) })

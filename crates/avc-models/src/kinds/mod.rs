@@ -1,25 +1,36 @@
-//! The kinds of model. A new one is a variant of [`Architecture`], and a folder with its
-//! description and its twin.
+//! The kinds of model. A new one is a variant of [`Architecture`], and a folder with its twin and
+//! its ONNX form. The compiler then lists each `match` that needs an arm for it.
 
-mod aggregator;
-mod fused;
-mod gru;
+pub(crate) mod aggregator;
+pub(crate) mod gru;
 mod onnx;
 mod twin;
 
 use std::collections::BTreeMap;
 
 use avc_core::LabelScale;
-use avc_kernels::{Isa, ShapeError, TensorSpec};
-use avc_onnx::Value;
-use candle_core::Tensor;
 use serde::{Deserialize, Serialize};
 
-use crate::network::Shape;
-use crate::{Network, Training};
-pub(crate) use fused::{AROUSAL, Batch, Fused, OutputGradients, Pair, VALENCE, with_tape};
+use crate::{Aggregation, Network, Output};
 pub(crate) use onnx::{BATCH, Export, FRAMES_AXIS};
 pub(crate) use twin::Twin;
+
+/// Arousal, then valence: the rows of the head.
+pub(crate) type Pair = [f32; 2];
+
+/// The places in a [`Pair`].
+pub(crate) const AROUSAL: usize = 0;
+pub(crate) const VALENCE: usize = 1;
+
+/// Sequences or bags, joined frame after frame.
+#[derive(Debug, Default)]
+pub(crate) struct Batch {
+    pub(crate) frames: Vec<f32>,
+    pub(crate) lengths: Vec<usize>,
+}
+
+/// Turns a network's outputs into the loss's derivative by each.
+pub(crate) type OutputGradients<'a> = &'a mut dyn FnMut(&[Pair]) -> Vec<Pair>;
 
 /// A state dict: each tensor's shape and values, by its name.
 pub(crate) type Tensors = BTreeMap<String, (Vec<usize>, Vec<f32>)>;
@@ -39,110 +50,87 @@ pub enum Architecture {
 }
 
 impl Architecture {
-    /// Every kind.
-    pub const ALL: &[Self] = &[Self::BiGru, Self::Aggregator, Self::Causal];
-
-    pub(crate) fn kind(self) -> &'static dyn Kind {
-        match self {
-            Self::BiGru => &gru::Description::Bidirectional,
-            Self::Causal => &gru::Description::Causal,
-            Self::Aggregator => &aggregator::Description,
-        }
-    }
-
     /// What model files call it, such as `bigru`.
     pub fn name(self) -> &'static str {
-        self.kind().name()
+        match self {
+            Self::BiGru => "bigru",
+            Self::Aggregator => "aggregator",
+            Self::Causal => "causal",
+        }
     }
 
     /// Whether it learns from bags, and not from clips.
     pub fn learns_from_bags(self) -> bool {
-        !self.kind().keeps_time()
+        !self.keeps_time()
     }
-
-    /// Its paper's settings. The causal model has no paper, and these are its only ones.
-    pub fn paper(self) -> (Network, Training) {
-        self.kind().paper()
-    }
-
-    /// Our own settings, if it has any beside those.
-    pub fn recommended(self) -> Option<(Network, Training)> {
-        self.kind().recommended()
-    }
-}
-
-/// All that sets one kind of model apart from the others.
-pub(crate) trait Kind {
-    fn name(&self) -> &'static str;
 
     /// Whether the order of frames matters. Then it learns from clips, and has an output for each frame.
     /// Otherwise it learns from bags, and pools their valid frames.
-    fn keeps_time(&self) -> bool;
+    pub(crate) fn keeps_time(self) -> bool {
+        match self {
+            Self::BiGru | Self::Causal => true,
+            Self::Aggregator => false,
+        }
+    }
 
     /// Whether it never looks ahead, and predicts by steps that carry a state.
-    fn carries_state(&self) -> bool {
-        false
+    pub(crate) fn carries_state(self) -> bool {
+        self == Self::Causal
     }
 
     /// Whether it gets zeros for an invalid frame, and not just the valid ones.
-    fn sees_gaps(&self) -> bool {
+    pub(crate) fn sees_gaps(self) -> bool {
         self.keeps_time() && !self.carries_state()
     }
 
+    /// Whether this tensor stays at zero. Scores that stay 0 weigh all of a bag's frames alike.
+    pub(crate) fn is_frozen(self, network: &Network, tensor: &str) -> bool {
+        self == Self::Aggregator
+            && tensor == "score.weight"
+            && network.aggregation != Aggregation::Attention
+    }
+}
+
+impl Network {
+    /// Whether each frame gets a pair of its own, and not that of its window or bag.
+    pub fn labels_frames(&self) -> bool {
+        match self.architecture {
+            Architecture::BiGru => self.output == Output::Frame,
+            Architecture::Aggregator => self.aggregation == Aggregation::PerFrame,
+            Architecture::Causal => true,
+        }
+    }
+
+    /// The fields of this and of [`Training`](crate::Training) that have no effect on it.
+    pub fn unused_settings(&self) -> Vec<&'static str> {
+        let mut unused = match self.architecture {
+            Architecture::BiGru => vec!["aggregation"],
+            Architecture::Causal => vec!["aggregation", "output"],
+            Architecture::Aggregator => {
+                return vec!["layers", "output", "dropout", "random_offsets", "change_weight"];
+            }
+        };
+        if self.layers == 1 {
+            unused.push("dropout");
+        }
+        if !self.labels_frames() {
+            unused.push("change_weight");
+        }
+        unused
+    }
+
     /// The range of the network's own outputs, to which labels are mapped.
-    fn scale(&self) -> LabelScale;
-
-    fn paper(&self) -> (Network, Training);
-
-    fn recommended(&self) -> Option<(Network, Training)> {
-        None
+    pub(crate) fn scale(&self) -> LabelScale {
+        match self.architecture {
+            Architecture::BiGru | Architecture::Causal => LabelScale::SIGNED,
+            Architecture::Aggregator => LabelScale::UNIT,
+        }
     }
+}
 
-    /// Whether each frame gets a pair of its own.
-    fn labels_frames(&self, network: &Network) -> bool;
-
-    /// The fields of [`Network`] and [`Training`] that have no effect on this network.
-    fn unused_settings(&self, network: &Network) -> Vec<&'static str>;
-
-    /// The tensors, in the order of the flat weights.
-    fn tensors(&self, shape: Shape) -> Vec<TensorSpec>;
-
-    /// Whether this tensor stays at zero.
-    fn is_frozen(&self, _network: &Network, _tensor: &str) -> bool {
-        false
-    }
-
-    /// Dropout factors for each frame.
-    fn dropout_width(&self, _shape: Shape) -> usize {
-        0
-    }
-
-    /// The network and its number of features, if this PyTorch state dict is of this kind.
-    fn of_state_dict(&self, tensors: &Tensors) -> Option<(Network, usize)>;
-
-    fn fused(&self, isa: Isa, shape: Shape, weights: &[f32]) -> Result<Box<dyn Fused>, ShapeError>;
-
-    /// The forward pass in ONNX, from (batch, frames, inputs) to (batch, frames or 1, 2).
-    fn onnx(&self, export: &mut Export, frames: Value) -> Value;
-
-    /// The forward pass in plain candle ops: the outputs, and each frame's attention if it has any.
-    fn twin(
-        &self,
-        twin: &Twin,
-        frames: Tensor,
-        lengths: &[usize],
-        dropout: &[f32],
-    ) -> candle_core::Result<(Tensor, Vec<f32>)>;
-
-    /// One frame in plain candle ops, of a network that carries these `states`.
-    fn twin_step(
-        &self,
-        _twin: &Twin,
-        _frame: Tensor,
-        _states: &mut Vec<Tensor>,
-    ) -> candle_core::Result<Tensor> {
-        candle_core::bail!("this network carries no state")
-    }
+/// The network of a PyTorch state dict, and its number of features.
+pub(crate) fn of_state_dict(tensors: &Tensors) -> Option<(Network, usize)> {
+    gru::of_state_dict(tensors).or_else(|| aggregator::of_state_dict(tensors))
 }
 
 fn matrix_size(tensors: &Tensors, name: &str) -> Option<[usize; 2]> {

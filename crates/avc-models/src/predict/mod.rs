@@ -13,7 +13,6 @@ use avc_core::{Av, Samples, usable_rows};
 use avc_features::{ErrorKind, Preparation, Schema, Track};
 use avc_jobs::{Observer, message, setting, warn};
 use rayon::prelude::*;
-
 use serde::{Deserialize, Serialize};
 
 use crate::{Architecture, Error, Model};
@@ -23,7 +22,7 @@ pub use streaming::Streaming;
 /// What a model sees of a recording when it predicts a frame. The causal model always sees just the past.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Inference {
-    /// The frame's window, of those that the recording is cut into.
+    /// The recording is cut into windows, and a frame is predicted from its own.
     #[default]
     Offline,
     /// For the bi-GRU, two windows that overlap by half, so that their borders leave no jumps. It takes
@@ -51,10 +50,10 @@ impl InferenceSettings {
     /// If both are set.
     pub fn for_model(self, model: &Model, observer: Observer) -> Result<Inference, Error> {
         let architecture = model.network().architecture;
+        let overlap = setting("overlap");
         match (self.streaming, self.overlap) {
             (true, true) => Err(Error::Setting(message!(
-                "{} cannot be used with {}",
-                setting("overlap"),
+                "{overlap} cannot be used with {}",
                 setting("streaming")
             ))),
             (true, false) => Ok(Inference::Streaming),
@@ -62,13 +61,9 @@ impl InferenceSettings {
             (false, true) => {
                 if architecture != Architecture::BiGru {
                     let name = architecture.name();
-                    warn(
-                        observer,
-                        message!(
-                            "{} is for the bi-GRU, and has no effect on `{name}`",
-                            setting("overlap")
-                        ),
-                    );
+                    let warning =
+                        message!("{overlap} is for the bi-GRU, and has no effect on `{name}`");
+                    warn(observer, warning);
                 }
                 Ok(Inference::Overlapping)
             }
@@ -210,9 +205,9 @@ impl Model {
         Ok(self.check_width(track.features().ncols()).map_err(mismatch)?)
     }
 
-    /// From here on, the features are prepared.
+    /// All frames as one window. The features are prepared, here and in the methods below.
     fn as_one_bag(&self, features: ArrayView2<'_, f32>) -> Result<Prediction, Error> {
-        if self.network().kind().carries_state() {
+        if self.network().architecture.carries_state() {
             return self.replay_prepared(features, None, NonZeroUsize::MIN);
         }
         Ok(self.in_windows(features, None)?.masked(features))
@@ -239,10 +234,10 @@ impl Model {
         let (Some(times), Some(_)) = (track.times(), self.schema().fps) else {
             return Ok(self.at_own_rate(features, inference)?.masked(features));
         };
-        if self.network().kind().carries_state() {
+        if self.network().architecture.carries_state() {
             return self.replay_prepared(features, Some(times), NonZeroUsize::MIN);
         }
-        if !self.network().kind().keeps_time() {
+        if !self.network().architecture.keeps_time() {
             // It ignores order and pace, so its window only has to last as long.
             let window = self.window_at(track.fps());
             return Ok(self.in_windows(features, window)?.masked(features));
@@ -266,11 +261,13 @@ impl Model {
         inference: Inference,
     ) -> Result<Prediction, Error> {
         let network = self.network();
-        if network.kind().carries_state() {
+        if network.architecture.carries_state() {
             return self.replay_prepared(features, None, NonZeroUsize::MIN);
         }
         match network.window {
-            Some(window) if inference == Inference::Overlapping && network.kind().keeps_time() => {
+            Some(window)
+                if inference == Inference::Overlapping && network.architecture.keeps_time() =>
+            {
                 self.in_overlapping_windows(features, window)
             }
             window => self.in_windows(features, window),

@@ -66,7 +66,7 @@ impl Streaming {
     /// Pushes each frame of the next piece of a recording, and gives NaN for `None`.
     ///
     /// # Errors
-    /// The same as for [`push`](Self::push).
+    /// If [`push`](Self::push) refuses one of its frames.
     pub fn push_track(&mut self, track: &Track) -> Result<Prediction, Error> {
         let Self { model, past } = self;
         past.replay(model, track.features(), track.times(), track.head_angles(), NonZeroUsize::MIN)
@@ -110,7 +110,7 @@ impl Past {
         schema.preparation = preparation.clone();
         let front_end = FrontEnd::new(&schema);
         let frames = model.network().window.unwrap_or(DEFAULT_WINDOW);
-        let memory = if model.network().kind().carries_state() {
+        let memory = if model.network().architecture.carries_state() {
             let carried = Box::new(Carried::new(frames.get()));
             front_end.stream(frames).map(|stream| Memory::State { stream, carried })
         } else {
@@ -197,7 +197,7 @@ impl Past {
 fn predict_window(model: &Model, window: &mut FrameWindow) -> Result<Option<Av>, Error> {
     let prediction = model.as_one_bag(window.frames())?;
     let last = prediction.frames.iter().copied().rfind(|label| label.is_valid());
-    if model.network().kind().keeps_time() {
+    if model.network().architecture.keeps_time() {
         Ok(last)
     } else {
         Ok(last.map(|_| prediction.overall()))

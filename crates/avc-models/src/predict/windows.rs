@@ -21,7 +21,7 @@ impl Model {
     ) -> Result<Prediction, Error> {
         self.check_width(features.ncols())?;
         let network = self.network();
-        let window = if network.labels_frames() && !network.kind().keeps_time() {
+        let window = if network.labels_frames() && !network.architecture.keeps_time() {
             PASS_FRAMES
         } else {
             window.map_or(features.nrows().max(1), NonZeroUsize::get)
@@ -88,7 +88,7 @@ impl Model {
         let frames = piece.nrows();
         let mut next_output = || outputs.next().unwrap_or(Av::NAN);
         let network = self.network();
-        if network.kind().keeps_time() {
+        if network.architecture.keeps_time() {
             let mut own: Vec<Av> = (0..frames).map(|_| next_output()).collect();
             if !network.labels_frames() {
                 let valid = own.iter().zip(usable_rows(piece)).filter(|(_, usable)| *usable);

@@ -55,9 +55,9 @@ fn centred_errors(labelled: &LabelledBatch, predicted: &[Av]) -> Vec<Av> {
         .zip(&labelled.truth)
         .map(|(&predicted, &truth)| difference(predicted, truth))
         .collect();
-    let mut rest = &mut errors[..];
+    let mut later = &mut errors[..];
     for &length in &labelled.batch.lengths {
-        let Some(window) = rest.split_off_mut(..length) else { break };
+        let Some(window) = later.split_off_mut(..length) else { break };
         for run in window.chunks_mut(RUN_FRAMES) {
             let mean = Av::mean(run.iter().copied()).unwrap_or(Av::NAN);
             for error in run {

@@ -1,11 +1,12 @@
 //! One step: dropout, the loss and its gradient, and the optimiser.
 
 use avc_core::{Av, SeededRng};
-use avc_jobs::Message;
 use avc_kernels::{AdamStep, Isa};
 use avc_metrics::CombinedLoss;
 
+use super::change;
 use super::training_set::LabelledBatch;
+use crate::backend::misfit;
 use crate::kinds::Pair;
 use crate::{Error, Model, Optimizer, Training};
 
@@ -29,7 +30,7 @@ impl Stepper {
         let frozen = model
             .shape
             .places()
-            .filter(|(tensor, _)| model.shape.kind().is_frozen(model.network(), &tensor.name))
+            .filter(|(tensor, _)| model.shape.architecture.is_frozen(model.network(), &tensor.name))
             .map(|(_, place)| place)
             .collect();
         Self {
@@ -56,7 +57,7 @@ impl Stepper {
         } else {
             CombinedLoss::default()
         };
-        let keeps_time = model.shape.kind().keeps_time();
+        let keeps_time = model.shape.architecture.keeps_time();
         let by_window = keeps_time && !model.network().labels_frames();
         let mut value = f64::NAN;
         let mut of_outputs = |outputs: &[Pair]| {
@@ -71,7 +72,7 @@ impl Stepper {
                 found.unwrap_or_else(|| (f64::NAN, vec![[0.0; 2]; outputs.len()]));
             value = loss_value;
             if training.change_weight > 0.0 && keeps_time && !by_window && value.is_finite() {
-                value += super::change::add(
+                value += change::add(
                     training.change_weight,
                     labelled,
                     &predicted,
@@ -80,12 +81,8 @@ impl Stepper {
             }
             output_gradients
         };
-        model.backend.gradients(
-            &labelled.batch,
-            &self.dropout,
-            &mut of_outputs,
-            &mut self.gradients,
-        )?;
+        let batch = &labelled.batch;
+        model.backend.gradients(batch, &self.dropout, &mut of_outputs, &mut self.gradients)?;
         for place in &self.frozen {
             self.gradients[place.clone()].fill(0.0);
         }
@@ -95,15 +92,8 @@ impl Stepper {
             Optimizer::Adam => AdamStep::adam(self.steps, rate, training.decay),
             Optimizer::AdamW => AdamStep::adamw(self.steps, rate, training.decay),
         };
-        update
-            .apply(
-                Isa::best(),
-                &mut model.weights,
-                &self.gradients,
-                &mut self.means,
-                &mut self.squares,
-            )
-            .map_err(|cause| Error::Data(Message::of(cause)))?;
+        let Self { gradients, means, squares, .. } = self;
+        update.apply(Isa::best(), &mut model.weights, gradients, means, squares).map_err(misfit)?;
         self.update_average(training.averaging, &model.weights);
         model.backend.load(&model.weights)?;
         Ok(value)

@@ -9,13 +9,13 @@ use crate::kinds::{Export, FRAMES_AXIS};
 /// A score that leaves a frame no attention.
 const IGNORED: f32 = -1e30;
 
-pub(super) fn forward(export: &mut Export, frames: Value) -> Value {
+pub(crate) fn forward(export: &mut Export, frames: Value) -> Value {
     let projected = export.linear(frames, "project");
     let keys = export.linear(projected, "key");
     let keys = export.graph.op("Tanh", &[keys], &[]);
     let values = export.linear(keys, "value");
     let mut context = gelu(&mut export.graph, values);
-    if !export.model.network().labels_frames() {
+    if !export.network.labels_frames() {
         let scoring = export.tensor("score.weight");
         let graph = &mut export.graph;
         let scores = graph.dense(keys, scoring, &[0.0]);

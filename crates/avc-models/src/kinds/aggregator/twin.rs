@@ -5,7 +5,7 @@ use candle_nn::ops::{sigmoid, softmax};
 
 use crate::kinds::Twin;
 
-pub(super) fn forward(
+pub(crate) fn forward(
     twin: &Twin,
     frames: &Tensor,
     lengths: &[usize],
@@ -16,7 +16,7 @@ pub(super) fn forward(
         let bag = frames.narrow(0, attention.len(), length)?;
         let projected = twin.linear(&bag, "project")?;
         let keys = twin.linear(&projected, "key")?.tanh()?;
-        let scores = keys.matmul(&twin.tensor("score.weight").t()?)?;
+        let scores = keys.matmul(&twin.tensors["score.weight"].t()?)?;
         let weights = softmax(&scores, 0)?;
         let values = twin.linear(&keys, "value")?.gelu_erf()?;
         contexts.push(values.broadcast_mul(&weights)?.sum_keepdim(0)?);

@@ -9,12 +9,13 @@ const SHUT: f32 = 1e4;
 /// ONNX's number for `f32`.
 const FLOAT: usize = 1;
 
-pub(super) fn forward(export: &mut Export, frames: Value) -> Value {
-    let shape = export.model.shape;
+pub(crate) fn forward(export: &mut Export, frames: Value) -> Value {
+    let shape = export.shape;
     let layers = shape.layers.get();
     let hidden = shape.hidden.get();
     let state_shape = [Size::Fixed(layers), BATCH, Size::Fixed(hidden)];
-    let state = shape.kind().carries_state().then(|| export.graph.input("state", &state_shape));
+    let state =
+        shape.architecture.carries_state().then(|| export.graph.input("state", &state_shape));
     let direction = if state.is_some() { "forward" } else { "bidirectional" };
     let output_width = if state.is_some() { hidden } else { 2 * hidden };
     let is_gap = export.graph.op("Cast", &[export.is_invalid], &[("to", Attribute::Int(FLOAT))]);
@@ -53,8 +54,8 @@ pub(super) fn forward(export: &mut Export, frames: Value) -> Value {
 /// A layer's weights of the input and of the state, and its biases. The causal model gets one more input, which
 /// is 1 in a gap.
 fn weights(export: &mut Export, layer: usize) -> [Value; 3] {
-    let hidden = export.model.shape.hidden.get();
-    let is_causal = export.model.shape.kind().carries_state();
+    let hidden = export.shape.hidden.get();
+    let is_causal = export.shape.architecture.carries_state();
     let suffixes: &[&str] = if is_causal { &[""] } else { &["", "_reverse"] };
     let gates = 3 * hidden;
     let mut of_input = Vec::new();

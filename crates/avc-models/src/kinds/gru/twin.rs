@@ -10,7 +10,7 @@ const RESET: usize = 0;
 const UPDATE: usize = 1;
 const NEW: usize = 2;
 
-pub(super) fn forward(
+pub(crate) fn forward(
     twin: &Twin,
     mut input: Tensor,
     lengths: &[usize],
@@ -19,7 +19,7 @@ pub(super) fn forward(
     let layers = twin.shape.layers.get();
     for layer in 0..layers {
         let mut states = vec![direction(twin, &input, lengths, &format!("l{layer}"), false)?];
-        if !twin.shape.kind().carries_state() {
+        if !twin.shape.architecture.carries_state() {
             states.push(direction(twin, &input, lengths, &format!("l{layer}_reverse"), true)?);
         }
         input = Tensor::cat(&states, 1)?;

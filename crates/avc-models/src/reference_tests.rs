@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use avc_core::{Av, SeededRng};
 use avc_kernels::Isa;
 
-use super::{Backend, Device, State};
+use crate::backend::{Backend, Device, State};
 use crate::file::container;
-use crate::kinds::{Batch, Tensors};
+use crate::kinds::{Batch, Pair, Tensors};
 use crate::train::step::Stepper;
 use crate::train::training_set::LabelledBatch;
 use crate::{Model, Network, Schema, Training};
@@ -22,7 +22,7 @@ fn expected(name: &str) -> Tensors {
 }
 
 /// The plain twin first.
-fn engines(model: &Model) -> Vec<Backend> {
+fn backends(model: &Model) -> Vec<Backend> {
     let fused =
         Isa::available().map(|isa| Backend::fused(isa, model.shape, &model.weights).unwrap());
     [Backend::new(Device::Plain, model.shape, &model.weights).unwrap()]
@@ -53,42 +53,30 @@ fn matches_pytorch(name: &str, training: &Training) {
             .map(|pair| Av { arousal: pair[0], valence: pair[1] })
             .collect(),
     };
-    for backend in engines(&Model::load(&fixture(name)).unwrap()) {
+    let stored = Model::load(&fixture(name)).unwrap();
+    let assert_tensors = |prefix: &str, flat: &[f32]| {
+        for (tensor, place) in stored.shape.places() {
+            let key = format!("{prefix}.{}", tensor.name);
+            assert_close(&key, &flat[place], values(&key), 1e-4);
+        }
+    };
+    for backend in backends(&stored) {
         let mut model = Model { backend, ..Model::load(&fixture(name)).unwrap() };
         let (outputs, attention) = model.backend.predict(&labelled.batch).unwrap();
         assert_close("outputs", outputs.as_flattened(), values("outputs"), 1e-5);
-        assert_close(
-            "attention",
-            &attention,
-            expected.get("attention").map_or(&[], |found| &found.1),
-            1e-5,
-        );
+        let expected_attention =
+            if expected.contains_key("attention") { values("attention") } else { &[] };
+        assert_close("attention", &attention, expected_attention, 1e-5);
 
         let mut stepper = Stepper::new(&model, training);
         for (step, &loss) in values("losses").iter().enumerate() {
-            assert_close(
-                "loss",
-                &[stepper.step(&mut model, training, &labelled, 1e-3).unwrap() as f32],
-                &[loss],
-                1e-4,
-            );
-            for (tensor, place) in model.shape.places().filter(|_| step == 0) {
-                assert_close(
-                    &tensor.name,
-                    &stepper.gradients[place],
-                    values(&format!("gradient.{}", tensor.name)),
-                    1e-4,
-                );
+            let found = stepper.step(&mut model, training, &labelled, 1e-3).unwrap();
+            assert_close("loss", &[found as f32], &[loss], 1e-4);
+            if step == 0 {
+                assert_tensors("gradient", &stepper.gradients);
             }
         }
-        for (tensor, place) in model.shape.places() {
-            assert_close(
-                &tensor.name,
-                &model.weights[place],
-                values(&format!("stepped.{}", tensor.name)),
-                1e-4,
-            );
-        }
+        assert_tensors("stepped", &model.weights);
     }
 }
 
@@ -106,13 +94,13 @@ fn the_causal_gru_matches_pytorch_over_ten_adam_steps() {
 fn single_steps_match_pytorch_and_give_the_bits_of_a_whole_sequence() {
     let expected = expected("causal");
     let frames = &expected["frames"].1[..9 * 7];
-    for backend in engines(&Model::load(&fixture("causal")).unwrap()) {
+    for backend in backends(&Model::load(&fixture("causal")).unwrap()) {
         let mut state = State::default();
         for _ in 0..2 {
             let steps: Vec<_> =
                 frames.chunks(7).map(|frame| backend.step(frame, &mut state).unwrap()).collect();
             assert_close("outputs", steps.as_flattened(), &expected["outputs"].1[..18], 1e-5);
-            if let Backend::Fused(_) = backend {
+            if let Backend::Gru(_) = backend {
                 let whole = Batch { frames: frames.to_vec(), lengths: vec![9] };
                 assert_eq!(steps, backend.predict(&whole).unwrap().0);
             }
@@ -156,24 +144,14 @@ fn fused_equals_plain_with_dropout_at_many_sizes() {
             let dropout: Vec<f32> = (0..rows * model.shape.dropout_width())
                 .map(|_| 2.0 * rng.below(2) as f32)
                 .collect();
+            let gradient_of = |pair: &Pair| pair.map(|output| (output + 1.0) / rows as f32);
             let run = |backend: &Backend| {
+                let mut of_outputs = |outputs: &[Pair]| outputs.iter().map(gradient_of).collect();
                 let mut gradients = vec![f32::NAN; model.weights.len()];
-                backend
-                    .gradients(
-                        &batch,
-                        &dropout,
-                        &mut |outputs| {
-                            outputs
-                                .iter()
-                                .map(|pair| pair.map(|output| (output + 1.0) / rows as f32))
-                                .collect()
-                        },
-                        &mut gradients,
-                    )
-                    .unwrap();
+                backend.gradients(&batch, &dropout, &mut of_outputs, &mut gradients).unwrap();
                 (backend.predict(&batch).unwrap().0, gradients)
             };
-            let results: Vec<_> = engines(&model).iter().map(run).collect();
+            let results: Vec<_> = backends(&model).iter().map(run).collect();
             for (outputs, gradients) in &results[1..] {
                 assert_close("outputs", outputs.as_flattened(), results[0].0.as_flattened(), 1e-5);
                 assert_close("gradients", gradients, &results[0].1, 1e-5);
