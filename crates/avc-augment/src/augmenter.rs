@@ -10,11 +10,6 @@ use crate::{
 
 /// Checked settings, which turn clips into a [`Plan`] of blends.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(try_from = "AugmenterBuilder", into = "AugmenterBuilder")
-)]
 pub struct Augmenter {
     pub(crate) settings: AugmenterBuilder,
 }
@@ -33,7 +28,7 @@ impl Augmenter {
     /// Plans the blends and renders them all. Pass training clips only.
     ///
     /// # Errors
-    /// Those of [`plan`](Self::plan).
+    /// If fewer than two clips have a valid frame, or the clips differ in their number of features.
     pub fn run(&self, clips: &[Clip]) -> Result<Vec<Clip>, Error> {
         self.plan(clips)?.clips(clips).collect()
     }
@@ -103,19 +98,5 @@ impl Augmenter {
             BlendRecipe { source, target, weight, feature_weight: weight, kept }
         };
         plan.recipes.push(recipe);
-    }
-}
-
-impl TryFrom<AugmenterBuilder> for Augmenter {
-    type Error = Error;
-
-    fn try_from(settings: AugmenterBuilder) -> Result<Self, Error> {
-        settings.build()
-    }
-}
-
-impl From<Augmenter> for AugmenterBuilder {
-    fn from(augmenter: Augmenter) -> Self {
-        augmenter.settings
     }
 }

@@ -11,11 +11,6 @@ pub struct Histogram {
 }
 
 impl Histogram {
-    /// Bins on each axis.
-    pub fn per_axis(&self) -> usize {
-        self.per_axis
-    }
-
     /// The clips in one cell. Bins count from 0 at the low end; there are none outside the grid.
     pub fn count(&self, bin: Av<usize>) -> usize {
         let inside = bin.arousal.max(bin.valence) < self.per_axis;
@@ -99,11 +94,6 @@ impl Balance {
         Histogram { per_axis: self.bins.per_axis, counts }
     }
 
-    /// The two ends of the grid on each axis.
-    pub fn range(&self) -> Av<(f32, f32)> {
-        self.bins.range
-    }
-
     /// The mean label of each clip that has one.
     pub fn originals(&self) -> &[Av] {
         &self.originals
@@ -125,10 +115,10 @@ impl fmt::Display for Balance {
         writeln!(f, "Clips in each cell, before -> after; a cell is named by its lower edges")?;
         write!(f, "arousal \\ valence")?;
         for valence in 0..bins {
-            write!(f, "{:>13.2}", lower_edge(self.range().valence, valence))?;
+            write!(f, "{:>13.2}", lower_edge(self.bins.range.valence, valence))?;
         }
         for arousal in (0..bins).rev() {
-            write!(f, "\n{:>17.2}", lower_edge(self.range().arousal, arousal))?;
+            write!(f, "\n{:>17.2}", lower_edge(self.bins.range.arousal, arousal))?;
             for valence in 0..bins {
                 let cell = Av { arousal, valence };
                 let counts = format!("{} -> {}", before.count(cell), after.count(cell));

@@ -12,6 +12,7 @@ pub struct BlendRecipe {
     pub(crate) weight: f32,
     /// The source's share in the features that are not kept.
     pub(crate) feature_weight: f32,
+    /// The features that come from the source alone, in rising order.
     pub(crate) kept: Vec<usize>,
 }
 
@@ -33,11 +34,6 @@ impl BlendRecipe {
     /// The source's share in the labels.
     pub fn weight(&self) -> f32 {
         self.weight
-    }
-
-    /// The features that come from the source alone, in rising order.
-    pub fn kept(&self) -> &[usize] {
-        &self.kept
     }
 }
 
@@ -100,7 +96,7 @@ impl Plan {
     /// knows all its parents.
     ///
     /// # Errors
-    /// Those of [`render`](Self::render).
+    /// If the plan has no such blend, or was made for other clips.
     pub fn clip(&self, index: usize, clips: &[Clip]) -> Result<Clip, Error> {
         let blended = self.render(index, clips)?;
         let mut parents = Vec::new();

@@ -1,3 +1,6 @@
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
+
 use crate::{Augmenter, Error};
 
 /// The most clusters or bins; also the most targets for a source.
@@ -5,11 +8,7 @@ const LIMIT: usize = 4096;
 
 /// Whether whole clips or single frames are clustered and paired (the paper's section V-A1).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(rename_all = "kebab-case")
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Granularity {
     /// Clusters the clips' mean labels, and blends one clip with another.
@@ -22,11 +21,7 @@ pub enum Granularity {
 
 /// How the label space is divided to find the rare clips (the paper's section V-A2).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(rename_all = "kebab-case")
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Clustering {
     /// The best of 10 runs of k-means. There are never more clusters than distinct labels.
@@ -44,11 +39,7 @@ pub enum Clustering {
 
 /// How sources, targets and weights are chosen. All three give sources x targets blends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(rename_all = "kebab-case")
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Selection {
     /// Sources from the smallest clusters, targets by the [`Target`] rule, random weights.
@@ -62,11 +53,7 @@ pub enum Selection {
 
 /// Which clips a source is blended with (the paper's section V-B). Never itself, and never one twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(rename_all = "kebab-case")
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Target {
     /// Any clips.
@@ -83,11 +70,7 @@ pub enum Target {
 ///
 /// A weighted mean is `w * source + (1 - w) * target`, with one weight `w` for a whole blend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(rename_all = "kebab-case")
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Blend {
     /// A random subset comes from the source and the rest from the target. The source's label
@@ -101,11 +84,7 @@ pub enum Blend {
 
 /// What happens when a source and its target differ in length. Nothing is padded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(rename_all = "kebab-case")
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Lengths {
     /// The blend is as long as the shorter one.
@@ -126,11 +105,7 @@ pub enum Lengths {
 /// assert!(settings.weights(0.8, 0.2).build().is_err());
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default, deny_unknown_fields)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default, deny_unknown_fields))]
 #[must_use]
 pub struct AugmenterBuilder {
     pub(crate) seed: u64,
@@ -172,32 +147,32 @@ impl AugmenterBuilder {
         Self { seed, ..self }
     }
 
-    /// Default: video-based.
+    /// Whether clips or frames are paired. Default: video-based.
     pub fn granularity(self, granularity: Granularity) -> Self {
         Self { granularity, ..self }
     }
 
-    /// Default: k-means with K = 16.
+    /// How the rare clips are found. Default: k-means with K = 16.
     pub fn clustering(self, clustering: Clustering) -> Self {
         Self { clustering, ..self }
     }
 
-    /// Default: the paper's.
+    /// How sources, targets and weights are chosen. Default: the paper's.
     pub fn selection(self, selection: Selection) -> Self {
         Self { selection, ..self }
     }
 
-    /// Default: similar.
+    /// Which clips a source is blended with. Default: similar.
     pub fn target(self, target: Target) -> Self {
         Self { target, ..self }
     }
 
-    /// Default: full weighted.
+    /// How two frames are mixed. Default: full weighted.
     pub fn blend(self, blend: Blend) -> Self {
         Self { blend, ..self }
     }
 
-    /// Default: cut.
+    /// What happens to parents of unequal length. Default: cut.
     pub fn lengths(self, lengths: Lengths) -> Self {
         Self { lengths, ..self }
     }

@@ -17,7 +17,7 @@ pub enum Dimension {
 }
 
 impl Dimension {
-    /// Each in its own field.
+    /// Both dimensions, each in its own field.
     pub const BOTH: Av<Self> = Av { arousal: Self::Arousal, valence: Self::Valence };
 
     /// `arousal` or `valence`.
@@ -28,7 +28,7 @@ impl Dimension {
         }
     }
 
-    /// The other one.
+    /// The other dimension.
     #[must_use]
     pub fn other(self) -> Self {
         match self {
@@ -50,7 +50,7 @@ impl Dimension {
         Self::BOTH.map(|_| self.of(pair))
     }
 
-    /// The one that a name mentions, in any letter case, unless it mentions both.
+    /// The dimension that a name mentions, in any letter case, unless it mentions both.
     pub fn named_in(name: &str) -> Option<Self> {
         let name = name.to_lowercase();
         let is_named = |dimension: Self| name.contains(dimension.name());

@@ -1,6 +1,6 @@
 use ndarray::ArrayView2;
 
-use crate::{AsClip, Av, Bag, Clip, Origin};
+use crate::{AsClip, Av, Bag, Clip, Origin, Part, Split};
 
 /// What a dataset holds and a model learns from. Clones share the arrays.
 #[derive(Clone, Debug)]
@@ -48,7 +48,7 @@ impl Samples {
         frames.chain(self.bags().iter().map(Bag::label)).filter(|label| label.is_valid())
     }
 
-    /// Those whose origin passes the test.
+    /// The clips or bags whose origin passes the test.
     #[must_use]
     pub fn filter(&self, keep: impl Fn(&Origin) -> bool) -> Self {
         match self {
@@ -61,9 +61,9 @@ impl Samples {
         }
     }
 
-    /// Those in one part of a split.
+    /// The clips or bags in one part of a split.
     #[must_use]
-    pub fn part(&self, split: &crate::Split, part: crate::Part) -> Self {
+    pub fn part(&self, split: &Split, part: Part) -> Self {
         self.filter(|origin| split.part_of(origin) == Some(part))
     }
 }

@@ -1,4 +1,4 @@
-//! Clips, scales, streams and writes.
+//! Clips, scales and seeded random numbers.
 
 use avc_core::ndarray::Array2;
 use avc_core::{AsClip, Av, Clip, ClipView, Error, LabelScale, Origin, SeededRng};

@@ -40,7 +40,7 @@ impl Accumulator {
         self
     }
 
-    /// Of two series in which NaN is a missing value.
+    /// The sums of two series in which NaN is a missing value.
     pub(crate) fn of_known<T: Sample>(truth: &[T], predicted: &[T]) -> Result<Self, Error> {
         let mut sums = Self::new().skip_nan();
         sums.add(truth, predicted)?;
@@ -103,7 +103,7 @@ impl Accumulator {
     /// Adds the pairs whose entry in `keep` is true. The others may hold anything, and count as skipped.
     ///
     /// # Errors
-    /// If `keep` has another length than the series, and those of [`add`](Self::add) for the kept
+    /// If `keep` has another length than the series, or [`add`](Self::add) would refuse the kept
     /// pairs.
     pub fn add_masked<'a, T: Sample + 'a>(
         &mut self,

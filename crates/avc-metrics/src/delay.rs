@@ -23,7 +23,7 @@ const EXHAUSTIVE_PAIRS: usize = 4_000_000;
 pub struct Delay {
     /// `other[t + samples]` goes with `reference[t]`. It is negative if the other comes first.
     pub samples: isize,
-    /// Of the reference as the truth, at that shift.
+    /// The scores at that shift, with the reference as the truth.
     pub scores: Scores,
     /// Whether it is the largest shift that was tried, so that the true one may be larger.
     pub is_at_limit: bool,

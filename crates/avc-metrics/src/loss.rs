@@ -75,7 +75,7 @@ impl CombinedLoss {
     /// The loss and its derivative by each prediction, in closed form, for any framework.
     ///
     /// # Errors
-    /// Those of [`value`](Self::value).
+    /// If [`value`](Self::value) refuses the series.
     pub fn with_gradient<T: Sample>(
         &self,
         truth: Av<&[T]>,

@@ -37,7 +37,7 @@ pub enum Pooling {
 #[derive(Clone, Debug, Default)]
 pub struct Grouped {
     pub(crate) subjects: HashMap<String, usize>,
-    /// Each with its subject's number.
+    /// Each clip with its subject's number.
     pub(crate) clips: Vec<(usize, Accumulator)>,
 }
 

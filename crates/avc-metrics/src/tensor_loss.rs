@@ -9,7 +9,7 @@ impl CombinedLoss {
     /// gives a NaN loss, as does an axis without labels.
     ///
     /// # Errors
-    /// candle's, if the tensors of an axis differ in shape, type or device.
+    /// If the tensors of an axis differ in shape, type or device.
     pub fn on_tensors(&self, truth: Av<&Tensor>, predicted: Av<&Tensor>) -> Result<Tensor> {
         let axes =
             truth.zip(predicted).try_map(|(truth, predicted)| self.on_axis(truth, predicted))?;

@@ -12,7 +12,7 @@ use rten_onnx::onnx::{
 
 /// The operator set and the file version of our own frozen networks, which need `Gelu`.
 const RECENT: (i64, i64) = (20, 9);
-/// Those of files for other people's runtimes.
+/// The operator set and the file version for other people's runtimes.
 const WIDELY_READ: (i64, i64) = (14, 7);
 /// ONNX's checker wants the graph to have a name, which rten-onnx cannot write. This is a graph field with only
 /// the name `avc`, into which Protobuf merges the real one that follows.
@@ -49,7 +49,7 @@ impl Value {
 /// A graph that is being built.
 pub struct Graph {
     proto: GraphProto,
-    /// Each value's.
+    /// Each value's name.
     names: Vec<String>,
 }
 
@@ -60,7 +60,7 @@ impl Default for Graph {
 }
 
 impl Graph {
-    /// With one input of this shape.
+    /// A graph with one input of this shape.
     pub fn taking(shape: &[usize]) -> (Self, Value) {
         let mut graph = Self::default();
         let input = graph.input("input", &Vec::from_iter(shape.iter().copied().map(Size::Fixed)));
@@ -102,7 +102,7 @@ impl Graph {
         output
     }
 
-    /// An operator with several.
+    /// An operator with several outputs.
     pub fn ops<const N: usize>(
         &mut self,
         kind: &str,

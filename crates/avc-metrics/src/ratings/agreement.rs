@@ -1,4 +1,5 @@
-use super::{Ratings, defined, mean};
+use super::{Ratings, mean};
+use crate::scores::finite;
 use crate::{Sample, Scores};
 
 /// How well raters agree. An undefined figure is `None`.
@@ -11,23 +12,23 @@ use crate::{Sample, Scores};
 pub struct Agreement {
     /// The mean of the CCCs of every two raters.
     pub mean_ccc: Option<f64>,
-    /// The mean of their PCCs.
+    /// The mean of the PCCs of every two raters.
     pub mean_pcc: Option<f64>,
     /// One rater's absolute agreement: `(MSR - MSE) / (MSR + (k - 1) MSE + k (MSC - MSE) / n)`.
     pub icc_2_1: Option<f64>,
-    /// That of the raters' mean: `(MSR - MSE) / (MSR + (MSC - MSE) / n)`.
+    /// The absolute agreement of the raters' mean: `(MSR - MSE) / (MSR + (MSC - MSE) / n)`.
     pub icc_2_k: Option<f64>,
-    /// The consistency of their mean, which forgives offsets: `(MSR - MSE) / MSR`.
+    /// The consistency of the raters' mean, which forgives offsets: `(MSR - MSE) / MSR`.
     pub icc_3_k: Option<f64>,
     /// `k / (k - 1) (1 - trace C / sum C)`, where each covariance in C is over the moments that both rated.
     pub cronbach_alpha: Option<f64>,
-    /// For interval data, over the moments with at least two values: 1 - observed / expected disagreement.
+    /// Krippendorff's alpha for interval data, over the moments with at least two values: 1 - observed / expected disagreement.
     pub krippendorff_alpha: Option<f64>,
     /// The n of the ICCs.
     pub complete_moments: usize,
     /// The CCC of each rater with each, over the moments that both rated.
     pub pairwise_ccc: Vec<Vec<Option<f64>>>,
-    /// Likewise the PCC.
+    /// The PCC of each rater with each, over the moments that both rated.
     pub pairwise_pcc: Vec<Vec<Option<f64>>>,
 }
 
@@ -49,7 +50,7 @@ impl<T: Sample> Ratings<'_, T> {
         };
         let below_diagonal = |matrix: &[Vec<Option<f64>>]| {
             let cells = matrix.iter().enumerate().flat_map(|(one, row)| &row[..one]);
-            defined(mean(cells.flatten().copied()))
+            finite(mean(cells.flatten().copied()))
         };
         let pairwise_ccc = matrix(Scores::ccc);
         let pairwise_pcc = matrix(Scores::pcc);
@@ -61,9 +62,9 @@ impl<T: Sample> Ratings<'_, T> {
         Agreement {
             mean_ccc: below_diagonal(&pairwise_ccc),
             mean_pcc: below_diagonal(&pairwise_pcc),
-            icc_2_1: defined(signal / one_raters_variance),
-            icc_2_k: defined(signal / (squares.moments + offsets)),
-            icc_3_k: defined(signal / squares.moments),
+            icc_2_1: finite(signal / one_raters_variance),
+            icc_2_k: finite(signal / (squares.moments + offsets)),
+            icc_3_k: finite(signal / squares.moments),
             cronbach_alpha: self.cronbach_alpha(),
             krippendorff_alpha: self.krippendorff_alpha(),
             complete_moments: squares.count,
@@ -114,7 +115,7 @@ impl<T: Sample> Ratings<'_, T> {
             total += (0..self.raters()).map(|other| covariance(one, other)).sum::<Option<f64>>()?;
         }
         let k = self.raters() as f64;
-        defined(k / (k - 1.0) * (1.0 - trace / total))
+        finite(k / (k - 1.0) * (1.0 - trace / total))
     }
 
     fn krippendorff_alpha(&self) -> Option<f64> {
@@ -137,6 +138,6 @@ impl<T: Sample> Ratings<'_, T> {
             overall += squares_around(grand_mean);
             count += raters;
         }
-        defined(1.0 - (count - 1.0) / count * within / overall)
+        finite(1.0 - (count - 1.0) / count * within / overall)
     }
 }

@@ -26,7 +26,7 @@ pub use profiles::RaterProfile;
 #[derive(Clone, Debug)]
 pub struct Ratings<'a, T> {
     series: Vec<&'a [T]>,
-    /// Of each rater with each up to themselves, over the moments that both rated.
+    /// The sums of each rater with each up to themselves, over the moments that both rated.
     pairs: Vec<Vec<Accumulator>>,
 }
 
@@ -107,10 +107,6 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
         count += 1.0;
     }
     sum / count
-}
-
-fn defined(value: f64) -> Option<f64> {
-    value.is_finite().then_some(value)
 }
 
 /// The weighted mean of several series at each moment, over those that have a value there.

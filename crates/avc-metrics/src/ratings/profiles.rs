@@ -1,4 +1,5 @@
-use super::{Consensus, Ratings, defined, mean};
+use super::{Consensus, Ratings, mean};
+use crate::scores::finite;
 use crate::{Accumulator, Delay, Sample, Scores};
 
 /// A rater whose deviation is below this share of the usual one is flat.
@@ -66,7 +67,7 @@ impl<T: Sample> Ratings<'_, T> {
                 rated: self.own(rater).count,
                 against_others: sums.scores(),
                 offset: (sums.moments.count > 0).then_some(offset),
-                delay: delays[rater].and_then(|delay| defined(delay as f64 - usual_delay)),
+                delay: delays[rater].and_then(|delay| finite(delay as f64 - usual_delay)),
                 is_flat: self.is_flat(rater),
                 is_inverted: self.is_inverted(rater),
                 is_far_off: usual > 0.0 && (is_apart || is_unrelated || is_too_wide),
