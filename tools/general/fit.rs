@@ -50,8 +50,6 @@ pub fn fit(rated: &[&Rated], schema: Schema) -> Result<Model> {
     training.restart_epochs = NonZeroUsize::new(training.epochs);
     training.batch = 64;
     training.rate = 3e-3;
-    training.standardise = false;
-    training.shake_shake = false;
     // Real faces lie outside the synthetic ones, where only small weights stay calm.
     training.optimizer = Optimizer::Adam;
     training.decay = 8e-3;
@@ -95,7 +93,7 @@ fn with_other_looks(features: &Array2<f32>, labels: &[Av]) -> Result<Vec<Bag>> {
     Ok(bags)
 }
 
-/// Calm faces are rated a little negative about as often as 0, which would make every resting face sad.
+/// Calm faces are rated a little negative about as often as 0, which would make every neutral face sad.
 fn centred(label: Av) -> Av {
     if label.valence.abs() < CALM { Av { valence: 0.0, ..label } } else { label }
 }

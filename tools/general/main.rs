@@ -15,7 +15,7 @@ mod views;
 use std::path::PathBuf;
 
 use avc_models::Model;
-use views::Viewer;
+use views::{Viewer, estimate};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -32,8 +32,8 @@ fn main() -> Result<()> {
 
     let people = portraits::read(portraits, &viewer)?;
     let starter = Model::starter();
-    portraits::report("starter", &people, |view| view.estimate_from_mesh(&starter))?;
-    let figures = portraits::report("general", &people, |view| view.estimate(&model))?;
+    portraits::report("starter", &people, |view| estimate(&starter, &view.mesh))?;
+    let figures = portraits::report("general", &people, |view| estimate(&model, &view.features))?;
     if !(ccc.arousal >= 0.90 && ccc.valence >= 0.86 && figures.reach_the_goals()) {
         return Err("the model misses a goal of its model card".into());
     }

@@ -83,14 +83,14 @@ pub fn read(folder: &Path, viewer: &Viewer) -> Result<Vec<Person>> {
     Ok(people.into_values().collect())
 }
 
-/// All are of valence.
+/// A model's figures on the portraits, all of valence.
 pub struct Figures {
     /// The chance that anyone's smile is above anyone's neutral face.
     auc: f32,
     neutral_mean: f32,
     neutral_deviation: f32,
     smiling_mean: f32,
-    /// Of neutral faces; NaN without both.
+    /// The gap in mean neutral valence; NaN without both.
     women_minus_men: f32,
 }
 
@@ -150,7 +150,7 @@ fn print_row(name: &str, pairs: &[Pair]) {
     println!();
 }
 
-/// Prints a model's figures, and gives those of everyone's unchanged photos.
+/// Prints a model's figures, and gives the figures of everyone's unchanged photos.
 pub fn report(
     name: &str,
     people: &[Person],
@@ -208,11 +208,11 @@ fn relative<'a>(unchanged: &[Pair], changed: &[Pair<'a>]) -> Result<Vec<Pair<'a>
     // Both built-in models have this one's scale.
     let model = Model::starter();
     let mut pairs = Vec::new();
-    for (resting, pair) in unchanged.iter().zip(changed) {
-        let resting = NeutralFace::new(&model, Neutral::Estimate(resting.neutral))?;
+    for (photo, pair) in unchanged.iter().zip(changed) {
+        let face = NeutralFace::new(&model, Neutral::Estimate(photo.neutral))?;
         pairs.push(Pair {
-            neutral: resting.relative(pair.neutral),
-            smiling: resting.relative(pair.smiling),
+            neutral: face.relative(pair.neutral),
+            smiling: face.relative(pair.smiling),
             ..*pair
         });
     }

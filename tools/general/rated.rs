@@ -10,7 +10,7 @@ use avc_vision::Image;
 use rayon::prelude::*;
 
 use crate::changes::Change;
-use crate::views::{View, Viewer};
+use crate::views::{View, Viewer, estimate};
 use crate::{Result, fit};
 
 const FOLDS: usize = 5;
@@ -23,7 +23,7 @@ pub struct Rated {
     pub views: Vec<Option<View>>,
 }
 
-/// In the order of the copies, with random strengths.
+/// The change for each of the copies, with random strengths.
 fn changes(rng: &mut SeededRng) -> [Change; 6] {
     let mut between = |low, high| rng.uniform(low, high) as f32;
     [
@@ -67,7 +67,7 @@ pub fn cross_validate(rated: &[Rated], viewer: &Viewer) -> Result<Av<f64>> {
         for image in rated.iter().skip(fold).step_by(FOLDS) {
             for (pairs, view) in pairs.iter_mut().zip(&image.views) {
                 if let Some(view) = view {
-                    pairs.push(image.label.zip(view.estimate(&model)?));
+                    pairs.push(image.label.zip(estimate(&model, &view.features)?));
                 }
             }
         }

@@ -13,20 +13,10 @@ use crate::changes::Change;
 /// One face, as each built-in model gets it.
 pub struct View {
     pub features: Vec<f32>,
-    mesh: Vec<f32>,
+    pub mesh: Vec<f32>,
 }
 
-impl View {
-    pub fn estimate(&self, model: &Model) -> Result<Av> {
-        estimate(model, &self.features)
-    }
-
-    pub fn estimate_from_mesh(&self, model: &Model) -> Result<Av> {
-        estimate(model, &self.mesh)
-    }
-}
-
-fn estimate(model: &Model, features: &[f32]) -> Result<Av> {
+pub fn estimate(model: &Model, features: &[f32]) -> Result<Av> {
     Ok(model.predict(aview1(features).insert_axis(Axis(0)))?.overall())
 }
 

@@ -104,7 +104,7 @@ impl Runs {
     }
 }
 
-/// Of the models' mean prediction, over all frames joined. A causal model predicts as it would stream.
+/// The mean CCC of the models' mean prediction, over all frames joined. A causal model predicts as it would stream.
 fn mean_ccc(models: &[Model], data: &Dataset) -> Result<f64> {
     let mut evaluations = Vec::new();
     for model in models {
