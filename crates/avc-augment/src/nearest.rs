@@ -146,17 +146,14 @@ mod tests {
         let labels: Vec<Vec<Av>> =
             (0..6).map(|clip| (0..200).map(|_| label(clip)).collect()).collect();
         let index = FrameIndex::new(&labels);
-        for (own, label) in labels
-            .iter()
-            .enumerate()
-            .flat_map(|(own, labels)| labels.iter().map(move |&label| (own, label)))
-        {
-            let others =
-                labels.iter().enumerate().filter(|other| other.0 != own).flat_map(|other| other.1);
-            let least =
-                others.map(|&other| squared_distance(other, label)).fold(f64::INFINITY, f64::min);
-            let (clip, frame) = index.nearest(label, own).unwrap();
-            assert!(clip != own && squared_distance(labels[clip][frame], label) == least);
+        for (own, own_labels) in labels.iter().enumerate() {
+            let others = [&labels[..own], &labels[own + 1..]].concat().concat();
+            for &label in own_labels {
+                let distances = others.iter().map(|&other| squared_distance(other, label));
+                let least = distances.fold(f64::INFINITY, f64::min);
+                let (clip, frame) = index.nearest(label, own).unwrap();
+                assert!(clip != own && squared_distance(labels[clip][frame], label) == least);
+            }
         }
     }
 }

@@ -88,7 +88,7 @@ impl Plan {
     pub fn parents(&self, recipe: &BlendRecipe) -> Vec<usize> {
         let partners = self.partners.get(&recipe.source).into_iter().flatten().flatten();
         let others: BTreeSet<usize> =
-            partners.map(|partner| partner.0).chain(recipe.target).collect();
+            partners.map(|&(clip, _)| clip).chain(recipe.target).collect();
         [recipe.source].into_iter().chain(others).collect()
     }
 

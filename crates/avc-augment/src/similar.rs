@@ -40,8 +40,9 @@ impl SimilarityIndex {
         let others = self.order[start + 1..end].iter();
         let mut ranked: Vec<_> = others.map(|&clip| (self.squared(vantage, clip), clip)).collect();
         let middle = middle(start, end);
-        self.radii[start] =
-            ranked.select_nth_unstable_by(middle - start - 1, by_distance).1.0.sqrt();
+        let (_, &mut (median, _), _) =
+            ranked.select_nth_unstable_by(middle - start - 1, by_distance);
+        self.radii[start] = median.sqrt();
         for (place, (_, clip)) in self.order[start + 1..end].iter_mut().zip(ranked) {
             *place = clip;
         }

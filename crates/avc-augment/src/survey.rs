@@ -51,7 +51,9 @@ impl Survey {
         lengths: Lengths,
     ) -> Option<(Av, Av)> {
         let pairs = self.valid_pairs(source, target, lengths);
-        Av::mean(pairs.clone().map(|pair| pair.0)).zip(Av::mean(pairs.map(|pair| pair.1)))
+        let of_source = Av::mean(pairs.clone().map(|(own, _)| own))?;
+        let of_target = Av::mean(pairs.map(|(_, other)| other))?;
+        Some((of_source, of_target))
     }
 
     fn valid_pairs(

@@ -1,7 +1,5 @@
 //! How a network's tensors lie in one flat slice.
 
-use std::fmt;
-
 /// Values that a network gives for each frame or bag.
 pub const OUTPUTS: usize = 2;
 
@@ -46,7 +44,8 @@ pub(crate) fn total(terms: impl IntoIterator<Item = usize>) -> usize {
 }
 
 /// A slice whose length does not fit the network or the batch.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected {expected} {what}, found {found}")]
 pub struct ShapeError {
     what: &'static str,
     expected: usize,
@@ -61,17 +60,10 @@ impl ShapeError {
     /// The total of `lengths`, if `frames` holds that many rows of `width`.
     pub(crate) fn rows(frames: &[f32], width: usize, lengths: &[usize]) -> Result<usize, Self> {
         let rows = total(lengths.iter().copied());
-        Self::check("feature values", rows.saturating_mul(width), frames.len()).map(|()| rows)
+        Self::check("feature values", rows.saturating_mul(width), frames.len())?;
+        Ok(rows)
     }
 }
-
-impl fmt::Display for ShapeError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "expected {} {}, found {}", self.expected, self.what, self.found)
-    }
-}
-
-impl std::error::Error for ShapeError {}
 
 /// Splits the leading tensors of these sizes off `flat`.
 pub(crate) fn take<'a, const N: usize>(flat: &mut &'a [f32], sizes: [usize; N]) -> [&'a [f32]; N] {

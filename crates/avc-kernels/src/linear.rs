@@ -125,14 +125,17 @@ pub(crate) fn weight_gradient(
 
 /// Sums the rows of `gradients` into the one row of `sums`: the gradient of a bias.
 pub(crate) fn sum_rows(isa: Isa, gradients: &Grid, columns: usize, sums: &mut Grid) {
-    struct SumRows<'a>(&'a Grid, &'a mut Grid);
+    struct SumRows<'a> {
+        gradients: &'a Grid,
+        sums: &'a mut Grid,
+    }
 
     impl Kernel for SumRows<'_> {
         #[inline(always)]
         fn run<V: Vector>(self) {
-            let sums = self.1.lines_mut(0);
-            for row in 0..self.0.rows() {
-                for (sum, line) in sums.iter_mut().zip(self.0.lines(row)) {
+            let sums = self.sums.lines_mut(0);
+            for row in 0..self.gradients.rows() {
+                for (sum, line) in sums.iter_mut().zip(self.gradients.lines(row)) {
                     (V::load(sum) + V::load(line)).store(sum);
                 }
             }
@@ -140,5 +143,5 @@ pub(crate) fn sum_rows(isa: Isa, gradients: &Grid, columns: usize, sums: &mut Gr
     }
 
     sums.resize_zeroed(1, columns);
-    isa.run(SumRows(gradients, sums));
+    isa.run(SumRows { gradients, sums });
 }

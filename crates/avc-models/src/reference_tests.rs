@@ -7,7 +7,7 @@ use avc_kernels::Isa;
 
 use crate::backend::{Backend, Device, State};
 use crate::file::container;
-use crate::kinds::{Batch, Pair, Tensors};
+use crate::kinds::{AROUSAL, Batch, Pair, Tensors, VALENCE};
 use crate::train::step::Stepper;
 use crate::train::training_set::LabelledBatch;
 use crate::{Model, Network, Schema, Training};
@@ -50,7 +50,7 @@ fn matches_pytorch(name: &str, training: &Training) {
         batch,
         truth: values("truth")
             .chunks(2)
-            .map(|pair| Av { arousal: pair[0], valence: pair[1] })
+            .map(|pair| Av { arousal: pair[AROUSAL], valence: pair[VALENCE] })
             .collect(),
     };
     let stored = Model::load(&fixture(name)).unwrap();

@@ -1,6 +1,5 @@
 //! A network as a list of layers whose shapes are known to fit.
 
-use std::fmt;
 use std::ops::Range;
 
 use crate::grid::padded;
@@ -245,16 +244,9 @@ pub struct Layer {
 }
 
 /// Inputs that a layer, or a whole network, cannot take.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
 pub struct Misfit(pub(super) String);
-
-impl fmt::Display for Misfit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Misfit {}
 
 /// Layers, each after its inputs.
 #[derive(Clone, Debug)]

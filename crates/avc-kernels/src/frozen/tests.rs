@@ -1,6 +1,8 @@
 use super::{Network, Operation, Plan, Shape, Value, Window, twin};
 use crate::simd::Isa;
 
+const UNEVEN: Window = Window { side: 3, stride: 2, before: 0, after: 1 };
+
 /// Builds a plan whose weights are a fixed, irregular sequence.
 struct Builder {
     plan: Plan,
@@ -71,10 +73,9 @@ impl Builder {
 
 #[test]
 fn convolutions_of_every_kind_equal_the_twin() {
-    let uneven = Window { side: 3, stride: 2, before: 0, after: 1 };
     for (side, channels, window, outputs) in [
         (17, 3, Window::padded(7, 2), 24),
-        (8, 20, uneven, 33),
+        (8, 20, UNEVEN, 33),
         (6, 8, Window::tiling(2), 16),
         (7, 70, Window::padded(3, 1), 200),
         (5, 520, Window::padded(1, 2), 5),
@@ -98,8 +99,7 @@ fn convolutions_of_every_kind_equal_the_twin() {
 
 #[test]
 fn depthwise_layers_equal_the_twin_fused_and_alone() {
-    let uneven = Window { side: 3, stride: 2, before: 0, after: 1 };
-    for (side, window) in [(1, Window::padded(3, 1)), (11, Window::padded(3, 2)), (52, uneven)] {
+    for (side, window) in [(1, Window::padded(3, 1)), (11, Window::padded(3, 2)), (52, UNEVEN)] {
         let mut builder = Builder::new(Shape::Image { side, channels: 3 });
         let stem = builder.product(Value::INPUT, Some(Window::PIXEL), 70);
         let fused = builder.depthwise(stem, window);

@@ -89,9 +89,10 @@ impl Direction {
         for (index, step) in order.steps(self.reverse).enumerate() {
             if step.start < block.start || step.end > block.end {
                 let size = (BLOCK_ROWS / step.len()).max(1) * step.len();
-                block = match self.reverse {
-                    false => step.start..rows.min(step.start + size),
-                    true => step.end.saturating_sub(size)..step.end,
+                block = if self.reverse {
+                    step.end.saturating_sub(size)..step.end
+                } else {
+                    step.start..rows.min(step.start + size)
                 };
                 let first = if training { block.start } else { 0 };
                 let terms = tape.gates.output(first).first_columns(3 * group);

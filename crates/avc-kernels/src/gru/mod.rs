@@ -62,7 +62,9 @@ fn side_by_side<T: Send>(directions: impl IntoIterator<Item = T>, work: impl Fn(
     let mut directions = directions.into_iter();
     let Some(first) = directions.next() else { return };
     match directions.next() {
-        Some(second) => _ = rayon::join(|| work(first), || work(second)),
+        Some(second) => {
+            rayon::join(|| work(first), || work(second));
+        }
         None => work(first),
     }
 }

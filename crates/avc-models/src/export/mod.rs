@@ -26,7 +26,8 @@ impl Model {
         let frames = graph.replace(is_invalid, 0.0, scaled);
 
         let network = self.network();
-        let Self { shape, ref weights, .. } = *self;
+        let shape = self.shape;
+        let weights = &self.weights;
         let mut export = Export { network, shape, weights, graph, is_invalid, state: None };
         let outputs = export.forward(frames);
         let Export { mut graph, state, .. } = export;
