@@ -69,7 +69,7 @@ impl Network {
     ///
     /// let model = Model::new(Network::aggregator(), Schema::new(2), 0)?;
     /// let bag = array![[0.1, 0.4], [0.9, -0.2], [0.0, 0.3]];
-    /// let attention = model.predict_bag(bag.view())?.attention;
+    /// let attention = model.predict(bag.view())?.attention;
     /// assert_eq!(attention.len(), 3);
     /// assert!((attention.iter().sum::<f32>() - 1.0).abs() < 1e-5);
     /// # Ok::<(), avc_models::Error>(())
