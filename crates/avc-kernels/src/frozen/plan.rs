@@ -132,7 +132,7 @@ pub enum Operation {
     /// With each channel's factor for negative values.
     Prelu(Vec<f32>),
     Gelu,
-    /// Of two inputs. The second may have fewer channels, and adds nothing to the others.
+    /// The sum of two inputs. The second may have fewer channels, and adds nothing to the others.
     Add,
     AddConstant(Vec<f32>),
     /// Each row of the first input, times the sum of that row of the second.

@@ -22,7 +22,7 @@ struct Envelope {
     format: String,
     version: u64,
     program: String,
-    /// Of the record and the tensors.
+    /// The hash of the record and the tensors.
     sha256: String,
     record: serde_json::Value,
 }
