@@ -12,11 +12,7 @@ const FEATURE_NAMES: [&str; 5] = ["features", "exp", "expression", "expressions"
 const POSE_NAMES: [&str; 3] = ["pose", "posecode", "globalpose"];
 
 pub(crate) fn from_npy(path: &Path) -> Result<Track, Error> {
-    let mut notes = Vec::new();
-    let features = frames_of(path, read_npy(path)?, &mut notes)?;
-    let mut track = Track::named(path, features)?;
-    track.notes = notes;
-    Ok(track)
+    track_of(path, read_npy(path)?)
 }
 
 pub(crate) fn from_npz(path: &Path) -> Result<Track, Error> {
@@ -35,39 +31,37 @@ pub(crate) fn from_npz(path: &Path) -> Result<Track, Error> {
         );
         return Err(Error::new(ErrorKind::Column, path, cause));
     };
-    let mut notes = Vec::new();
-    let features = frames_of(path, archive.read(name)?, &mut notes)?;
-    let mut track = Track::named(path, features)?;
+    let mut track = track_of(path, archive.read(name)?)?;
     if let Some(pose) = among(&POSE_NAMES)
         && pose != name
     {
-        let pose = frames_of(path, archive.read(pose)?, &mut Vec::new())?;
+        let (pose, _warning) = frames_of(path, archive.read(pose)?)?;
         track.set_axis_angles(path, pose.view())?;
     }
-    track.notes = notes;
     Ok(track)
 }
 
-/// Takes frames x values, or frames x faces x values with all zeros for "no face".
-fn frames_of(
-    path: &Path,
-    array: ArrayD<f32>,
-    notes: &mut Vec<Message>,
-) -> Result<Array2<f32>, Error> {
+fn track_of(path: &Path, array: ArrayD<f32>) -> Result<Track, Error> {
+    let (features, warning) = frames_of(path, array)?;
+    let mut track = Track::named(path, features)?;
+    track.notes.extend(warning);
+    Ok(track)
+}
+
+/// Takes frames x values, or frames x faces x values with all zeros for "no face". Warns of several faces.
+fn frames_of(path: &Path, array: ArrayD<f32>) -> Result<(Array2<f32>, Option<Message>), Error> {
     let shape = array.shape().to_vec();
     let unfit = |_| {
-        Error::new(
-            ErrorKind::Format,
-            path,
-            format!("its shape is {shape:?}, not (frames, values) or (frames, faces, values)"),
-        )
+        let cause =
+            format!("its shape is {shape:?}, not (frames, values) or (frames, faces, values)");
+        Error::new(ErrorKind::Format, path, cause)
     };
     if shape.len() == 2 {
-        return array.into_dimensionality::<Ix2>().map_err(unfit);
+        return Ok((array.into_dimensionality::<Ix2>().map_err(unfit)?, None));
     }
     let array = array.into_dimensionality::<Ix3>().map_err(unfit)?;
     if array.is_empty() {
-        return Ok(Array2::zeros((0, shape[2])));
+        return Ok((Array2::zeros((0, shape[2])), None));
     }
     // The augmentation paper's tool starts with a row of zeros that is no frame.
     let starts_with_zeros = array.index_axis(Axis(0), 0).iter().all(|&value| value == 0.0);
@@ -81,14 +75,13 @@ fn frames_of(
         .collect();
     // In reverse, so that the first slot wins a tie.
     let slot = (0..seen.len()).rev().max_by_key(|&slot| seen[slot]).unwrap_or(0);
-    if seen.iter().filter(|&&frames| frames > 0).count() > 1 {
-        notes.push(message!("it has several faces; slot {slot}, which is seen most, is used"));
-    }
+    let faces = seen.iter().filter(|&&frames| frames > 0).count();
+    let warning = message!("it has several faces; slot {slot}, which is seen most, is used");
     let mut features = array.slice(s![first.., slot, ..]).as_standard_layout().into_owned();
     for mut row in features.rows_mut() {
         if !is_face(row.view()) {
             row.fill(f32::NAN);
         }
     }
-    Ok(features)
+    Ok((features, (faces > 1).then_some(warning)))
 }

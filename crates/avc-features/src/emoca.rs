@@ -18,15 +18,12 @@ struct Face {
 pub(crate) fn from_folder(folder: &Path) -> Result<Track, Error> {
     let frames = face_folders(folder, 2)?;
     let Some((&first, &last)) = frames.keys().next().zip(frames.keys().next_back()) else {
-        return Err(Error::new(
-            ErrorKind::NoUsableFrames,
-            folder,
-            message!(
-                "no usable frames: it has no folders such as 000001_000 with an exp.npy. If it holds \
+        let cause = message!(
+            "no usable frames: it has no folders such as 000001_000 with an exp.npy. If it holds \
              videos, name one of them, or run {}",
-                Call::Extract
-            ),
-        ));
+            Call::Extract
+        );
+        return Err(Error::new(ErrorKind::NoUsableFrames, folder, cause));
     };
     let base = first.min(1);
     let mut chosen: Vec<(usize, Face)> = Vec::new();
@@ -71,7 +68,7 @@ pub(crate) fn from_folder(folder: &Path) -> Result<Track, Error> {
     Ok(track)
 }
 
-/// By frame number. The tools nest them in `results/` and a folder named after the model.
+/// The faces' folders, by frame number. The tools nest them in `results/` and a folder named after the model.
 fn face_folders(folder: &Path, depth: usize) -> Result<BTreeMap<usize, Vec<PathBuf>>, Error> {
     let entries: Vec<_> =
         list_folder(folder)?.into_iter().filter(|(_, path)| path.is_dir()).collect();

@@ -95,7 +95,7 @@ fn read_array(path: &Path, mut file: impl Read, size: u64) -> Result<ArrayD<f32>
         }
         _ => return Err(damaged(path, "it does not start as one")),
     };
-    let (mut header, rest) = start
+    let (mut header, first_values) = start
         .split_at_checked(header_bytes)
         .ok_or_else(|| damaged(path, "its header is cut off or too long"))?;
     if header.iter().filter(|byte| b"([{".contains(byte)).count() > 4 {
@@ -109,11 +109,8 @@ fn read_array(path: &Path, mut file: impl Read, size: u64) -> Result<ArrayD<f32>
         Some("f4") => 4,
         Some("f8") => 8,
         _ => {
-            return Err(Error::new(
-                ErrorKind::Format,
-                path,
-                format!("its values are {kind}; save them with .astype('float32')"),
-            ));
+            let cause = format!("its values are {kind}; save them with .astype('float32')");
+            return Err(Error::new(ErrorKind::Format, path, cause));
         }
     };
     let (frames, others) = header.shape.split_first().unwrap_or((&1, &[]));
@@ -129,7 +126,7 @@ fn read_array(path: &Path, mut file: impl Read, size: u64) -> Result<ArrayD<f32>
         return Err(Error::new(ErrorKind::Format, path, cause));
     }
     limits::check_shape(path, *frames, width)?;
-    let data = rest.chain(file).take(claimed + 1);
+    let data = first_values.chain(file).take(claimed + 1);
     let values = match value_bytes {
         4 => f32::read_to_end_exact_vec(data, kind, count),
         _ => f64::read_to_end_exact_vec(data, kind, count)

@@ -40,12 +40,12 @@ pub struct FrontEnd<'a> {
 }
 
 impl<'a> FrontEnd<'a> {
-    /// With no scaling.
+    /// A front end with no scaling.
     pub fn new(schema: &'a Schema) -> Self {
         Self { schema, scaling: None }
     }
 
-    /// With the scaling that a model learned, if it has one.
+    /// Adds the scaling that a model learned, if it has one.
     #[must_use]
     pub fn scaled_by(self, scaling: Option<&'a Scaling>) -> Self {
         Self { scaling, ..self }
@@ -124,7 +124,8 @@ impl<'a> FrontEnd<'a> {
         Some(FrameWindow::new(stream, self.schema.width, frames))
     }
 
-    /// Likewise, but it keeps no frames. It starts anew after a pause of more than `pause_frames`.
+    /// The steps from clipping to the rate, for rows as they arrive, without keeping frames. It starts
+    /// anew after a pause of more than `pause_frames`. `None` if each person is standardised.
     pub fn stream(&self, pause_frames: NonZeroUsize) -> Option<FrameStream> {
         (!self.schema.preparation.per_person).then(|| FrameStream::new(self.schema, pause_frames))
     }

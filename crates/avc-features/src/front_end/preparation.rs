@@ -30,7 +30,7 @@ impl Preparation {
     pub const OUTLIER: f32 = 4.0;
 
     /// Holds finite values within ±4, if `clip_outliers` is set.
-    pub fn clip<'a>(&self, values: impl IntoIterator<Item = &'a mut f32>) {
+    pub(super) fn clip<'a>(&self, values: impl IntoIterator<Item = &'a mut f32>) {
         if self.clip_outliers {
             for value in values.into_iter().filter(|value| value.is_finite()) {
                 *value = value.clamp(-Self::OUTLIER, Self::OUTLIER);
@@ -110,10 +110,8 @@ impl Track {
     }
 
     fn append_jaw(&mut self) -> Result<(), Error> {
-        let joined = match self.jaw.take() {
-            Some(jaw) => concatenate(Axis(1), &[self.features(), jaw.view()]).ok(),
-            None => None,
-        };
+        let jaw = self.jaw.take();
+        let joined = jaw.and_then(|jaw| concatenate(Axis(1), &[self.features(), jaw.view()]).ok());
         let Some(joined) = joined else {
             let cause = "it has no jaw pose; give a pose with 6 values a frame";
             return Err(Error::new(ErrorKind::Mismatch, &self.path, cause));
