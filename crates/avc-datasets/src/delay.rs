@@ -1,14 +1,14 @@
 //! How much later a dataset's labels are than its faces.
 
 use std::fmt;
-use std::path::Path;
 
-use avc_core::ndarray::{Array1, Array2, ArrayView2, Axis, s};
-use avc_core::{AsClip, Av, Clip, Samples, SeededRng};
+use avc_core::ndarray::{Array1, Array2, ArrayView2, Axis, aview2, s};
+use avc_core::{AsClip, Clip, Samples, SeededRng};
 use avc_jobs::{message, set};
 use serde::{Deserialize, Serialize};
 
-use crate::{Dataset, Error, Labels};
+use crate::write::labels_of;
+use crate::{Dataset, Error};
 
 /// The seconds that are searched.
 const EARLIEST: f64 = -2.0;
@@ -36,7 +36,7 @@ pub struct LabelDelay {
     pub is_clear: bool,
     /// The share of the variance that is explained at that delay.
     pub explained: f64,
-    /// Likewise without a delay.
+    /// The share of the variance that is explained without a delay.
     pub explained_unshifted: f64,
 }
 
@@ -112,16 +112,13 @@ impl Dataset {
     /// Gives each frame the label from so many seconds later, as [`Options::delay`](crate::Options::delay) does.
     ///
     /// # Errors
-    /// Those of [`estimate_delay`](Self::estimate_delay).
+    /// If it has no clips or no frame rate, or if its labels have had a delay already.
     pub fn delayed(&self, seconds: f64) -> Result<Self, Error> {
         let fps = self.rate_for_delay()?;
         let delayed = |clip: &Clip| {
-            let pairs = clip.labels().arousal.into_iter().zip(clip.labels().valence);
-            let values = pairs.map(|(&arousal, &valence)| Av { arousal, valence }).collect();
-            let times: Vec<f64> = (0..clip.frames()).map(|frame| frame as f64 / fps).collect();
-            let later: Vec<f64> = times.iter().map(|time| time + seconds).collect();
-            let labels = Labels::named(Path::new(clip.origin().id()), values, Some(times));
-            Ok(clip.relabelled(labels.sample_at(&later)?.unwrap_or_default()))
+            let later: Vec<f64> =
+                (0..clip.frames()).map(|frame| frame as f64 / fps + seconds).collect();
+            Ok(clip.relabelled(labels_of(clip, Some(fps)).sample_at(&later)?.unwrap_or_default()))
         };
         let mut data = self.clone();
         if seconds != 0.0 {
@@ -181,14 +178,11 @@ impl Coarse {
         let labels: Vec<[f32; 2]> =
             clip.as_clip().valid_labels().map(|label| [label.arousal, label.valence]).collect();
         let features = averaged(clip.features(), span).dot(projection);
-        Self {
-            features: centred(features),
-            labels: centred(averaged(avc_core::ndarray::aview2(&labels), span)),
-        }
+        Self { features: centred(features), labels: centred(averaged(aview2(&labels), span)) }
     }
 }
 
-/// Over the whole rows among each `span`; NaN where there are none.
+/// The mean of the whole rows among each `span`; NaN where there are none.
 fn averaged(rows: ArrayView2<'_, f32>, span: usize) -> Array2<f32> {
     let mut means = Array2::zeros((rows.nrows().div_ceil(span), rows.ncols()));
     let blocks = rows.axis_chunks_iter(Axis(0), span);
@@ -231,16 +225,19 @@ impl Regression {
             for column in 0..=row {
                 let known =
                     factor.slice(s![row, ..column]).dot(&factor.slice(s![column, ..column]));
-                let rest = factor[[row, column]] - known;
-                factor[[row, column]] =
-                    if row == column { rest.sqrt() } else { rest / factor[[column, column]] };
+                let residual = factor[[row, column]] - known;
+                factor[[row, column]] = if row == column {
+                    residual.sqrt()
+                } else {
+                    residual / factor[[column, column]]
+                };
             }
         }
         let rows: usize = clips.iter().map(|clip| clip.labels.nrows()).sum();
         Self { factor, label_squares, chance: (2.0 * width as f64 + 10.0) / rows as f64 }
     }
 
-    /// The mean over the dimensions, with the labels from `shift` rows later.
+    /// The explained share, averaged over the dimensions, with the labels from `shift` rows later.
     fn explained(&self, clips: &[Coarse], shift: isize) -> f64 {
         let mut products = Array2::<f64>::zeros((2, self.factor.nrows()));
         for clip in clips {

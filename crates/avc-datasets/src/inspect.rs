@@ -2,12 +2,12 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
-use crate::wording::some_of;
 use avc_core::{Av, LabelScale, Origin, Part, usable_rows};
 use avc_jobs::{Message, message};
 use serde::Serialize;
 
 use crate::load::{Loaded, load};
+use crate::wording::some_of;
 use crate::{Error, Layout, Listing, Options, TURNED_AWAY, check_leaks};
 
 const BINS: usize = 10;
@@ -123,31 +123,6 @@ impl Inspection {
         })
     }
 
-    /// The number of people.
-    pub fn people(&self) -> usize {
-        self.people
-    }
-
-    /// The number of clips or bags.
-    pub fn samples(&self) -> usize {
-        self.clips + self.bags
-    }
-
-    /// The number of frames, valid or not.
-    pub fn frames(&self) -> usize {
-        self.frames
-    }
-
-    /// The number of frames without a face or without a label.
-    pub fn invalid_frames(&self) -> usize {
-        self.invalid_frames
-    }
-
-    /// What was left out, tolerated or chosen while reading.
-    pub fn warnings(&self) -> &[Message] {
-        &self.warnings
-    }
-
     /// Everything that keeps [`Dataset::open`](crate::Dataset::open) or training from working.
     pub fn problems(&self) -> &[Message] {
         &self.problems
@@ -166,7 +141,7 @@ impl Spread {
 
 impl fmt::Display for Inspection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let count = self.samples();
+        let count = self.clips + self.bags;
         let kind = if self.bags > 0 { "bags" } else { "clips" };
         writeln!(
             f,

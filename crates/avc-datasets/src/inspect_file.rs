@@ -3,43 +3,35 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::wording::some_of;
 use avc_core::{Av, Dimension};
 use avc_features::{Column, Columns, FeatureChoice, Reason, Role, Track};
 use avc_jobs::{Message, message, setting};
 use serde::Serialize;
 
 use crate::layouts::is_manifest;
+use crate::wording::some_of;
 use crate::{Labels, Options, Problem};
 
 /// How one file is read: each column's role, the rate and the invalid rows. Print it, or serialise it.
 #[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
 pub struct FileInspection {
-    /// The file.
-    pub file: PathBuf,
+    file: PathBuf,
     /// The tool that wrote it, if its header tells.
-    pub tool: Option<&'static str>,
+    tool: Option<&'static str>,
     /// Whether it is read as `features` or as `labels`.
-    pub kind: &'static str,
-    /// A table's columns.
-    pub columns: Vec<Column>,
-    /// The number of frames, valid or not.
-    pub frames: usize,
-    /// Features in a frame.
-    pub width: usize,
-    /// Their names.
-    pub feature_names: Vec<String>,
-    /// Frames a second, if it has times or a rate.
-    pub fps: Option<f64>,
+    kind: &'static str,
+    columns: Vec<Column>,
+    frames: usize,
+    width: usize,
+    feature_names: Vec<String>,
+    fps: Option<f64>,
     /// The time of its first and its last frame.
-    pub seconds: Option<[f64; 2]>,
+    seconds: Option<[f64; 2]>,
     /// The number of frames without a face or a label.
-    pub invalid_frames: usize,
-    /// Those frames, as runs from a first to a last, counted from 0.
-    pub invalid: Vec<[usize; 2]>,
-    /// What was concluded, tolerated or left out.
-    pub warnings: Vec<Message>,
+    invalid_frames: usize,
+    /// The invalid frames, as runs from a first to a last, counted from 0.
+    invalid: Vec<[usize; 2]>,
+    warnings: Vec<Message>,
     /// What keeps it from being read.
     pub problems: Vec<Message>,
 }

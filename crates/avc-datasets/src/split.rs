@@ -43,8 +43,7 @@ impl SplitBy {
 
     /// The groups of the recordings, in an order that only the seed and their names decide.
     fn shuffled(self, samples: &Samples, needed: usize, seed: u64) -> Result<Vec<&str>, Error> {
-        let recordings = samples.origins().filter(|origin| origin.parents().is_empty());
-        let sorted: BTreeSet<&str> = recordings.map(|origin| self.group(origin)).collect();
+        let sorted: BTreeSet<&str> = recordings(samples).map(|origin| self.group(origin)).collect();
         let mut groups = Vec::from_iter(sorted);
         if groups.len() < needed {
             return Err(Error::TooFewGroups { by: self, needed, found: groups.len() });
@@ -57,15 +56,14 @@ impl SplitBy {
     fn assign(self, samples: &Samples, groups: &[&str], part: impl Fn(usize) -> Part) -> Split {
         let parts: BTreeMap<&str, Part> =
             groups.iter().enumerate().map(|(place, &group)| (group, part(place))).collect();
-        let (recordings, blends): (Vec<&Origin>, Vec<&Origin>) =
-            samples.origins().partition(|origin| origin.parents().is_empty());
         let mut split = Split::default();
-        for origin in recordings {
+        for origin in recordings(samples) {
             split.insert(origin, parts[self.group(origin)]);
         }
         let held_out = held_out_people(samples, &split);
+        let blends = samples.origins().filter(|origin| !origin.parents().is_empty());
         let clean: Vec<&Origin> =
-            blends.into_iter().filter(|blend| leak(blend, &split, &held_out).is_none()).collect();
+            blends.filter(|blend| leak(blend, &split, &held_out).is_none()).collect();
         for blend in clean {
             split.insert(blend, Part::Train);
         }
@@ -139,13 +137,15 @@ pub fn folds(samples: &Samples, by: SplitBy, count: usize, seed: u64) -> Result<
     Ok(splits)
 }
 
+/// The samples that are no blends.
+fn recordings(samples: &Samples) -> impl Iterator<Item = &Origin> {
+    samples.origins().filter(|origin| origin.parents().is_empty())
+}
+
 /// The people who are in validation or test and have no recording in training.
 fn held_out_people<'a>(samples: &'a Samples, split: &Split) -> BTreeMap<&'a str, Part> {
     let parts = || {
-        samples
-            .origins()
-            .filter(|origin| origin.parents().is_empty())
-            .filter_map(|origin| Some((origin.subject(), split.part_of(origin)?)))
+        recordings(samples).filter_map(|origin| Some((origin.subject(), split.part_of(origin)?)))
     };
     let trained: BTreeSet<&str> =
         parts().filter(|(_, part)| *part == Part::Train).map(|(subject, _)| subject).collect();
@@ -201,18 +201,23 @@ pub fn check_leaks(samples: &Samples, split: &Split) -> Result<Vec<String>, Erro
 }
 
 impl Dataset {
+    /// Only the samples in one part of a split.
+    #[must_use]
+    pub fn part(&self, split: &Split, part: Part) -> Self {
+        self.filter(|origin| split.part_of(origin) == Some(part))
+    }
+
     /// The manifest's `split` column, unless there is none or `by` is given: then one is drawn, by
     /// default by subject. A row without a part joins its subject's, or else training.
     ///
     /// # Errors
-    /// Those of [`draw_split`] if it is drawn. Otherwise those of [`check_leaks`], and if nothing
-    /// is left for training.
+    /// If a split is drawn from fewer than 3 groups. If the manifest's split lets a blend cross it,
+    /// or leaves nothing for training.
     pub fn split(&self, by: Option<SplitBy>, seed: u64) -> Result<Split, Error> {
-        let recordings = || self.samples.origins().filter(|origin| origin.parents().is_empty());
-        let of_people: BTreeMap<&str, Part> = recordings()
+        let of_people: BTreeMap<&str, Part> = recordings(&self.samples)
             .filter_map(|origin| Some((origin.subject(), self.declared_part(origin)?)))
             .collect();
-        if by.is_some() || (of_people.is_empty() && recordings().next().is_some()) {
+        if by.is_some() || (of_people.is_empty() && recordings(&self.samples).next().is_some()) {
             return draw_split(&self.samples, by.unwrap_or_default(), seed);
         }
         let mut split = Split::default();
@@ -223,9 +228,8 @@ impl Dataset {
         }
         check_leaks(&self.samples, &split)?;
         if split.ids(Part::Train).is_empty() {
-            Err(Error::EmptyPart(Part::Train))
-        } else {
-            Ok(split)
+            return Err(Error::EmptyPart(Part::Train));
         }
+        Ok(split)
     }
 }

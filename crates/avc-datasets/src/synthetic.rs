@@ -6,7 +6,6 @@ use avc_core::ndarray::Array2;
 use avc_core::{Av, Bag, Clip, LabelScale, Origin, SeededRng};
 use avc_features::{Schema, write_npy, write_table};
 use avc_jobs::{FileError, Job, NO_INPUTS, Outputs};
-
 use serde::{Deserialize, Serialize};
 
 use crate::Dataset;
@@ -164,7 +163,7 @@ impl SampleSettings {
     /// Writes the sample.
     ///
     /// # Errors
-    /// The same as for [`write_sample`].
+    /// If a folder may not be replaced, or if a file cannot be written.
     pub fn run(&self, folder: &Path) -> Result<(), avc_jobs::Error> {
         let seed = self.seed.unwrap_or(0);
         let outputs = Outputs::new(Job::Sample, NO_INPUTS, self.overwrite);
@@ -183,11 +182,8 @@ fn write_sewa(folder: &Path, data: &Dataset) -> Result<(), FileError> {
         for (name, (values, title)) in clip.labels().zip(titles).named() {
             for rating in ["A", "V", "AV"] {
                 let path = folder.join(format!("{id}/{id}_{title}_{rating}_Aligned.csv"));
-                let rows = values
-                    .iter()
-                    .enumerate()
-                    .map(|(frame, &value)| vec![frame.into(), value.into()]);
-                write_table(&path, &["frame_idx", name], rows)?;
+                let row = |(frame, &value): (usize, &f32)| vec![frame.into(), value.into()];
+                write_table(&path, &["frame_idx", name], values.iter().enumerate().map(row))?;
             }
         }
     }

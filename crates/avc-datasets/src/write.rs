@@ -63,12 +63,8 @@ impl ManifestWriter {
     /// If the folder already holds a `manifest.csv`.
     pub fn create(folder: &Path) -> Result<Self, Error> {
         if folder.join(MANIFEST).exists() {
-            return Err(Problem::new(
-                ErrorKind::Io,
-                folder,
-                "it already holds a dataset; name another folder, or delete this one",
-            )
-            .into());
+            let cause = "it already holds a dataset; name another folder, or delete this one";
+            return Err(Problem::new(ErrorKind::Io, folder, cause).into());
         }
         Ok(Self { folder: folder.to_owned(), names: HashSet::new(), rows: Vec::new() })
     }
@@ -78,13 +74,9 @@ impl ManifestWriter {
     /// # Errors
     /// If its files cannot be written.
     pub fn add_clip(&mut self, row: &ManifestRow, clip: &Clip) -> Result<(), Error> {
-        let pairs = clip.labels().arousal.into_iter().zip(clip.labels().valence);
-        let values = pairs.map(|(&arousal, &valence)| Av { arousal, valence }).collect();
-        let times = row.fps.map(|fps| (0..clip.frames()).map(|frame| frame as f64 / fps).collect());
-        let labels = Labels::named(&self.folder, values, times);
         let name = self.file_name(row);
         let path = format!("labels/{name}.csv");
-        labels.write(&self.folder.join(&path))?;
+        labels_of(clip, row.fps).write(&self.folder.join(&path))?;
         self.add(row, &name, clip.features(), vec![("labels", path.as_str().into())])
     }
 
@@ -134,12 +126,8 @@ impl ManifestWriter {
             ..Metadata::default()
         };
         let Some(first) = self.rows.first() else {
-            return Err(Problem::new(
-                ErrorKind::NoUsableFrames,
-                &self.folder,
-                "no usable frames to write",
-            )
-            .into());
+            let cause = "no usable frames to write";
+            return Err(Problem::new(ErrorKind::NoUsableFrames, &self.folder, cause).into());
         };
         if self.rows.iter().any(|row| row.len() != first.len()) {
             return Err(Error::Unjoinable("one has clips and another has bags".into()));
@@ -207,4 +195,12 @@ impl ManifestWriter {
         self.rows.push(cells);
         Ok(())
     }
+}
+
+/// A clip's labels as a label file has them, with times if the rate is known.
+pub(crate) fn labels_of(clip: &Clip, fps: Option<f64>) -> Labels {
+    let pairs = clip.labels().arousal.into_iter().zip(clip.labels().valence);
+    let values = pairs.map(|(&arousal, &valence)| Av { arousal, valence }).collect();
+    let times = fps.map(|fps| (0..clip.frames()).map(|frame| frame as f64 / fps).collect());
+    Labels::named(Path::new(clip.origin().id()), values, times)
 }

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::wording::some_of;
 use avc_core::{LabelScale, Origin};
 use avc_features::{Columns, Table};
 use avc_jobs::{message, setting};
 
 use super::{Entry, FeatureFolder, Layout, Listing, Metadata, Target};
 use crate::labels::{LabelCells, NAMES};
+use crate::wording::some_of;
 use crate::{ErrorKind, Options, Problem};
 
 /// The paper leaves these participants out.
@@ -156,31 +156,22 @@ fn reference_table(root: &Path, files: &[(String, PathBuf)]) -> Result<(Table, u
             Err(problem) => unreadable = Some(problem),
         }
     }
-    match (found.pop(), found.pop()) {
-        (Some(table), None) => Ok(table),
-        (Some((last, _)), Some((other, _))) => Err(Problem::new(
-            ErrorKind::Mismatch,
-            other.path(),
-            format!(
-                "{} looks like the reference table too; keep one in the folder",
-                last.path().display()
-            ),
-        )),
-        _ => Err(unreadable.unwrap_or_else(|| {
-            Problem::new(
-                ErrorKind::Io,
-                root,
-                "no reference table; add a CSV file with the columns folder, arousal and valence",
-            )
-        })),
+    let Some((table, column)) = found.pop() else {
+        let cause =
+            "no reference table; add a CSV file with the columns folder, arousal and valence";
+        return Err(unreadable.unwrap_or_else(|| Problem::new(ErrorKind::Io, root, cause)));
+    };
+    if let Some((other, _)) = found.pop() {
+        let path = table.path().display();
+        let cause = format!("{path} looks like the reference table too; keep one in the folder");
+        return Err(Problem::new(ErrorKind::Mismatch, other.path(), cause));
     }
+    Ok((table, column))
 }
 
 fn missing_iterations(sorted: &[Key]) -> Vec<String> {
     let mut missing = Vec::new();
-    for pair in sorted.windows(2) {
-        let before = pair[0];
-        let after = pair[1];
+    for &[before, after] in sorted.array_windows() {
         let is_same_trial = before.person == after.person && before.trial == after.trial;
         if !is_same_trial || after.iteration - before.iteration <= 1 {
             continue;

@@ -52,7 +52,7 @@ pub fn recorded_extractor(file: &Path) -> Result<Option<String>, Problem> {
 /// Tells a track what was done to its file, if that lies in the `features` of a dataset that records it.
 ///
 /// # Errors
-/// Those of [`recorded_extractor`].
+/// If that dataset's `dataset.toml` cannot be read, is invalid or is of a later version.
 pub fn note_recorded_preparation(track: &mut Track) -> Result<(), Problem> {
     let applied = Metadata::around(track.path())?.applied.unwrap_or_default();
     track.set_applied(applied.features);
@@ -60,7 +60,7 @@ pub fn note_recorded_preparation(track: &mut Track) -> Result<(), Problem> {
 }
 
 impl Metadata {
-    /// Of the dataset in whose `features` a file lies.
+    /// The metadata of the dataset in whose `features` a file lies.
     fn around(file: &Path) -> Result<Self, Problem> {
         let file = std::path::absolute(file).unwrap_or_default();
         let features = file.parent().filter(|folder| folder.ends_with("features"));

@@ -39,8 +39,8 @@ impl SewaName {
 /// The segment, the dimension and the rating that a label file's name gives.
 fn label_file(name: &str) -> Option<(&str, Dimension, Rating)> {
     let lower = name.to_ascii_lowercase();
-    let (rest, rating) = lower.strip_suffix("_aligned.csv")?.rsplit_once('_')?;
-    let (segment, dimension) = rest.rsplit_once('_')?;
+    let (stem, rating) = lower.strip_suffix("_aligned.csv")?.rsplit_once('_')?;
+    let (segment, dimension) = stem.rsplit_once('_')?;
     let dimension = match dimension {
         "arousal" => Dimension::Arousal,
         "valence" => Dimension::Valence,
