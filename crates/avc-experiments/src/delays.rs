@@ -24,28 +24,39 @@ pub(crate) struct FoundDelay {
     pub(crate) delay: LabelDelay,
 }
 
-/// From the split's training part alone. Bags have none, and get a warning.
+/// Finds the labels' delay from the split's training part alone. Bags have none, and get a warning.
 pub(crate) fn of_training(
     data: &Dataset,
     split: &Split,
     observer: Observer,
 ) -> Result<Option<LabelDelay>, Error> {
     if data.samples().clips().is_empty() {
-        warn(
-            observer,
-            message!("a bag has one label in all, so {} has no effect", setting("delay")),
-        );
+        let warning = message!("a bag has one label in all, so {} has no effect", setting("delay"));
+        warn(observer, warning);
         return Ok(None);
     }
-    let train = data.filter(|origin| split.part_of(origin) == Some(Part::Train));
-    let delay = train.estimate_delay()?;
+    let delay = data.part(split, Part::Train).estimate_delay()?;
     if !delay.is_clear {
         warn(observer, delay.to_string());
     }
     Ok(Some(delay))
 }
 
-/// A report's section on them, if there are any.
+/// Finds a delay for each of a study's named splits, or none at all for bags.
+pub(crate) fn of_splits(
+    data: &Dataset,
+    splits: &[(String, Split)],
+    observer: Observer,
+) -> Result<Vec<FoundDelay>, Error> {
+    let mut delays = Vec::new();
+    for (name, split) in splits {
+        let Some(delay) = of_training(data, split, observer)? else { break };
+        delays.push(FoundDelay { of: name.clone(), delay });
+    }
+    Ok(delays)
+}
+
+/// A report's section on the delays, if there are any.
 pub(crate) fn section(delays: &[FoundDelay]) -> Option<(String, Lines)> {
     if delays.is_empty() {
         return None;
@@ -55,12 +66,8 @@ pub(crate) fn section(delays: &[FoundDelay]) -> Option<(String, Lines)> {
     for found in delays {
         let LabelDelay { seconds, is_clear, explained, explained_unshifted, .. } = found.delay;
         let seconds = if is_clear { format!("{seconds:.2}") } else { "none found".into() };
-        lines.push(vec![
-            found.of.clone(),
-            seconds,
-            figure(Some(explained)),
-            figure(Some(explained_unshifted)),
-        ]);
+        let shares = [explained, explained_unshifted].map(|share| figure(Some(share)));
+        lines.push([[found.of.clone(), seconds], shares].concat());
     }
     Some(("The labels' delay, from the training data".to_owned(), lines))
 }
@@ -71,11 +78,11 @@ pub(crate) fn section(delays: &[FoundDelay]) -> Option<(String, Lines)> {
 pub struct Shift {
     /// By how much the true labels are later than the predictions, if the rate is known.
     pub seconds: Option<f64>,
-    /// The same in rows of the labels' usual rate.
+    /// The shift in rows of the labels' usual rate.
     pub rows: isize,
     /// Whether it is the largest that was tried.
     pub is_at_limit: bool,
-    /// With that shift undone.
+    /// The scores with the shift undone.
     #[serde(flatten)]
     pub scores: Scores,
 }
@@ -170,7 +177,7 @@ impl Evaluation {
     }
 }
 
-/// Resampled to `fps`, if that and at least two times are known.
+/// The labels resampled to `fps`, if that and at least two times are known.
 fn evenly_spaced(
     labels: Vec<Av>,
     times: Option<&[f64]>,

@@ -23,7 +23,6 @@ pub enum Error {
     /// See [`avc_models::Error`].
     #[error(transparent)]
     Model(#[from] avc_models::Error),
-
     /// See [`avc_metrics::Error`].
     #[error(transparent)]
     Metrics(#[from] avc_metrics::Error),

@@ -1,6 +1,5 @@
 #![doc = include_str!("../README.md")]
 
-mod adapting;
 mod blends;
 mod delays;
 mod error;
@@ -15,6 +14,7 @@ mod results;
 mod run;
 mod scales;
 mod settings;
+mod splits;
 mod study;
 mod suitability;
 

@@ -12,15 +12,14 @@ use avc_jobs::{
     Cancel, FileError, Job, JobFolder, Observer, Outputs, Shard, hex, message, read_json, warn,
     write_json,
 };
-use avc_models::{Architecture, Epoch, Model, fingerprint};
-use avc_report::Scorecard;
-use avc_report::figure;
+use avc_models::{Architecture, Epoch, Model, Trained, fingerprint};
+use avc_report::{Scorecard, figure};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::reports::{self, DETAILS, Details, PAGE, RunDetails};
+use crate::reports::{self, DETAILS, PAGE, RunDetails};
 use crate::suitability::warn_of_unmodelled_labels;
-use crate::{Error, Evaluation, TrainingRecipe, adapting, delays};
+use crate::{Error, Evaluation, TrainingRecipe, delays, splits};
 
 const MODEL: &str = "model.safetensors";
 const BEFORE: &str = "Test, before fine-tuning";
@@ -110,34 +109,25 @@ impl TrainingRun {
         folder: &Path,
         observer: Observer,
     ) -> Result<RunSummary, Error> {
-        let Prepared { data, split, delay } = self.prepare(data, observer)?;
-        let data = &data;
-        let folder = self.claim(folder, data, &split)?;
+        let prepared = self.prepare(data, observer)?;
+        let folder = self.claim(folder, &prepared)?;
         if folder.file(MODEL).exists() {
             warn(observer, "this run is already finished, and is left as it is");
-            return self.score_finished(&folder, data, &split, delay);
+            return self.score_finished(&folder, &prepared);
         }
 
-        write_split(&folder.file("split.csv"), data, &split)?;
+        write_split(&folder.file("split.csv"), &prepared.data, &prepared.split)?;
         let checkpoint = folder.file(CHECKPOINT);
-        let trained = self.recipe.fit(
-            data,
-            &split,
-            self.init.as_deref(),
-            Some(&checkpoint),
-            &self.cancel,
-            observer,
-        )?;
-        let scored = self.score(&trained.model, data, &split)?;
-        let summary = scored.summary(Some(folder.file(MODEL)), trained.kept_epoch, delay);
+        let trained = self.fit(&prepared, Some(&checkpoint), observer)?;
+        let scored = self.score(&trained.model, &prepared)?;
+        let summary = scored.summary(Some(folder.file(MODEL)), trained.kept_epoch);
         write_history(&folder.file("history.csv"), &trained.history)?;
         let mut scores = json!(summary);
         if let Some(fields) = scores.as_object_mut() {
             fields.shift_remove("model");
         }
         write_json(&folder.file("scores.json"), &scores)?;
-        self.details(&trained.model, data, &split, &scored)?.write(&folder)?;
-        reports::write_own(folder.path())?;
+        self.write_report(&folder, &trained.model, &prepared, &scored)?;
         trained.model.save(&folder.file(MODEL))?;
         std::fs::remove_file(&checkpoint).map_err(FileError::at(&checkpoint))?;
         Ok(summary)
@@ -152,11 +142,9 @@ impl TrainingRun {
         data: &Dataset,
         observer: Observer,
     ) -> Result<(Model, RunSummary), Error> {
-        let Prepared { data, split, delay } = self.prepare(data, observer)?;
-        let trained =
-            self.recipe.fit(&data, &split, self.init.as_deref(), None, &self.cancel, observer)?;
-        let summary =
-            self.score(&trained.model, &data, &split)?.summary(None, trained.kept_epoch, delay);
+        let prepared = self.prepare(data, observer)?;
+        let trained = self.fit(&prepared, None, observer)?;
+        let summary = self.score(&trained.model, &prepared)?.summary(None, trained.kept_epoch);
         Ok((trained.model, summary))
     }
 
@@ -167,10 +155,9 @@ impl TrainingRun {
         let unused =
             data.samples().origins().filter(|origin| split.part_of(origin).is_none()).count();
         if unused > 0 {
-            warn(
-                observer,
-                message!("{unused} blends have a parent outside the train split, and are left out"),
-            );
+            let warning =
+                message!("{unused} blends have a parent outside the train split, and are left out");
+            warn(observer, warning);
         }
         let delay =
             if self.finds_delay { delays::of_training(data, &split, observer)? } else { None };
@@ -190,7 +177,8 @@ impl TrainingRun {
         recipe.check(data)
     }
 
-    fn claim(&self, folder: &Path, data: &Dataset, split: &Split) -> Result<JobFolder, Error> {
+    fn claim(&self, folder: &Path, prepared: &Prepared) -> Result<JobFolder, Error> {
+        let Prepared { data, split, .. } = prepared;
         let settings = json!({
             "recipe": self.recipe,
             "schema": data.schema(),
@@ -205,66 +193,51 @@ impl TrainingRun {
         Ok(JobFolder::claim(folder, &outputs, &settings, Shard::WHOLE)?)
     }
 
-    /// Scores the folder's model again, and writes what its report lacks.
-    fn score_finished(
+    fn fit(
         &self,
-        folder: &JobFolder,
-        data: &Dataset,
-        split: &Split,
-        delay: Option<LabelDelay>,
-    ) -> Result<RunSummary, Error> {
+        prepared: &Prepared,
+        checkpoint: Option<&Path>,
+        observer: Observer,
+    ) -> Result<Trained, Error> {
+        let Prepared { data, split, .. } = prepared;
+        self.recipe.fit(data, split, self.init.as_deref(), checkpoint, &self.cancel, observer)
+    }
+
+    /// Scores the folder's model again, and writes what its report lacks.
+    fn score_finished(&self, folder: &JobFolder, prepared: &Prepared) -> Result<RunSummary, Error> {
         let model = Model::load(&folder.file(MODEL))?;
         let earlier: serde_json::Value = read_json(&folder.file("scores.json"))?;
         let kept_epoch = earlier["kept_epoch"].as_u64().unwrap_or(0) as usize;
-        let scored = self.score(&model, data, split)?;
-        let lacks_details = !folder.file(DETAILS).exists();
-        if lacks_details {
-            self.details(&model, data, split, &scored)?.write(folder)?;
+        let scored = self.score(&model, prepared)?;
+        if !folder.file(DETAILS).exists() {
+            self.write_report(folder, &model, prepared, &scored)?;
+        } else if !folder.file(PAGE).exists() || !folder.file("report").exists() {
+            reports::write_page(folder)?;
         }
-        if lacks_details || !folder.file(PAGE).exists() || !folder.file("report").exists() {
-            reports::write_own(folder.path())?;
-        }
-        Ok(scored.summary(Some(folder.file(MODEL)), kept_epoch, delay))
+        Ok(scored.summary(Some(folder.file(MODEL)), kept_epoch))
     }
 
     fn split(&self, data: &Dataset, observer: Observer) -> Result<Split, Error> {
         let seed = self.recipe.training.seed;
-        match (data.split(self.split_by, seed), &self.init) {
-            (Err(avc_datasets::Error::TooFewGroups { .. }), Some(init))
-                if self.split_by.is_none() =>
-            {
-                let split = adapting::split(data, seed, observer)?;
-                let people = init.people();
-                let tested = data.samples().part(&split, Part::Test);
-                let known = tested
-                    .origins()
-                    .filter(|origin| people.part_of(origin) == Some(Part::Train))
-                    .count();
-                if known > 0 {
-                    warn(
-                        observer,
-                        message!(
-                            "the model has already trained on {known} of the held-out recordings, so \
-                         both scores are too high"
-                        ),
-                    );
-                }
-                Ok(split)
-            }
-            (split, _) => Ok(split?),
+        let split = data.split(self.split_by, seed);
+        if let Err(avc_datasets::Error::TooFewGroups { .. }) = split
+            && let Some(init) = &self.init
+            && self.split_by.is_none()
+        {
+            return splits::for_adapting(init, data, seed, observer);
         }
+        Ok(split?)
     }
 
-    fn details(
+    fn write_report(
         &self,
+        folder: &JobFolder,
         model: &Model,
-        data: &Dataset,
-        split: &Split,
+        prepared: &Prepared,
         scored: &Scored,
-    ) -> Result<Details, Error> {
-        let recordings = data.filter(|origin| {
-            origin.parents().is_empty() && split.part_of(origin) == Some(Part::Train)
-        });
+    ) -> Result<(), Error> {
+        let Prepared { data, split, .. } = prepared;
+        let recordings = data.part(split, Part::Train).filter(|origin| origin.parents().is_empty());
         let train = Evaluation::of(model, &recordings)?;
         let parts = [
             (Part::Train, &train),
@@ -281,15 +254,13 @@ impl TrainingRun {
         }
         let people = model.people();
         let trained_on = |person: &str| people.trained_on(person);
-        let mut details = Details::of(data, self.command.as_deref());
-        details.run = Some(RunDetails::of(parts, &others, trained_on, self.recipe.training.seed)?);
-        Ok(details)
+        let details = RunDetails::of(parts, &others, trained_on, self.recipe.training.seed)?;
+        reports::write_run(folder, data, self.command.as_deref(), details)
     }
 
-    fn score(&self, model: &Model, data: &Dataset, split: &Split) -> Result<Scored, Error> {
-        let part = |part| data.filter(|origin| split.part_of(origin) == Some(part));
-        let validation = part(Part::Validation);
-        let test = part(Part::Test);
+    fn score(&self, model: &Model, prepared: &Prepared) -> Result<Scored, Error> {
+        let validation = prepared.data.part(&prepared.split, Part::Validation);
+        let test = prepared.data.part(&prepared.split, Part::Test);
         let before = self.init.as_deref().map(|init| Evaluation::of(init, &test));
 
         let streamed = if test.samples().is_empty() { &validation } else { &test };
@@ -307,6 +278,7 @@ impl TrainingRun {
             streaming: streaming.transpose()?,
             streaming_every,
             before: before.transpose()?,
+            delay: prepared.delay,
         })
     }
 }
@@ -325,15 +297,11 @@ struct Scored {
     streaming: Option<Evaluation>,
     streaming_every: NonZeroUsize,
     before: Option<Evaluation>,
+    delay: Option<LabelDelay>,
 }
 
 impl Scored {
-    fn summary(
-        &self,
-        model: Option<PathBuf>,
-        kept_epoch: usize,
-        delay: Option<LabelDelay>,
-    ) -> RunSummary {
+    fn summary(&self, model: Option<PathBuf>, kept_epoch: usize) -> RunSummary {
         let card = |evaluation: &Evaluation| {
             (!evaluation.items.is_empty()).then(|| evaluation.scorecard())
         };
@@ -345,22 +313,8 @@ impl Scored {
             streaming: self.streaming.as_ref().and_then(card),
             streaming_every: self.streaming_every.get(),
             before: self.before.as_ref().and_then(card),
-            delay,
+            delay: self.delay,
         }
-    }
-}
-
-impl RunSummary {
-    /// Each of its scorecards, with a title.
-    fn cards(&self) -> Vec<(String, &Scorecard)> {
-        let streaming = streaming_title(self.test.is_some(), self.streaming_every);
-        let cards = [
-            ("Validation".to_owned(), &self.validation),
-            (BEFORE.to_owned(), &self.before),
-            ("Test".to_owned(), &self.test),
-            (streaming, &self.streaming),
-        ];
-        cards.into_iter().filter_map(|(title, card)| Some((title, card.as_ref()?))).collect()
     }
 }
 
@@ -419,8 +373,17 @@ fn write_history(path: &Path, history: &[Epoch]) -> Result<(), FileError> {
 
 impl fmt::Display for RunSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (title, card) in self.cards() {
-            writeln!(f, "{title}\n{card}\n")?;
+        let streaming = streaming_title(self.test.is_some(), self.streaming_every);
+        let cards = [
+            ("Validation", &self.validation),
+            (BEFORE, &self.before),
+            ("Test", &self.test),
+            (&streaming, &self.streaming),
+        ];
+        for (title, card) in cards {
+            if let Some(card) = card {
+                writeln!(f, "{title}\n{card}\n")?;
+            }
         }
         if let Some(delay) = self.delay {
             writeln!(f, "Delay: {delay}")?;
@@ -430,14 +393,12 @@ impl fmt::Display for RunSummary {
             let after = figure(after.mean_ccc());
             writeln!(f, "Mean CCC on the test split: {before} before fine-tuning, {after} after")?;
         }
+        let epoch = self.kept_epoch;
         match &self.model {
-            Some(file) => write!(
-                f,
-                "{} holds epoch {}; report.html is beside it",
-                file.display(),
-                self.kept_epoch
-            ),
-            None => write!(f, "Epoch {} is kept", self.kept_epoch),
+            Some(file) => {
+                write!(f, "{} holds epoch {epoch}; report.html is beside it", file.display())
+            }
+            None => write!(f, "Epoch {epoch} is kept"),
         }
     }
 }

@@ -16,5 +16,5 @@ pub use plots::{agreement, attention, balance, intervals, learning_curves, over_
 pub use scorecard::Scorecard;
 pub use spread::{LabelSpread, boxes, quartiles};
 pub use svg::Figure;
-pub use table::{Figures, ScoreTable, as_text, columns, deviation, figure, mean, write_aligned};
+pub use table::{Figures, ScoreTable, deviation, figure, mean, score_lines, write_aligned};
 pub use timeline::{timeline, traces};

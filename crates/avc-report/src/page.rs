@@ -20,11 +20,10 @@ pub struct Page {
 }
 
 impl Page {
-    /// With this title and heading.
+    /// An empty page, whose title is also its heading.
     pub fn new(title: &str) -> Self {
-        let head = "<!doctype html><html \
-                    lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" \
-                    content=\"width=device-width\">";
+        let head = "<!doctype html><html lang=\"en\"><meta charset=\"utf-8\">\
+                    <meta name=\"viewport\" content=\"width=device-width\">";
         let title = escape(title);
         let style = include_str!("page.css");
         let html =
@@ -39,11 +38,8 @@ impl Page {
 
     /// What a reader must not miss.
     pub fn warning(&mut self, text: &str) {
-        _ = writeln!(
-            self.html,
-            r#"<p class="warning"><strong>Warning:</strong> {}</p>"#,
-            escape(text)
-        );
+        let text = escape(text);
+        _ = writeln!(self.html, r#"<p class="warning"><strong>Warning:</strong> {text}</p>"#);
     }
 
     /// A remark on what stands above it.
@@ -122,7 +118,7 @@ impl Page {
         _ = write!(self.html, "<h2>{}</h2>", escape(title));
     }
 
-    /// The keyboard can reach it, and then scroll it.
+    /// Opens a region that the keyboard can reach, and then scroll.
     fn begin_scrolling(&mut self, name: &str) {
         _ = write!(
             self.html,

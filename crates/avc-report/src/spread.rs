@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use avc_core::{AsClip, Av, LabelScale, Samples};
+use avc_core::{AsClip, Av, Dimension, LabelScale, Samples};
 use serde::{Deserialize, Serialize};
 
 use super::plots::on_scale;
@@ -45,7 +45,7 @@ pub struct LabelSpread {
 }
 
 impl LabelSpread {
-    /// Of labels on this scale.
+    /// Counts the samples' valid labels, which are on this scale.
     pub fn of(samples: &Samples, scale: LabelScale) -> Self {
         let mut of_people: BTreeMap<&str, Vec<Av>> = BTreeMap::new();
         for clip in samples.clips() {
@@ -58,7 +58,7 @@ impl LabelSpread {
         for labels in of_people.values_mut() {
             labels.retain(|label| label.is_valid());
         }
-        let counts = avc_core::Dimension::BOTH.map(|dimension| {
+        let counts = Dimension::BOTH.map(|dimension| {
             let mut counts = [0; BINS];
             for &label in of_people.values().flatten() {
                 let share = scale.convert(dimension.of(label), LabelScale::UNIT);
@@ -67,7 +67,7 @@ impl LabelSpread {
             }
             counts
         });
-        let by_person = avc_core::Dimension::BOTH.map(|dimension| {
+        let by_person = Dimension::BOTH.map(|dimension| {
             let row = |(name, labels): (&&str, &Vec<Av>)| {
                 let values = labels.iter().map(|&label| f64::from(dimension.of(label)));
                 Some(((*name).to_owned(), quartiles(values.collect())?))

@@ -34,7 +34,7 @@ impl Pen {
         Self { colour, dashes: DASHES[0], width }
     }
 
-    /// Another one for each of 30 series.
+    /// A different pen for each of 30 series.
     pub(crate) fn of_series(series: usize) -> Self {
         Self {
             colour: COLOURS[series % COLOURS.len()],
@@ -141,7 +141,7 @@ impl Axis {
     }
 }
 
-/// Its heights count from the top of the drawing area.
+/// A figure that is being drawn. Its heights count from the top of the drawing area.
 pub(crate) struct Plot {
     title: String,
     pub(crate) x: Axis,
@@ -160,7 +160,7 @@ impl Plot {
         Self::of_size(title, x, y, [WIDTH, HEIGHT])
     }
 
-    /// The whole width, and the drawing area's height.
+    /// `size` is the whole width, and the drawing area's height.
     pub(crate) fn of_size(title: &str, x: Axis, y: Axis, size: [f64; 2]) -> Self {
         let mut plot = Self::framed(title, x, y, LEFT, size);
         for (value, text) in plot.y.ticks() {
@@ -177,7 +177,7 @@ impl Plot {
         plot
     }
 
-    /// With a row for each name, which stands above it. Gives each row's y, on an axis of pixels.
+    /// A plot with a row for each name, which stands above it. Gives each row's y, on an axis of pixels.
     pub(crate) fn with_rows(title: &str, x: Axis, names: &[&str]) -> (Self, Vec<f64>) {
         let names: Vec<Vec<String>> =
             names.iter().map(|name| wrapped(name, WIDTH - 2.0 * MARGIN)).collect();
@@ -307,7 +307,7 @@ impl Plot {
         self.body += &marker.draw([(x + 20.0, y)].into_iter());
     }
 
-    /// Gives the place of its sample.
+    /// Writes a name into the legend, and gives the place for its line or point.
     fn add_key(&mut self, name: &str) -> (f64, f64) {
         let sample = 32.0;
         let lines = wrapped(name, self.width - 2.0 * MARGIN - sample);
@@ -360,7 +360,7 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// As a file, or as part of a page.
+    /// The SVG text, for a file or for part of a page.
     pub fn svg(&self) -> String {
         let Self { title, width, height, body } = self;
         format!(
@@ -371,7 +371,7 @@ impl Figure {
         )
     }
 
-    /// With another on its right, as one figure.
+    /// Joins it with another figure on its right.
     pub(crate) fn beside(self, right: Self) -> Self {
         Self {
             title: format!("{}; {}", self.title, right.title),

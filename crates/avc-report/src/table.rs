@@ -6,6 +6,8 @@ use avc_core::Av;
 use avc_metrics::Scores;
 use serde::{Deserialize, Serialize};
 
+use crate::Lines;
+
 /// A score as reports print it.
 pub fn figure(value: Option<f64>) -> String {
     value.map_or("undefined".into(), |value| format!("{value:.3}"))
@@ -45,7 +47,7 @@ struct Row {
     figures: Av<Figures>,
 }
 
-/// A row for each person or fold, with their mean and sample deviation. Those leave undefined scores out.
+/// A row for each person or fold, with their mean and sample deviation. Both leave undefined scores out.
 ///
 /// ```
 /// use avc_report::{Av, Figures, ScoreTable};
@@ -65,7 +67,7 @@ pub struct ScoreTable {
     deviation: Av<Figures>,
 }
 
-/// `None` of no values.
+/// The arithmetic mean. `None` of no values.
 pub fn mean(values: &[f64]) -> Option<f64> {
     (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
 }
@@ -90,17 +92,6 @@ fn summarise(rows: &[Figures], statistic: fn(&[f64]) -> Option<f64>) -> Figures 
 }
 
 impl ScoreTable {
-    /// The names of the columns of [`lines`](Self::lines).
-    #[doc(hidden)]
-    pub const HEADER: [&str; 6] = [
-        "valence_ccc",
-        "valence_pcc",
-        "valence_rmse",
-        "arousal_ccc",
-        "arousal_pcc",
-        "arousal_rmse",
-    ];
-
     /// Summarises named rows.
     pub fn new(rows: impl IntoIterator<Item = (String, Av<Figures>)>) -> Self {
         let rows: Vec<Row> =
@@ -128,24 +119,16 @@ impl ScoreTable {
         self.deviation
     }
 
-    /// The rows, then the mean and the deviation, in the order of `HEADER`.
-    #[doc(hidden)]
-    pub fn lines(&self) -> impl Iterator<Item = (&str, [Option<f64>; 6])> {
-        self.rows()
-            .chain([("mean", self.mean), ("deviation", self.deviation)])
-            .map(|(name, figures)| (name, columns(figures)))
+    /// The rows, then one named `mean` and one named `deviation`.
+    pub fn rows_and_summary(&self) -> impl Iterator<Item = (&str, Av<Figures>)> {
+        self.rows().chain([("mean", self.mean), ("deviation", self.deviation)])
     }
-}
-
-/// In the order of the paper's tables.
-pub fn columns(Av { arousal, valence }: Av<Figures>) -> [Option<f64>; 6] {
-    [valence.ccc, valence.pcc, valence.rmse, arousal.ccc, arousal.pcc, arousal.rmse]
 }
 
 /// Text in aligned columns, the first to the left and the others to the right.
 ///
 /// # Errors
-/// The formatter's.
+/// If the formatter fails.
 pub fn write_aligned(f: &mut fmt::Formatter<'_>, lines: &[Vec<String>]) -> fmt::Result {
     let width = |column: usize| {
         let cells = lines.iter().filter_map(|line| line.get(column));
@@ -165,23 +148,55 @@ pub fn write_aligned(f: &mut fmt::Formatter<'_>, lines: &[Vec<String>]) -> fmt::
     Ok(())
 }
 
-/// A header and a line of text for each row of figures.
-pub fn as_text<'a>(
-    corner: &str,
-    lines: impl Iterator<Item = (&'a str, [Option<f64>; 6])>,
-) -> Vec<Vec<String>> {
+/// A header and a line for each named row, with valence first as in the paper. `corner` heads the names.
+pub fn score_lines<'a>(corner: &str, rows: impl Iterator<Item = (&'a str, Av<Figures>)>) -> Lines {
     let header = [corner, "valence CCC", "PCC", "RMSE", "arousal CCC", "PCC", "RMSE"];
-    let mut text = vec![header.map(String::from).to_vec()];
-    for (name, values) in lines {
+    let mut lines = vec![header.map(String::from).to_vec()];
+    for (name, Av { arousal, valence }) in rows {
         let mut line = vec![name.to_owned()];
-        line.extend(values.map(figure));
-        text.push(line);
+        for Figures { ccc, pcc, rmse } in [valence, arousal] {
+            line.extend([ccc, pcc, rmse].map(figure));
+        }
+        lines.push(line);
     }
-    text
+    lines
 }
 
 impl fmt::Display for ScoreTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_aligned(f, &as_text("", self.lines()))
+        write_aligned(f, &score_lines("", self.rows_and_summary()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn table_2_of_the_paper_summarises_to_its_mean_and_deviation() {
+        let rows = [
+            ([0.415, 0.485, 0.219], [0.351, 0.424, 0.220]),
+            ([0.187, 0.45, 0.199], [-0.055, -0.113, 0.238]),
+            ([0.497, 0.565, 0.080], [0.704, 0.791, 0.082]),
+            ([0.204, 0.317, 0.240], [0.127, 0.164, 0.128]),
+            ([0.045, 0.285, 0.135], [0.033, 0.286, 0.070]),
+            ([0.583, 0.701, 0.102], [0.308, 0.659, 0.125]),
+            ([0.144, 0.209, 0.073], [0.048, 0.081, 0.054]),
+            ([0.201, 0.337, 0.113], [0.365, 0.676, 0.132]),
+        ];
+        let table = ScoreTable::new(rows.map(|(valence, arousal)| {
+            let scores = Av { arousal, valence }.map(|scores| scores.map(Some));
+            (String::new(), scores.map(|[ccc, pcc, rmse]| Figures { ccc, pcc, rmse }))
+        }));
+        let expected = [
+            (table.mean().valence, [0.285, 0.418, 0.145]),
+            (table.mean().arousal, [0.235, 0.371, 0.131]),
+            (table.deviation().valence, [0.189, 0.162, 0.065]),
+            (table.deviation().arousal, [0.247, 0.321, 0.067]),
+        ];
+        for (Figures { ccc, pcc, rmse }, printed) in expected {
+            let found = [ccc, pcc, rmse].map(Option::unwrap);
+            approx::assert_abs_diff_eq!(&found[..], &printed[..], epsilon = 1e-3);
+        }
     }
 }

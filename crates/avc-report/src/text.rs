@@ -7,7 +7,7 @@ fn printable(text: &str) -> String {
     text.replace(is_unprintable, " ")
 }
 
-/// For HTML and SVG.
+/// Escapes text for HTML and SVG.
 pub(crate) fn escape(text: &str) -> String {
     printable(text)
         .replace('&', "&amp;")
@@ -16,7 +16,7 @@ pub(crate) fn escape(text: &str) -> String {
         .replace('"', "&quot;")
 }
 
-/// For LaTeX, with no package.
+/// Escapes text for LaTeX, with no package.
 pub(crate) fn escape_latex(text: &str) -> String {
     let mut escaped = String::new();
     for letter in printable(text).chars() {
@@ -37,7 +37,7 @@ pub(crate) fn escape_latex(text: &str) -> String {
     escaped
 }
 
-/// No narrower than it is in the plots' font, in pixels.
+/// An upper bound of the text's width in the plots' font, in pixels.
 pub(crate) fn width_of(text: &str) -> f64 {
     let width = |letter: char| match letter {
         'i' | 'l' | 'j' | 't' | 'f' | 'r' | ' ' | '.' | ',' | ':' | '(' | ')' => 5.5,
@@ -49,7 +49,7 @@ pub(crate) fn width_of(text: &str) -> f64 {
     text.chars().map(width).sum()
 }
 
-/// In lines of at most this width, broken at spaces where it can be. Past 400 letters it is cut.
+/// Breaks text into lines of at most this width, at spaces where it can. Past 400 letters it is cut.
 pub(crate) fn wrapped(text: &str, width: f64) -> Vec<String> {
     let mut lines = Vec::new();
     let mut line = String::new();
@@ -59,8 +59,8 @@ pub(crate) fn wrapped(text: &str, width: f64) -> Vec<String> {
         if width_of(&line) > width {
             let last = line.len() - letter.len_utf8();
             let cut = line[..last].rfind(' ').map_or(last, |space| space + 1);
-            let rest = line.split_off(cut);
-            lines.push(std::mem::replace(&mut line, rest));
+            let next = line.split_off(cut);
+            lines.push(std::mem::replace(&mut line, next));
         }
     }
     lines.push(line);

@@ -95,7 +95,7 @@ fn spanning(title: &str, places: &[f64]) -> Axis {
     Axis::new(title, first, last)
 }
 
-/// At most `POINTS`, each the mean of the values that are not NaN.
+/// Thins a curve to at most `POINTS`, each the mean of the values that are not NaN.
 fn averaged(places: &[f64], values: &[f32]) -> Vec<(f64, f64)> {
     let span = places.len().div_ceil(POINTS).max(1);
     let point = |(places, values): (&[f64], &[f32])| {

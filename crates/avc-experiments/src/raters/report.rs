@@ -24,13 +24,13 @@ struct Rater {
     /// Seconds after the others.
     delay: Option<f64>,
     offset: Option<f64>,
-    /// With the mean of the others.
+    /// Their CCC with the mean of the others.
     ccc: Option<f64>,
     pcc: Option<f64>,
     flags: Vec<&'static str>,
 }
 
-/// How well one rater predicts the mean of the rest, on average.
+/// How well one rater predicts the mean of the others, on average.
 #[derive(Clone, Copy, Debug, Serialize)]
 struct Ceiling {
     ccc: Option<f64>,
@@ -199,14 +199,9 @@ impl RaterReport {
         }
     }
 
-    /// How many there are, without those who were dropped.
+    /// The number of raters, without those who were dropped.
     pub fn raters(&self) -> usize {
         self.raters
-    }
-
-    /// How they agree on each dimension that at least two of them rated.
-    pub fn agreement(&self) -> Av<Option<&Agreement>> {
-        self.dimensions.as_ref().map(|own| own.as_ref().map(|own| &own.agreement))
     }
 
     /// What was concluded of the files, and which raters stand out.

@@ -1,7 +1,6 @@
 //! The page of recipes over folds of people.
 
-use avc_report::Scorecard;
-use avc_report::{self as report, Figure, Lines, Page, figure, mean, quartiles};
+use avc_report::{self as report, Figure, Lines, Page, Scorecard, figure, mean, quartiles};
 
 use super::stored::Stored;
 use super::{line, listed, people};

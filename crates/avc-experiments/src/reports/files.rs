@@ -13,7 +13,7 @@ use crate::Error;
 /// Names the files that were written last time, so that no outdated one stays.
 const LIST: &str = ".files";
 
-/// In the folder of the job that it describes, which owns these names.
+/// Writes the page in the folder of the job that it describes, which owns these names.
 pub(super) fn write_own(page: Page, path: &Path) -> Result<(), Error> {
     let folder = path.with_extension("");
     let parts = parts_of(&page);
@@ -28,7 +28,7 @@ pub(super) fn write_own(page: Page, path: &Path) -> Result<(), Error> {
     Ok(write_text(path, &page.finish())?)
 }
 
-/// Anywhere else, where it replaces only an earlier report of the same `jobs`.
+/// Writes the page outside a job's folder, where it replaces only an earlier report of the same `jobs`.
 pub(super) fn write_claimed(
     page: Page,
     path: &Path,
@@ -98,7 +98,7 @@ fn cell(text: &str) -> Cell {
     }
 }
 
-/// Of the title's letters and digits.
+/// A file name of the title's letters and digits, which no part has yet.
 fn new_name(parts: &Parts, title: &str, extension: &str) -> String {
     let title = title.to_lowercase().replace('\'', "");
     let words: Vec<&str> = title

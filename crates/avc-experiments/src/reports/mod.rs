@@ -14,11 +14,13 @@ mod stored;
 use std::path::{Path, PathBuf};
 
 use avc_core::{Av, Part};
+use avc_jobs::JobFolder;
 use avc_report::Page;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-pub(crate) use details::{DETAILS, Details, Fold};
+pub(crate) use details::{DETAILS, write_run, write_study};
+use details::{Details, Fold};
 pub(crate) use run_details::RunDetails;
 use stored::{Results, Stored};
 
@@ -67,9 +69,9 @@ impl ReportSettings {
     }
 }
 
-/// In the job's own folder.
-pub(crate) fn write_own(folder: &Path) -> Result<(), Error> {
-    files::write_own(page_of(&Stored::read(folder)?)?, &folder.join(PAGE))
+/// Writes the page of a finished job into its own folder.
+pub(crate) fn write_page(folder: &JobFolder) -> Result<(), Error> {
+    files::write_own(page_of(&Stored::read(folder.path())?)?, &folder.file(PAGE))
 }
 
 fn page_of(stored: &Stored) -> Result<Page, Error> {
@@ -103,7 +105,7 @@ fn listed(names: &[String], most: usize) -> String {
     }
 }
 
-/// Of arousal's and valence's score, if both are defined.
+/// The mean of arousal's and valence's score, if both are defined.
 fn mean_of_both(scores: Av<Option<f64>>) -> Option<f64> {
     Some(scores.arousal?.midpoint(scores.valence?))
 }

@@ -3,12 +3,11 @@
 use avc_core::Av;
 use avc_features::list_folder;
 use avc_jobs::read_json;
-use avc_report::Scorecard;
-use avc_report::{self as report, Page, figure};
+use avc_report::{self as report, Page, Scorecard, figure};
 
 use super::people;
 use super::stored::Stored;
-use crate::results::Outcome;
+use crate::results::{FINISHED, Outcome};
 use crate::{Error, StudyKind, StudyReport};
 
 const SHOWN_BAGS: usize = 12;
@@ -29,10 +28,8 @@ pub(super) fn page(stored: &Stored, study: &StudyReport) -> Result<Page, Error> 
         );
     }
     if count < Scorecard::ENOUGH_PEOPLE {
-        page.warning(&format!(
-            "The scores rest on {}, who are too few to name a winner.",
-            people(count)
-        ));
+        let whom = people(count);
+        page.warning(&format!("The scores rest on {whom}, who are too few to name a winner."));
     }
     let mut sections = study.sections();
     // The means over people go first, then the first method. The figures precede the others.
@@ -53,12 +50,9 @@ pub(super) fn page(stored: &Stored, study: &StudyReport) -> Result<Page, Error> 
     };
     let mut curves: Vec<_> = outcomes.iter().map(curve).collect();
     curves.dedup();
-    page.figures(
-        "Learning curves",
-        vec![report::learning_curves("Training loss", "loss (no unit)", &curves)],
-    );
-    let bags = outcomes.iter().flat_map(|own| &own.bags);
-    let pairs: Vec<(Av, Av)> = bags.map(|(_, truth, predicted)| (*truth, *predicted)).collect();
+    let losses = report::learning_curves("Training loss", "loss (no unit)", &curves);
+    page.figures("Learning curves", vec![losses]);
+    let pairs: Vec<(Av, Av)> = outcomes.iter().flat_map(Outcome::pairs).collect();
     page.figures("Attention: predicted against true", report::agreement(&pairs, stored.scale));
     let mut attention = Vec::new();
     for outcome in outcomes.iter().take(SHOWN_BAGS) {
@@ -80,16 +74,11 @@ fn capitalised(title: &str) -> String {
 }
 
 fn answer(study: &StudyReport, count: usize) -> String {
+    let whom = people(count);
     let whom = match study.kind() {
-        StudyKind::Individual => {
-            format!("On held-out bags of {}, each with a model of their own", people(count))
-        }
-        StudyKind::Universal => {
-            format!("On {}, each tested in a fold that did not train on them", people(count))
-        }
-        StudyKind::Finetune => {
-            format!("On held-out bags of {}, after adapting to each", people(count))
-        }
+        StudyKind::Individual => format!("held-out bags of {whom}, each with a model of their own"),
+        StudyKind::Universal => format!("{whom}, each tested in a fold that did not train on them"),
+        StudyKind::Finetune => format!("held-out bags of {whom}, after adapting to each"),
     };
     let mean_cccs = |method: &str| {
         let cccs = match study.tables().find(|(name, _)| *name == method) {
@@ -101,15 +90,15 @@ fn answer(study: &StudyReport, count: usize) -> String {
     let attention = mean_cccs("attention");
     let pooling = mean_cccs("mean pooling");
     format!(
-        "{whom}, attention scores a mean CCC of {} for arousal and {} for valence, against {} and \
-         {} for mean pooling. Predicting the training mean scores 0.",
+        "On {whom}, attention scores a mean CCC of {} for arousal and {} for valence, against {} \
+         and {} for mean pooling. Predicting the training mean scores 0.",
         attention.arousal, attention.valence, pooling.arousal, pooling.valence
     )
 }
 
-/// In the order of their jobs.
+/// A method's stored outcomes, in the order of their jobs.
 fn outcomes_of(stored: &Stored, method: &str) -> Result<Vec<Outcome>, Error> {
-    let mut files = list_folder(&stored.folder.join("finished"))?;
+    let mut files = list_folder(&stored.folder.join(FINISHED))?;
     files.retain(|(name, _)| name.ends_with(".json"));
     files.sort_by_key(|(name, _)| {
         name.split('-').next().and_then(|number| number.parse::<usize>().ok())

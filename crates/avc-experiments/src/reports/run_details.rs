@@ -1,20 +1,18 @@
 //! What a run's report needs of its predictions.
 
-use std::collections::BTreeMap;
-
 use avc_core::{Av, Origin, Part};
 use avc_metrics::Pooling;
-use avc_report::thinning;
-use avc_report::{Figures, ScoreTable};
+use avc_report::{ScoreTable, thinning};
 use serde::{Deserialize, Serialize};
 
 use super::score_row::ScoreRow;
 use super::{mean_of_both, title_of};
 use crate::evaluation::accumulate;
+use crate::results::score_table;
 use crate::{Error, Evaluation, ScoredSample};
 
 pub(super) const BASELINE: &str = "Baseline: the training mean";
-/// Of the best clips and of the worst.
+/// So many of the best clips are drawn, and as many of the worst.
 const SHOWN_CLIPS: usize = 2;
 const SHOWN_BAGS: usize = 6;
 const CURVE_POINTS: usize = 600;
@@ -33,7 +31,7 @@ pub(super) struct ClipCurve {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct RunDetails {
     pub(super) rows: Vec<ScoreRow>,
-    /// The part that the rest is of.
+    /// The part that the fields below describe.
     pub(super) part: String,
     pub(super) people: ScoreTable,
     pub(super) clips: Vec<ClipCurve>,
@@ -71,19 +69,10 @@ impl RunDetails {
         }
         rows.push(ScoreRow::of(BASELINE, &baseline.scorecard()));
 
-        let mut of_people: BTreeMap<&str, Vec<&ScoredSample>> = BTreeMap::new();
-        for item in &shown.items {
-            of_people.entry(item.origin.subject()).or_default().push(item);
-        }
-        let mut people = Vec::new();
-        let mut known_people = Vec::new();
-        for (person, items) in of_people {
-            let sums = accumulate(items.into_iter().flat_map(ScoredSample::pairs));
-            people.push((person.to_owned(), sums.map(|sums| Figures::from(sums.scores()))));
-            if trained_on(person) {
-                known_people.push(person.to_owned());
-            }
-        }
+        let people =
+            score_table(shown.items.iter().map(|item| (item.origin.subject(), item.pairs())));
+        let names = people.rows().map(|(person, _)| person);
+        let known_people = names.filter(|person| trained_on(person)).map(String::from).collect();
         let attention = shown
             .items
             .iter()
@@ -95,7 +84,7 @@ impl RunDetails {
         Ok(Self {
             rows,
             part: title_of(part).to_owned(),
-            people: ScoreTable::new(people),
+            people,
             clips: best_and_worst(shown),
             pairs: shown.pairs().step_by(step).collect(),
             attention,
@@ -125,8 +114,8 @@ fn best_and_worst(evaluation: &Evaluation) -> Vec<ClipCurve> {
     let mut ranked: Vec<(f64, &ScoredSample)> =
         evaluation.items.iter().filter_map(|item| Some((mean_ccc(item)?, item))).collect();
     ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-    let (best, rest) = ranked.split_at(SHOWN_CLIPS.min(ranked.len().div_ceil(2)));
-    let worst = rest.iter().rev().take(SHOWN_CLIPS);
+    let (best, others) = ranked.split_at(SHOWN_CLIPS.min(ranked.len().div_ceil(2)));
+    let worst = others.iter().rev().take(SHOWN_CLIPS);
     let curve = |&(mean_ccc, item): &(f64, &ScoredSample), is_best| {
         let step = item.truth.len().div_ceil(CURVE_POINTS).max(1);
         let whole = |(truth, predicted): (Av, Av)| {

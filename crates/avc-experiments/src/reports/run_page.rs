@@ -1,8 +1,7 @@
 //! The page of a training run.
 
 use avc_core::{Av, Part};
-use avc_report::Scorecard;
-use avc_report::{self as report, Figure, Page, as_text, figure};
+use avc_report::{self as report, Figure, Page, Scorecard, figure, score_lines};
 
 use super::run_details::{BASELINE, ClipCurve};
 use super::score_row::{self, ScoreRow};
@@ -30,22 +29,16 @@ pub(super) fn page(stored: &Stored, run: &Run) -> Page {
     let details = stored.run_details();
     if let Some(details) = details {
         let part = details.part.to_lowercase();
-        page.table(
-            &format!("Each person of the {part} part"),
-            &as_text("person", details.people.lines()),
-        );
+        let lines = score_lines("person", details.people.rows_and_summary());
+        page.table(&format!("Each person of the {part} part"), &lines);
         let fps = stored.settings["schema"]["fps"].as_f64();
-        page.figures(
-            "The best and the worst clips",
-            details.clips.iter().flat_map(|clip| curves_of(clip, fps)).collect(),
-        );
+        let curves = details.clips.iter().flat_map(|clip| curves_of(clip, fps));
+        page.figures("The best and the worst clips", curves.collect());
     }
     page.figures("Learning curves", learning_curves(run));
     if let Some(details) = details {
-        page.figures(
-            &format!("{}: predicted against true", details.part),
-            report::agreement(&details.pairs, stored.scale),
-        );
+        let agreement = report::agreement(&details.pairs, stored.scale);
+        page.figures(&format!("{}: predicted against true", details.part), agreement);
         let attention =
             details.attention.iter().map(|(id, weights)| report::attention(id, weights));
         page.figures("Attention over time", attention.collect());
@@ -61,38 +54,28 @@ fn answer(stored: &Stored, run: &Run) -> String {
     let whom = match part {
         Part::Train => format!("its own training data, of {whom}"),
         Part::Validation => format!("the validation part, of {whom}"),
-        Part::Test if known_people(stored, run).is_empty() => {
+        Part::Test if known_people(stored, run, tested).is_empty() => {
             format!("{whom} whom it never trained on")
         }
         Part::Test => format!("held-out recordings of {whom}"),
     };
     let Av { arousal, valence } = row.dimensions.map(|own| figure(own.figures.ccc));
     let mut answer = format!(
-        "On {whom}, the model scores a CCC of {arousal} for arousal and {valence} for valence."
+        "On {whom}, the model scores a CCC of {arousal} for arousal and {valence} for valence. \
+         Predicting the training mean scores 0"
     );
-    let mean_rmse =
-        |row: &ScoreRow| figure(mean_of_both(row.dimensions.map(|own| own.figures.rmse)));
-    match run.rows.iter().find(|row| row.name == BASELINE) {
-        Some(baseline) => {
-            answer += &format!(
-                " Predicting the training mean scores 0, with a mean RMSE of {} against the \
-                 model's {}.",
-                mean_rmse(baseline),
-                mean_rmse(row)
-            )
-        }
-        None => answer += " Predicting the training mean scores 0.",
+    if let Some(baseline) = run.rows.iter().find(|row| row.name == BASELINE) {
+        let mean_rmse =
+            |row: &ScoreRow| figure(mean_of_both(row.dimensions.map(|own| own.figures.rmse)));
+        let [baseline, model] = [baseline, row].map(mean_rmse);
+        answer += &format!(", with a mean RMSE of {baseline} against the model's {model}");
     }
-    answer
+    answer + "."
 }
 
-/// Those of the headline's people whom it learned from.
-fn known_people(stored: &Stored, run: &Run) -> Vec<String> {
-    let Some(Headline { people: tested, .. }) = run.headline() else { return Vec::new() };
-    let recorded: &[String] = match stored.run_details() {
-        Some(details) => &details.known_people,
-        None => &[],
-    };
+/// The tested people whom the model learned from, in this run or before it was fine-tuned.
+fn known_people(stored: &Stored, run: &Run, tested: &[String]) -> Vec<String> {
+    let recorded = stored.run_details().map_or(&[][..], |details| &details.known_people);
     let is_known =
         |name: &&String| run.split.train.binary_search(name).is_ok() || recorded.contains(name);
     tested.iter().filter(is_known).cloned().collect()
@@ -101,7 +84,7 @@ fn known_people(stored: &Stored, run: &Run) -> Vec<String> {
 pub(super) fn warnings(stored: &Stored, run: &Run) -> Vec<String> {
     let Some(Headline { part, row, people: tested }) = run.headline() else { return Vec::new() };
     let mut warnings = Vec::new();
-    let known = known_people(stored, run);
+    let known = known_people(stored, run, tested);
     match part {
         Part::Train => {
             warnings.push("Nothing was held out, so these scores say nothing of new data.".into())

@@ -2,8 +2,7 @@
 
 use avc_core::Av;
 use avc_metrics::Interval;
-use avc_report::{Figures, Scorecard};
-use avc_report::{Lines, figure};
+use avc_report::{Figures, Lines, Scorecard, figure};
 use serde::{Deserialize, Serialize};
 
 /// It has the fields of a serialised [`Scorecard`], and so reads from `scores.json` too.
@@ -45,7 +44,7 @@ impl ScoreRow {
     }
 }
 
-/// With their CCCs' intervals and their RMSEs. `corner` heads the names.
+/// A table of the rows, with their CCCs' intervals and their RMSEs. `corner` heads the names.
 pub(super) fn with_intervals(corner: &str, rows: &[ScoreRow]) -> Lines {
     let header = [
         corner,

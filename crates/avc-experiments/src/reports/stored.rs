@@ -1,9 +1,8 @@
 //! What the folder of a finished run or study holds.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use avc_core::{Av, LabelScale, Part};
+use avc_core::{Av, LabelScale, Origin, Part, Split};
 use avc_datasets::LabelDelay;
 use avc_features::Table;
 use avc_jobs::{FileError, SETTINGS, SettingsFile, message, read_json};
@@ -38,7 +37,7 @@ pub(super) enum Results {
 pub(super) struct Run {
     pub(super) kept_epoch: usize,
     pub(super) delay: Option<LabelDelay>,
-    /// The details', or else the fewer of `scores.json`.
+    /// The scores in `details.json`, or else the fewer in `scores.json`.
     pub(super) rows: Vec<ScoreRow>,
     pub(super) split: Fold,
     pub(super) losses: Vec<f64>,
@@ -91,7 +90,7 @@ impl Stored {
         Ok(Self { folder: folder.to_owned(), program, settings, scale, details, results })
     }
 
-    /// Those of the recipe, the comparison or the study, without the data's.
+    /// The settings of the recipe, the comparison or the study, without the data's.
     pub(super) fn job_settings(&self) -> &Value {
         let key = match self.results {
             Results::Run(_) => RUN_KEY,
@@ -160,23 +159,16 @@ impl Run {
 fn read_split(path: &Path) -> Result<Fold, Error> {
     let table = Table::read(path, &["id", "subject", "split"])?;
     let subject = table.require(&["subject"])?;
-    let split = table.require(&["split"])?;
-    let people = |part: Part| {
-        let part = part.to_string();
-        let mut names = BTreeSet::new();
-        for row in 0..table.rows() {
-            if table.text(row, split).is_ok_and(|own| own == part)
-                && let Ok(name) = table.text(row, subject)
-            {
-                names.insert(name);
-            }
+    let part = table.require(&["split"])?;
+    let mut split = Split::default();
+    for row in 0..table.rows() {
+        // A blend that is left out has no part. Only the people are kept, so no id is read.
+        if let Ok(part) = table.text(row, part)
+            && let Ok(part) = part.parse()
+            && let Ok(subject) = table.text(row, subject)
+        {
+            split.insert(&Origin::new("", subject), part);
         }
-        names.into_iter().map(str::to_owned).collect()
-    };
-    Ok(Fold {
-        name: String::new(),
-        train: people(Part::Train),
-        validation: people(Part::Validation),
-        test: people(Part::Test),
-    })
+    }
+    Ok(Fold::of(String::new(), &split))
 }

@@ -5,5 +5,8 @@ mod people;
 
 pub use comparison::{ArmDifference, ArmResult, ArmRun, ComparisonReport, RegionScores};
 pub(crate) use comparison::{REGIONS, Trial, too_few_people};
-pub(crate) use people::Outcome;
+pub(crate) use people::{Outcome, score_table};
 pub use people::{StudyKind, StudyReport};
+
+/// The subfolder of a study that has a file for each finished job.
+pub(crate) const FINISHED: &str = "finished";

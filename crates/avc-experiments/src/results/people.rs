@@ -1,16 +1,15 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use avc_core::Av;
 use avc_features::{Cell, write_table};
 use avc_jobs::{JobFolder, write_json, write_text};
-use avc_report::ScoreTable;
+use avc_report::{Lines, ScoreTable, score_lines, write_aligned};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::delays::{self, FoundDelay};
 use crate::evaluation::accumulate;
-use avc_core::Av;
-use avc_report::{Lines, as_text, columns, write_aligned};
 
 /// Which of the paper's studies it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,8 +33,14 @@ pub(crate) struct Outcome {
     /// Each bag's id, label and prediction.
     pub(crate) bags: Vec<(String, Av, Av)>,
     pub(crate) losses: Vec<f64>,
-    /// Over the frames of the first bag.
+    /// The attention over the frames of the first bag.
     pub(crate) attention: Vec<f32>,
+}
+
+impl Outcome {
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (Av, Av)> {
+        self.bags.iter().map(|(_, truth, predicted)| (*truth, *predicted))
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -56,17 +61,16 @@ pub struct StudyReport {
     delays: Vec<FoundDelay>,
 }
 
-fn table<'a, K: Ord + fmt::Display>(
-    outcomes: impl Iterator<Item = &'a Outcome>,
-    key: impl Fn(&Outcome) -> K,
+/// A row for each key, which scores all of that key's true and predicted labels joined.
+pub(crate) fn score_table<K: Ord + fmt::Display>(
+    groups: impl Iterator<Item = (K, impl Iterator<Item = (Av, Av)>)>,
 ) -> ScoreTable {
     let mut rows: BTreeMap<K, Vec<_>> = BTreeMap::new();
-    for outcome in outcomes {
-        let pairs = outcome.bags.iter().map(|(_, truth, predicted)| (*truth, *predicted));
-        rows.entry(key(outcome)).or_default().extend(pairs);
+    for (key, pairs) in groups {
+        rows.entry(key).or_default().push(pairs);
     }
     ScoreTable::new(rows.into_iter().map(|(key, pairs)| {
-        let sums = accumulate(pairs.into_iter());
+        let sums = accumulate(pairs.into_iter().flatten());
         (key.to_string(), sums.map(|sums| sums.scores().into()))
     }))
 }
@@ -77,13 +81,10 @@ impl StudyReport {
         for name in outcomes.iter().map(|outcome| &outcome.method) {
             if methods.iter().all(|method| method.name != *name) {
                 let own = || outcomes.iter().filter(|outcome| outcome.method == *name);
-                let folds =
-                    (study == StudyKind::Universal).then(|| table(own(), |outcome| outcome.fold));
-                methods.push(Method {
-                    name: name.clone(),
-                    people: table(own(), |outcome| outcome.person.clone()),
-                    folds,
-                });
+                let people = score_table(own().map(|outcome| (&outcome.person, outcome.pairs())));
+                let by_fold = own().map(|outcome| (outcome.fold, outcome.pairs()));
+                let folds = (study == StudyKind::Universal).then(|| score_table(by_fold));
+                methods.push(Method { name: name.clone(), people, folds });
             }
         }
         Self { study, methods, delays }
@@ -101,25 +102,36 @@ impl StudyReport {
     pub(crate) fn sections(&self) -> Vec<(String, Lines)> {
         let mut sections = Vec::new();
         for Method { name, people, folds } in &self.methods {
-            sections.push((name.clone(), as_text("person", people.lines())));
+            sections.push((name.clone(), score_lines("person", people.rows_and_summary())));
             if let Some(folds) = folds {
-                sections.push((format!("{name}, by fold"), as_text("fold", folds.lines())));
+                let lines = score_lines("fold", folds.rows_and_summary());
+                sections.push((format!("{name}, by fold"), lines));
             }
         }
         sections.extend(delays::section(&self.delays));
-        let means = self.tables().map(|(name, table)| (name, columns(table.mean())));
-        sections.push(("Means over people".into(), as_text("method", means)));
+        let means = self.tables().map(|(name, table)| (name, table.mean()));
+        sections.push(("Means over people".into(), score_lines("method", means)));
         sections
     }
 
     pub(crate) fn write(&self, folder: &JobFolder) -> Result<(), Error> {
-        let mut header = vec!["method", "person"];
-        header.extend(ScoreTable::HEADER);
+        let header = [
+            "method",
+            "person",
+            "valence_ccc",
+            "valence_pcc",
+            "valence_rmse",
+            "arousal_ccc",
+            "arousal_pcc",
+            "arousal_rmse",
+        ];
         let mut rows = Vec::new();
         for (method, table) in self.tables() {
-            for (person, values) in table.lines() {
+            for (person, figures) in table.rows_and_summary() {
                 let mut row = vec![Cell::from(method), Cell::from(person)];
-                row.extend(values.map(Cell::from));
+                for scores in [figures.valence, figures.arousal] {
+                    row.extend([scores.ccc, scores.pcc, scores.rmse].map(Cell::from));
+                }
                 rows.push(row);
             }
         }

@@ -41,11 +41,8 @@ impl AugmentSettings {
     /// If the data has bags or cannot be split or blended, or if `out` holds files that may not be replaced.
     pub fn run(&self, dataset: &Path, out: &Path, observer: Observer) -> Result<Balance, Error> {
         if self.all && self.split_by.is_some() {
-            return Err(Error::Unsuitable(message!(
-                "{} cannot be used with {}",
-                setting("all"),
-                setting("split_by")
-            )));
+            let cause = message!("{} cannot be used with {}", setting("all"), setting("split_by"));
+            return Err(Error::Unsuitable(cause));
         }
         let seed = self.seed.unwrap_or(0);
         let augmenter = self.blending.builder()?.seed(seed).build()?;
@@ -55,7 +52,7 @@ impl AugmentSettings {
             let split = data.split(self.split_by, seed).map_err(|cause| {
                 Error::Unsuitable(message!("{cause}; {} blends every clip", setting("all")))
             })?;
-            data = data.filter(|origin| split.part_of(origin) == Some(Part::Train));
+            data = data.part(&split, Part::Train);
         }
 
         let outputs = Outputs::new(Job::Augment, data.sources(), self.overwrite);

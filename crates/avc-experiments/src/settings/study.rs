@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::RecipeChanges;
 use super::train::without_auto_delay;
-use crate::{Error, RecipeComparison, RecipeName, Study, StudyKind};
+use crate::{Error, RecipeComparison, RecipeName, Study, StudyKind, TrainingRecipe};
 
 /// The settings of a [`Study`] or a [`RecipeComparison`], which have the defaults.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -116,12 +116,11 @@ impl StudySettings {
             Architecture::Causal => Architecture::Causal.name(),
             _ => self.recipe.recipe.unwrap_or_default().name(),
         };
-        let arms = match self.baseline {
-            _ if ablation => RecipeComparison::ablation(&recipe),
-            Some(baseline) => {
-                RecipeComparison::new([(name.into(), recipe)]).with_baseline(baseline)
-            }
-            None => RecipeComparison::new([(name.into(), recipe)]),
+        let arms = if ablation {
+            RecipeComparison::ablation(&recipe)
+        } else {
+            let baseline = self.baseline.map(|name| baseline_arm(name, &recipe));
+            RecipeComparison::new(baseline.into_iter().chain([(name.into(), recipe)]))
         };
         if let Some((_, last)) = arms.arms.last() {
             self.recipe.warn_of_idle_changes(last, observer);
@@ -154,4 +153,16 @@ impl StudySettings {
         data.report_warnings(observer);
         Ok((data, finds_delay))
     }
+}
+
+/// A named recipe as it is, with the kind of model, the seed and the device of the `compared` one.
+/// The causal model has no such recipes, and is compared with the bi-GRU's.
+fn baseline_arm(name: RecipeName, compared: &TrainingRecipe) -> (String, TrainingRecipe) {
+    let mut baseline = name.recipe(match compared.network.architecture {
+        Architecture::Causal => Architecture::BiGru,
+        same => same,
+    });
+    baseline.training.seed = compared.training.seed;
+    baseline.device = compared.device;
+    (format!("{} (baseline)", name.name()), baseline)
 }

@@ -3,26 +3,22 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use avc_core::{Av, LabelScale, Part, Samples, Split};
-use avc_datasets::{Dataset, SplitBy, folds, hold_out};
+use avc_core::{Av, LabelScale, Part, Split};
+use avc_datasets::{Dataset, SplitBy, folds};
 use avc_jobs::{Job, JobFolder, Observer, Outputs, Shard, message, setting, warn};
+use avc_models::fingerprint;
 use avc_report::Scorecard;
-
-use avc_models::{Architecture, fingerprint};
 use serde::Serialize;
 use serde_json::json;
 
 use super::finished::run_all;
-use crate::delays::{self, FoundDelay};
 use crate::evaluation::accumulate;
-use crate::reports::{self, Details, Fold};
 use crate::results::{ComparisonReport, REGIONS, Trial, too_few_people};
+use crate::splits::with_validation;
 use crate::suitability::{as_learned, warn_of_unmodelled_labels};
-use crate::{Error, Evaluation, RecipeName, TrainingRecipe};
+use crate::{Error, Evaluation, TrainingRecipe, delays, reports};
 
 const CELLS_PER_AXIS: usize = 4;
-/// Of the people outside a fold, this share chooses the epoch.
-const VALIDATION_SHARE: f64 = 0.15;
 
 /// Trains each recipe on the same folds of people with the same seeds, and compares each with the
 /// first. Start from a constructor and set fields.
@@ -88,23 +84,6 @@ impl RecipeComparison {
         }
     }
 
-    /// Puts a named recipe, as it is, first. It gets the kind of model, the seed and the device of the first arm.
-    /// The causal model has no such recipes, and is compared with the bi-GRU's.
-    #[must_use]
-    pub fn with_baseline(mut self, name: RecipeName) -> Self {
-        if let Some((_, first)) = self.arms.first() {
-            let architecture = match first.network.architecture {
-                Architecture::Causal => Architecture::BiGru,
-                same => same,
-            };
-            let mut baseline = name.recipe(architecture);
-            baseline.training.seed = first.training.seed;
-            baseline.device = first.device;
-            self.arms.insert(0, (format!("{} (baseline)", name.name()), baseline));
-        }
-        self
-    }
-
     /// Runs in `folder`, or resumes there, and writes the reports. Gives `None` while other shards are unfinished.
     ///
     /// # Errors
@@ -122,14 +101,12 @@ impl RecipeComparison {
         });
         let unseen = data.samples().len() - used.samples().len();
         if unseen > 0 {
-            warn(
-                observer,
-                message!(
-                    "{unseen} samples are blends or in the test split, and stay unseen; \
-                 {} uses the test split too",
-                    setting("include_test")
-                ),
+            let warning = message!(
+                "{unseen} samples are blends or in the test split, and stay unseen; {} uses the \
+                 test split too",
+                setting("include_test")
             );
+            warn(observer, warning);
         }
         warn_of_unmodelled_labels(&used, observer);
         let people = used.by_subject().len();
@@ -139,17 +116,13 @@ impl RecipeComparison {
         let data = &used;
         let (_, baseline) = &self.arms[0];
         let seed = baseline.training.seed;
-        let splits: Vec<Split> = folds(data.samples(), SplitBy::Subject, self.folds, seed)?
-            .into_iter()
-            .map(|fold| with_validation(data.samples(), fold, seed))
-            .collect();
-        let mut delays = Vec::new();
-        if self.finds_delay {
-            for (split, fold) in splits.iter().zip(1..) {
-                let Some(delay) = delays::of_training(data, split, observer)? else { break };
-                delays.push(FoundDelay { of: format!("fold {fold}"), delay });
-            }
+        let mut splits = Vec::new();
+        for fold in folds(data.samples(), SplitBy::Subject, self.folds, seed)? {
+            let split = with_validation(data.samples(), fold, SplitBy::Subject, seed);
+            splits.push((format!("fold {}", splits.len() + 1), split));
         }
+        let delays =
+            if self.finds_delay { delays::of_splits(data, &splits, observer)? } else { Vec::new() };
         let regions = Regions::of(data);
         let settings = json!({
             "comparison": self,
@@ -174,7 +147,8 @@ impl RecipeComparison {
             let delayed =
                 delays.get(fold).map(|found| data.delayed(found.delay.seconds)).transpose()?;
             let data = delayed.as_ref().unwrap_or(data);
-            self.trial(recipe.clone(), seed, data, &splits[fold], &regions)
+            let (_, split) = &splits[fold];
+            self.trial(recipe.clone(), seed, data, split, &regions)
         };
         let Some(trials) = run_all(&folder, &names, self.shard, observer, job)? else {
             return Ok(None);
@@ -183,12 +157,7 @@ impl RecipeComparison {
         let report =
             ComparisonReport::new(&arms, self.seeds, &trials, people, delays, data.schema().scale);
         report.write(&folder)?;
-        let mut details = Details::of(data, self.command.as_deref());
-        for (split, fold) in splits.iter().zip(1..) {
-            details.folds.push(Fold::of(format!("fold {fold}"), split));
-        }
-        details.write(&folder)?;
-        reports::write_own(folder.path())?;
+        reports::write_study(&folder, data, self.command.as_deref(), &splits)?;
         Ok(Some(report))
     }
 
@@ -229,8 +198,7 @@ impl RecipeComparison {
         }
         let trained = recipe.train(data, split, &|_| ())?;
         // All aggregators are scored on the same bags, so that they can be paired.
-        let test = data.filter(|origin| split.part_of(origin) == Some(Part::Test));
-        let test = as_learned(trained.model.network(), test);
+        let test = as_learned(trained.model.network(), data.part(split, Part::Test));
         let tested = Evaluation::of(&trained.model, &test)?;
         let within =
             |region| accumulate(tested.pairs().filter(|(truth, _)| regions.holds(region, *truth)));
@@ -240,17 +208,6 @@ impl RecipeComparison {
             regions: (0..REGIONS.len()).map(within).collect(),
         })
     }
-}
-
-/// Moves some of the fold's training people to validation, if there are several.
-fn with_validation(samples: &Samples, fold: Split, seed: u64) -> Split {
-    let train = samples.part(&fold, Part::Train);
-    let held_out = hold_out(&train, SplitBy::Subject, VALIDATION_SHARE, Part::Validation, seed);
-    let Ok(mut split) = held_out else { return fold };
-    for origin in samples.part(&fold, Part::Test).origins() {
-        split.insert(origin, Part::Test);
-    }
-    split
 }
 
 /// The quadrants about the middle of the scale, and the rarest cells of a grid over the observed labels.

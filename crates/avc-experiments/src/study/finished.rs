@@ -6,8 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Error;
-
-const FINISHED: &str = "finished";
+use crate::results::FINISHED;
 
 /// Runs this shard's missing jobs. Gives all results, or `None` while other shards' are missing.
 pub(super) fn run_all<R: Serialize + DeserializeOwned>(
@@ -29,9 +28,6 @@ pub(super) fn run_all<R: Serialize + DeserializeOwned>(
     if !(0..names.len()).all(is_finished) {
         return Ok(None);
     }
-    let mut results = Vec::new();
-    for index in 0..names.len() {
-        results.push(read_json(&file(index))?);
-    }
-    Ok(Some(results))
+    let results = (0..names.len()).map(|index| read_json(&file(index)));
+    Ok(Some(results.collect::<Result<_, _>>()?))
 }

@@ -1,6 +1,6 @@
 //! The HRI-AVC paper's three studies.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use avc_core::{Av, Bag, Clip, LabelScale, Origin, Part, Samples, Split};
@@ -13,10 +13,9 @@ use serde_json::json;
 
 use super::finished::run_all;
 use crate::delays::{self, FoundDelay};
-use crate::reports::{self, Details, Fold};
 use crate::results::{Outcome, StudyKind, StudyReport};
 use crate::suitability::{BAG_FRAMES, as_learned, warn_of_unmodelled_labels};
-use crate::{Error, Evaluation, TrainingRecipe};
+use crate::{Error, Evaluation, TrainingRecipe, reports};
 
 /// A way to give a bag its pair.
 #[derive(Clone, Copy)]
@@ -92,12 +91,13 @@ pub struct Study {
 /// Each person's own data.
 type People<'a> = BTreeMap<&'a str, Dataset>;
 
-/// The data of one job, for all methods.
-struct Group {
-    name: String,
-    split: Split,
-    /// The tested people with their own splits, where they are fine-tuned.
-    people: Vec<(String, Split)>,
+/// How a study divides the data.
+#[derive(Default)]
+struct Splits {
+    /// Each method has a job for each of these. They are named after a fold, or after a person.
+    of_jobs: Vec<(String, Split)>,
+    /// The split of each tested person's own data, where they are fine-tuned.
+    for_adapting: BTreeMap<String, Split>,
 }
 
 impl Study {
@@ -143,10 +143,7 @@ impl Study {
         }
         self.recipe.check(data)?;
         warn_of_unmodelled_labels(data, observer);
-        let mut adapting = self.recipe.training.clone();
-        adapting.epochs = self.finetune_epochs;
-        adapting.rate = self.finetune_rate;
-        if self.kind == StudyKind::Finetune && adapting.check().is_err() {
+        if self.kind == StudyKind::Finetune && self.adapting().training.check().is_err() {
             return Err(Error::Unsuitable(message!(
                 "{} and {} must be above 0",
                 setting("finetune_epochs"),
@@ -162,8 +159,8 @@ impl Study {
             warn(observer, warning);
         }
         let people = data.by_subject();
-        let groups = self.groups(&data, &people, observer)?;
-        let delays = self.delays(&uncut, &groups, observer)?;
+        let splits = self.splits(&data, &people, observer)?;
+        let delays = self.delays(&uncut, &splits.of_jobs, observer)?;
         let settings = json!({
             "study": self,
             "schema": data.schema(),
@@ -174,19 +171,19 @@ impl Study {
 
         let mut names = Vec::new();
         let mut jobs = Vec::new();
-        for (place, group) in groups.iter().enumerate() {
+        for (place, (name, _)) in splits.of_jobs.iter().enumerate() {
             for method in METHODS {
-                names.push(format!("{} {}", group.name, method.name));
+                names.push(format!("{name} {}", method.name));
                 jobs.push((place, method));
             }
         }
         let job = |index: usize| {
-            let (group, method) = jobs[index];
-            let Some(found) = delays.get(group) else {
-                return self.job(&data, &people, group, &groups[group], method);
+            let (place, method) = jobs[index];
+            let Some(found) = delays.get(place) else {
+                return self.job(&data, &people, &splits, place, method);
             };
             let data = as_learned(&network, uncut.delayed(found.delay.seconds)?);
-            self.job(&data, &data.by_subject(), group, &groups[group], method)
+            self.job(&data, &data.by_subject(), &splits, place, method)
         };
         let Some(outcomes) = run_all(&folder, &names, self.shard, observer, job)? else {
             return Ok(None);
@@ -197,19 +194,23 @@ impl Study {
         }
         let report = StudyReport::new(self.kind, &outcomes, delays);
         report.write(&folder)?;
-        let mut details = Details::of(&data, self.command.as_deref());
-        details.folds =
-            groups.iter().map(|group| Fold::of(group.name.clone(), &group.split)).collect();
-        details.write(&folder)?;
-        reports::write_own(folder.path())?;
+        reports::write_study(&folder, &data, self.command.as_deref(), &splits.of_jobs)?;
         Ok(Some(report))
     }
 
-    /// One for each group, from the frames of its training bags; none if they are not asked for.
+    /// The recipe for fine-tuning. The fine-tuned model's network replaces its own.
+    fn adapting(&self) -> TrainingRecipe {
+        let mut recipe = self.recipe.clone();
+        recipe.training.epochs = self.finetune_epochs;
+        recipe.training.rate = self.finetune_rate;
+        recipe
+    }
+
+    /// A delay for each split, from the frames of its training bags; none if they are not asked for.
     fn delays(
         &self,
         uncut: &Dataset,
-        groups: &[Group],
+        splits: &[(String, Split)],
         observer: Observer,
     ) -> Result<Vec<FoundDelay>, Error> {
         if !self.finds_delay {
@@ -219,61 +220,43 @@ impl Study {
         let pieces: Vec<Clip> =
             uncut.samples().clips().iter().flat_map(|clip| clip.cut(frames)).collect();
         let pieces = Dataset::new(Samples::Clips(pieces), uncut.schema().clone());
-        let mut delays = Vec::new();
-        for group in groups {
-            let Some(delay) = delays::of_training(&pieces, &group.split, observer)? else { break };
-            delays.push(FoundDelay { of: group.name.clone(), delay });
-        }
-        Ok(delays)
+        delays::of_splits(&pieces, splits, observer)
     }
 
-    fn groups(
-        &self,
-        data: &Dataset,
-        of_each: &People,
-        observer: Observer,
-    ) -> Result<Vec<Group>, Error> {
-        let everyone: BTreeSet<String> =
-            data.samples().origins().map(|origin| origin.subject().to_owned()).collect();
-        let own_splits = |people: &BTreeSet<String>| {
-            let mut splits = Vec::new();
-            for person in people {
-                if let Some(split) = self.own_split(&of_each[person.as_str()], person, observer) {
-                    splits.push((person.clone(), split));
-                }
-            }
-            splits
+    fn splits(&self, data: &Dataset, people: &People, observer: Observer) -> Result<Splits, Error> {
+        let own_split = |person: &str| {
+            let split = self.own_split(&people[person], person, observer)?;
+            Some((person.to_owned(), split))
         };
-        let mut groups = Vec::new();
+        let mut splits = Splits::default();
         if self.kind == StudyKind::Individual {
-            for (name, split) in own_splits(&everyone) {
-                groups.push(Group { name, split, people: Vec::new() });
-            }
+            splits.of_jobs = people.keys().filter_map(|person| own_split(person)).collect();
         } else {
-            let splits = if self.paper_fold {
+            let folds = if self.paper_fold {
                 vec![paper_fold(data)?]
             } else {
-                let count = self.folds.min(everyone.len());
+                let count = self.folds.min(people.len());
                 folds(data.samples(), SplitBy::Subject, count, self.recipe.training.seed)?
             };
-            for (split, fold) in splits.into_iter().zip(1..) {
-                let mut people = Vec::new();
+            for (fold, number) in folds.into_iter().zip(1..) {
                 if self.kind == StudyKind::Finetune {
-                    people = own_splits(split.subjects(Part::Test));
-                    if people.is_empty() {
+                    let tested = fold.subjects(Part::Test).iter();
+                    let own: Vec<_> = tested.filter_map(|person| own_split(person)).collect();
+                    if own.is_empty() {
                         continue;
                     }
+                    splits.for_adapting.extend(own);
                 }
-                groups.push(Group { name: format!("fold {fold}"), split, people });
+                splits.of_jobs.push((format!("fold {number}"), fold));
             }
         }
-        if groups.is_empty() {
+        if splits.of_jobs.is_empty() {
             return Err(Error::Unsuitable("nobody has two recordings or bags to divide".into()));
         }
-        Ok(groups)
+        Ok(splits)
     }
 
-    /// The same two thirds in the individual and the fine-tuning study.
+    /// Splits one person's data. The individual and the fine-tuning study train on the same two thirds.
     fn own_split(&self, own: &Dataset, person: &str, observer: Observer) -> Option<Split> {
         let thirds =
             |by| hold_out(own.samples(), by, 1.0 / 3.0, Part::Test, self.recipe.training.seed).ok();
@@ -282,45 +265,42 @@ impl Study {
         }
         let split = thirds(SplitBy::Sample);
         let outcome = if split.is_some() { "is split by sample" } else { "is left out" };
-        warn(
-            observer,
-            message!(
-                "{person} has too little data for a split by {}, and {outcome}",
-                self.split_by
-            ),
-        );
+        let by = self.split_by;
+        warn(observer, message!("{person} has too little data for a split by {by}, and {outcome}"));
         split
     }
 
+    /// Trains one method on the split at `fold`, and tests it on each of that split's tested people.
     fn job(
         &self,
         data: &Dataset,
-        of_each: &People,
+        people: &People,
+        splits: &Splits,
         fold: usize,
-        group: &Group,
         method: Method,
     ) -> Result<Vec<Outcome>, Error> {
-        let mut recipe = self.recipe.clone();
-        recipe.network.aggregation = method.aggregation.unwrap_or(Aggregation::Attention);
-        let data =
-            if self.kind == StudyKind::Individual { &of_each[group.name.as_str()] } else { data };
-        let mut general = Learned { trained: None, mean: training_mean(data, &group.split) };
-        if method.aggregation.is_some() {
-            general.trained = Some(recipe.train(data, &group.split, &|_| ())?);
+        let (name, split) = &splits.of_jobs[fold];
+        let data = if self.kind == StudyKind::Individual { &people[name.as_str()] } else { data };
+        let mut general = Learned { trained: None, mean: training_mean(data, split) };
+        if let Some(aggregation) = method.aggregation {
+            let mut recipe = self.recipe.clone();
+            recipe.network.aggregation = aggregation;
+            general.trained = Some(recipe.train(data, split, &|_| ())?);
         }
         let mut outcomes = Vec::new();
+        let tested = split.subjects(Part::Test);
         if self.kind != StudyKind::Finetune {
-            for person in group.split.subjects(Part::Test) {
-                let own = &of_each[person.as_str()];
-                outcomes.push(general.outcome(method.name, person, fold, own, &group.split)?);
+            for person in tested {
+                let own = &people[person.as_str()];
+                outcomes.push(general.outcome(method.name, person, fold, own, split)?);
             }
             return Ok(outcomes);
         }
-        recipe.training.epochs = self.finetune_epochs;
-        recipe.training.rate = self.finetune_rate;
+        let recipe = self.adapting();
         let not_adapted = format!("{}, not adapted", method.name);
-        for (person, split) in &group.people {
-            let own = &of_each[person.as_str()];
+        for person in tested {
+            let Some(split) = splits.for_adapting.get(person) else { continue };
+            let own = &people[person.as_str()];
             let mut adapted = Learned { trained: None, mean: training_mean(own, split) };
             if let Some(trained) = &general.trained {
                 adapted.trained = Some(recipe.fine_tune(&trained.model, own, split, &|_| ())?);
@@ -339,7 +319,7 @@ struct Learned {
 }
 
 impl Learned {
-    /// On the test part of one person's data.
+    /// Predicts the test part of one person's data.
     fn outcome(
         &self,
         method: &str,
@@ -348,7 +328,7 @@ impl Learned {
         own: &Dataset,
         split: &Split,
     ) -> Result<Outcome, Error> {
-        let tested = own.filter(|origin| split.part_of(origin) == Some(Part::Test));
+        let tested = own.part(split, Part::Test);
         let scored = match &self.trained {
             Some(trained) => Evaluation::of(&trained.model, &tested)?.items,
             None => Vec::new(),
@@ -394,7 +374,7 @@ fn paper_fold(data: &Dataset) -> Result<Split, Error> {
     Ok(split)
 }
 
-/// For the same bags as the first method, a pair for each frame.
+/// The extractor's own estimates for the bags that attention was tested on, a pair for each frame.
 fn own_estimates(
     folder: &Path,
     outcomes: &[Outcome],

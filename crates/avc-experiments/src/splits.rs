@@ -1,0 +1,72 @@
+//! The splits that runs and studies draw, beyond those of a dataset.
+
+use avc_core::{Part, Samples, Split};
+use avc_datasets::{Dataset, SplitBy, hold_out};
+use avc_jobs::{Observer, message, warn};
+use avc_models::Model;
+
+use crate::Error;
+
+/// As in the attention paper's fine-tuning.
+const TEST_SHARE: f64 = 1.0 / 3.0;
+/// With this many recordings left to train on, some of them can be spared to choose the epoch.
+const ENOUGH_FOR_VALIDATION: usize = 4;
+/// Of what is not tested, this share chooses the epoch.
+const VALIDATION_SHARE: f64 = 0.15;
+
+/// Moves some of the split's training groups to validation, if there are several.
+pub(crate) fn with_validation(samples: &Samples, split: Split, by: SplitBy, seed: u64) -> Split {
+    let train = samples.part(&split, Part::Train);
+    let held_out = hold_out(&train, by, VALIDATION_SHARE, Part::Validation, seed);
+    let Ok(mut divided) = held_out else { return split };
+    for origin in samples.part(&split, Part::Test).origins() {
+        divided.insert(origin, Part::Test);
+    }
+    divided
+}
+
+/// The split for adapting `model` to one or two people. It holds out some of their trials, or else
+/// recordings, and says which.
+pub(crate) fn for_adapting(
+    model: &Model,
+    data: &Dataset,
+    seed: u64,
+    observer: Observer,
+) -> Result<Split, Error> {
+    let samples = data.samples();
+    let split_by = |by| {
+        let split = hold_out(samples, by, TEST_SHARE, Part::Test, seed).ok()?;
+        Some((by, split))
+    };
+    let tested = split_by(SplitBy::Trial).or_else(|| split_by(SplitBy::Sample));
+    let Some((by, mut split)) = tested else {
+        return Err(Error::Unsuitable(
+            "adapting to a person takes at least 2 recordings, so that one can show whether it \
+             helped; cut the recording in two, or mark it `train` in the manifest's `split` \
+             column"
+                .into(),
+        ));
+    };
+    if samples.part(&split, Part::Train).len() >= ENOUGH_FOR_VALIDATION {
+        split = with_validation(samples, split, by, seed);
+    }
+    let [train, validation, test] = Part::ALL.map(|part| split.ids(part).len());
+    let warning = message!(
+        "there are too few people for a split by subject, so their recordings are split: {train} \
+         to train, {validation} to validate and {test} held out to test. split.csv lists them"
+    );
+    warn(observer, warning);
+
+    let people = model.people();
+    let tested = samples.part(&split, Part::Test);
+    let known =
+        tested.origins().filter(|origin| people.part_of(origin) == Some(Part::Train)).count();
+    if known > 0 {
+        let warning = message!(
+            "the model has already trained on {known} of the held-out recordings, so both scores \
+             are too high"
+        );
+        warn(observer, warning);
+    }
+    Ok(split)
+}
