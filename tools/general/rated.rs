@@ -40,7 +40,7 @@ pub fn read(folder: &Path, viewer: &Viewer) -> Result<Vec<Rated>> {
     let table = Table::read(&folder.join("ratings.csv"), &["image", "arousal", "valence"])?;
     let labels = Labels::read(table.path(), Some(LabelScale::SIGNED), &Options::default())?;
     let read_row = |(row, &label): (usize, &Av)| {
-        let name = table.text(row, table.require(&["image"])?)?;
+        let name = table.text(row, table.require(&["image"])?);
         let image = Image::open(&folder.join(name))?;
         let mirrored = image.mirrored();
         let mut rng = SeededRng::new(0, "changes", row as u64);

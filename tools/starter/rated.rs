@@ -25,7 +25,7 @@ pub fn read(folder: &Path) -> crate::Result<Vec<Rated>> {
     let labels = Labels::read(table.path(), Some(LabelScale::SIGNED), &Options::default())?;
     let mut rated = Vec::new();
     for (row, &label) in labels.values().iter().enumerate() {
-        let name = table.text(row, table.require(&["image"])?)?;
+        let name = table.text(row, table.require(&["image"])?);
         let image = Image::open(&folder.join(name))?;
         let largest = |image| finder.find(image).map(|faces| faces.into_iter().next());
         let [mirrored, dark, tilted] = copies(&image);

@@ -20,6 +20,11 @@ pub const HOLD_LABELS: Flag = switch(
     "hold-labels",
     "Let each label hold until the next [default: where a file is plainly a log of changes]",
 );
+pub const FEATURES_FROM: Flag = text(
+    "features-from",
+    "EXTRACTOR",
+    "What made the features of a dataset, a file or a model that does not record it",
+);
 pub const DIMENSION: Flag = choice(
     "dimension",
     &["arousal", "valence"],
@@ -80,6 +85,7 @@ pub const LABELS: &[Flag] = &[
 ];
 
 pub const DATA: &[Flag] = &[
+    FEATURES_FROM,
     path(
         "features",
         "DIR",
@@ -109,6 +115,7 @@ pub const DATA: &[Flag] = &[
 ];
 
 pub const FACES: &[Flag] = &[
+    FEATURES_FROM,
     text(
         "extractor",
         "NAME",

@@ -36,6 +36,8 @@ pub struct Dataset {
     pub(crate) declared: Arc<BTreeMap<String, Part>>,
     pub(crate) warnings: Vec<Message>,
     pub(crate) sources: Arc<[PathBuf]>,
+    /// What the user says of features whose extractor is not recorded.
+    pub(crate) features_from: Option<String>,
 }
 
 impl Dataset {
@@ -56,6 +58,10 @@ impl Dataset {
         options: &Options,
         model: Option<&Schema>,
     ) -> Result<Self, Error> {
+        // Arrays in memory record nothing, and are taken for what the model needs, as by its own `predict`.
+        let features_from =
+            options.features_from.clone().or(model.and_then(|model| model.extractor.clone()));
+        let options = &Options { features_from, ..options.clone() };
         let listing = Listing::of_arrays(samples, options)?;
         let read = |options: &Options| {
             Self::of_listing(Path::new("the arrays"), listing, options, &mut Spellings::new())
@@ -83,6 +89,7 @@ impl Dataset {
         listing.unify_subjects(spellings);
         let loaded = load(path, &listing, options)?;
         if loaded.problems.is_empty() {
+            listing.check_scale(path, &loaded.dataset.samples, options)?;
             Ok(loaded.dataset)
         } else {
             Err(Error::Files(loaded.problems))
@@ -139,6 +146,7 @@ impl Dataset {
             declared: Arc::default(),
             warnings: Vec::new(),
             sources: Arc::default(),
+            features_from: None,
         }
     }
 
@@ -150,6 +158,17 @@ impl Dataset {
     /// What its numbers mean.
     pub fn schema(&self) -> &Schema {
         &self.schema
+    }
+
+    /// Why its features cannot stand in for those that a model or another dataset has, if they cannot.
+    pub fn conflict_with(&self, needed: &Schema) -> Option<Message> {
+        let mut needed = needed.clone();
+        needed.extractor = needed.extractor.or(self.features_from.clone());
+        let own = &self.schema;
+        needed
+            .conflict(own)
+            .or(needed.unrecorded_extractor(own))
+            .or(needed.preparation_conflict(own))
     }
 
     /// The part that the manifest's `split` column gives a sample, or the recording that it was cut from.
@@ -210,6 +229,7 @@ impl Dataset {
             declared: self.declared.clone(),
             warnings: Vec::new(),
             sources: self.sources.clone(),
+            features_from: self.features_from.clone(),
         }
     }
 
@@ -271,11 +291,7 @@ impl Dataset {
     }
 
     fn join(mut self, other: Self) -> Result<Self, Error> {
-        let conflict = self
-            .schema
-            .conflict(&other.schema)
-            .or_else(|| self.schema.preparation_conflict(&other.schema));
-        if let Some(conflict) = conflict {
+        if let Some(conflict) = other.conflict_with(&self.schema) {
             return Err(Error::Unjoinable(message!("a later one has {conflict}")));
         }
         if self.schema.delay != other.schema.delay && other.samples.bags().is_empty() {

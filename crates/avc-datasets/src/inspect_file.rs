@@ -92,7 +92,7 @@ impl FileInspection {
         }
         let prepared = track.prepare(&options.preparation());
         self.describe(&track);
-        self.warnings.extend_from_slice(track.notes());
+        self.warnings.extend_from_slice(track.warnings());
         settled.and(prepared)
     }
 
@@ -105,7 +105,7 @@ impl FileInspection {
             track.set_times(times.to_vec())?;
         }
         self.describe(&track);
-        self.warnings.extend(labels.notes().iter().cloned().chain(labels.uneven_rows()));
+        self.warnings.extend(labels.warnings().iter().cloned().chain(labels.uneven_rows()));
         if let Some(fps) = self.fps
             && fps < 0.05
         {

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod align;
+mod change_log;
 mod dataset;
 mod delay;
 mod error;
@@ -30,7 +31,7 @@ pub use labels::Labels;
 pub use labels::dimension_of_path;
 pub use layouts::{ArrayLabels, ArraySample, Entry, Layout, Listing};
 pub use layouts::{
-    Events, Pick, SewaName, StudyEvent, note_recorded_preparation, recorded_extractor,
+    Events, Pick, SewaName, StudyEvent, recorded_extractor, set_recorded_preparation,
 };
 pub use load::clip_at_rate;
 pub use options::{Delay, Options, Rating, TURNED_AWAY, roles_or_text};

@@ -135,8 +135,11 @@ impl<'a> Loader<'a> {
         {
             labels = resample_together(&mut track, &labels, fps)?;
         }
-        let notes = track.notes().iter().map(|note| message!("{}: {note}", track.path().display()));
-        self.warnings.extend(notes);
+        let warnings = track
+            .warnings()
+            .iter()
+            .map(|warning| message!("{}: {warning}", track.path().display()));
+        self.warnings.extend(warnings);
         Ok(Sample { entry, track, labels })
     }
 
@@ -270,7 +273,7 @@ impl<'a> Loader<'a> {
     }
 
     fn finish(self, samples: Vec<Sample>) -> Loaded {
-        let Self { listing, schema, warnings, mut problems, tally, .. } = self;
+        let Self { listing, options, schema, warnings, mut problems, tally, .. } = self;
         let mut clips = Vec::new();
         let mut bags = Vec::new();
         let mut declared = BTreeMap::new();
@@ -292,7 +295,14 @@ impl<'a> Loader<'a> {
         let samples = if listing.has_bags() { Samples::Bags(bags) } else { Samples::Clips(clips) };
         let sources = listing.sources().into();
         Loaded {
-            dataset: Dataset { samples, schema, declared: declared.into(), warnings, sources },
+            dataset: Dataset {
+                samples,
+                schema,
+                declared: declared.into(),
+                warnings,
+                sources,
+                features_from: options.features_from,
+            },
             problems,
             tally,
         }

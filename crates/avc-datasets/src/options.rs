@@ -71,6 +71,8 @@ pub struct Options {
     /// The folder with a feature file for each SEWA segment or HRI-AVC bag; by default `features`
     /// in the dataset. A manifest's feature paths are looked up in it instead of beside the manifest.
     pub features: Option<PathBuf>,
+    /// The extractor that made features of which nothing records it: a dataset's, or those that a model learned from.
+    pub features_from: Option<String>,
     /// The range of the labels in the files, in place of the layout's.
     #[serde(deserialize_with = "text_or_value")]
     pub label_range: Option<LabelScale>,
@@ -102,7 +104,7 @@ pub struct Options {
     /// Roles for the columns of feature and label files, in place of those that they would get.
     #[serde(deserialize_with = "roles_or_text")]
     pub roles: Roles,
-    /// Whether each label holds until the next, as in a log that has a row only when a value changes.
+    /// Whether each label holds until the next. By default it does in what is plainly a log, with a row for each change.
     pub hold_labels: Option<bool>,
     /// What a label file holds whose column is named `value` or `rating`, if its path does not say.
     pub dimension: Option<Dimension>,

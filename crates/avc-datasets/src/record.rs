@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use avc_core::{AsClip, Av, Bag, Samples};
 use avc_features::Schema;
 use avc_jobs::{Message, message, set, setting};
 
@@ -30,7 +31,7 @@ impl Listing {
         }
         let mut schema = Schema::new(0);
         schema.scale = self.scale();
-        schema.extractor = self.metadata.extractor.clone();
+        schema.extractor = self.metadata.extractor.clone().or(options.features_from.clone());
         schema.preparation = asked.after(&applied.features);
         schema.delay = if applied.delay != 0.0 || self.has_bags() {
             applied.delay
@@ -42,7 +43,8 @@ impl Listing {
         } else {
             applied.rating.clone()
         };
-        schema.hold_labels = options.hold_labels.unwrap_or(self.metadata.hold_labels);
+        let was_held = options.followed.as_ref().is_some_and(|followed| followed.hold_labels);
+        schema.hold_labels = options.hold_labels.unwrap_or(self.metadata.hold_labels || was_held);
         schema.roles = options.roles.over(&self.metadata.roles);
         schema
     }
@@ -57,6 +59,34 @@ impl Listing {
         let schema = self.schema_after(&applied, options);
         let delay = schema.delay - applied.delay;
         Ok(Reading { schema, delay, warnings: self.warnings_of_reading(source, options) })
+    }
+
+    /// Labels of no declared range that also fit the range of the model, or of the first dataset, may be on either.
+    pub(crate) fn check_scale(
+        &self,
+        source: &Path,
+        samples: &Samples,
+        options: &Options,
+    ) -> Result<(), Problem> {
+        let Some(followed) = &options.followed else { return Ok(()) };
+        let is_declared = self.layout != Layout::Manifest || self.metadata.label_range.is_some();
+        let of_clips = samples.clips().iter().flat_map(|clip| clip.as_clip().valid_labels());
+        let mut labels = of_clips.chain(samples.bags().iter().map(Bag::label));
+        let fits = |label: Av| {
+            !label.is_valid()
+                || (followed.scale.contains(label.arousal)
+                    && followed.scale.contains(label.valence))
+        };
+        if is_declared || followed.scale == self.scale() || !labels.all(fits) {
+            return Ok(());
+        }
+        let cause = message!(
+            "it declares no label range, and its labels may be in {} or in {}; {}",
+            self.scale(),
+            followed.scale,
+            set("label_range")
+        );
+        Err(Problem::new(ErrorKind::Mismatch, source, cause))
     }
 
     pub(crate) fn check_settings(&self, source: &Path, options: &Options) -> Result<(), Problem> {
@@ -120,8 +150,7 @@ impl Listing {
             && options.preparation().fill_gaps > stored.fill_gaps
         {
             warnings.push(message!(
-                "its frames beyond {limit}° were stored as gaps, so {} fills \
-                 those too, which it does not in a video",
+                "its frames beyond {limit}° were stored as gaps, so {} fills none; to fill the others, set it when you extract",
                 setting("fill_gaps")
             ));
         }
@@ -137,19 +166,7 @@ impl Listing {
                          delayed now; if they were before, blend again";
             warnings.push(warning.into());
         }
-        if let Some(followed) = &options.followed
-            && self.layout != Layout::HriAvc
-            && self.metadata.label_range.is_none()
-            && followed.scale != self.scale()
-        {
-            warnings.push(message!(
-                "it declares no label range, so its labels are taken to be in {} and not in {}; \
-                 if that is wrong, {}",
-                self.scale(),
-                followed.scale,
-                set("label_range")
-            ));
-        }
+
         warnings.into_iter().map(|warning| message!("{}: {warning}", source.display())).collect()
     }
 }

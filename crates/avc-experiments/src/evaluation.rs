@@ -1,14 +1,13 @@
 use std::num::NonZeroUsize;
 
-use avc_core::{AsClip, Av, Dimension, Origin, Part};
+use avc_core::{AsClip, Av, Dimension, Origin};
 use avc_datasets::Dataset;
-use avc_jobs::Observer;
 use avc_metrics::{Accumulator, Grouped, Pooling};
 use avc_models::{Inference, Model, Prediction};
 use avc_report::Scorecard;
 
+use crate::Error;
 use crate::suitability::{as_scored, check_fits};
-use crate::{Error, EvaluateSettings};
 
 /// One clip's frames, or one bag's single pair, true and predicted.
 #[derive(Clone, Debug)]
@@ -48,7 +47,7 @@ pub struct Evaluation {
     pub(crate) items: Vec<ScoredSample>,
     pub(crate) has_bags: bool,
     pub(crate) fps: Option<f64>,
-    /// Of each item's labels, if they are from files.
+    /// The times of each item's labels, if they are from files.
     pub(crate) times: Vec<Option<Vec<f64>>>,
 
     /// The dimension, if only one is scored.
@@ -148,22 +147,6 @@ impl Evaluation {
     /// A frame counts only if both its values do, so a lone dimension stands in for the other.
     pub(crate) fn scored(&self, label: Av) -> Av {
         self.only.map_or(label, |only| only.in_both(label))
-    }
-
-    /// Predicts one part of a dataset, or for `None` all people who are new to the model, as
-    /// [`EvaluateSettings`] describes.
-    ///
-    /// # Errors
-    /// If the data does not suit the model, or if nothing is left to score.
-    pub fn of_part(
-        model: &Model,
-        data: &Dataset,
-        part: Option<Part>,
-        observer: Observer,
-    ) -> Result<Self, Error> {
-        let settings = EvaluateSettings { split: part, ..EvaluateSettings::default() };
-        let (evaluation, _left_out) = settings.predict(model, data, observer)?;
-        Ok(evaluation)
     }
 
     /// Each clip or bag with its predictions.

@@ -10,6 +10,9 @@ use avc_jobs::{Message, Observer, SETTINGS, message, warn};
 
 use crate::{Error, Evaluation, ScoredSample, scales};
 
+/// The labels of a file by their `person`.
+type People = BTreeMap<String, Labels>;
+
 /// One recording's label file, or its file for each dimension.
 #[derive(Clone, Debug)]
 enum Files {
@@ -25,11 +28,14 @@ impl Files {
         }
     }
 
-    fn read(&self, scale: Option<LabelScale>, options: &Options) -> Result<Labels, Problem> {
+    /// Each person's labels.
+    fn read(&self, scale: Option<LabelScale>, options: &Options) -> Result<People, Problem> {
         match self {
-            Self::One(path) => Labels::read(path, scale, options),
+            Self::One(path) => Labels::read_people(path, scale, options),
             Self::Apart(paths) => {
-                Labels::read_apart(paths.as_ref().map(PathBuf::as_path), scale, options)
+                let labels =
+                    Labels::read_apart(paths.as_ref().map(PathBuf::as_path), scale, options)?;
+                Ok([(String::new(), labels)].into())
             }
         }
     }
@@ -61,12 +67,17 @@ impl Evaluation {
         let mut evaluation = Self::of_samples(Vec::new());
         let mut columns = Vec::new();
         for (name, of_truth, of_predicted) in pairs {
-            let (truth, predicted) = read_pair(&of_truth, &of_predicted, options)?;
-            for labels in [&truth, &predicted] {
-                warnings.extend_from_slice(labels.notes());
-                columns.extend(labels.columns().iter().map(|column| column.name.clone()));
+            for (person, truth, predicted) in
+                read_pairs(&of_truth, &of_predicted, options, &mut warnings)?
+            {
+                for labels in [&truth, &predicted] {
+                    warnings.extend_from_slice(labels.warnings());
+                    columns.extend(labels.columns().iter().map(|column| column.name.clone()));
+                }
+                let name =
+                    if person.is_empty() { name.clone() } else { format!("{name}#{person}") };
+                evaluation.add_pair(name, truth, &predicted, options, &mut warnings)?;
             }
-            evaluation.add_pair(name, truth, &predicted, options, &mut warnings)?;
         }
         for name in options.roles.unmatched(columns.iter().map(String::as_str)) {
             warnings.push(message!("no file has a column `{name}`, so its role has no effect"));
@@ -99,7 +110,7 @@ impl Evaluation {
     fn add_pair(
         &mut self,
         name: String,
-        mut truth: Labels,
+        truth: Labels,
         predicted: &Labels,
         options: &Options,
         warnings: &mut Vec<Message>,
@@ -119,13 +130,8 @@ impl Evaluation {
             );
         }
         self.only = only;
-        match predicted.times() {
-            // A log's own rows would weigh each change alike, however long it held.
-            Some(times) if options.hold_labels == Some(true) => {
-                truth = truth.at_times(times.to_vec())?
-            }
-            _ => warnings.extend(truth.uneven_rows()),
-        }
+        let truth = truth.for_scoring(predicted)?;
+        warnings.extend(truth.uneven_rows());
         let subject = SewaName::parse(&name).map_or(name.clone(), |name| name.subject);
         let item = ScoredSample {
             origin: Origin::new(name, subject),
@@ -149,18 +155,51 @@ impl Evaluation {
     }
 }
 
-/// Predictions whose column is `value` hold what the labels hold, if those have one dimension.
-fn read_pair(
+/// Each person's true and predicted labels. Where both files have just one person, that has no name.
+fn read_pairs(
     truth: &Files,
     predicted: &Files,
     options: &Options,
-) -> Result<(Labels, Labels), Problem> {
-    let truth = truth.read(options.label_range, options)?;
-    let mut options = options.clone();
-    options.dimension = options.dimension.or(truth.only());
-    options.hold_labels = Some(false);
-    let predicted = predicted.read(None, &options)?;
-    Ok((truth, predicted))
+    warnings: &mut Vec<Message>,
+) -> Result<Vec<(String, Labels, Labels)>, Problem> {
+    let true_people = truth.read(options.label_range, options)?;
+    // Predictions whose column is `value` hold what the labels hold, if those have one dimension.
+    let mut own = options.clone();
+    own.dimension = own.dimension.or(true_people.values().find_map(Labels::only));
+    // Of two files, the log is the one with fewer rows. Dense predictions are not held across their gaps.
+    own.hold_labels = options.hold_labels.filter(|holds| !holds);
+    let rows = |people: &People| people.values().map(|labels| labels.values().len()).sum::<usize>();
+    let as_read = predicted.read(None, &own);
+    let may_be_the_log =
+        as_read.as_ref().map_or(true, |people| 2 * rows(people) < rows(&true_people));
+    let mut predicted_people = if options.hold_labels == Some(true) && may_be_the_log {
+        own.hold_labels = Some(true);
+        predicted.read(None, &own)?
+    } else {
+        as_read?
+    };
+    if true_people.len() == 1 && predicted_people.len() == 1 {
+        let pairs = true_people.into_values().zip(predicted_people.into_values());
+        return Ok(pairs.map(|(truth, predicted)| (String::new(), truth, predicted)).collect());
+    }
+    let mut pairs = Vec::new();
+    for (person, labels) in true_people {
+        match predicted_people.remove(&person) {
+            Some(predicted) => pairs.push((person, labels, predicted)),
+            None => warnings.push(message!(
+                "{}: person {person} has no predictions, and is left out",
+                labels.path().display()
+            )),
+        }
+    }
+    if pairs.is_empty() {
+        let cause = format!(
+            "it or {} has several people, and nothing says who is who; give both a `person` column with the same numbers",
+            truth.paths()[0].display()
+        );
+        return Err(Problem::new(ErrorKind::Mismatch, &predicted.paths()[0], cause));
+    }
+    Ok(pairs)
 }
 
 /// By the recording's name in lower case.

@@ -193,7 +193,7 @@ impl TrainingRecipe {
         })?;
         trained.model.set_split(split);
         trained.model.set_scale(label_scale);
-        trained.model.note_training_data(data.schema());
+        trained.model.record_training_data(data.schema());
         Ok(trained)
     }
 

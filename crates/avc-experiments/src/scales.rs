@@ -82,7 +82,7 @@ fn fits_once_converted(truth: &[f32], predicted: &[f32]) -> bool {
     }
 }
 
-/// Of the usual scales that hold all the values, give or take 5% of their width.
+/// The narrowest of the usual scales that hold all the values, give or take 5% of their width.
 fn narrowest_scale(values: &[f32]) -> Option<LabelScale> {
     let holds_all = |scale: &LabelScale| {
         let is_within =

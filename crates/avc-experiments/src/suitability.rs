@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use avc_datasets::Dataset;
-use avc_jobs::{Message, Observer, message, set, warn};
+use avc_jobs::{Message, Observer, message, warn};
 use avc_models::{Inference, Model, Network};
 
 use crate::Error;
@@ -12,9 +12,12 @@ use crate::Error;
 pub(crate) const BAG_FRAMES: NonZeroUsize = NonZeroUsize::new(300).unwrap();
 
 pub(crate) fn check_fits(model: &Model, data: &Dataset) -> Result<(), Error> {
-    let needed = model.schema();
-    let found = data.schema();
-    match needed.conflict(found).or_else(|| needed.preparation_conflict(found)) {
+    let mut needed = model.schema().clone();
+    // A bare state dict records nothing at all, so whoever names it with a dataset vouches for the pair.
+    if model.training().is_none() {
+        needed.extractor = needed.extractor.or(data.schema().extractor.clone());
+    }
+    match data.conflict_with(&needed) {
         Some(conflict) => {
             Err(Error::Unsuitable(message!("the data does not suit the model: it has {conflict}")))
         }
@@ -40,13 +43,7 @@ pub(crate) fn differences(model: &Model, data: &Dataset) -> Vec<Message> {
         differences.push(difference);
     }
     differences.extend(learned.rating_difference(found));
-    if learned.hold_labels && !found.hold_labels {
-        differences.push(message!(
-            "labels that do not hold until the next; if its files are logs of changes too, \
-             {}",
-            set("hold_labels")
-        ));
-    }
+
     let warning = |difference| {
         message!("the data differs from what the model learned from: it has {difference}")
     };

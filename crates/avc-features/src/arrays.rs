@@ -44,7 +44,7 @@ pub(crate) fn from_npz(path: &Path) -> Result<Track, Error> {
 fn track_of(path: &Path, array: ArrayD<f32>) -> Result<Track, Error> {
     let (features, warning) = frames_of(path, array)?;
     let mut track = Track::named(path, features)?;
-    track.notes.extend(warning);
+    track.warnings.extend(warning);
     Ok(track)
 }
 

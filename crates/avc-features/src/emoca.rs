@@ -61,7 +61,7 @@ pub(crate) fn from_folder(folder: &Path) -> Result<Track, Error> {
     track.may_end_early = true;
     let crowded = frames.values().filter(|faces| faces.len() > 1).count();
     if crowded > 0 {
-        track.notes.push(message!(
+        track.warnings.push(message!(
             "{crowded} frames have several faces; the one most like the face before is used"
         ));
     }

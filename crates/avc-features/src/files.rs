@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
 use crate::{Error, ErrorKind, limits};
 
 /// How the names start that a folder's listing leaves out.
@@ -24,7 +26,8 @@ pub(crate) fn open(path: &Path, limit: u64) -> Result<(File, u64), Error> {
     Ok((File::open(path).map_err(Error::io(path))?, metadata.len()))
 }
 
-/// Reads UTF-8, or UTF-16 with its byte order mark. Other bytes become U+FFFD.
+/// Reads text in the encoding that it was saved in: UTF-8, UTF-16 with its byte order mark, or an older one such
+/// as Windows-1252.
 ///
 /// # Errors
 /// If it is no plain file, cannot be read, or is past [`limits::TEXT_BYTES`].
@@ -32,7 +35,12 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
     let mut bytes = Vec::new();
     let (mut file, _) = open(path, limits::TEXT_BYTES)?;
     file.read_to_end(&mut bytes).map_err(Error::io(path))?;
-    let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(&bytes);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // Lines of ASCII tell nothing, and would take most of the time.
+    for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
+        detector.feed(line, false);
+    }
+    let (text, _encoding, _had_errors) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
     Ok(text.into_owned())
 }
 

@@ -27,7 +27,7 @@ impl Track {
         pairs(self.features())
     }
 
-    /// Those pairs at other times, as [`sample_at`](Self::sample_at) gives them.
+    /// The labels of a track of labels at other times, as [`sample_at`](Self::sample_at) gives them.
     pub fn labels_at(&self, times: &[f64]) -> Option<Vec<Av>> {
         Some(pairs(self.sample_at(times)?.view()))
     }

@@ -46,7 +46,7 @@ impl Track {
                 for time in times.iter_mut() {
                     *time /= 1000.0;
                 }
-                self.notes.push(message!(
+                self.warnings.push(message!(
                     "at {fps} fps, `{name}` must be in milliseconds, and is read so"
                 ));
                 self.set_fps(fps)
@@ -57,7 +57,7 @@ impl Track {
                 set_to("roles", format!("{name}=time-ms"))
             )),
             Some(fps) if own > FASTEST || (is_wall_clock && has_frames) => {
-                self.notes.push(message!(
+                self.warnings.push(message!(
                     "`{name}` gives {own} fps, so its times are not used, and its frames are \
                      taken to be at {fps} fps"
                 ));
@@ -69,7 +69,7 @@ impl Track {
                 setting("fps")
             )),
             None if is_wall_clock && has_frames => {
-                self.notes.push(message!(
+                self.warnings.push(message!(
                     "`{name}` is the time of day, and gives {own} fps; if it is when the frames \
                      were processed, give the video's rate with {}",
                     setting("fps")

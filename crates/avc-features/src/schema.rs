@@ -1,9 +1,12 @@
 use avc_core::LabelScale;
-use avc_jobs::{Message, message, setting};
+use avc_jobs::{Message, message, set_to, setting};
 use serde::{Deserialize, Serialize};
 
 use crate::front_end::JAW_NAMES;
 use crate::{Preparation, Roles};
+
+/// The extractors whose features no other tool gives.
+const ONLY_OURS: [&str; 2] = ["mesh", "dinov2"];
 
 /// What a dataset's numbers mean. A model records that of its training data.
 ///
@@ -91,6 +94,29 @@ impl Schema {
             }
         }
         None
+    }
+
+    /// Refuses features that only we make on one side, where the other side does not say what made its own. What we
+    /// make is recorded, so those are most likely another tool's, which a width of 50 would not give away.
+    pub fn unrecorded_extractor(&self, other: &Self) -> Option<Message> {
+        let recorded = match (&self.extractor, &other.extractor) {
+            (Some(name), None) | (None, Some(name)) => name,
+            _ => return None,
+        };
+        let is_only_ours = recorded.split(['+', ':']).any(|part| ONLY_OURS.contains(&part));
+        let have_same_names = !self.names.is_empty() && self.names == other.names;
+        if !is_only_ours || have_same_names {
+            return None;
+        }
+        let pair = match self.extractor {
+            Some(_) => {
+                format!("features of an unknown extractor, where those of `{recorded}` are needed")
+            }
+            None => {
+                format!("features of `{recorded}`, where those of an unknown extractor are needed")
+            }
+        };
+        Some(message!("{pair}; if the two are the same, {}", set_to("features_from", recorded)))
     }
 
     /// Why features that were prepared like `other`'s cannot stand in for these at all, if they cannot.

@@ -13,6 +13,9 @@ use crate::{
 /// What some tools write for a value that they lack.
 const MISSING: [f64; 3] = [-999.0, -9999.0, -99999.0];
 
+/// With this many frames of one face for each of several, the others are passers-by or false detections.
+const MOSTLY_ALONE: usize = 9;
+
 /// A column, or one item of the lists in it.
 #[derive(Clone, Copy)]
 struct Feature {
@@ -23,20 +26,20 @@ struct Feature {
 pub(crate) fn from_columns(columns: &Columns, choice: &FeatureChoice) -> Result<Track, Error> {
     let table = columns.table();
     let has_header = !table.names().is_empty();
-    let mut notes = columns.notes().to_vec();
+    let mut warnings = columns.warnings().to_vec();
     let features = if has_header && !choice.names.is_empty() {
         named_features(columns, &choice.names)?
     } else {
-        default_features(columns, choice, &mut notes)?
+        default_features(columns, choice, &mut warnings)?
     };
     let timeline = Timeline::of_columns(columns, columns.first_frame())?;
     limits::check_spread(table.path(), table.rows(), timeline.frames(), features.len())?;
-    notes.extend_from_slice(timeline.notes());
+    warnings.extend_from_slice(timeline.warnings());
 
     let mut values = Array2::from_elem((timeline.frames(), features.len()), f32::NAN);
     let mut angles = vec![f32::NAN; timeline.frames()];
     let pose = pose_columns(columns);
-    for (frame, row) in one_face_a_frame(columns, &timeline, features[0], &mut notes)? {
+    for (frame, row) in one_face_a_frame(columns, &timeline, features[0], &mut warnings)? {
         let of_row = read_row(columns, row, &features)?;
         values.row_mut(frame).assign(&aview1(&of_row));
         if let Some([pitch, yaw]) = pose {
@@ -45,7 +48,7 @@ pub(crate) fn from_columns(columns: &Columns, choice: &FeatureChoice) -> Result<
             angles[frame] = head_angle_from_euler(pitch, yaw);
         }
     }
-    notes.extend(rows_of_zeros(columns, &values));
+    warnings.extend(rows_of_zeros(columns, &values));
 
     let mut track = Track::named(table.path(), values)?;
     if has_header {
@@ -58,7 +61,7 @@ pub(crate) fn from_columns(columns: &Columns, choice: &FeatureChoice) -> Result<
     }
     track.columns = columns.all().to_vec();
     track.unknown_clock = columns.unknown_clock();
-    track.notes = notes;
+    track.warnings = warnings;
     Ok(track)
 }
 
@@ -129,7 +132,7 @@ fn list_item(name: &str) -> Option<(&str, usize)> {
 fn default_features(
     columns: &Columns,
     choice: &FeatureChoice,
-    notes: &mut Vec<Message>,
+    warnings: &mut Vec<Message>,
 ) -> Result<Vec<Feature>, Error> {
     let table = columns.table();
     let all = columns.all();
@@ -149,14 +152,14 @@ fn default_features(
         && choice.width == Some(numeric.len())
         && numeric.len() != places.len()
     {
-        notes.push(
+        warnings.push(
             "the model takes all of its columns of numbers, also those that only count up".into(),
         );
         places = numeric;
     }
     for column in those(&|column| places.binary_search(&column).is_err()) {
         let Column { name, role, reason } = &all[column];
-        let note = match reason {
+        let warning = match reason {
             Reason::Text => message!("the column `{name}` holds text, and is no feature"),
             Reason::CountsUp => message!(
                 "the column `{name}` only counts up, and is no feature; if it is the time or a \
@@ -169,9 +172,9 @@ fn default_features(
             }
             _ => continue,
         };
-        notes.push(note);
+        warnings.push(warning);
     }
-    notes.extend(left_out_by_name(columns, &places));
+    warnings.extend(left_out_by_name(columns, &places));
     let refusal = |cause: Message| Err(Error::new(ErrorKind::Column, table.path(), cause));
     let mut seen = HashSet::new();
     if let Some(&twice) = places.iter().find(|&&column| !seen.insert(&all[column].name)) {
@@ -301,12 +304,12 @@ struct Presence {
     total_confidence: f64,
 }
 
-/// The row of each frame that has a face: of the face seen most, else the most confident, else the first.
+/// The row of each frame that has a face. Of several people whom the table tells apart, it follows the one seen most.
 fn one_face_a_frame(
     columns: &Columns,
     timeline: &Timeline,
     first: Feature,
-    notes: &mut Vec<Message>,
+    warnings: &mut Vec<Message>,
 ) -> Result<Vec<(usize, usize)>, Error> {
     let mut sightings = sightings(columns, timeline, first)?;
     let mut seen: BTreeMap<&str, Presence> = BTreeMap::new();
@@ -325,23 +328,37 @@ fn one_face_a_frame(
         let before = sightings.len();
         sightings.retain(|sighting| sighting.face == *face);
         let others = before - sightings.len();
-        notes.push(message!(
+        warnings.push(message!(
             "it has {} faces; face {face}, which is seen most or best, is used, and {others} rows \
              are not",
             seen.len()
         ));
     }
-    let frames = || sightings.chunk_by(|a, b| a.frame == b.frame);
-    let crowded = frames().filter(|faces| faces.len() > 1).count();
-    if crowded > 0 {
-        let rule =
-            if columns.find(Role::Confidence).is_some() { "most confident" } else { "first" };
-        notes.push(message!("{crowded} frames have several faces; the {rule} is used"));
+    let (alone, crowded): (Vec<_>, Vec<_>) = sightings
+        .chunk_by(|a, b| a.frame == b.frame)
+        .partition(|faces| faces.iter().all(|face| is_same_row(columns, face.row, faces[0].row)));
+    if let Some(faces) = crowded.first() {
+        if crowded.len() > alone.len() / MOSTLY_ALONE {
+            let cause = message!(
+                "a second face in one frame, as in {} of its frames, and no column says whose each row is; give one the role `face` with {}, or keep one person's rows",
+                crowded.len(),
+                setting("roles")
+            );
+            return Err(columns.table().error(faces[1].row, cause));
+        }
+        warnings.push(message!(
+            "{} frames have several faces, and count as having none",
+            crowded.len()
+        ));
     }
-    let best = frames().filter_map(|faces| {
-        faces.iter().rev().max_by(|a, b| a.confidence.total_cmp(&b.confidence))
-    });
-    Ok(best.map(|sighting| (sighting.frame, sighting.row)).collect())
+    Ok(alone.iter().map(|faces| (faces[0].frame, faces[0].row)).collect())
+}
+
+/// Some tools write a row twice.
+fn is_same_row(columns: &Columns, row: usize, other: usize) -> bool {
+    let table = columns.table();
+    let is_same = |&column: &usize| table.text(row, column) == table.text(other, column);
+    row == other || columns.with_role(Role::Feature).iter().all(is_same)
 }
 
 fn sightings<'a>(
@@ -363,7 +380,7 @@ fn sightings<'a>(
             None => f64::NAN,
         };
         let face = match face {
-            Some(column) => table.text(row, column)?,
+            Some(column) => table.text(row, column),
             None => "",
         };
         let is_blank =

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use avc_jobs::Message;
 
 use crate::front_end::interpolation::usual_step;
-use crate::{Columns, Error, Role, Roles, Table, limits};
+use crate::{Columns, Error, Role, Table, limits};
 
 /// Where a table's rows lie in time, by its frame and time columns.
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub struct Timeline {
     frame_of_rows: Vec<usize>,
     times: Option<Vec<f64>>,
     numbering: Option<Numbering>,
-    notes: Vec<Message>,
+    warnings: Vec<Message>,
 }
 
 /// How a table numbers its frames.
@@ -29,14 +29,6 @@ pub struct Numbering {
 }
 
 impl Timeline {
-    /// Like [`of_columns`](Self::of_columns), with the roles that the table has by itself.
-    ///
-    /// # Errors
-    /// Those of [`of_columns`](Self::of_columns).
-    pub fn of_table(table: &Table, base: Option<usize>) -> Result<Self, Error> {
-        Self::of_columns(&Columns::of(table.clone(), &Roles::default()), base)
-    }
-
     /// Frames count from `base` if that is given and fits; else from 1 if the first row says so; else
     /// from 0. Rows may repeat a frame or skip some.
     ///
@@ -47,10 +39,10 @@ impl Timeline {
         Self::of_rows(columns, &(0..columns.table().rows()).collect::<Vec<_>>(), base)
     }
 
-    /// Likewise, of only these rows in this order.
+    /// The timeline of only these rows, in this order.
     ///
     /// # Errors
-    /// Those of [`of_columns`](Self::of_columns).
+    /// If a frame or a time is no number, runs backwards, or is past the [`limits`].
     pub fn of_rows(columns: &Columns, rows: &[usize], base: Option<usize>) -> Result<Self, Error> {
         let table = columns.table();
         let times = match columns.times()? {
@@ -63,7 +55,8 @@ impl Timeline {
             (None, None) if is_one_picture(columns)? => vec![0; rows.len()],
             (None, None) => (0..rows.len()).collect(),
         };
-        let mut timeline = Self { frame_of_rows, times: None, numbering: None, notes: Vec::new() };
+        let mut timeline =
+            Self { frame_of_rows, times: None, numbering: None, warnings: Vec::new() };
         if let Some(column) = columns.find(Role::Frame)
             && let Some(&row) = rows.first()
         {
@@ -77,16 +70,16 @@ impl Timeline {
         timeline.times = times.and_then(|times| timeline.times_of_frames(&times));
         if timeline.times.as_deref().is_some_and(is_coarse) {
             timeline.times = None;
-            let note = "most of its frames share their time with the one before, so the times are \
+            let warning = "most of its frames share their time with the one before, so the times are \
                         not used";
-            timeline.notes.push(note.into());
+            timeline.warnings.push(warning.into());
         }
         Ok(timeline)
     }
 
     /// What was concluded that the table does not say.
-    pub fn notes(&self) -> &[Message] {
-        &self.notes
+    pub fn warnings(&self) -> &[Message] {
+        &self.warnings
     }
 
     #[doc(hidden)]
@@ -102,6 +95,15 @@ impl Timeline {
     /// Each row's frame, from 0.
     pub fn frame_of_rows(&self) -> &[usize] {
         &self.frame_of_rows
+    }
+
+    /// When each row is, in seconds. Frames without times are taken to be at a camera's usual rate.
+    pub fn time_of_rows(&self) -> Vec<f64> {
+        const USUAL_RATE: f64 = 25.0;
+        let time = |&frame: &usize| {
+            self.times.as_ref().map_or(frame as f64 / USUAL_RATE, |times| times[frame])
+        };
+        self.frame_of_rows.iter().map(time).collect()
     }
 
     /// Each frame's time in seconds, if the table has times.
@@ -205,8 +207,7 @@ fn is_one_picture(columns: &Columns) -> Result<bool, Error> {
         return Ok(false);
     }
     let rows = columns.table().rows();
-    let faces: HashSet<&str> =
-        (0..rows).map(|row| columns.table().text(row, column)).collect::<Result<_, _>>()?;
+    let faces: HashSet<&str> = (0..rows).map(|row| columns.table().text(row, column)).collect();
     Ok(faces.len() == rows)
 }
 

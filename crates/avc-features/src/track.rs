@@ -76,7 +76,7 @@ pub struct Track {
     pub(crate) head_angles: Option<Vec<f32>>,
     pub(crate) jaw: Option<Array2<f32>>,
     pub(crate) may_end_early: bool,
-    pub(crate) notes: Vec<Message>,
+    pub(crate) warnings: Vec<Message>,
     pub(crate) applied: Preparation,
     pub(crate) columns: Vec<Column>,
     pub(crate) unknown_clock: Option<Counter>,
@@ -115,7 +115,7 @@ impl Track {
             head_angles: None,
             jaw: None,
             may_end_early: false,
-            notes: Vec::new(),
+            warnings: Vec::new(),
             applied: Preparation::default(),
             columns: Vec::new(),
             unknown_clock: None,
@@ -127,7 +127,7 @@ impl Track {
     /// values, jaw; or OpenFace's Euler angles.
     ///
     /// # Errors
-    /// Those of [`read`](Self::read), and if the file has another number of frames, or has no head
+    /// If the file cannot be read, has another number of frames, or has no head
     /// angles and neither 3 nor 6 values a frame.
     pub fn read_pose(&mut self, path: &Path) -> Result<(), Error> {
         let pose = Self::read(path)?;
@@ -171,7 +171,7 @@ impl Track {
     /// Declares the frame rate. Times, if it has them, still say when each frame is.
     ///
     /// # Errors
-    /// Those of [`limits::check_rate`].
+    /// If the rate is outside the [`limits`].
     pub fn set_fps(&mut self, fps: f64) -> Result<(), Error> {
         self.fps = Some(limits::check_rate(&self.path, fps)?);
         Ok(())
@@ -272,8 +272,8 @@ impl Track {
     }
 
     /// Choices that the reader made, such as which of several faces to use.
-    pub fn notes(&self) -> &[Message] {
-        &self.notes
+    pub fn warnings(&self) -> &[Message] {
+        &self.warnings
     }
 
     /// Cuts it to `frames`, or extends it with invalid frames.
@@ -305,7 +305,7 @@ impl Track {
             times: self.times().map(|times| times[frames.clone()].to_vec()),
             head_angles: self.head_angles.as_ref().map(|angles| angles[frames.clone()].to_vec()),
             jaw: self.jaw.as_ref().map(rows),
-            notes: Vec::new(),
+            warnings: Vec::new(),
             applied: self.applied.clone(),
             columns: self.columns.clone(),
             unknown_clock: None,

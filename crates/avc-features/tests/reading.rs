@@ -86,7 +86,7 @@ fn failed_and_missing_frames_keep_their_place() {
     let repeated =
         read("a.csv", "frame,FaceScore,smile\n0,0.9,1\n1,0.6,2\n1,0.8,3\n4,0.9,4").unwrap();
     assert_eq!(first_column(&repeated), "[1.0, 3.0, NaN, NaN, 4.0]");
-    assert!(repeated.notes()[0].to_string().contains("most confident"));
+    assert!(repeated.warnings()[0].to_string().contains("most confident"));
 
     let failed = read("lost.csv", "frame,success,AU01_r\n1,0,0.1\n2,0,0.2").unwrap_err();
     assert!(failed.to_string().contains("lost.csv: no usable frames"), "{failed}");
@@ -196,7 +196,7 @@ fn users_text_stays_text() {
     let path = folder.path().join("ids.csv");
     write_table(&path, &["id", "value"], [vec!["=1+1".into(), (-1.5f32).into()]]).unwrap();
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "id,value\n'=1+1,-1.5\n");
-    assert_eq!(Table::read(&path, &["id"]).unwrap().text(0, 0).unwrap(), "=1+1");
+    assert_eq!(Table::read(&path, &["id"]).unwrap().text(0, 0), "=1+1");
     assert_eq!(safe_file_name("../<é>"), "%2E.%2F%3Cé%3E");
 }
 
@@ -280,7 +280,7 @@ fn real_files_load_with_their_values() {
 #[test]
 fn a_workbook_gives_its_one_fitting_visible_sheet_with_times_as_clock_text() {
     let read = |expected: &[&str]| Table::read(&fixture("sheets.xlsx"), expected);
-    assert_eq!(read(&["file", "start"]).unwrap().text(0, 1).unwrap(), "0:01:05.500");
+    assert_eq!(read(&["file", "start"]).unwrap().text(0, 1), "0:01:05.500");
     assert!(read(&["file"]).unwrap_err().to_string().contains("the sheets `Final` and `Other`"));
 }
 

@@ -16,7 +16,7 @@ pub(crate) struct Mark {
     pub(crate) job: Job,
     /// See [`source_hash`].
     pub(crate) source: String,
-    /// Of the contents, as they were written.
+    /// The hash of the contents, as they were written.
     pub(crate) sha256: String,
 }
 

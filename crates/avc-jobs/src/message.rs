@@ -163,7 +163,7 @@ impl Message {
     /// For `serialize_with`: stores messages as their pieces, so that they are read back whole.
     ///
     /// # Errors
-    /// Those of the serialiser.
+    /// If the serialiser fails.
     pub fn store_all<S: Serializer>(messages: &[Self], serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(messages.iter().map(|message| &message.0))
     }

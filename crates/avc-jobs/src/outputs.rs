@@ -80,7 +80,7 @@ impl Outputs {
     /// has no mark, as in the folders of earlier releases.
     ///
     /// # Errors
-    /// The same as for [`claim`](Self::claim).
+    /// If the path is an input or another output, or holds a file that this job may not replace.
     pub fn claim_listed(
         &mut self,
         path: &Path,
@@ -164,7 +164,7 @@ impl Output {
     /// Has `write` write the file at the path that it gets, and marks it as this job's.
     ///
     /// # Errors
-    /// Those of `write`, and if the mark cannot be written.
+    /// If `write` fails, or the mark cannot be written.
     pub fn write<E: From<FileError>>(
         &self,
         write: impl FnOnce(&Path) -> Result<(), E>,

@@ -1,4 +1,4 @@
-//! The page's released routes.
+//! The page's routes.
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -7,8 +7,10 @@ use avc_live::{FaceFinder, FaceModel, Frame, Image, Model, Page, Pipeline, Runti
 
 /// The head and the body of the answer.
 fn get(page: &Page, route: &str) -> (String, Vec<u8>) {
-    let mut connection = TcpStream::connect(page.address()).unwrap();
-    write!(connection, "GET {route} HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+    let address = page.address();
+    let (host, secret) = address.trim_end_matches('/').split_once('/').unwrap();
+    let mut connection = TcpStream::connect(host).unwrap();
+    write!(connection, "GET /{secret}{route} HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
     let mut answer = Vec::new();
     connection.read_to_end(&mut answer).unwrap();
     let end = answer.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap();

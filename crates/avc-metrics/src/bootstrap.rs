@@ -4,7 +4,10 @@ use avc_core::SeededRng;
 
 use crate::error::check_level;
 use crate::pooling::pool;
-use crate::{Error, Grouped, Interval, Metric, Pooling};
+use crate::{Error, Grouped, Interval, Metric, Pooling, students_t};
+
+/// Fisher's z of a perfect correlation would be infinite.
+const NEARLY_ONE: f64 = 1.0 - 1e-9;
 
 /// What a bootstrap draws whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,8 +51,16 @@ pub struct PairedDifference {
     pub verdict: Verdict,
 }
 
-/// A seeded percentile bootstrap over whole subjects or clips, so that it holds for video, whose
-/// frames are not independent. With under about 10 units its intervals are too narrow.
+/// A seeded bootstrap over whole subjects or clips, so that it holds for video, whose frames are not independent.
+///
+/// With n units, and `sd` the deviation of the score over the resamples, the interval is
+///
+/// ```text
+/// score ± t(n - 1) * sd * sqrt(n / (n - 1))
+/// ```
+///
+/// The resamples' own percentiles would cover only 85% with 6 units. A correlation's interval also takes in the same
+/// one on Fisher's z scale, which reaches further from ±1.
 ///
 /// ```
 /// use avc_metrics::{Accumulator, Bootstrap, Grouped, Metric, Verdict};
@@ -111,7 +122,20 @@ impl Bootstrap {
     /// # Errors
     /// If the level is not between 0 and 1.
     pub fn interval(&self, clips: &Grouped, metric: Metric) -> Result<Option<Interval>, Error> {
-        self.resample(clips, |drawn| self.score(clips, drawn, metric))
+        let Some(resampled) = self.resample(clips, |drawn| self.score(clips, drawn, metric))?
+        else {
+            return Ok(None);
+        };
+        let Interval { estimate, low, high } = resampled.interval(|score| score);
+        let (low, high) = match metric {
+            Metric::Rmse => (low.max(0.0), high),
+            Metric::Sagr => (low.max(0.0), high.min(1.0)),
+            Metric::Ccc | Metric::Pcc => {
+                let z = resampled.interval(|score| score.clamp(-NEARLY_ONE, NEARLY_ONE).atanh());
+                (low.min(z.low.tanh()).max(-1.0), high.max(z.high.tanh()).min(1.0))
+            }
+        };
+        Ok(Some(Interval { estimate, low, high }))
     }
 
     /// Compares two models on the same resamples. Both must hold the same clips in the same order.
@@ -138,6 +162,7 @@ impl Bootstrap {
             Some(self.score(first, drawn, metric)? - self.score(second, drawn, metric)?)
         })?;
         let Some(difference) = difference else { return Ok(None) };
+        let difference = difference.interval(|score| score);
 
         let sweep_by_chance = 2.0 * 0.5f64.powf(self.units(first).len() as f64);
         let first_is_higher = difference.low > 0.0;
@@ -183,7 +208,7 @@ impl Bootstrap {
         &self,
         clips: &Grouped,
         statistic: impl Fn(&[&[usize]]) -> Option<f64>,
-    ) -> Result<Option<Interval>, Error> {
+    ) -> Result<Option<Resampled>, Error> {
         check_level(self.level)?;
         let units = self.units(clips);
         let units: Vec<&[usize]> = units.iter().map(Vec::as_slice).collect();
@@ -202,17 +227,28 @@ impl Bootstrap {
         if values.is_empty() {
             return Ok(None);
         }
-        values.sort_by(f64::total_cmp);
-        let low = quantile(&values, (1.0 - self.level) / 2.0);
-        let high = quantile(&values, (1.0 + self.level) / 2.0);
-        Ok(Some(Interval { estimate, low, high }))
+        let n = units.len() as f64;
+        let reach = students_t(self.level, units.len() - 1) * (n / (n - 1.0)).sqrt();
+        Ok(Some(Resampled { estimate, values, reach }))
     }
 }
 
-/// Interpolated linearly, among at least one value.
-fn quantile(sorted: &[f64], share: f64) -> f64 {
-    let place = share * (sorted.len() - 1) as f64;
-    let below = sorted[place.floor() as usize];
-    let above = sorted[place.ceil() as usize];
-    below + place.fract() * (above - below)
+/// A score on the data as they are, and on each resample.
+struct Resampled {
+    estimate: f64,
+    values: Vec<f64>,
+    /// How many of the values' deviations the interval reaches each way.
+    reach: f64,
+}
+
+impl Resampled {
+    fn interval(&self, on_scale: fn(f64) -> f64) -> Interval {
+        let values = || self.values.iter().copied().map(on_scale);
+        let count = self.values.len() as f64;
+        let mean = values().sum::<f64>() / count;
+        let variance = values().map(|value| (value - mean).powi(2)).sum::<f64>() / count;
+        let estimate = on_scale(self.estimate);
+        let margin = self.reach * variance.sqrt();
+        Interval { estimate, low: estimate - margin, high: estimate + margin }
+    }
 }

@@ -61,20 +61,20 @@ impl Concordance {
         let variance = (1.0 - r * r) * b * b * (1.0 - c * c) + 2.0 * c * c * b * (1.0 - c) * u * u
             - (c * b * u * u).powi(2) / 2.0;
         let standard_error = (variance.max(0.0) / (n - 2.0)).sqrt();
-        let reach = normal_quantile(level) * standard_error / (1.0 - c * c);
+        let z = bisect(9.0, level, probability_within);
+        let reach = z * standard_error / (1.0 - c * c);
         let end = |reach: f64| if c.abs() < 1.0 { (c.atanh() + reach).tanh() } else { c };
         let ccc = Interval { estimate: c, low: end(-reach), high: end(reach) };
         Ok(Some(Self { ccc, scale_shift, location_shift: u, bias_factor: b }))
     }
 }
 
-/// The z for which a standard normal lies within ±z with probability `level`.
-fn normal_quantile(level: f64) -> f64 {
+/// Where between 0 and `high` a rising probability reaches `level`.
+pub(crate) fn bisect(mut high: f64, level: f64, probability: impl Fn(f64) -> f64) -> f64 {
     let mut low = 0.0;
-    let mut high = 9.0;
     for _ in 0..60 {
         let middle = f64::midpoint(low, high);
-        if probability_within(middle) < level {
+        if probability(middle) < level {
             low = middle;
         } else {
             high = middle;
@@ -83,7 +83,7 @@ fn normal_quantile(level: f64) -> f64 {
     low
 }
 
-/// `sqrt(2 / π) exp(-z² / 2) (z + z³ / 3 + z⁵ / (3 * 5) + ...)`.
+/// That a standard normal lies within ±z: `sqrt(2 / π) exp(-z² / 2) (z + z³ / 3 + z⁵ / (3 * 5) + ...)`.
 fn probability_within(z: f64) -> f64 {
     let mut sum = 0.0;
     let mut term = z;

@@ -10,6 +10,7 @@ mod moments;
 mod pooling;
 mod ratings;
 mod scores;
+mod student;
 #[cfg(feature = "candle")]
 mod tensor_loss;
 
@@ -26,3 +27,4 @@ pub use moments::Sample;
 pub use pooling::{Grouped, Pooling};
 pub use ratings::{Agreement, Fusion, RaterProfile, Ratings};
 pub use scores::{Divisor, Metric, Scores};
+pub use student::students_t;

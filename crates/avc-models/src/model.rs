@@ -20,7 +20,7 @@ pub(crate) struct Record {
     pub(crate) scaling: Option<Scaling>,
     pub(crate) training: Option<Training>,
     pub(crate) split: Split,
-    /// Those whom it trained on before it was fine-tuned.
+    /// The people whom it trained on before it was fine-tuned.
     pub(crate) earlier_subjects: BTreeSet<String>,
     /// Whether its weights came from a bare state dict, and so were trained on unscaled features.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -79,8 +79,11 @@ impl Model {
         let mut weights = Vec::new();
         for tensor in network.shape(schema.width)?.tensors() {
             let mut rng = SeededRng::new(seed, &tensor.name, 0);
-            let bound =
-                if network.kind().is_frozen(&network, &tensor.name) { 0.0 } else { tensor.bound };
+            let bound = if network.architecture.is_frozen(&network, &tensor.name) {
+                0.0
+            } else {
+                tensor.bound
+            };
             weights.extend((0..tensor.size()).map(|_| rng.uniform(-bound, bound) as f32));
         }
         Self::from_parts(Record::new(network, schema), weights, Device::Cpu)
@@ -132,7 +135,7 @@ impl Model {
 
     /// Records what the data that it was fine-tuned on says: how its labels were read, and whatever the
     /// model did not know of its features.
-    pub fn note_training_data(&mut self, data: &Schema) {
+    pub fn record_training_data(&mut self, data: &Schema) {
         let own = &mut self.record.schema;
         if own.names.is_empty() {
             own.names.clone_from(&data.names);
@@ -187,13 +190,13 @@ impl Model {
         let inputs = self.inputs();
         let network = self.network();
         let start = batch.frames.len();
-        let keeps_time = network.kind().keeps_time();
+        let keeps_time = network.architecture.keeps_time();
         let front_end = self.front_end();
         let leading = features.slice(s![.., ..inputs]);
         for (frame, usable) in leading.rows().into_iter().zip(usable_rows(features)) {
             if usable {
                 front_end.append_scaled(frame, &mut batch.frames);
-            } else if network.kind().sees_gaps() {
+            } else if network.architecture.sees_gaps() {
                 batch.frames.resize(batch.frames.len() + inputs, 0.0);
             }
         }

@@ -84,10 +84,6 @@ impl Network {
         self.shape(width).map(drop)
     }
 
-    pub(crate) fn kind(&self) -> Architecture {
-        self.architecture
-    }
-
     pub(crate) fn inputs(&self, width: usize) -> usize {
         self.leading_features.map_or(width, |leading| leading.get().min(width))
     }

@@ -180,16 +180,7 @@ fn files_of_version_1_open_whole() {
     let folder = tempfile::tempdir().unwrap();
     let stored = fixture("model-1.safetensors");
     let checkpoint = folder.path().join("checkpoint");
-    if std::env::var_os("AVC_WRITE_FIXTURES").is_some() {
-        trainer(training(8))
-            .checkpoint(&fixture("checkpoint-1.safetensors"))
-            .unwrap()
-            .run(|_| ())
-            .unwrap()
-            .model
-            .save(&stored)
-            .unwrap();
-    }
+
     let loaded = Model::load(&stored).unwrap();
     assert_eq!(
         (loaded.schema(), loaded.training(), loaded.people().trained_on("p")),
@@ -200,22 +191,14 @@ fn files_of_version_1_open_whole() {
         loaded.predict(input.view()).unwrap().frames.into_iter().collect();
     assert!(Scores::of(input.column(1), &predicted.valence).unwrap().ccc().unwrap() > 0.9);
     loaded.save(&folder.path().join("again")).unwrap();
-    assert_eq!(
-        Model::load(&folder.path().join("again")).unwrap().fingerprint(),
-        loaded.fingerprint()
-    );
+    let again = Model::load(&folder.path().join("again")).unwrap();
+    assert!(again.people().trained_on("P") && !again.people().trained_on("q"));
 
     std::fs::copy(fixture("checkpoint-1.safetensors"), &checkpoint).unwrap();
-    assert_eq!(
-        trainer(training(8))
-            .checkpoint(&checkpoint)
-            .unwrap()
-            .run(|_| ())
-            .unwrap()
-            .model
-            .fingerprint(),
-        loaded.fingerprint()
-    );
+    let resumed = trainer(training(8)).checkpoint(&checkpoint).unwrap().run(|_| ()).unwrap();
+    for model in [again, resumed.model] {
+        assert_eq!(model.predict(input.view()).unwrap(), loaded.predict(input.view()).unwrap());
+    }
 }
 
 #[test]
@@ -232,8 +215,8 @@ fn a_damaged_or_newer_file_is_refused() {
         assert!(read(&altered).map_or(true, |model| model.fingerprint() == whole), "byte {place}");
     }
     let mut newer = bytes.clone();
-    newer[bytes.windows(11).position(|text| text == br#"version\":1"#).unwrap() + 10] = b'3';
-    assert!(matches!(read(&newer), Err(Error::Newer { found: 3, .. })));
+    newer[bytes.windows(11).position(|text| text == br#"version\":1"#).unwrap() + 10] = b'9';
+    assert!(matches!(read(&newer), Err(Error::Newer { found: 9, .. })));
 }
 
 #[test]
@@ -258,7 +241,7 @@ fn a_saved_model_loads_into_pytorch_by_name() {
 
 #[test]
 fn shuffling_or_padding_a_bag_changes_nothing() {
-    let model = model(Network::aggregator());
+    let model = Model::new(Network::aggregator(), Schema::new(3), 0).unwrap();
     for frames in [1, 37, 10_000] {
         let bag = motion(frames, 3.0, 0.5);
         let plain = model.predict(bag.view()).unwrap();

@@ -115,7 +115,7 @@ pub(crate) fn is_video(path: &Path) -> bool {
     Media::at(path).ok().flatten().is_some_and(|media| media.is_video())
 }
 
-/// Of those of these files that may be recordings in another format.
+/// A warning of the files among these that may be recordings in another format.
 pub(crate) fn warn_of_unknown_formats<'a>(
     files: impl IntoIterator<Item = &'a PathBuf>,
     observer: Observer,

@@ -4,7 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use avc_datasets::{Roles, roles_or_text};
-use avc_models::{Device, InferenceSettings};
+use avc_features::Schema;
+use avc_models::{Device, InferenceSettings, Model};
 use avc_vision::ExtractorChoice;
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +48,8 @@ pub struct Settings {
     pub neutral: Option<PathBuf>,
     /// Makes each person's estimates relative to their mean over this many seconds from when they appear.
     pub neutral_seconds: Option<f64>,
+    /// The extractor that made features of which nothing records it: a feature file's, or those that the model learned from.
+    pub features_from: Option<String>,
     /// The head poses of a feature file, for a model that uses them.
     pub pose: Option<PathBuf>,
     /// Roles for the columns of a feature file, beside those that the model records.
@@ -54,4 +57,13 @@ pub struct Settings {
     pub roles: Roles,
     /// Where the model runs.
     pub device: Option<Device>,
+}
+
+impl Settings {
+    /// The features that a model takes, with what these settings say of an extractor that it does not record.
+    pub(crate) fn schema_of(&self, model: &Model) -> Schema {
+        let mut schema = model.schema().clone();
+        schema.extractor = schema.extractor.or(self.features_from.clone());
+        schema
+    }
 }

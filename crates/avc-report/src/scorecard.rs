@@ -29,8 +29,8 @@ struct Rival {
 /// Scores for arousal and valence. Print it, or serialise it.
 ///
 /// ```
-/// use avc_metrics::Accumulator;
-/// use avc_report::{Av, Grouped, Pooling, Scorecard};
+/// use avc_metrics::{Accumulator, Grouped, Pooling};
+/// use avc_report::{Av, Scorecard};
 ///
 /// let mut clip = Accumulator::new();
 /// clip.add(&[1.0, 2.0, 3.0, 4.0], &[2.0, 3.0, 4.0, 5.0])?;
@@ -110,8 +110,7 @@ impl Scorecard {
         let has_interval = intervals.arousal.or(intervals.valence).is_some();
         if has_interval && self.subjects < Self::ENOUGH_PEOPLE {
             self.warning = Some(format!(
-                "the intervals rest on only {} people or files, and are likely too narrow; trust \
-                 them from {} on",
+                "the intervals rest on only {} people or files; trust them from {} on",
                 self.subjects,
                 Self::ENOUGH_PEOPLE
             ));
@@ -144,12 +143,7 @@ impl Scorecard {
         self.axes.as_ref().map(|axis| axis.ccc_interval)
     }
 
-    /// The scores of the predictions that these were compared with.
-    pub fn other_scores(&self) -> Av<Option<Scores>> {
-        self.axes.as_ref().map(|axis| Some(axis.against.as_ref()?.scores))
-    }
-
-    /// The difference in CCC from those, with its interval and verdict.
+    /// The difference in CCC from the other predictions, with its interval and verdict.
     pub fn differences(&self) -> Av<Option<PairedDifference>> {
         self.axes.as_ref().map(|axis| axis.against.as_ref()?.comparison)
     }
@@ -192,8 +186,8 @@ impl fmt::Display for Scorecard {
             }
             write!(f, "{name}  {}", line(axis.scores))?;
             if let Some(Interval { low, high, .. }) = axis.ccc_interval {
-                let doubt = if self.warning.is_some() { ", from too few people" } else { "" };
-                write!(f, " (95% interval of CCC {low:.3} to {high:.3}{doubt})")?;
+                let caveat = if self.warning.is_some() { ", from too few people" } else { "" };
+                write!(f, " (95% interval of CCC {low:.3} to {high:.3}{caveat})")?;
             }
             writeln!(f)?;
             let Some(rival) = &axis.against else { continue };

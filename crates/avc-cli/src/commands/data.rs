@@ -117,6 +117,7 @@ const RATERS_FLAGS: &[Flag] = &[
         "What the subfolders' names are; the files' names are the other [default: recordings]",
     ),
     flag("drop", Kind::List, "NAMES", "Leave these raters out"),
+    switch("keep-inverted", "Also fuse raters who run against the others"),
     number("max-delay", "SECONDS", "The largest delay between raters to search [default: 5]"),
     path("report", "FILE.html", "Write one page with the figures and the traces"),
     HOLD_LABELS,

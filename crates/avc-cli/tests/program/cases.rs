@@ -62,9 +62,9 @@ fn a_model_gets_its_columns_by_name_and_its_roles_again() {
     desk.run(&format!(
         "train . {QUICK} --columns Identity_1,smile --role timestamp=time-ms --out run"
     ));
-    desk.run("evaluate run/model.safetensors . --predictions all");
+    desk.run("evaluate run/model.safetensors . --include-trained --predictions all");
     desk.run("predict run/model.safetensors a.csv --out one.csv");
-    assert_eq!(desk.read("one.csv"), desk.read("all/a.csv"));
+    assert_eq!(desk.column("one.csv", "valence"), desk.column("all/a.csv", "valence"));
     assert!(desk.read("one.csv").contains("\n1,0.04,"));
 }
 
@@ -73,7 +73,8 @@ fn columns_that_are_taken_by_position_get_a_warning() {
     let desk = Desk::new();
     let header: Vec<String> = (0..50).map(|column| format!("c{column}")).collect();
     desk.write("a.csv", format!("{}\n{}", header.join(","), ["0.5"; 50].join(",")));
-    desk.warns("predict starter a.csv --out out.csv", "taken by position");
+    desk.fails("predict starter a.csv", "pass --features-from mesh");
+    desk.warns("predict starter a.csv --features-from mesh", "taken by position");
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn one_persons_recordings_are_split_and_adapting_is_reported() {
 fn intervals_from_few_people_and_unmodelled_comfort_are_pointed_out() {
     let desk = Desk::with_sample();
     desk.warns(&format!("train hri-avc {QUICK} --out run"), "`comfort` column is not modelled");
-    let (all, warnings) = desk.run("evaluate run/model.safetensors hri-avc");
+    let (all, warnings) = desk.run("evaluate run/model.safetensors hri-avc --include-trained");
     assert!(all.contains("interval") && !(all + &warnings).contains("too few"));
 
     for person in ["a", "b"] {
@@ -82,16 +82,20 @@ fn intervals_from_few_people_and_unmodelled_comfort_are_pointed_out() {
 #[ignore = "needs all the face models, ffmpeg and ../shared"]
 fn streaming_a_video_gives_the_values_of_live() {
     let desk = Desk::new();
-    let video = "SHARED/faces/one-person-smiling.gif";
+    let video = "SHARED/faces/two-people-turning.gif";
     for model in ["starter", "general"] {
-        desk.run(&format!("predict {model} {video} --streaming --out streamed.csv"));
+        desk.run(&format!("predict {model} {video} --everyone --streaming --out {model}.csv"));
         let (lines, _) = desk.run(&format!("live {video} --model {model} --every-frame --json"));
-        let table = desk.read("streamed.csv");
-        assert_eq!(table.lines().count(), lines.lines().count() + 1);
-        for (row, line) in table.lines().skip(1).zip(lines.lines()) {
+        let mut live = Vec::new();
+        for line in lines.lines() {
             let reading: serde_json::Value = serde_json::from_str(line).unwrap();
-            let valence: f64 = row.split(',').nth(3).unwrap().parse().unwrap();
-            assert!((valence - number(&reading["people"][0]["valence"])).abs() < 1e-6, "{row}");
+            let people = reading["people"].as_array().unwrap().iter();
+            let seen = people.filter(|person| person["held"] == false);
+            live.extend(seen.map(|person| number(&person["valence"]) as f32));
         }
+        let streamed = desk.column(&format!("{model}.csv"), "valence");
+        let (held, seen): (Vec<f32>, Vec<f32>) =
+            streamed.iter().map(|&value| value as f32).partition(|value| value.is_nan());
+        assert!(!held.is_empty() && seen == live, "{model}");
     }
 }

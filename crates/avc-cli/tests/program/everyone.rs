@@ -2,22 +2,14 @@
 
 use std::process::Command;
 
-use avc_features::Table;
-
 use crate::{Desk, number};
 
 const PAIR: &str = "SHARED/faces/two-people-turning.gif";
 const H264: &str = "-pix_fmt yuv420p -preset ultrafast";
 
-fn column(desk: &Desk, file: &str, name: &str) -> Vec<f64> {
-    let table = Table::read(&desk.path(file), &[name]).unwrap();
-    let column = table.require(&[name]).unwrap();
-    (0..table.rows()).map(|row| table.number(row, column).unwrap()).collect()
-}
-
 /// A column of one person's rows.
 fn own(desk: &Desk, file: &str, name: &str, person: usize) -> Vec<f64> {
-    let rows = column(desk, file, name).into_iter().zip(column(desk, file, "person"));
+    let rows = desk.column(file, name).into_iter().zip(desk.column(file, "person"));
     rows.filter(|(_, owner)| *owner == person as f64).map(|(value, _)| value).collect()
 }
 
@@ -59,26 +51,35 @@ fn a_pair_keeps_its_numbers_after_a_minute_away_and_a_change_of_sides() {
 
     desk.write("sides.csv", "file,subject,person,arousal,valence\nswap,a,left,0,0\n");
     desk.fails("extract swap.mp4 --everyone --labels sides.csv --out data", "change sides");
-    assert!(desk.path("data/people/swap.mp4.png").exists());
+    assert!(!desk.path("data/people").exists());
 }
 
 #[test]
 #[ignore = "needs the face models, ffmpeg and real footage"]
-fn one_series_of_two_people_gets_a_warning() {
+fn one_face_is_a_group_of_one() {
     let desk = study();
     let leaving = "drawbox=w=240:t=fill:enable='gt(t,2)'";
     desk.ffmpeg(&format!("-stream_loop 1 -i {PAIR} -vf {leaving} {H264} two.mp4"));
-    for command in [
-        "predict starter two.mp4 --out two.csv",
-        "extract two.mp4 --out data",
-        "extract two.mp4 --out data",
-    ] {
-        desk.warns(command, "the followed person changes at 7.");
-    }
+    desk.warns("predict starter two.mp4 --out main.csv", "other faces were seen");
+    desk.run("predict starter two.mp4 --everyone --out both.csv");
+    let both = desk.read("both.csv");
+    let is_in_both = |row: &str| both.contains(&row.splitn(4, ',').last().unwrap().to_owned());
+    assert!(desk.read("main.csv").lines().all(is_in_both));
+    assert_eq!(desk.json("score both.csv both.csv")["subjects"], 2);
+    desk.write("labels.csv", "time,arousal,valence\n0,0,0\n9,1,1\n");
+    desk.fails("score labels.csv both.csv", "nothing says who is who");
+    desk.run("score labels.csv main.csv");
+
     let (_, said) = desk.run("predict starter videos/one.mp4 --out alone.csv");
     assert_eq!(said, "");
     desk.run("predict starter videos/one.mp4 --everyone --out all.csv");
-    assert_eq!(column(&desk, "alone.csv", "valence"), column(&desk, "all.csv", "valence"));
+    assert_eq!(desk.read("alone.csv"), desk.read("all.csv"));
+
+    let engine = avc_pipeline::Engine::load("starter").unwrap();
+    let video = desk.path("videos/one.mp4");
+    let estimates = std::thread::spawn(move || engine.predict(video)).join().unwrap();
+    estimates.unwrap().write_csv(desk.path("library.csv")).unwrap();
+    assert_eq!(desk.read("library.csv"), desk.read("alone.csv"));
 }
 
 #[test]
@@ -88,9 +89,9 @@ fn a_folder_goes_on_past_bad_files_and_resumes() {
     desk.write("videos/broken.mp4", "no video");
     desk.ffmpeg(&format!("-f lavfi -i color=gray:d=1 {H264} videos/empty.mp4"));
     let command = "predict starter videos --everyone --out tables --summary all.csv";
-    let found = desk.json(command);
+    let (found, _) = desk.partly(command);
     assert!(found["left_out"][1].as_str().unwrap().contains("empty.mp4: no face was found"));
-    assert_eq!(column(&desk, "all.csv", "person"), [0.0, 1.0, 2.0, 0.0, 0.0, 1.0]);
+    assert_eq!(desk.column("all.csv", "person"), [0.0, 1.0, 2.0, 0.0, 0.0, 1.0]);
     assert!(desk.read("all.csv").contains("\nlate/three.mp4,2,all,0,"));
 
     let written = |name| std::fs::metadata(desk.path(name)).unwrap().modified().unwrap();
@@ -98,13 +99,13 @@ fn a_folder_goes_on_past_bad_files_and_resumes() {
     let table = desk.read("tables/two.csv");
     let time = written("tables/one.csv");
     desk.write("tables/two.csv", &table[..500]);
-    assert_eq!(desk.json(command), found);
+    assert_eq!(desk.partly(command).0, found);
     assert_eq!(
         (desk.read("all.csv"), desk.read("tables/two.csv"), written("tables/one.csv")),
         (summary, table, time)
     );
 
-    desk.run("predict starter videos --everyone --summary alone.csv");
+    desk.partly("predict starter videos --everyone --summary alone.csv");
     assert_eq!(desk.read("alone.csv"), desk.read("all.csv"));
     desk.fails("predict starter videos --out tables", "differs in `everyone`");
     desk.fails("predict starter videos --out all.csv", "need a folder");
@@ -112,7 +113,7 @@ fn a_folder_goes_on_past_bad_files_and_resumes() {
     desk.write("videos/one.csv", "time,arousal,valence\n0,0,0\n");
     desk.fails("predict starter videos --out videos", "would be written over");
     desk.run("predict starter videos/one.mp4 videos/late/three.mp4 --out chosen");
-    assert!(desk.read("chosen/late/three.csv").starts_with("frame,time,arousal"));
+    assert!(desk.read("chosen/late/three.csv").starts_with("frame,time,person,arousal"));
 }
 
 #[test]
@@ -183,16 +184,7 @@ fn an_annotated_video_keeps_its_uneven_times_and_its_sound() {
     let [before, after] = ["before.csv", "after.csv"].map(|file| own(&desk, file, "time", 0));
     assert!(before[0] >= 0.5 && before.len() == after.len());
     assert!(before.iter().zip(&after).all(|(a, b)| (a - b).abs() < 0.002), "{before:?} {after:?}");
-    let probe = [
-        "-v",
-        "error",
-        "-select_streams",
-        "a",
-        "-show_entries",
-        "stream=duration",
-        "-of",
-        "csv=p=0",
-    ];
+    let probe = "-v error -select_streams a -show_entries stream=duration -of csv=p=0".split(' ');
     let sound =
         Command::new("ffprobe").args(probe).arg(desk.path("shown.mp4")).output().unwrap().stdout;
     assert!((String::from_utf8(sound).unwrap().trim().parse::<f64>().unwrap() - 6.0).abs() < 0.05);
@@ -210,7 +202,7 @@ fn an_annotated_video_keeps_its_uneven_times_and_its_sound() {
 #[ignore = "needs the face models, ffmpeg and real footage"]
 fn extraction_makes_a_sample_of_each_person_or_of_the_picked_one() {
     let desk = study();
-    assert_eq!(desk.json("extract videos --everyone --out data")["samples"], 6);
+    assert_eq!(desk.json("extract videos --everyone --contact-sheets --out data")["samples"], 6);
     let features = |id: &str| desk.bytes(&format!("data/features/{id}.npy"));
     assert_ne!(features("two_person0"), features("two_person1"));
     assert_eq!(
@@ -223,7 +215,7 @@ fn extraction_makes_a_sample_of_each_person_or_of_the_picked_one() {
         "file,subject,person,arousal,valence\ntwo,ann,Left,0,0.5\ntwo,bo,right,0,0\ntwo,bo,1,0,0\n\
          three,cy,3,0,0\none,bo,left,0,0\n",
     );
-    let summary = desk.json("extract videos --everyone --labels labels.csv --out data");
+    let (summary, _) = desk.partly("extract videos --everyone --labels labels.csv --out data");
     assert!(summary["left_out"][0].as_str().unwrap().contains("it has no person 3"));
     assert!(summary["left_out"][1].as_str().unwrap().contains("never shows two people"));
     assert_eq!(features("two_right"), features("two_person1"));

@@ -55,7 +55,7 @@ fn videos_and_a_table_go_through_extract_to_train() {
         "file,subject,start,end,arousal,valence\nAnn,a,0,0.5,0,1\nAnn,a,0:00.5,0:02,1,1\n\
          bo,b,1,,0,0\ncy,c,7,9,0,0\nnobody,d,0,1,0,0\n",
     );
-    let summary = desk.json(extract);
+    let (summary, _) = desk.partly(extract);
     assert_eq!((number(&summary["samples"]), number(&summary["frames"])), (3.0, 30.0));
     assert!(
         summary["left_out"][0].as_str().unwrap().contains("no video or image `nobody`")
@@ -74,18 +74,12 @@ fn videos_and_a_table_go_through_extract_to_train() {
     let warnings = desk.run(extract).1;
     assert_eq!(desk.read(&format!("{}/Ann.csv", kept(&warnings))), "mine");
     desk.run(&format!("train data {QUICK} --out run"));
-    desk.fails(
-        "evaluate run/model.safetensors data --predictions data/labels",
-        "may hold true labels",
-    );
+    desk.fails("evaluate run/model.safetensors data --predictions data/labels", "data/labels");
     desk.fails(
         "predict run/model.safetensors videos/bo.mp4 --out videos/bo.mp4",
         "it is the input",
     );
-    assert_eq!(
-        number(&desk.json("predict run/model.safetensors videos/bo.mp4 --out bo.csv")["frames"]),
-        20.0
-    );
+    assert_eq!(desk.predicted("run/model.safetensors videos/bo.mp4")["usable_frames"], 20);
     assert_eq!(
         desk.run("live videos/bo.mp4 --model run/model.safetensors --every-frame")
             .0
@@ -178,17 +172,17 @@ fn kills_shards_a_full_disk_and_bad_files_lose_nothing() {
     let desk = with_videos();
     desk.write("videos/cut.mp4", &desk.bytes("videos/bo.mp4")[..3000]);
     desk.ffmpeg("-f lavfi -i testsrc=duration=0.2 videos/empty.mp4");
-    let warnings = desk.run("extract videos --out whole").1;
+    let warnings = desk.partly("extract videos --out whole").1;
     assert!(
         warnings.contains("cut.mp4: ffmpeg finds no video")
-            && warnings.contains("empty.mp4: no usable frames"),
+            && warnings.contains("empty.mp4: no face was found"),
         "{warnings}"
     );
     with_a_full_disk(&desk, 1, "extract videos --out killed");
     kill_repeatedly(&desk, "extract videos --out killed");
-    desk.run("extract videos --out killed");
+    desk.partly("extract videos --out killed");
     assert_eq!(desk.json("extract videos --out shards --shard 1/2")["finished"], false);
-    desk.run("extract videos --out shards --shard 0/2");
+    desk.partly("extract videos --out shards --shard 0/2");
     for (folder, file) in ["killed", "shards"]
         .into_iter()
         .flat_map(|folder| ["manifest.csv", "features/bo.npy"].map(|file| (folder, file)))
@@ -197,7 +191,7 @@ fn kills_shards_a_full_disk_and_bad_files_lose_nothing() {
     }
 
     desk.write("whole/manifest.csv", "edited");
-    let warnings = desk.run("extract videos --out whole").1;
+    let warnings = desk.partly("extract videos --out whole").1;
     assert_eq!(desk.read(kept(&warnings)), "edited");
     desk.write("other/manifest.csv", "someone's");
     desk.fails("extract videos --out other", "it has `manifest.csv`");
@@ -229,14 +223,15 @@ fn the_starter_predicts_photos() {
     let desk = Desk::new();
     desk.write("photos/b.png", std::fs::read(crate::shared("faces/astronaut.png")).unwrap());
     desk.ffmpeg("-f lavfi -i color=gray:size=64x64 -frames:v 1 photos/a.jpg");
-    assert!(number(&desk.json("predict starter photos/b.png --out one.csv")["valence"]) > 0.3);
+    assert!(number(&desk.predicted("starter photos/b.png --out one.csv")["valence"]) > 0.3);
     desk.fails("predict starter photos/a.jpg --out none.csv", "a.jpg: no face was found");
     desk.run("predict starter photos --out all.csv");
     let smile = desk.read("one.csv").lines().last().unwrap().replacen('0', "1", 1);
     assert_eq!(
         desk.read("all.csv"),
         format!(
-            "frame,image,arousal,valence,detection_score,face_size\n0,a.jpg,NaN,NaN,NaN,NaN\n\
+            "frame,image,person,arousal,valence,detection_score,face_size,x,y,width,height\n\
+             0,a.jpg,0,NaN,NaN,NaN,NaN,NaN,NaN,NaN,NaN\n\
              {smile}\n"
         )
     );

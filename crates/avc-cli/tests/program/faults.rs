@@ -117,7 +117,7 @@ fn a_failed_write_loses_nothing_and_the_job_can_be_repeated() {
     ] {
         // Nobody, not even root, can write below a plain file.
         desk.write("closed", "");
-        desk.fails(&line.replace("OUT", "closed"), "closed/");
+        desk.fails(&line.replace("OUT", "closed"), "closed");
         [0, 4]
             .into_iter()
             .for_each(|blocks| with_a_full_disk(&desk, blocks, &line.replace("OUT", "out")));
@@ -127,7 +127,7 @@ fn a_failed_write_loses_nothing_and_the_job_can_be_repeated() {
     with_a_full_disk(
         &desk,
         4,
-        "predict out/run/model.safetensors out/blends/features/blend-0001.npy --out out/one.csv",
+        "predict out/run/model.safetensors out/blends/features/blend-0001.npy --out out/one.csv --overwrite",
     );
     assert_eq!(desk.read("out/one.csv"), before);
     assert!(

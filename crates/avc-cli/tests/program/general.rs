@@ -1,14 +1,11 @@
-//! The built-in `general` model, joined extractors and the resting face.
+//! The built-in `general` model, joined extractors and the neutral face.
 
-use avc_features::Table;
 use avc_features::ndarray::Array1;
 
 use crate::{Desk, number, shared};
 
 fn column(desk: &Desk, file: &str, name: &str) -> Array1<f64> {
-    let table = Table::read(&desk.path(file), &[name]).unwrap();
-    let column = table.require(&[name]).unwrap();
-    (0..table.rows()).map(|row| table.number(row, column).unwrap()).collect()
+    desk.column(file, name).into()
 }
 
 #[test]
@@ -83,8 +80,7 @@ fn extracted_features_give_the_videos_estimates_and_can_tune_it() {
     assert_eq!(number(&desk.json("evaluate general bags")["n"]), 3.0);
     desk.run("train bags --init general --epochs 1 --out run");
     assert!(
-        number(&desk.json("predict run/model.safetensors grin.png --out tuned.csv")["valence"])
-            > 0.2
+        number(&desk.predicted("run/model.safetensors grin.png --out tuned.csv")["valence"]) > 0.2
     );
     desk.fails(
         "predict general grin.png --extractor dinov2+blendshapes --out out.csv",
@@ -95,16 +91,16 @@ fn extracted_features_give_the_videos_estimates_and_can_tune_it() {
 
 #[test]
 #[ignore = "needs the face models, ffmpeg and ../shared"]
-fn a_resting_face_is_taken_from_every_estimate() {
+fn a_neutral_face_is_taken_from_every_estimate() {
     let desk = with_grin();
-    let resting = number(&desk.json("predict starter grin.png --out photo.csv")["valence"]);
+    let neutral = number(&desk.predicted("starter grin.png --out photo.csv")["valence"]);
     desk.run("predict starter videos/grin.mp4 --out plain.csv");
     let plain = column(&desk, "plain.csv", "valence");
-    for (flag, resting) in
-        [("--neutral grin.png", resting), ("--neutral-seconds 0.1", (plain[0] + plain[1]) / 2.0)]
+    for (flag, neutral) in
+        [("--neutral grin.png", neutral), ("--neutral-seconds 0.1", (plain[0] + plain[1]) / 2.0)]
     {
         desk.run(&format!("predict starter videos/grin.mp4 {flag} --out relative.csv"));
-        let gaps = column(&desk, "relative.csv", "valence") + resting - &plain;
+        let gaps = column(&desk, "relative.csv", "valence") + neutral - &plain;
         assert!(gaps.iter().all(|gap| gap.abs() < 1e-5), "{flag}");
     }
     desk.fails("predict starter grin.png --neutral-seconds 1 --out out.csv", "have no times");

@@ -30,6 +30,7 @@ fn ids(readings: &[Value]) -> BTreeSet<u64> {
 struct Running {
     child: Child,
     address: String,
+    secret: String,
     ffmpeg: String,
 }
 
@@ -47,13 +48,18 @@ impl Running {
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        let address = first_line(child.stderr.as_mut().unwrap()).replace("page: http://", "");
+        let page = first_line(child.stderr.as_mut().unwrap()).replace("page: http://", "");
+        let (address, secret) = page.split_once('/').unwrap_or_default();
         first_line(child.stdout.as_mut().unwrap());
         let ffmpeg = std::fs::read_to_string(format!("/proc/{0}/task/{0}/children", child.id()))
             .unwrap()
             .trim()
             .to_owned();
-        Self { child, address, ffmpeg }
+        Self { child, address: address.into(), secret: secret.into(), ffmpeg }
+    }
+
+    fn page(&self) -> String {
+        format!("http://{}/{}", self.address, self.secret)
     }
 
     fn ask(&self, request: &str) -> String {
@@ -197,7 +203,7 @@ fn only_its_own_page_sees_the_people_and_the_moving_trace() {
     let mut output = running.child.stdout.take().unwrap();
     std::thread::spawn(move || std::io::copy(&mut output, &mut std::io::sink()));
     let _stalled_browser = TcpStream::connect(&running.address).unwrap();
-    let mut browser = Browser::open(&desk, &format!("http://{}", running.address));
+    let mut browser = Browser::open(&desk, &running.page());
     browser.wait_for(
         "document.querySelectorAll('#plane circle').length == 3 && \
          document.body.innerText.includes('Person 2: arousal')",
@@ -207,7 +213,7 @@ fn only_its_own_page_sees_the_people_and_the_moving_trace() {
     let earlier = browser.wait_for(&format!("{trace}.includes('L') && {trace}"));
     browser.wait_for(&format!("{trace} != {earlier}"));
 
-    let own = format!("GET /state HTTP/1.1\r\nHost: {}", running.address);
+    let own = format!("GET /{}state HTTP/1.1\r\nHost: {}", running.secret, running.address);
     let answer = running.ask(&own);
     assert!(
         answer.starts_with("HTTP/1.1 200")
@@ -215,7 +221,8 @@ fn only_its_own_page_sees_the_people_and_the_moving_trace() {
             && !answer.contains("Access-Control")
     );
     for foreign in [
-        "GET /state HTTP/1.1\r\nHost: other.invalid".into(),
+        own.replace(&running.secret, ""),
+        own.replace(&running.address, "other.invalid"),
         format!("{own}\r\nOrigin: http://other.invalid"),
         format!("{own}\r\nSec-Fetch-Site: same-site"),
     ] {
@@ -232,7 +239,7 @@ fn the_page_pauses_downloads_and_says_when_the_source_stalls_or_fails() {
     let mut running = Running::start(&desk);
     let mut output = running.child.stdout.take().unwrap();
     std::thread::spawn(move || std::io::copy(&mut output, &mut std::io::sink()));
-    let mut browser = Browser::open(&desk, &format!("http://{}", running.address));
+    let mut browser = Browser::open(&desk, &running.page());
     browser.wait_for(
         "document.querySelectorAll('#trace .curve').length == 6 && \
          document.querySelectorAll('.trail').length == 3",
@@ -302,7 +309,7 @@ fn the_general_model_has_bars_with_names() {
     let mut running = Running::with_flags(&desk, "--serve 0 --model general");
     let mut output = running.child.stdout.take().unwrap();
     std::thread::spawn(move || std::io::copy(&mut output, &mut std::io::sink()));
-    let mut browser = Browser::open(&desk, &format!("http://{}", running.address));
+    let mut browser = Browser::open(&desk, &running.page());
     browser.wait_for(
         "document.querySelectorAll('.movements').length == 3 && ['brow down', \
          'smile'].every((name) => people.textContent.includes(name))",
@@ -322,13 +329,13 @@ fn people_calibrate_and_are_then_relative_to_their_first_second() {
         let is_calibrating = |&frame: &usize| {
             people(&relative[frame]).get(id).is_some_and(|person| person["calibrating"] == true)
         };
-        let resting: Vec<f64> =
+        let neutral: Vec<f64> =
             (0..plain.len()).filter(is_calibrating).map(plain_valence).collect();
-        assert!((11..=13).contains(&resting.len()), "the footage has 12 frames a second");
+        assert!((11..=13).contains(&neutral.len()), "the footage has 12 frames a second");
         let expected =
-            plain_valence(plain.len() - 1) - resting.iter().sum::<f64>() / resting.len() as f64;
+            plain_valence(plain.len() - 1) - neutral.iter().sum::<f64>() / neutral.len() as f64;
         assert!((number(&person["valence"]) - expected).abs() < 1e-5);
-        assert!(person.get("calibrating").is_none());
+        assert_eq!(person["calibrating"], false);
         assert!((0.5..=1.0).contains(&number(&person["detection_score"])));
         assert!((30.0..90.0).contains(&number(&person["face_size"])));
     }

@@ -3,6 +3,7 @@
 mod browser;
 mod cases;
 mod causal;
+mod defaults;
 mod everyone;
 mod extract;
 mod faults;
@@ -13,7 +14,6 @@ mod outputs;
 mod pages;
 mod raters;
 mod records;
-
 mod reports;
 mod robots;
 mod setup;
@@ -89,6 +89,27 @@ impl Desk {
     #[track_caller]
     fn json(&self, line: &str) -> serde_json::Value {
         serde_json::from_str(&self.run(&format!("{line} --json")).0).unwrap()
+    }
+
+    /// The JSON and the warnings of a job that leaves some of its work undone.
+    #[track_caller]
+    fn partly(&self, line: &str) -> (serde_json::Value, String) {
+        let output = self.command(&format!("{line} --json")).output().unwrap();
+        assert_failed(output.clone(), "the rest is done");
+        (serde_json::from_slice(&output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+    }
+
+    /// What `predict` says of the first person in its first file.
+    #[track_caller]
+    fn predicted(&self, line: &str) -> serde_json::Value {
+        self.json(&format!("predict {line}"))["files"][0]["people"][0].take()
+    }
+
+    #[track_caller]
+    fn column(&self, file: &str, name: &str) -> Vec<f64> {
+        let table = avc_features::Table::read(&self.path(file), &[name]).unwrap();
+        let column = table.require(&[name]).unwrap();
+        (0..table.rows()).map(|row| table.number(row, column).unwrap()).collect()
     }
 
     #[track_caller]

@@ -19,13 +19,8 @@ fn with_video() -> Desk {
 
 /// Each row's time and valence.
 fn predicted(desk: &Desk, video: &str) -> Vec<(f64, f64)> {
-    desk.run(&format!("predict starter {video} --out out.csv"));
-    let row = |line: &str| {
-        let cells: Vec<f64> = line.split(',').map(|cell| cell.parse().unwrap()).collect();
-        let [_frame, time, _arousal, valence, ..] = cells[..] else { panic!("{line}") };
-        (time, valence)
-    };
-    desk.read("out.csv").lines().skip(1).map(row).collect()
+    desk.run(&format!("predict starter {video} --out out.csv --overwrite"));
+    desk.column("out.csv", "time").into_iter().zip(desk.column("out.csv", "valence")).collect()
 }
 
 fn replaced(bytes: &[u8], from: &[u8], to: &[u8]) -> Vec<u8> {
@@ -64,6 +59,23 @@ fn a_video_that_ffmpeg_only_complains_of_is_read() {
     desk.ffmpeg("-i one.mp4 -c:v libx264 -g 25 whole.ts");
     desk.write("late.ts", &desk.bytes("whole.ts")[188 * 10..]);
     assert_eq!(predicted(&desk, "late.ts").len(), 25);
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and ../shared"]
+fn a_cut_off_video_is_noticed_in_every_container_that_states_its_end() {
+    let desk = with_video();
+    for extension in ["wmv", "ogv", "avi", "flv", "mkv", "mxf", "mov"] {
+        let whole = format!("whole.{extension}");
+        desk.ffmpeg(&format!(
+            "-i one.mp4 -f lavfi -i sine=d=4:r=48000 -q:v 2 -g 5 -movflags faststart {} {whole}",
+            if extension == "flv" { "-ar 44100" } else { "-ar 48000" }
+        ));
+        assert_eq!(desk.run(&format!("predict starter {whole}")).1, "");
+        let bytes = desk.bytes(&whole);
+        desk.write(&format!("half.{extension}"), &bytes[..bytes.len() / 2]);
+        desk.fails(&format!("predict starter half.{extension}"), "cut off");
+    }
 }
 
 #[test]
@@ -117,7 +129,8 @@ fn names_and_tags_are_not_taken_for_the_log() {
         "a\n[Parsed_showinfo_3 @ 0x1] [info] pts:0 s:9x9 .mp4",
     ] {
         desk.write(name, desk.bytes("titled.mp4"));
-        let output = desk.command("predict starter --out out.csv").arg(name).output().unwrap();
+        let output =
+            desk.command("predict starter --out out.csv --overwrite").arg(name).output().unwrap();
         assert_eq!(String::from_utf8_lossy(&output.stderr), "");
         assert_eq!(desk.read("out.csv").lines().count(), 51);
     }
@@ -131,12 +144,12 @@ fn other_formats_are_read_or_named() {
         desk.ffmpeg(&format!("-i SHARED/faces/astronaut.png -pix_fmt rgb24 a.{extension}"));
     }
     desk.ffmpeg("-i a.png -lossless 1 -pix_fmt bgra a.webp");
-    let estimate = |name: &str| desk.json(&format!("predict starter {name} --out out.csv"));
+    let estimate = |name: &str| desk.predicted(&format!("starter {name}"));
     for name in ["a.bmp", "a.tif", "a.ppm", "a.webp"] {
         assert_eq!(estimate(name), estimate("a.png"), "{name}");
     }
     desk.ffmpeg("-i one.mp4 a.mxf");
-    assert_eq!(estimate("a.mxf")["frames"], 50);
+    assert_eq!(estimate("a.mxf")["usable_frames"], 50);
 
     desk.write("photos/a.bmp", desk.bytes("a.bmp"));
     desk.write("photos/b.heic", b"\0\0\0\x18ftypheic");
@@ -165,8 +178,11 @@ fn missing_frames_keep_their_place_under_any_clock() {
         // Each frame's label is its time, and those at 0.3 and 0.4 s have no face.
         assert!((number(&found["arousal"]["mean"]) - (4.5 - 0.7) / 8.0).abs() < 1e-6);
     }
-    assert_eq!(desk.json("predict starter frames/clip --fps 10 --out out.csv")["frames"], 10);
-    assert_eq!(desk.json("predict starter frames/clip --out out.csv")["frames"], 8);
+    assert_eq!(
+        desk.json("predict starter frames/clip --fps 10 --out out.csv")["files"][0]["frames"],
+        10
+    );
+    assert_eq!(desk.json("predict starter frames/clip --out out.csv")["files"][0]["frames"], 8);
 }
 
 #[test]

@@ -14,8 +14,10 @@ fn predictions_never_replace_a_datasets_labels() {
     // An empty mark says only that some predictions were once written here.
     desk.write("blends/labels/.predictions", "");
     for model in ["bags", "clips"] {
-        let line = format!("evaluate {model}/model.safetensors blends --predictions blends/labels");
-        desk.fails(&line, "may hold true labels");
+        let line = format!(
+            "evaluate {model}/model.safetensors blends --include-trained --predictions blends/labels"
+        );
+        desk.fails(&line, "blends/labels");
     }
     let line =
         format!("predict clips/model.safetensors {FEATURES} --out blends/labels/blend-0000.csv");
@@ -33,7 +35,7 @@ fn one_kind_of_job_does_not_take_anothers_folder() {
     desk.fails(&format!("{study} run"), "of a training run");
     desk.fails(&format!("{train} study"), "of a study");
     desk.fails(&format!("{train} study/finished"), "it belongs to a study");
-    desk.fails("augment sewa --out sewa", "its `features` is or holds an input");
+    desk.fails("augment sewa --out sewa", "sewa/features: it holds an input");
     desk.warns(&format!("{train} run"), "already finished");
 
     desk.write("editor/settings.json", "{}");
@@ -67,7 +69,7 @@ fn a_folder_of_predictions_holds_one_models() {
         "evaluate b/model.safetensors sewa --split test --predictions p",
         "50 files in it may be another model's",
     );
-    desk.run("evaluate b/model.safetensors sewa --predictions p");
-    desk.run("evaluate b/model.safetensors sewa --predictions q");
+    desk.run("evaluate b/model.safetensors sewa --include-trained --predictions p");
+    desk.run("evaluate b/model.safetensors sewa --include-trained --predictions q");
     assert_eq!(desk.json("score p q")["arousal"]["rmse"], 0.0);
 }

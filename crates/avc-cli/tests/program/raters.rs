@@ -59,7 +59,7 @@ fn every_layout_gives_the_same_labels_and_figures() {
     );
     for input in ["wide.csv", "saved.csv", "long.csv", "cases.csv"] {
         assert_eq!(
-            desk.json(&format!("raters {input} --dimension valence --out other.csv")),
+            desk.json(&format!("raters {input} --dimension valence --out other.csv --overwrite")),
             found
         );
         assert_eq!(desk.read("other.csv"), desk.read("fused.csv"));
@@ -71,7 +71,7 @@ fn every_layout_gives_the_same_labels_and_figures() {
     });
     desk.write("files/bo.csv", format!("time,value\n{changes}"));
     desk.warns(
-        "raters files --dimension valence --out other.csv",
+        "raters files --dimension valence --out other.csv --overwrite",
         "a row only where the value changed",
     );
     assert_eq!(desk.read("other.csv"), desk.read("fused.csv"));
@@ -146,6 +146,22 @@ fn odd_raters_are_named_and_kept_unless_the_user_drops_them() {
     desk.run("raters arousal --out five.csv --drop <flat>,Upside");
     assert_eq!(desk.read("five.csv"), desk.read("three.csv"));
     desk.fails("raters arousal --out five.csv --drop dee", "no rater `dee`");
+}
+
+#[test]
+fn an_inverted_rater_and_a_fused_table_are_not_fused() {
+    let desk = Desk::new();
+    with_a_file_each(&desk, "arousal", "time,value");
+    for method in ["mean", "median", "ewe", "aligned"] {
+        desk.run(&format!("raters arousal --method {method} --out fused.csv"));
+        desk.write("arousal/dee.csv", desk.read("fused.csv"));
+        assert_eq!(desk.json("raters arousal --out again.csv")["raters"], 3, "{method}");
+    }
+    let inverted = rows(|time, row| format!("{time},{}\n", -rating(1, row)));
+    desk.write("arousal/dee.csv", format!("time,value\n{inverted}"));
+    desk.warns("raters arousal --out fused.csv", "`dee` is inverted");
+    assert_eq!(desk.read("fused.csv"), desk.read("again.csv"));
+    desk.fails("raters arousal --drop ann,cy --out fused.csv", "pass --keep-inverted");
 }
 
 #[test]

@@ -86,10 +86,16 @@ fn a_flag_that_cannot_take_effect_is_named() {
 }
 
 #[test]
-fn a_label_range_that_is_left_out_gets_a_warning() {
+fn a_label_range_that_is_left_out_is_asked_for() {
     let desk = Desk::with_sample();
     desk.run(&format!("train sewa {QUICK} --label-range=-2..2 --out run"));
-    desk.warns("evaluate run/model.safetensors sewa", "in -1..1 and not in -2..2");
+    desk.write("own/y.csv", format!("arousal,valence\n{}", "0.5,0\n".repeat(300)));
+    desk.write(
+        "own/manifest.csv",
+        format!("id,subject,features,labels\na,p,../sewa/features/{CLIP}.npy,y.csv"),
+    );
+    desk.fails("evaluate run/model.safetensors own", "in -1..1 or in -2..2; pass --label-range");
+    desk.run("evaluate run/model.safetensors own --label-range=-2..2");
 }
 
 #[test]
@@ -105,7 +111,7 @@ fn one_config_file_serves_all_commands_and_takes_aliases() {
     desk.write("c.toml", "model = 'run/model.safetensors'\nepochs = 1\nhidden = 2");
     desk.run("train sewa --config c.toml --out other");
     desk.write("c.toml", "model = 'bigur'");
-    desk.fails("train sewa --config c.toml --out typo", "invalid value 'bigur'");
+    desk.fails("train sewa --config c.toml --out typo", "--model: unknown variant `bigur`");
 }
 
 #[test]
@@ -118,9 +124,17 @@ fn an_ablation_that_cannot_finish_does_not_start() {
 #[test]
 fn a_model_of_single_frames_is_scored_on_each() {
     let desk = Desk::with_sample();
-    assert_eq!(desk.json("evaluate starter sewa --predictions all")["n"], 18_000);
-    desk.run(&format!("predict starter sewa/features/{CLIP}.npy --fps 50 --out one.csv"));
-    assert_eq!(desk.read("one.csv"), desk.read(&format!("all/{CLIP}.csv")));
+    assert_eq!(
+        desk.json("evaluate starter sewa --features-from mesh --predictions all")["n"],
+        18_000
+    );
+    desk.run(&format!(
+        "predict starter sewa/features/{CLIP}.npy --features-from mesh --fps 50 --out one.csv"
+    ));
+    assert_eq!(
+        desk.column("one.csv", "valence"),
+        desk.column(&format!("all/{CLIP}.csv"), "valence")
+    );
 }
 
 #[test]
@@ -139,24 +153,26 @@ fn the_angle_of_an_extraction_reaches_predict_and_live() {
     assert!(number(turned) > 10.0);
     desk.fails("train data --max-angle 30 --out run", "stored without the frames beyond 40°");
     desk.run(&format!("train data {QUICK} --out run"));
-    assert_eq!(
-        desk.json("predict run/model.safetensors a.mp4 --out a.csv")["invalid_frames"],
-        *turned
-    );
+    assert_eq!(desk.json("inspect data --fill-gaps 50")["invalid_frames"], *turned);
+    desk.run("predict run/model.safetensors a.mp4 --out a.csv");
+    let valences = desk.column("a.csv", "valence");
+    assert_eq!(valences.iter().filter(|value| value.is_nan()).count(), *turned);
 
     let (lines, _) = desk.run("live a.mp4 --model run/model.safetensors --every-frame --json");
     let estimated = lines.lines().filter(|line| line.contains(r#""held":false"#)).count();
     assert_eq!(lines.lines().count() - estimated, number(turned) as usize);
+    let wider =
+        desk.run("live a.mp4 --model run/model.safetensors --every-frame --json --max-angle 50").0;
+    assert!(wider.matches(r#""held":false"#).count() > estimated);
 }
 
 #[test]
-fn another_rating_or_labels_that_do_not_hold_get_a_warning() {
+fn another_rating_gets_a_warning() {
     let desk = Desk::with_sample();
     desk.run("augment sewa --rating av --sources 2 --out blends");
-    let joined = format!("train blends sewa {QUICK} --hold-labels --out run");
+    let joined = format!("train blends sewa {QUICK} --out run");
     desk.warns(&joined, "labels that are not of the rating `av`");
     desk.warns("evaluate run/model.safetensors sewa --rating v", "not of the rating `av`");
-    desk.warns("evaluate run/model.safetensors sewa", "pass --hold-labels");
 }
 
 #[test]
@@ -164,9 +180,9 @@ fn a_corpus_is_not_written_over() {
     let desk = Desk::with_sample();
     desk.run(&format!("train sewa {QUICK} --out run"));
     desk.run("augment sewa --sources 2 --out blends");
-    desk.fails("augment blends --out hri-avc", "it holds the corpus HRI-AVC");
+    desk.fails("augment blends --out hri-avc", "pass --overwrite");
     let predict = format!("predict run/model.safetensors sewa/features/{CLIP}.npy --out");
-    desk.fails(&format!("{predict} sewa/{CLIP}/{CLIP}_Arousal_V_Aligned.csv"), "true labels");
+    desk.fails(&format!("{predict} sewa/{CLIP}/{CLIP}_Arousal_V_Aligned.csv"), "pass --overwrite");
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn runs_stand_side_by_side_and_are_not_compared_across_splits() {
     );
     desk.run("report a c --out both");
     assert!(desk.read("both/report.html").contains("cannot be compared"));
-    desk.fails("report a b --out a", "it belongs to a training run");
+    desk.fails("report a b --out a", "it is the input");
     desk.fails("report sewa", "no folder of a run or a study");
     fs::remove_file(desk.path("b/scores.json")).unwrap();
     desk.fails("report b", "it is not finished");

@@ -1,4 +1,4 @@
-//! Folders that format version 1 stored, from `fixtures/make.py` and `make_groups.py`.
+//! Folders that each release stored, from the scripts in `fixtures`.
 
 use std::fs::{self, File};
 use std::io::Cursor;
@@ -105,4 +105,23 @@ fn stored_work_on_everyone_is_not_done_again() {
     desk.run("extract videos --everyone --out extracted");
     assert_eq!(fs::read_dir(desk.path("extracted/features")).unwrap().count(), 2);
     assert_untouched(&desk, "extracted/tracks");
+}
+
+#[test]
+fn a_half_done_fine_tuning_of_a_bare_state_dict_goes_on() {
+    let desk = unpack(include_bytes!("../fixtures/stored-2.zip"));
+    let whole: serde_json::Value = serde_json::from_str(&desk.read("whole.json")).unwrap();
+    let resumed =
+        desk.json("train data --init bare.safetensors --standardise --epochs 400 --out tuned");
+    assert!((number(&resumed["test"]["mean_ccc"]) - number(&whole["mean_ccc"])).abs() < 1e-3);
+}
+
+#[test]
+fn the_work_of_the_second_release_opens_and_is_still_ours() {
+    let desk = unpack(include_bytes!("../fixtures/stored-2.zip"));
+    desk.warns(&format!("train data {TINY} --delay 0.04 --fps 25 --out run"), "already finished");
+    desk.run("evaluate run/model.safetensors data --split test --predictions predictions");
+    assert!(!desk.json("evaluate run/model.safetensors data")["left_out"][0].is_null());
+    desk.run(&format!("study folds data --folds 2 --seeds 1 {TINY} --out folds"));
+    assert_untouched(&desk, "folds/finished");
 }

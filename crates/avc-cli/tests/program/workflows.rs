@@ -19,15 +19,16 @@ fn clips_go_from_blending_to_scores() {
         (&scores["pooling"], &scores["n"], &scores["arousal"]["ccc"]),
         (&"joined".into(), &1500.into(), &run["test"]["arousal"]["ccc"])
     );
-    assert!(
-        desk.run("evaluate run/model.safetensors sewa --predictions all")
-            .1
-            .contains("the model trained on")
-    );
+    let new_people = desk.json("evaluate run/model.safetensors sewa");
+    assert!(new_people["n"] == 3000 && new_people["left_out"].as_array().unwrap().len() == 10);
+    desk.run("evaluate run/model.safetensors sewa --include-trained --predictions all");
     desk.run(&format!(
         "predict run/model.safetensors sewa/features/{CLIP}.npy --fps 50 --out one.csv"
     ));
-    assert_eq!(desk.read("one.csv"), desk.read(&format!("all/{CLIP}.csv")));
+    assert_eq!(
+        desk.column("one.csv", "valence"),
+        desk.column(&format!("all/{CLIP}.csv"), "valence")
+    );
     assert_eq!(desk.json("score all out")["valence"]["rmse"], 0.0);
 
     desk.run("train sewa --out tuned --init run/model.safetensors --epochs 1 --rate 1e-6");
@@ -50,7 +51,7 @@ fn bags_train_and_predict_with_attention() {
     assert_eq!(desk.read("run/history.csv").lines().count(), 4);
     assert!(desk.read("run/settings.json").contains(r#""hidden": 8"#));
     desk.run("predict run/model.safetensors hri-avc/features/P01_T00_I01.npy --out one.csv");
-    assert!(desk.read("one.csv").starts_with("frame,arousal,valence,attention\n0,0."));
+    assert!(desk.read("one.csv").starts_with("frame,person,arousal,valence,attention,"));
     desk.write("settings.toml", "epoch = 3");
     desk.fails(
         "train hri-avc --out run --config settings.toml",

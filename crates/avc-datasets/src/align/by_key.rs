@@ -25,7 +25,7 @@ impl Labels {
         let rows: Vec<usize> = (0..track.frames()).collect();
         let mut frames = Labels::named(track.path(), vec![Av::NAN; rows.len()], None);
         frames.keys =
-            Key::all_in(&columns, &rows, |column| columns.all()[column].role == Role::Feature)?;
+            Key::all_in(&columns, &rows, |column| columns.all()[column].role == Role::Feature);
         for known in [true, false] {
             if let Some(values) = self.by_key(&frames, known, options.trim, warnings)? {
                 *self = Labels::named(&self.path, values, None);

@@ -28,7 +28,7 @@ impl Labels {
         if let Some(disorder) = self.disorder {
             return Err(disorder);
         }
-        warnings.append(&mut self.notes);
+        warnings.append(&mut self.warnings);
         let by_time = self.times.is_some() && track.times().is_some();
         if !by_time {
             self.order_by_key(track, options, warnings)?;
@@ -97,35 +97,9 @@ impl Labels {
 
     /// The same labels with a row at each of these times, as a log of changes needs before it is scored.
     /// Labels without times stay as they are.
-    ///
-    /// # Errors
-    /// Those of [`sample_at`](Self::sample_at).
-    pub fn at_times(self, times: Vec<f64>) -> Result<Self, Problem> {
+    pub(crate) fn at_times(self, times: Vec<f64>) -> Result<Self, Problem> {
         let Some(values) = self.sample_at(&times)? else { return Ok(self) };
         Ok(Self { values, times: Some(times), keys: Vec::new(), numbering: None, ..self })
-    }
-
-    /// A warning, if its rows are so uneven that it may be a log of changes.
-    pub fn uneven_rows(&self) -> Option<Message> {
-        if self.holds {
-            return None;
-        }
-        let times = self.times()?;
-        let mut steps: Vec<f64> = times.windows(2).map(|pair| pair[1] - pair[0]).collect();
-        steps.sort_by(f64::total_cmp);
-        let middle = steps.len().checked_sub(1)? / 2;
-        let usual = steps[middle];
-        let gaps: Vec<f64> =
-            steps.iter().copied().filter(|&step| !Track::bridges(step, usual)).collect();
-        let longest = gaps.last()?;
-        Some(message!(
-            "{}: its rows have {} gaps of up to {longest:.2} s, {:.2} s in all, which get no \
-             value; if it has a row only when a value changes, {}",
-            self.path.display(),
-            gaps.len(),
-            gaps.iter().sum::<f64>(),
-            set("hold_labels")
-        ))
     }
 
     fn side(&self) -> Side<'_> {

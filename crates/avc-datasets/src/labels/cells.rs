@@ -27,11 +27,11 @@ pub(crate) struct LabelCells<'a> {
     places: Av<Vec<usize>>,
     scale: Option<LabelScale>,
     has_marks: bool,
-    notes: Vec<Message>,
+    warnings: Vec<Message>,
 }
 
 impl<'a> LabelCells<'a> {
-    /// Of a table that must have both dimensions.
+    /// Finds the labels of a table that must have both dimensions.
     pub(crate) fn of_both(columns: &'a Columns, scale: LabelScale) -> Result<Self, Problem> {
         let cells = Self::find(columns, Some(scale), None)?;
         match cells.only() {
@@ -47,7 +47,7 @@ impl<'a> LabelCells<'a> {
         dimension: Option<Dimension>,
     ) -> Result<Self, Problem> {
         let mut cells =
-            Self { columns, places: Av::default(), scale, has_marks: false, notes: Vec::new() };
+            Self { columns, places: Av::default(), scale, has_marks: false, warnings: Vec::new() };
         cells.places = Dimension::BOTH.try_map(|dimension| cells.named(dimension))?;
         if cells.places == Av::default() {
             let of_path = dimension_of_path(cells.path());
@@ -64,18 +64,18 @@ impl<'a> LabelCells<'a> {
         }
         for (name, places) in cells.places.clone().named() {
             if places.len() > 1 {
-                let note = message!(
+                let warning = message!(
                     "its {name} is the mean of {} raters' columns: {}",
                     places.len(),
                     cells.names(&places)
                 );
-                cells.notes.push(note);
+                cells.warnings.push(warning);
             }
         }
         cells.has_marks = scale.is_some() || cells.is_signed_but_for_marks();
         let marked = (0..columns.table().rows()).filter(|&row| cells.is_marked(row)).count();
         if marked > 0 {
-            cells.notes.push(message!(
+            cells.warnings.push(message!(
                 "{marked} rows have a mark such as -5 or -2 in place of a label, and count as \
                  unlabelled"
             ));
@@ -90,9 +90,9 @@ impl<'a> LabelCells<'a> {
     }
 
     /// What was concluded that the header does not say.
-    pub(crate) fn notes(&self) -> impl Iterator<Item = Message> {
-        let notes = self.columns.notes().iter().chain(&self.notes);
-        notes.map(|note| message!("{}: {note}", self.path().display()))
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = Message> {
+        let warnings = self.columns.warnings().iter().chain(&self.warnings);
+        warnings.map(|warning| message!("{}: {warning}", self.path().display()))
     }
 
     pub(crate) fn holds_labels(&self, column: usize) -> bool {
@@ -151,7 +151,7 @@ impl<'a> LabelCells<'a> {
         some_of(&names)
     }
 
-    /// Those with its role, or else the one column that mentions it, such as `mean_arousal`.
+    /// The columns with this dimension's role, or else the one column that mentions it, such as `mean_arousal`.
     fn named(&mut self, dimension: Dimension) -> Result<Vec<usize>, Problem> {
         let all = self.columns.all();
         let mut places = self.columns.with_role(Role::Label(dimension));
@@ -179,7 +179,7 @@ impl<'a> LabelCells<'a> {
             (0..all.len()).filter(|column| mentions(column) && !places.contains(column)).collect();
         if let Some(&column) = places.first() {
             if !others.is_empty() && all[column].reason != Reason::Given {
-                self.notes.push(message!(
+                self.warnings.push(message!(
                     "{} is read as its {dimension}, and not {}; {} changes that",
                     self.names(&places),
                     self.names(&others),
@@ -191,7 +191,7 @@ impl<'a> LabelCells<'a> {
         let places = others;
         match places.len() {
             0 => {}
-            1 => self.notes.push(message!("{} is read as its {dimension}", self.names(&places))),
+            1 => self.warnings.push(message!("{} is read as its {dimension}", self.names(&places))),
             _ => {
                 let names = self.names(&places);
                 return Err(self.refusal(message!(
@@ -239,9 +239,9 @@ impl<'a> LabelCells<'a> {
                 Err(self.refusal(cause))
             }
             _ if is_like_avec => {
-                let note =
+                let warning =
                     "it has no header, and is read as AVEC 2018's: name, time, arousal, valence";
-                self.notes.push(note.into());
+                self.warnings.push(warning.into());
                 Ok(AVEC_COLUMNS.map(|column| vec![column]))
             }
             _ => Err(self.lacks(Dimension::Arousal)),
@@ -279,7 +279,7 @@ impl<'a> LabelCells<'a> {
     }
 }
 
-/// Of those that are not NaN.
+/// The mean of the values that are not NaN.
 pub(super) fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
     let given: Vec<f64> =
         values.into_iter().filter(|value| !value.is_nan()).map(f64::from).collect();

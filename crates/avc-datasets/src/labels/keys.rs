@@ -4,8 +4,6 @@ use std::collections::{HashMap, HashSet};
 
 use avc_features::{Columns, Reason, Role};
 
-use crate::Problem;
-
 /// Each is compared with each of the other file's, and keys come early in a table.
 const MOST_CANDIDATES: usize = 8;
 
@@ -32,7 +30,7 @@ impl Key {
         columns: &Columns,
         rows: &[usize],
         holds_labels: impl Fn(usize) -> bool,
-    ) -> Result<Vec<Self>, Problem> {
+    ) -> Vec<Self> {
         let table = columns.table();
         let mut keys = Vec::new();
         for (index, column) in columns.all().iter().enumerate() {
@@ -40,25 +38,20 @@ impl Key {
             let is_free = matches!(column.role, Role::Feature | Role::Ignored)
                 && column.reason != Reason::Given
                 && !holds_labels(index);
-            let is_whole = |row: &usize| {
-                table.text(*row, index).is_ok_and(|text| whole_number(text).is_some())
-            };
+            let is_whole = |&row: &usize| whole_number(table.text(row, index)).is_some();
             let is_text = || table.number_or_none(rows[0], index).is_none();
             let is_candidate =
                 is_free && keys.len() < MOST_CANDIDATES && (is_text() || rows.iter().all(is_whole));
             if !is_known && !is_candidate {
                 continue;
             }
-            let values = rows
-                .iter()
-                .map(|&row| table.text(row, index).map(str::to_owned))
-                .collect::<Result<Vec<_>, _>>();
-            let values = if is_known { values? } else { values.unwrap_or_default() };
+            let values: Vec<String> =
+                rows.iter().map(|&row| table.text(row, index).to_owned()).collect();
             if values.windows(2).any(|pair| pair[0] != pair[1]) || (is_known && rows.len() == 1) {
                 keys.push(Self::new(column.name.clone(), values, is_known));
             }
         }
-        Ok(keys)
+        keys
     }
 
     /// The columns that both files have, joined, as far as it takes to name each row: `subject` and `trial`.

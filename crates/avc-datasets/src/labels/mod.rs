@@ -1,14 +1,16 @@
 //! Label files: a pair for each frame.
 
 mod cells;
+mod holding;
 mod json;
 mod keys;
 mod table;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use avc_core::{Av, Dimension, LabelScale};
-use avc_features::{Cell, Column, Counter, Numbering, Track, write_table};
+use avc_features::{Cell, Column, Columns, Counter, Numbering, Role, Track, write_table};
 use avc_jobs::{Message, message, setting};
 
 use crate::{ErrorKind, Options, Problem};
@@ -45,7 +47,7 @@ pub struct Labels {
     pub(crate) holds: bool,
     pub(crate) only: Option<Dimension>,
     pub(crate) columns: Vec<Column>,
-    pub(crate) notes: Vec<Message>,
+    pub(crate) warnings: Vec<Message>,
 }
 
 /// The dimension that a file's name mentions, or else its folder's.
@@ -73,9 +75,39 @@ impl Labels {
         scale: Option<LabelScale>,
         options: &Options,
     ) -> Result<Self, Problem> {
-        let is_json =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        if is_json { json::read(path, scale) } else { table::read(path, scale, options, None) }
+        if is_json(path) {
+            json::read(path, scale)
+        } else {
+            table::read(path, scale, options, None)
+        }
+    }
+
+    /// Reads a file that may have a `person` column, as the tables of estimates do. Without one, its person's name is empty.
+    ///
+    /// # Errors
+    /// If [`read`](Self::read) would fail on one person's rows.
+    pub fn read_people(
+        path: &Path,
+        scale: Option<LabelScale>,
+        options: &Options,
+    ) -> Result<BTreeMap<String, Self>, Problem> {
+        if is_json(path) {
+            return Ok([(String::new(), json::read(path, scale)?)].into());
+        }
+        let columns = Columns::read(path, &options.roles)?;
+        let all = Vec::from_iter(0..columns.table().rows());
+        let people = table::people_in(&columns, &all)?;
+        // Where each row is another image or trial, its `person` only says who is in it.
+        let has_series = columns.find(Role::Frame).is_some() || columns.clock().is_some();
+        if people.is_empty() || !has_series {
+            return Ok(
+                [(String::new(), table::of_rows(&columns, &all, scale, options, None)?)].into()
+            );
+        }
+        let read = |(person, rows): (String, Vec<usize>)| {
+            Ok((person, table::of_rows(&columns, &rows, scale, options, None)?))
+        };
+        people.into_iter().map(read).collect()
     }
 
     /// Reads a file for each dimension. Valence is matched to arousal as predictions are to labels.
@@ -154,7 +186,7 @@ impl Labels {
             holds: false,
             only: None,
             columns: Vec::new(),
-            notes: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 
@@ -169,8 +201,8 @@ impl Labels {
     }
 
     /// What the reader concluded or left out, each with the file's name.
-    pub fn notes(&self) -> &[Message] {
-        &self.notes
+    pub fn warnings(&self) -> &[Message] {
+        &self.warnings
     }
 
     /// The file.
@@ -239,13 +271,17 @@ impl Labels {
     }
 }
 
+fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}
+
 /// The labels of each dimension's own file.
 struct Apart(Av<Labels>);
 
 impl Apart {
     fn joined(self, trim: bool) -> Result<Labels, Problem> {
         let Av { mut arousal, mut valence } = self.0;
-        arousal.notes.append(&mut valence.notes);
+        arousal.warnings.append(&mut valence.warnings);
         arousal.columns.append(&mut valence.columns);
         if arousal.holds
             && let Some(own) = arousal.times()
@@ -257,9 +293,9 @@ impl Apart {
             times.dedup();
             arousal = arousal.at_times(times)?;
         }
-        let mut notes = Vec::new();
-        let matched = valence.matched_to(&arousal, trim, &mut notes)?;
-        arousal.notes.append(&mut notes);
+        let mut warnings = Vec::new();
+        let matched = valence.matched_to(&arousal, trim, &mut warnings)?;
+        arousal.warnings.append(&mut warnings);
         for (label, other) in arousal.values.iter_mut().zip(matched) {
             label.valence = other.valence;
         }

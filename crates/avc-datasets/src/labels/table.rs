@@ -1,6 +1,6 @@
 //! Labels from a table: a row for each frame or image, or for each of its raters.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use avc_core::{Av, LabelScale};
@@ -20,7 +20,19 @@ pub(super) fn read(
     base: Option<usize>,
 ) -> Result<Labels, Problem> {
     let columns = Columns::read(path, &options.roles)?;
-    let cells = LabelCells::find(&columns, scale, options.dimension)?;
+    of_rows(&columns, &Vec::from_iter(0..columns.table().rows()), scale, options, base)
+}
+
+/// The labels in some of a table's rows.
+pub(super) fn of_rows(
+    columns: &Columns,
+    rows: &[usize],
+    scale: Option<LabelScale>,
+    options: &Options,
+    base: Option<usize>,
+) -> Result<Labels, Problem> {
+    let path = columns.table().path();
+    let cells = LabelCells::find(columns, scale, options.dimension)?;
     if columns.table().rows() == 0 {
         return Err(Problem::new(
             ErrorKind::NoUsableFrames,
@@ -30,12 +42,11 @@ pub(super) fn read(
     }
     let mut labels = Labels::named(path, Vec::new(), None);
     labels.only = cells.only();
-    labels.holds = options.holds_labels();
     labels.blank_rows = columns.table().blank_rows();
     labels.columns = columns.all().to_vec();
-    labels.notes = cells.notes().collect();
+    labels.warnings = cells.warnings().collect();
 
-    let groups = rows_by_place(&columns, &mut labels.notes)?;
+    let groups = rows_by_place(columns, rows, &mut labels.warnings)?;
     let rows: Vec<usize> = groups.iter().map(|group| group[0]).collect();
     let has_face = columns.rows_with_a_face()?;
     let label = |&row: &usize| if has_face[row] { cells.label(row) } else { Ok(Av::NAN) };
@@ -45,21 +56,24 @@ pub(super) fn read(
     }
     let invalid = has_face.iter().filter(|has_face| !**has_face).count();
     if invalid > 0 {
-        labels.notes.push(message!(
+        labels.warnings.push(message!(
             "{}: {invalid} rows have no face by their validity or confidence, and count as \
              unlabelled",
             path.display()
         ));
     }
-    if labels.holds {
-        hold_the_unchanged(&mut labels.values);
-    }
-    labels.keys = Key::all_in(&columns, &rows, |column| cells.holds_labels(column))?;
-    labels.keys.extend(recording_and_frame(&columns, &rows, &labels.keys)?);
+
+    labels.keys = Key::all_in(columns, &rows, |column| cells.holds_labels(column));
+    labels.keys.extend(recording_and_frame(columns, &rows, &labels.keys)?);
     labels.unknown_clock = columns.unknown_clock();
 
     let is_keyed = labels.keys.iter().any(|key| key.is_known && key.is_distinct) && rows.len() > 1;
-    match timeline(&columns, &rows, base, options.holds_labels()) {
+    let timeline = Timeline::of_rows(columns, &rows, base).and_then(|timeline| {
+        labels.settle_holding(&timeline.time_of_rows(), options.hold_labels);
+        check_repeats(columns, &rows, &timeline, labels.holds)?;
+        Ok(timeline)
+    });
+    match timeline {
         Ok(timeline) => labels.spread_over(timeline),
         // Rows that have keys may come in any order, but then they are no one recording.
         Err(disorder) if is_keyed => labels.disorder = Some(disorder),
@@ -68,41 +82,40 @@ pub(super) fn read(
     Ok(labels)
 }
 
-/// A log may write only the dimension that changed.
-fn hold_the_unchanged(values: &mut [Av]) {
-    let mut before = Av::NAN;
-    for label in values {
-        if label.arousal.is_nan() != label.valence.is_nan() {
-            *label = label.zip(before).map(|(now, before)| if now.is_nan() { before } else { now });
-        }
-        before = *label;
-    }
-}
-
-fn timeline(
+fn check_repeats(
     columns: &Columns,
     rows: &[usize],
-    base: Option<usize>,
+    timeline: &Timeline,
     holds: bool,
-) -> Result<Timeline, Problem> {
-    let timeline = Timeline::of_rows(columns, rows, base)?;
+) -> Result<(), Problem> {
     let repeated = timeline.frame_of_rows().windows(2).position(|pair| pair[0] == pair[1]);
-    let has_people = columns.table().find(&["person"]).is_ok_and(|found| found.is_some());
-    if !holds && let Some(place) = repeated {
-        let cause = if has_people {
-            "a second label for the same frame or time; if that is another `person`, keep one \
-             person's rows in a file"
-                .into()
-        } else {
-            message!(
-                "a second label for the same frame or time; keep one row for each, or, if this is a \
-             log of changes, {}",
-                set("hold_labels")
-            )
-        };
-        return Err(columns.table().error(rows[place + 1], cause));
+    let Some(place) = repeated else { return Ok(()) };
+    let cause = if people_in(columns, rows)?.len() > 1 {
+        "a second label for the same frame or time, of another `person`; keep one person's rows in a file".into()
+    } else if holds {
+        return Ok(());
+    } else {
+        message!(
+            "a second label for the same frame or time; keep one row for each, or, if this is a log of changes, {}",
+            set("hold_labels")
+        )
+    };
+    Err(columns.table().error(rows[place + 1], cause))
+}
+
+/// These rows by their `person`. Without that column, they are all of one, whose name is empty.
+pub(super) fn people_in(
+    columns: &Columns,
+    rows: &[usize],
+) -> Result<BTreeMap<String, Vec<usize>>, Problem> {
+    let table = columns.table();
+    let column = table.find(&["person"])?;
+    let mut people: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    for &row in rows {
+        let person = column.map_or("", |column| table.text(row, column));
+        people.entry(person.to_owned()).or_default().push(row);
     }
-    Ok(timeline)
+    Ok(people)
 }
 
 impl Labels {
@@ -126,20 +139,23 @@ impl Labels {
             }
         }
         self.numbering = timeline.numbering();
-        for note in timeline.notes() {
-            self.notes.push(message!("{}: {note}", self.path.display()));
+        for warning in timeline.warnings() {
+            self.warnings.push(message!("{}: {warning}", self.path.display()));
         }
         self.times = timeline.into_times();
     }
 }
 
 /// The rows of each frame or image: one, or one for each rater.
-fn rows_by_place(columns: &Columns, notes: &mut Vec<Message>) -> Result<Vec<Vec<usize>>, Problem> {
+fn rows_by_place(
+    columns: &Columns,
+    rows: &[usize],
+    warnings: &mut Vec<Message>,
+) -> Result<Vec<Vec<usize>>, Problem> {
     let table = columns.table();
-    let alone = || Ok((0..table.rows()).map(|row| vec![row]).collect());
+    let alone = || Ok(rows.iter().map(|&row| vec![row]).collect());
     let Some(rater) = columns.find(Role::Rater) else { return alone() };
-    let raters: BTreeSet<&str> =
-        (0..table.rows()).map(|row| table.text(row, rater)).collect::<Result<_, _>>()?;
+    let raters: BTreeSet<&str> = rows.iter().map(|&row| table.text(row, rater)).collect();
     if raters.len() == 1 {
         return alone();
     }
@@ -152,7 +168,7 @@ fn rows_by_place(columns: &Columns, notes: &mut Vec<Message>) -> Result<Vec<Vec<
     }
     placing.extend(in_time);
     if placing.is_empty() {
-        notes.push(message!(
+        warnings.push(message!(
             "{}: `{name}` has {} raters, and nothing pairs their rows, so each row is a label of \
              its own",
             table.path().display(),
@@ -163,9 +179,8 @@ fn rows_by_place(columns: &Columns, notes: &mut Vec<Message>) -> Result<Vec<Vec<
 
     let mut groups: Vec<Vec<usize>> = Vec::new();
     let mut group_of: HashMap<Vec<&str>, usize> = HashMap::new();
-    for row in 0..table.rows() {
-        let place =
-            placing.iter().map(|&column| table.text(row, column)).collect::<Result<_, _>>()?;
+    for &row in rows {
+        let place = placing.iter().map(|&column| table.text(row, column)).collect();
         let group = *group_of.entry(place).or_insert(groups.len());
         if group == groups.len() {
             groups.push(Vec::new());
@@ -176,7 +191,7 @@ fn rows_by_place(columns: &Columns, notes: &mut Vec<Message>) -> Result<Vec<Vec<
     let is_unshared = in_time.is_some()
         && groups.iter().any(|group| group.len() > 1)
         && groups.iter().any(|group| group.len() < raters.len());
-    let takes_turns = in_time.is_some() && placing.len() == 1 && groups.len() == table.rows();
+    let takes_turns = in_time.is_some() && placing.len() == 1 && groups.len() == rows.len();
     if is_unplaced || is_unshared || takes_turns {
         let cause = message!(
             "`{name}` has {} raters, whose rows do not pair up by a key, frame or time; fuse them \
@@ -186,8 +201,8 @@ fn rows_by_place(columns: &Columns, notes: &mut Vec<Message>) -> Result<Vec<Vec<
         );
         return Err(Problem::new(ErrorKind::Mismatch, table.path(), cause));
     }
-    if groups.len() < table.rows() {
-        notes.push(message!(
+    if groups.len() < rows.len() {
+        warnings.push(message!(
             "{}: its labels are the mean of the {} raters in `{name}`",
             table.path().display(),
             raters.len()

@@ -63,7 +63,7 @@ impl Events {
         let mut unknown = BTreeSet::new();
         let mut seen = HashSet::new();
         for row in 0..table.rows() {
-            let name = table.text(row, event)?;
+            let name = table.text(row, event);
             let seconds = match duration {
                 Some(_) => times::lasting(&table, row, stretch)?,
                 None => times::stretch(&table, row, stretch)?.unwrap_or(0.0..f64::INFINITY),
@@ -73,7 +73,7 @@ impl Events {
             }
             let mut concerned = 0..recordings.len();
             if let Some(column) = file {
-                let written = table.text(row, column)?;
+                let written = table.text(row, column);
                 if names.is_unknown(written) {
                     unknown.insert(written.to_owned());
                     continue;

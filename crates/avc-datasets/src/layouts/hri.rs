@@ -67,12 +67,12 @@ pub(super) fn list(
     );
 
     let cells = LabelCells::of_both(&columns, reported)?;
-    listing.warnings.extend(cells.notes());
+    listing.warnings.extend(cells.warnings());
     listing.files.push(table.path().to_owned());
 
     let mut labels = BTreeMap::new();
     let mut read_row = |row: usize| {
-        let name = table.text(row, key_column)?;
+        let name = table.text(row, key_column);
         let Some(key) = Key::parse(name) else {
             return Err(table.error(row, format!("`{name}` is no folder name such as P01_T01_I01")));
         };
@@ -145,9 +145,8 @@ fn reference_table(root: &Path, files: &[(String, PathBuf)]) -> Result<(Table, u
         match Table::read(path, &[NAMES.arousal, NAMES.valence, "comfort"]) {
             Ok(table) => {
                 let has_keys = |&column: &usize| {
-                    (0..table.rows().min(5)).any(|row| {
-                        table.text(row, column).is_ok_and(|name| Key::parse(name).is_some())
-                    })
+                    (0..table.rows().min(5))
+                        .any(|row| Key::parse(table.text(row, column)).is_some())
                 };
                 if let Some(column) = (0..table.width()).find(has_keys) {
                     found.push((table, column));

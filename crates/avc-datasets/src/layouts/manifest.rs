@@ -40,7 +40,7 @@ impl<'a> LabelSource<'a> {
             return table.require(&["labels"]).map(|_| Self::File);
         };
         let extension =
-            Path::new(table.text(0, column)?).extension().and_then(|extension| extension.to_str());
+            Path::new(table.text(0, column)).extension().and_then(|extension| extension.to_str());
         if let Some(extension) = extension
             && !extension.is_empty()
             && extension.chars().all(char::is_alphabetic)
@@ -48,7 +48,7 @@ impl<'a> LabelSource<'a> {
             return Ok(Self::Apart(NAMES));
         }
         let cells = LabelCells::of_both(columns, listing.scale())?;
-        listing.warnings.extend(cells.notes());
+        listing.warnings.extend(cells.warnings());
         Ok(Self::Bags(cells))
     }
 }
@@ -134,7 +134,7 @@ pub(super) fn optional_text<'a>(
     name: &str,
 ) -> Result<Option<&'a str>, Problem> {
     let Some(column) = table.find(&[name])? else { return Ok(None) };
-    let text = table.text(row, column)?;
+    let text = table.text(row, column);
     Ok(if text.is_empty() { None } else { Some(text) })
 }
 

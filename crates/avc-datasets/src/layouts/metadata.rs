@@ -53,7 +53,7 @@ pub fn recorded_extractor(file: &Path) -> Result<Option<String>, Problem> {
 ///
 /// # Errors
 /// If that dataset's `dataset.toml` cannot be read, is invalid or is of a later version.
-pub fn note_recorded_preparation(track: &mut Track) -> Result<(), Problem> {
+pub fn set_recorded_preparation(track: &mut Track) -> Result<(), Problem> {
     let applied = Metadata::around(track.path())?.applied.unwrap_or_default();
     track.set_applied(applied.features);
     Ok(())

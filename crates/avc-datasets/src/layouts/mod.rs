@@ -28,7 +28,7 @@ pub use events::{Events, StudyEvent};
 pub(crate) use file_names::FILE_NAMES;
 pub(crate) use manifest::{MANIFEST, PARENT_SEPARATOR, is_manifest};
 pub(crate) use metadata::{Applied, Metadata};
-pub use metadata::{note_recorded_preparation, recorded_extractor};
+pub use metadata::{recorded_extractor, set_recorded_preparation};
 pub use pick::Pick;
 pub use sewa::SewaName;
 
@@ -278,7 +278,7 @@ impl Listing {
         }
     }
 
-    /// Of the settings that are for another corpus.
+    /// Warns of the settings that are for another corpus.
     fn warn_of_idle_settings(&mut self, options: &Options) {
         let stored = self.metadata.applied.as_ref().and_then(|applied| applied.rating.clone());
         let has_rating = options.rating.is_some_and(|rating| rating.recorded() != stored);

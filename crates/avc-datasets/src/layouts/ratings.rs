@@ -32,13 +32,13 @@ pub(super) fn list(
     let table = Table::read(path, &[FILE_NAMES[0], "subject", NAMES.arousal, NAMES.valence])?;
     let columns = Columns::of(table, &options.roles);
     let table = columns.table();
-    let sheet = Sheet::new(&columns, listing.scale(), options.holds_labels(), picks_people)?;
+    let sheet = Sheet::new(&columns, listing.scale(), options.hold_labels, picks_people)?;
     let names = Names::new(root, recordings);
     if sheet.file.is_none() && (recordings.len() != 1 || sheet.time.is_none()) {
         table.require(&FILE_NAMES)?;
     }
-    listing.warnings.extend(sheet.labels.notes());
-    listing.warnings.extend(sheet.notes_on_people(picks_people)?);
+    listing.warnings.extend(sheet.labels.warnings());
+    listing.warnings.extend(sheet.warnings_of_people(picks_people)?);
     let mut rows_of: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     let mut unknown = HashSet::new();
     for row in 0..table.rows() {
@@ -46,7 +46,7 @@ pub(super) fn list(
             rows_of.entry(0).or_default().push(row);
             continue;
         };
-        let name = table.text(row, file)?;
+        let name = table.text(row, file);
         match names.find(name) {
             Ok(recording) => rows_of.entry(recording).or_default().push(row),
             Err(cause) if unknown.insert(name) => listing.problems.push(table.error(row, cause)),
@@ -113,14 +113,14 @@ struct Sheet<'a> {
     labels: LabelCells<'a>,
     stretch: Option<[usize; 2]>,
     time: Option<(usize, TimeUnit)>,
-    holds: bool,
+    holds: Option<bool>,
 }
 
 impl<'a> Sheet<'a> {
     fn new(
         columns: &'a Columns,
         scale: LabelScale,
-        holds: bool,
+        holds: Option<bool>,
         picks_people: bool,
     ) -> Result<Self, Problem> {
         let table = columns.table();
@@ -178,34 +178,36 @@ impl<'a> Sheet<'a> {
         })
     }
 
-    fn notes_on_people(&self, picks_people: bool) -> Result<Vec<Message>, Problem> {
-        let mut notes = Vec::new();
+    fn warnings_of_people(&self, picks_people: bool) -> Result<Vec<Message>, Problem> {
+        let mut warnings = Vec::new();
         if self.subject.is_none() {
-            notes.push(Message::of(
+            warnings.push(Message::of(
                 "it has no `subject` column, so each file counts as another person",
             ));
         }
         if let Some(column) = self.table.find(&["person"])?
             && !picks_people
         {
-            let mut cells =
-                (0..self.table.rows()).filter_map(|row| self.table.text(row, column).ok());
+            let mut cells = (0..self.table.rows()).map(|row| self.table.text(row, column));
             let names_a_side =
                 cells.any(|cell| matches!(Pick::parse(cell), Some(Pick::Left | Pick::Right)));
             if names_a_side || self.subject != Some(column) {
-                notes.push(message!(
+                warnings.push(message!(
                     "its `person` picks no face; to label each person of a video, {}",
                     set("everyone")
                 ));
             }
         }
-        Ok(notes.iter().map(|note| message!("{}: {note}", self.table.path().display())).collect())
+        Ok(warnings
+            .iter()
+            .map(|warning| message!("{}: {warning}", self.table.path().display()))
+            .collect())
     }
 
     fn by_person(&self, rows: &[usize]) -> Result<BTreeMap<Option<Pick>, Vec<usize>>, Problem> {
         let mut rows_of: BTreeMap<Option<Pick>, Vec<usize>> = BTreeMap::new();
         for &row in rows {
-            let text = self.person.map(|column| self.table.text(row, column)).transpose()?;
+            let text = self.person.map(|column| self.table.text(row, column));
             let pick = text.and_then(Pick::parse);
             if let Some(text) = text
                 && pick.is_none()
@@ -261,10 +263,10 @@ impl<'a> Sheet<'a> {
         for name in ["subject", "split", "trial", "rater"] {
             let fallback = if name == "subject" { self.subject } else { None };
             let Some(column) = self.table.find(&[name])?.or(fallback) else { continue };
-            let first = self.table.text(rows[0], column)?;
+            let first = self.table.text(rows[0], column);
             for &row in rows {
-                if self.table.text(row, column).is_ok_and(|text| !text.is_empty() && text != first)
-                {
+                let text = self.table.text(row, column);
+                if !text.is_empty() && text != first {
                     let cause = format!(
                         "a second {name} for `{id}`; with `time`, a file is one clip, with one \
                          {name}"
@@ -278,7 +280,7 @@ impl<'a> Sheet<'a> {
 
     fn entry(&self, id: &str, path: &Path, row: usize, target: Target) -> Result<Entry, Problem> {
         let subject = match self.subject {
-            Some(column) => self.table.text(row, column)?,
+            Some(column) => self.table.text(row, column),
             None => id,
         };
         if subject.is_empty() {
@@ -306,14 +308,16 @@ impl<'a> Sheet<'a> {
             ratings.push(TimedLabel { time, row, label: self.labels.label(row)? });
         }
         ratings.sort_by(|a, b| a.time.total_cmp(&b.time));
-        if !self.holds
+        let times: Vec<f64> = ratings.iter().map(|rating| rating.time).collect();
+        let values = ratings.iter().map(|rating| rating.label).collect();
+        let mut labels = Labels::named(self.table.path(), values, Some(times.clone()));
+        labels.settle_holding(&times, self.holds);
+        if !labels.holds
             && let Some(pair) = ratings.windows(2).find(|pair| pair[0].time == pair[1].time)
         {
             let cause = "a second label for the same file and time; keep one row for each";
             return Err(self.table.error(pair[1].row, cause));
         }
-        let times = ratings.iter().map(|rating| rating.time).collect();
-        let labels = ratings.iter().map(|rating| rating.label).collect();
-        Ok(Labels { holds: self.holds, ..Labels::named(self.table.path(), labels, Some(times)) })
+        Ok(labels)
     }
 }

@@ -51,7 +51,7 @@ pub(super) fn seconds(
     row: usize,
     (column, unit): (usize, TimeUnit),
 ) -> Result<Option<f64>, Problem> {
-    let text = table.text(row, column)?;
+    let text = table.text(row, column);
     let seconds = table.seconds(row, column, unit)?;
     match seconds {
         0.0..=1e9 => Ok(Some(seconds)),
@@ -68,8 +68,8 @@ pub(super) fn whole_minutes(
     table: &Table,
     columns: impl Iterator<Item = usize>,
 ) -> Option<Message> {
-    let cells = columns
-        .flat_map(|column| (0..table.rows()).filter_map(move |row| table.text(row, column).ok()));
+    let cells =
+        columns.flat_map(|column| (0..table.rows()).map(move |row| table.text(row, column)));
     let mut clocks = cells.filter(|text| text.contains(':')).peekable();
     let is_suspect = clocks.peek().is_some() && clocks.all(|text| text.ends_with(":00.000"));
     is_suspect.then(|| {

@@ -65,7 +65,7 @@ pub struct RatedRecording {
 }
 
 impl RatedRecording {
-    /// Of one of its samples, to the microsecond.
+    /// The time of one of its samples, to the microsecond.
     pub fn time_of(&self, sample: usize, fps: f64) -> f64 {
         let time = self.start + (sample - self.samples.start) as f64 / fps;
         // Adding 0 turns -0 into 0.
@@ -140,6 +140,12 @@ impl Traces {
         self.traces.keys().map(|owner| owner.rater.as_str()).collect()
     }
 
+    /// The file of a rater's first trace.
+    pub fn source_of(&self, rater: &str) -> Option<&Path> {
+        let (_, trace) = self.traces.iter().find(|(owner, _)| owner.rater == rater)?;
+        Some(&trace.source)
+    }
+
     /// Leaves a rater out, in any letter case, and says whether there was one.
     pub fn drop_rater(&mut self, name: &str) -> bool {
         let count = self.traces.len();
@@ -199,9 +205,9 @@ impl Traces {
             };
             let own = raters.entry(&owner.rater).or_insert_with(|| vec![f32::NAN; length]);
             trace.sample(*start, fps, options.holds_labels(), &mut own[samples.clone()]);
-            if let Some(note) = trace.note(options.holds_labels()) {
+            if let Some(warning) = trace.warning(options.holds_labels()) {
                 let source = trace.source.display();
-                self.warnings.push(message!("{source}: {}: {note}", owner.title()));
+                self.warnings.push(message!("{source}: {}: {warning}", owner.title()));
             }
         }
         let constant: Vec<String> = self

@@ -66,7 +66,7 @@ pub(super) fn read(
 ) -> Result<Vec<Found>, Problem> {
     let columns = Columns::read(&file.path, &options.roles)?;
     let table = columns.table();
-    let mut notes = columns.notes().to_vec();
+    let mut of_file = columns.warnings().to_vec();
     let times = times(&columns, options.fps)?;
     let given_key = columns
         .with_role(Role::Key)
@@ -86,13 +86,13 @@ pub(super) fn read(
         table.find(&["dimension"])?,
         of_recording(&["person"])?,
     ];
-    let series = series(&columns, &placing, &mut notes)?;
+    let series = series(&columns, &placing, &mut of_file)?;
 
     let mut found = Vec::new();
     for ([recording, rater, named, person], mut rows) in rows_by_place(table, placing)? {
         if !rows.is_sorted_by(|&a, &b| times[a] <= times[b]) {
             rows.sort_by(|&a, &b| times[a].total_cmp(&times[b]));
-            notes.push("its rows are not in order of time, and are sorted".into());
+            of_file.push("its rows are not in order of time, and are sorted".into());
         }
         check_repeats(&columns, &series, &rows, &times)?;
         let named_dimension = named.and_then(Dimension::named_in);
@@ -101,13 +101,13 @@ pub(super) fn read(
         {
             return Err(table.error(rows[0], format!("`{text}` is neither arousal nor valence")));
         }
-        let subject = subject.map(|column| table.text(rows[0], column)).transpose()?;
+        let subject = subject.map(|column| table.text(rows[0], column));
         for own in &series {
             let dimension = match own.dimension.or(named_dimension) {
                 Some(dimension) => dimension,
                 None => dimension_of(file, options)?,
             };
-            let values = values(table, own.column, &rows, &mut notes)?;
+            let values = values(table, own.column, &rows, &mut of_file)?;
             let timed: Vec<(f64, f32)> = rows.iter().map(|&row| times[row]).zip(values).collect();
             let rater = rater.map(str::to_owned).or(own.rater.clone());
             match Trace::of_rows(&file.path, &timed) {
@@ -120,7 +120,7 @@ pub(super) fn read(
                     dimension,
                     trace,
                 }),
-                None => notes.push(message!(
+                None => of_file.push(message!(
                     "`{}` has no values{}",
                     columns.all()[own.column].name,
                     rater.map_or(String::new(), |rater| format!(" of `{rater}`"))
@@ -138,20 +138,20 @@ pub(super) fn read(
     let is_slow =
         |trace: &Trace| trace.rate.is_some_and(|rate| rate * SLOW_STEP < 1.0) && trace.rows() > 100;
     if found.iter().any(|own| is_slow(&own.trace)) {
-        let note = message!(
+        let warning = message!(
             "its rows are many seconds apart; if its times are milliseconds, give them the \
                     role `time-ms` with {}",
             setting("roles")
         );
-        notes.push(note.into());
+        of_file.push(warning.into());
     }
     let is_one_rater = found.iter().all(|own| own.rater == found[0].rater);
     for own in &mut found {
         own.is_one_rater = is_one_rater;
     }
-    notes.sort_by_cached_key(Message::to_string);
-    notes.dedup();
-    warnings.extend(notes.iter().map(|note| message!("{}: {note}", file.path.display())));
+    of_file.sort_by_cached_key(Message::to_string);
+    of_file.dedup();
+    warnings.extend(of_file.iter().map(|warning| message!("{}: {warning}", file.path.display())));
     Ok(found)
 }
 
@@ -229,7 +229,7 @@ fn times_of_frames(table: &Table, frame: Option<usize>, fps: f64) -> Result<Vec<
 fn series(
     columns: &Columns,
     placing: &[Option<usize>; 4],
-    notes: &mut Vec<Message>,
+    warnings: &mut Vec<Message>,
 ) -> Result<Vec<Series>, Problem> {
     let all = columns.all();
     let refusal =
@@ -292,7 +292,7 @@ fn series(
         return refusal(cause);
     }
     if !unused.is_empty() {
-        notes.push(message!(
+        warnings.push(message!(
             "not read as a rater: {}; to read one, give it the role `rating` with \
              {}",
             names(&unused),
@@ -349,7 +349,7 @@ fn rows_by_place(
         let mut place: Place = [None; 4];
         for (cell, column) in place.iter_mut().zip(placing) {
             let Some(column) = column else { continue };
-            let text = table.text(row, column)?;
+            let text = table.text(row, column);
             if text.is_empty() {
                 let name = table.names().get(column).map_or("its name", String::as_str);
                 return Err(table.error(row, format!("`{name}` is empty")));
@@ -382,9 +382,8 @@ fn check_repeats(
     let table = columns.table();
     let repeats: Vec<&[usize]> =
         rows.windows(2).filter(|pair| times[pair[0]] == times[pair[1]]).collect();
-    let differ = |pair: &[usize], column: usize| {
-        table.text(pair[0], column).ok() != table.text(pair[1], column).ok()
-    };
+    let differ =
+        |pair: &[usize], column: usize| table.text(pair[0], column) != table.text(pair[1], column);
     let may_tell_apart = |&column: &usize| {
         let own = &columns.all()[column];
         let is_counter = ["", "index", "row", "idx"].contains(&own.name.to_lowercase().as_str())
@@ -428,7 +427,7 @@ fn values(
     table: &Table,
     column: usize,
     rows: &[usize],
-    notes: &mut Vec<Message>,
+    warnings: &mut Vec<Message>,
 ) -> Result<Vec<f32>, Problem> {
     let value = |&row: &usize| match table.number(row, column)? {
         number if number.abs() > 1e15 => {
@@ -452,7 +451,7 @@ fn values(
         }
     }
     if marks > 0 {
-        notes.push(message!("{marks} marks such as -99 count as missing"));
+        warnings.push(message!("{marks} marks such as -99 count as missing"));
     }
     Ok(values)
 }

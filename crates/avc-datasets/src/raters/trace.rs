@@ -1,16 +1,13 @@
 //! One rater's rows for one recording, and their value at any time.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use crate::change_log::{FEW_ROWS, is_steady, looks_like_a_log};
 use avc_features::{Track, usual_rate};
 use avc_jobs::{Message, message, set};
 
-/// A trace is even if this share of its steps are within a fifth of the usual one.
-const EVEN_SHARE: f64 = 0.9;
 /// Rows that are more seconds apart are no samples, unless they are even and not so few.
 const SPARSE_STEP: f64 = 1.5;
-const FEW_ROWS: usize = 5;
 
 #[derive(Debug)]
 pub(super) struct Trace {
@@ -37,9 +34,9 @@ impl Trace {
         let rate = usual_rate(&times);
         let mut trace =
             Self { source: source.to_owned(), times, values, rate, is_even: false, is_log: false };
-        let even =
-            trace.steps().filter(|step| (step / trace.usual_step() - 1.0).abs() <= 0.2).count();
-        trace.is_even = even as f64 >= EVEN_SHARE * trace.steps().count() as f64;
+        let odd =
+            trace.steps().filter(|step| (step / trace.usual_step() - 1.0).abs() > 0.2).count();
+        trace.is_even = is_steady(odd, trace.rows());
         trace.is_log = trace.looks_like_a_log();
         trace.is_even &= !trace.is_log;
         Some(trace)
@@ -88,7 +85,7 @@ impl Trace {
     }
 
     /// How its gaps were understood.
-    pub(super) fn note(&self, holds: bool) -> Option<Message> {
+    pub(super) fn warning(&self, holds: bool) -> Option<Message> {
         if holds {
             return None;
         }
@@ -122,25 +119,13 @@ impl Trace {
         self.steps().filter(|&step| !Track::bridges(step, self.usual_step()))
     }
 
-    /// A sampled trace of a slider repeats its values, and loses rows only now and then.
     fn looks_like_a_log(&self) -> bool {
         if self.rows() == 1
             || (self.usual_step() > SPARSE_STEP && (!self.is_even || self.rows() < FEW_ROWS))
         {
             return true;
         }
-        let gaps = self.gaps().count();
-        if gaps == 0 {
-            return false;
-        }
-        let repeats = self.values.windows(2).filter(|pair| pair[0] == pair[1]).count();
-        // A log may repeat its value in a last row.
-        let always_changes = repeats <= 1 + self.rows() / 100;
-        if self.is_even {
-            let levels: HashSet<u32> = self.values.iter().map(|value| value.to_bits()).collect();
-            always_changes && 2 * levels.len() < self.rows()
-        } else {
-            always_changes || gaps >= 3
-        }
+        let values: Vec<u64> = self.values.iter().map(|value| value.to_bits().into()).collect();
+        looks_like_a_log(&values, self.gaps().count(), self.is_even)
     }
 }

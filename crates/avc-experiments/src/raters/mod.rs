@@ -1,5 +1,6 @@
 //! From several raters' traces to one table of labels, with a report on the raters.
 
+mod fused_before;
 mod page;
 mod report;
 
@@ -9,7 +10,7 @@ use avc_core::{Av, Dimension};
 use avc_datasets::Options;
 use avc_datasets::raters::{Panel, RatedRecording, Traces};
 use avc_features::{Cell, safe_file_name, write_table};
-use avc_jobs::{Job, Observer, Outputs, message, set_to, setting, warn, write_text};
+use avc_jobs::{Job, Observer, Outputs, message, set, set_to, setting, warn, write_text};
 use avc_metrics::{Fusion, Ratings};
 use serde::{Deserialize, Serialize};
 
@@ -70,8 +71,10 @@ pub struct RaterFusion {
     pub method: Option<FusionMethod>,
     /// What the names of the input's subfolders are. By default recordings, unless the data speaks against it.
     pub subfolders: Option<Subfolders>,
-    /// The raters to leave out. Nobody else is.
+    /// The raters to leave out.
     pub drop: Vec<String>,
+    /// Also fuses raters who run against the others.
+    pub keep_inverted: bool,
     /// The largest delay between raters that is searched, in seconds. The default is 5.
     pub max_delay: Option<f64>,
     /// An HTML page that draws the traces.
@@ -113,7 +116,7 @@ impl RaterFusion {
                 )));
             }
         }
-        let panel = traces.panel(input, &self.options, self.max_delay())?;
+        let panel = self.panel_of_raters(input, &mut traces)?;
         let mut outputs = Outputs::new(Job::Raters, &traces.sources, self.overwrite);
         let mut tables = Vec::new();
         for (path, recordings) in tables_of(&panel, out) {
@@ -146,6 +149,21 @@ impl RaterFusion {
 
     fn max_delay(&self) -> f64 {
         self.max_delay.unwrap_or(5.0)
+    }
+
+    /// Puts the traces on one clock, without tables that were fused from the others.
+    fn panel_of_raters(&self, input: &Path, traces: &mut Traces) -> Result<Panel, Error> {
+        let warnings = traces.warnings.len();
+        let panel = traces.panel(input, &self.options, self.max_delay())?;
+        let max_shift = (self.max_delay() * panel.fps) as usize;
+        let Some(name) = fused_before::find(traces, &panel, max_shift) else { return Ok(panel) };
+        traces.drop_rater(name);
+        traces.warnings.truncate(warnings);
+        traces.warnings.push(message!(
+            "{}: `{name}` was fused from the others, and is no rater",
+            input.display()
+        ));
+        self.panel_of_raters(input, traces)
     }
 
     /// A table in the input's folder would be a rater the next time.
@@ -212,10 +230,21 @@ impl RaterFusion {
             FusionMethod::Ewe => Fusion::Weighted,
             FusionMethod::Aligned => Fusion::Aligned { max_shift },
         };
-        let (profiles, (agreement, fused)) = rayon::join(
-            || ratings.profiles(max_shift),
-            || (ratings.agreement(), ratings.fuse(fusion)),
-        );
+        let (profiles, agreement) =
+            rayon::join(|| ratings.profiles(max_shift), || ratings.agreement());
+        let used = series
+            .iter()
+            .zip(&profiles)
+            .filter(|(_, profile)| self.keep_inverted || !profile.is_inverted);
+        let used: Vec<&[f32]> = used.map(|(own, _)| *own).collect();
+        if 2 * used.len() <= series.len() {
+            return Err(Error::Unsuitable(message!(
+                "the raters of {dimension} run against each other, and no majority says who is right; to leave some out, {}, or to fuse them all, {}",
+                set("drop"),
+                set("keep_inverted")
+            )));
+        }
+        let fused = Ratings::new(&used)?.fuse(fusion);
         Ok(Judged {
             fused: fused.into_iter().map(|value| value as f32).collect(),
             report: Some(DimensionReport::new(panel, &names, agreement, &profiles)),

@@ -81,7 +81,12 @@ impl DimensionReport {
         Self { ceiling, agreement, by_rater }
     }
 
-    fn warnings(&self, dimension: &str, method: FusionMethod) -> Vec<Message> {
+    fn warnings(
+        &self,
+        dimension: &str,
+        method: FusionMethod,
+        keeps_inverted: bool,
+    ) -> Vec<Message> {
         let mut warnings = Vec::new();
         for Rater { name, flags, offset, .. } in &self.by_rater {
             if offset.is_none() {
@@ -90,8 +95,9 @@ impl DimensionReport {
                 ));
             }
             if !flags.is_empty() {
-                let weighs_nothing = method == FusionMethod::Ewe && flags.contains(&"inverted");
-                let fate = if weighs_nothing {
+                let fate = if flags.contains(&"inverted") && !keeps_inverted {
+                    message!("is not fused; to use it, {}", set("keep_inverted"))
+                } else if flags.contains(&"inverted") && method == FusionMethod::Ewe {
                     "has no weight in this method".into()
                 } else {
                     message!("is still used; to leave a rater out, {}", set("drop"))
@@ -185,7 +191,11 @@ impl RaterReport {
     ) -> Self {
         for (name, own) in dimensions.as_ref().named() {
             if let Some(own) = own {
-                warnings.extend(own.warnings(name, fusion.method.unwrap_or_default()));
+                warnings.extend(own.warnings(
+                    name,
+                    fusion.method.unwrap_or_default(),
+                    fusion.keep_inverted,
+                ));
             }
         }
         Self {

@@ -1,6 +1,6 @@
 //! The end of each report: what a paper's methods section needs.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use avc_core::Part;
 use avc_report::{Lines, Page};
@@ -17,7 +17,7 @@ pub(super) fn add(page: &mut Page, stored: &Stored) {
     match &stored.results {
         Results::Run(run) => page.table("Methods: split", &parts(&run.split)),
         _ if stored.folds().is_empty() => {}
-        _ => page.table("Methods: split", &folds(stored.folds())),
+        _ => page.table("Methods: split", &folds(stored)),
     }
     let mut settings = vec![line(["setting", "value"])];
     for (name, value) in settings_of(stored) {
@@ -28,7 +28,7 @@ pub(super) fn add(page: &mut Page, stored: &Stored) {
         page.note("Where an arm lists no value, it has that of the first arm that lists one.");
     }
     if let Some(command) = stored.command() {
-        page.command("The command that repeats it", command);
+        page.command("The command that repeats it", &command);
     } else if stored.details.is_some() {
         page.note("It was started through the libraries, with the settings above.");
     } else {
@@ -65,16 +65,35 @@ fn parts(split: &Fold) -> Lines {
     lines
 }
 
-fn folds(folds: &[Fold]) -> Lines {
+/// A recipe may train on the validation people too. Where only some arms do, each way has its lines.
+fn folds(stored: &Stored) -> Lines {
+    let settings = settings_of(stored);
+    let choices = settings.iter().filter(|(name, _)| name.ends_with("train_on_validation"));
+    let mut ways: BTreeSet<bool> = choices.map(|(_, value)| value == "true").collect();
+    if ways.is_empty() {
+        ways.insert(false);
+    }
     let mut lines = vec![line(["split", "trained on", "validated on", "tested on"])];
-    for fold in folds {
-        lines.push(vec![
-            fold.name.clone(),
-            // Those who train are all the others, so a long list of them may be cut.
-            listed(&fold.train, 30),
-            listed(&fold.validation, usize::MAX),
-            listed(&fold.test, usize::MAX),
-        ]);
+    for fold in stored.folds() {
+        for &trains_on_validation in &ways {
+            let mut fold = fold.clone();
+            if trains_on_validation {
+                fold.train.append(&mut fold.validation);
+                fold.train.sort();
+                fold.train.dedup();
+            }
+            if ways.len() > 1 {
+                fold.name +=
+                    &format!(", for arms with train_on_validation = {trains_on_validation}");
+            }
+            lines.push(vec![
+                fold.name,
+                // Those who train are all the others, so a long list of them may be cut.
+                listed(&fold.train, 30),
+                listed(&fold.validation, usize::MAX),
+                listed(&fold.test, usize::MAX),
+            ]);
+        }
     }
     lines
 }

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use avc_core::{Av, Dimension, Part};
+use avc_features::Table;
+use avc_jobs::shareable_path;
 use avc_report::{self as report, Figure, Lines, Page, figure, mean};
 use serde_json::Value;
 
@@ -64,14 +66,14 @@ pub(super) fn page(all: &[Stored]) -> Page {
     page.table("Settings that differ", &differences(all));
     for stored in all {
         if let Some(command) = stored.command() {
-            page.command(&format!("The command of {}", name_of(stored)), command);
+            page.command(&format!("The command of {}", name_of(stored)), &command);
         }
     }
     page
 }
 
 fn name_of(stored: &Stored) -> String {
-    stored.folder.display().to_string()
+    shareable_path(&stored.folder).display().to_string()
 }
 
 fn scores(entries: &[Entry]) -> Lines {
@@ -131,7 +133,7 @@ fn entries_of(stored: &Stored) -> Vec<Entry> {
 #[derive(PartialEq)]
 enum ScoredOn<'a> {
     Nothing,
-    Part { part: Part, labels: u64, people: &'a [String] },
+    Part { part: Part, labels: u64, people: &'a [String], samples: BTreeSet<String> },
     Folds { study_kind: &'a Value, tested: Vec<&'a [String]> },
 }
 
@@ -139,7 +141,12 @@ impl<'a> ScoredOn<'a> {
     fn of(stored: &'a Stored) -> Self {
         match &stored.results {
             Results::Run(run) => match run.headline() {
-                Some(Headline { part, row, people }) => Self::Part { part, labels: row.n, people },
+                Some(Headline { part, row, people }) => Self::Part {
+                    part,
+                    labels: row.n,
+                    people,
+                    samples: samples_in(stored, part).unwrap_or_default(),
+                },
                 None => Self::Nothing,
             },
             Results::Comparison(_) | Results::People(_) => Self::Folds {
@@ -148,6 +155,15 @@ impl<'a> ScoredOn<'a> {
             },
         }
     }
+}
+
+/// The ids of the clips or bags that a run had in this part.
+fn samples_in(stored: &Stored, part: Part) -> Option<BTreeSet<String>> {
+    let table = Table::read(&stored.folder.join("split.csv"), &["id", "split"]).ok()?;
+    let id = table.require(&["id"]).ok()?;
+    let split = table.require(&["split"]).ok()?;
+    let rows = (0..table.rows()).filter(|&row| table.text(row, split) == part.to_string());
+    Some(rows.map(|row| table.text(row, id).to_owned()).collect())
 }
 
 /// Why their scores cannot be compared, if they cannot.

@@ -100,8 +100,22 @@ impl Stored {
         &self.settings[key]
     }
 
-    pub(super) fn command(&self) -> Option<&str> {
-        self.details.as_ref()?.command.as_deref()
+    /// A stored command may hold absolute paths, which a page must not show.
+    pub(super) fn command(&self) -> Option<String> {
+        let command = self.details.as_ref()?.command.as_deref()?;
+        let word = |word: String| {
+            let word = if word.starts_with('/') {
+                shareable_path(word.as_ref()).display().to_string()
+            } else {
+                word
+            };
+            shlex::try_quote(&word).map(String::from).ok()
+        };
+        if !command.contains(" /") && !command.contains(" '/") {
+            return Some(command.to_owned());
+        }
+        let words: Option<Vec<String>> = shlex::split(command)?.into_iter().map(word).collect();
+        Some(words?.join(" "))
     }
 
     pub(super) fn run_details(&self) -> Option<&RunDetails> {

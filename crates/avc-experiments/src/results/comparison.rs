@@ -3,7 +3,7 @@ use std::fmt;
 use avc_core::{Av, LabelScale};
 use avc_features::{Cell, write_table};
 use avc_jobs::{JobFolder, write_json, write_text};
-use avc_metrics::{Accumulator, Scores};
+use avc_metrics::{Accumulator, Scores, students_t};
 use avc_report::Scorecard;
 use serde::{Deserialize, Serialize};
 
@@ -105,30 +105,13 @@ pub struct ComparisonReport {
     delays: Vec<FoundDelay>,
 }
 
-/// The 97.5% point of Student's t: exact to 3 degrees of freedom, and by Fisher's expansion beyond.
-///
-/// ```text
-/// t = c0 + c1 / freedom + c2 / freedom^2 + c3 / freedom^3 + c4 / freedom^4
-/// ```
-fn student(freedom: usize) -> f64 {
-    const EXACT: [f64; 3] = [12.706_205, 4.302_653, 3.182_446];
-    const COEFFICIENTS: [f64; 5] = [1.959_964, 2.372_271, 2.822_499, 2.555_850, 1.589_534];
-    if let Some(&exact) = EXACT.get(freedom - 1) {
-        return exact;
-    }
-    let mut sum = 0.0;
-    for coefficient in COEFFICIENTS.iter().rev() {
-        sum = sum / freedom as f64 + coefficient;
-    }
-    sum
-}
-
 fn difference(own: &[ArmRun], baseline: &[ArmRun], seeds: usize) -> Option<ArmDifference> {
     let gains: Vec<f64> =
         own.iter().zip(baseline).map(|(own, baseline)| own.mean_ccc - baseline.mean_ccc).collect();
     let folds: Vec<f64> = gains.chunks(seeds).filter_map(mean).collect();
     let estimate = mean(&folds)?;
-    let margin = deviation(&folds)? * student(folds.len() - 1) / (folds.len() as f64).sqrt();
+    let margin =
+        deviation(&folds)? * students_t(0.95, folds.len() - 1) / (folds.len() as f64).sqrt();
     Some(ArmDifference {
         estimate,
         low: estimate - margin,
@@ -211,11 +194,6 @@ impl ComparisonReport {
     /// Each arm's results, the baseline's first.
     pub fn arms(&self) -> &[ArmResult] {
         &self.arms
-    }
-
-    /// Each arm's name, and its mean CCC over folds and seeds.
-    pub fn mean_cccs(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.arms.iter().map(|arm| (arm.name.as_str(), arm.mean_ccc))
     }
 
     /// Says so, if arms are compared on too few people.
@@ -326,18 +304,5 @@ impl fmt::Display for ComparisonReport {
             write_aligned(f, &lines)?;
         }
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    /// From `scipy.stats.t.ppf(0.975, freedom)`.
-    #[test]
-    fn students_points_match_scipy() {
-        for (freedom, expected) in
-            [(1, 12.7062), (2, 4.3027), (4, 2.7764), (7, 2.3646), (30, 2.0423)]
-        {
-            approx::assert_abs_diff_eq!(super::student(freedom), expected, epsilon = 1e-3);
-        }
     }
 }

@@ -153,3 +153,21 @@ impl EvaluateSettings {
         Ok((chosen, left_out))
     }
 }
+
+impl Evaluation {
+    /// Predicts one part of a dataset, or for `None` all people who are new to the model, as
+    /// [`EvaluateSettings`] describes.
+    ///
+    /// # Errors
+    /// If the data does not suit the model, or if nothing is left to score.
+    pub fn of_part(
+        model: &Model,
+        data: &Dataset,
+        part: Option<Part>,
+        observer: Observer,
+    ) -> Result<Self, Error> {
+        let settings = EvaluateSettings { split: part, ..EvaluateSettings::default() };
+        let (evaluation, _left_out) = settings.predict(model, data, observer)?;
+        Ok(evaluation)
+    }
+}

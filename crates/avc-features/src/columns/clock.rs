@@ -17,7 +17,7 @@ impl Table {
     /// # Errors
     /// If it holds anything else.
     pub fn seconds(&self, row: usize, column: usize, unit: TimeUnit) -> Result<f64, Error> {
-        let text = self.text(row, column)?;
+        let text = self.text(row, column);
         if !text.contains(':') {
             return Ok(unit.to_seconds(self.number(row, column)?));
         }
@@ -32,7 +32,7 @@ impl Table {
 
 /// Each row's time in seconds.
 pub(super) fn read(table: &Table, column: usize, unit: TimeUnit) -> Result<Vec<f64>, Error> {
-    if table.text(0, column).is_ok_and(|text| timecode(text).is_some()) {
+    if timecode(table.text(0, column)).is_some() {
         return read_timecodes(table, column);
     }
     if unit == TimeUnit::Milliseconds {
@@ -44,8 +44,8 @@ pub(super) fn read(table: &Table, column: usize, unit: TimeUnit) -> Result<Vec<f
 /// `1.000` after `500` is a thousand, as German spreadsheets write it.
 fn check_thousands(table: &Table, column: usize) -> Result<(), Error> {
     for row in 1..table.rows() {
-        let before = table.text(row - 1, column)?;
-        let text = table.text(row, column)?;
+        let before = table.text(row - 1, column);
+        let text = table.text(row, column);
         let has_three_decimals = text.split_once('.').is_some_and(|(_, rest)| rest.len() == 3);
         let falls = before.parse::<u16>().is_ok_and(|before| {
             before < 1000
@@ -94,7 +94,7 @@ fn sexagesimal(text: &str) -> Option<f64> {
     Some(seconds)
 }
 
-/// Of `2025-03-04`. Other orders are ambiguous.
+/// Reads a date such as `2025-03-04`. Other orders are ambiguous.
 fn days_since_1970(date: &str) -> Option<f64> {
     let numbers: Vec<u16> = date.split('-').map(|part| part.parse().ok()).collect::<Option<_>>()?;
     let &[year @ 1970..=9999, month @ 1..=12, day @ 1..=31] = numbers.as_slice() else {
@@ -121,7 +121,7 @@ fn timecode(text: &str) -> Option<(f64, f64)> {
 /// From the first hour on they are the time of day, and count from the first row.
 fn read_timecodes(table: &Table, column: usize) -> Result<Vec<f64>, Error> {
     let parse = |row| {
-        let text = table.text(row, column)?;
+        let text = table.text(row, column);
         timecode(text).ok_or_else(|| {
             table.error(row, format!("`{text:.60}` is no timecode, such as 10:15:20:36"))
         })

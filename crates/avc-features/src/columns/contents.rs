@@ -56,7 +56,7 @@ pub(super) fn rising_values(table: &Table, column: usize) -> Option<Vec<f64>> {
     for row in 0..table.rows() {
         let value = match table.number_or_none(row, column) {
             Some(number) => number,
-            None => clock::spelled_seconds(table.text(row, column).ok()?)?,
+            None => clock::spelled_seconds(table.text(row, column))?,
         };
         if !value.is_finite() || values.last().is_some_and(|&before| value < before) {
             return None;

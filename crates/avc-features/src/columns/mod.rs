@@ -81,14 +81,14 @@ pub struct Columns {
     columns: Vec<Column>,
     tool: Option<&'static Tool>,
     times: Result<Option<Vec<f64>>, Error>,
-    notes: Vec<Message>,
+    warnings: Vec<Message>,
 }
 
 impl Columns {
     /// Reads a table, whose header is the top row with the most names that have a role.
     ///
     /// # Errors
-    /// Those of [`Table::read`].
+    /// If the file cannot be read as a [`Table`].
     pub fn read(path: &Path, given: &Roles) -> Result<Self, Error> {
         let is_given = |cell: &str| {
             cell.contains(char::is_alphabetic)
@@ -129,7 +129,7 @@ impl Columns {
             ranks.push(rank);
         }
         leave_one_of_each(&mut columns, &ranks);
-        let mut found = Self { table, columns, tool, times: Ok(None), notes: Vec::new() };
+        let mut found = Self { table, columns, tool, times: Ok(None), warnings: Vec::new() };
         found.times = found.read_times();
         found
     }
@@ -176,8 +176,8 @@ impl Columns {
     }
 
     /// What was concluded that the header does not say.
-    pub fn notes(&self) -> &[Message] {
-        &self.notes
+    pub fn warnings(&self) -> &[Message] {
+        &self.warnings
     }
 
     /// The first column that counts up in another way than the rows do.
@@ -208,7 +208,7 @@ impl Columns {
     /// If one of their cells is neither a number nor a word such as `true`.
     pub fn rows_with_a_face(&self) -> Result<Vec<bool>, Error> {
         let table = &self.table;
-        let is_valid = |row, column| match table.text(row, column)?.to_lowercase().as_str() {
+        let is_valid = |row, column| match table.text(row, column).to_lowercase().as_str() {
             "true" | "yes" | "y" | "t" => Ok(true),
             "false" | "no" | "n" | "f" => Ok(false),
             _ => table.number(row, column).map(|number| number > 0.0),
@@ -240,7 +240,7 @@ impl Columns {
 
     /// The number of values in a cell, if the column holds lists.
     pub(crate) fn list_length(&self, column: usize) -> Option<usize> {
-        let is_list = |row| self.table.text(row, column).is_ok_and(|text| text.starts_with('['));
+        let is_list = |row| self.table.text(row, column).starts_with('[');
         let first_filled = (0..self.table.rows())
             .find(|&row| self.table.number_or_none(row, column).is_none_or(f64::is_finite))?;
         if !is_list(first_filled) {
@@ -257,7 +257,7 @@ impl Columns {
         let Some((index, stated)) = self.clock() else { return Ok(None) };
         let times = clock::read(&self.table, index, stated)?;
         let column = &mut self.columns[index];
-        let is_spelled = self.table.text(0, index)?.contains(':');
+        let is_spelled = self.table.text(0, index).contains(':');
         let step = usual_step(&times).unwrap_or(1.0);
         let first = times.first().copied().unwrap_or(0.0);
         if is_spelled {
@@ -276,13 +276,13 @@ impl Columns {
                 TimeUnit::Milliseconds
             }
             TimeUnit::Milliseconds if column.reason == Reason::Name && step < 5e-4 => {
-                let note = message!(
+                let warning = message!(
                     "as milliseconds, `{}` would give {:.0} rows a second, so it is read as \
                      seconds",
                     column.name,
                     1.0 / step
                 );
-                self.notes.push(note);
+                self.warnings.push(warning);
                 TimeUnit::Seconds
             }
             _ => return Ok(Some(times)),
@@ -301,10 +301,7 @@ fn belies(table: &Table, column: usize, name: &str) -> bool {
             let falls = values.windows(2).filter(|pair| pair[1] < pair[0]).count();
             4 * falls > values.len()
         }
-        "face" => {
-            table.number_or_none(0, column).is_none()
-                && table.text(0, column).is_ok_and(|text| text.contains('.'))
-        }
+        "face" => table.number_or_none(0, column).is_none() && table.text(0, column).contains('.'),
         _ => false,
     }
 }
@@ -336,9 +333,7 @@ fn by_place(table: &Table, column: usize) -> Option<(Role, Reason)> {
     let is_numbering = values.len() > 1 && values.windows(2).all(|pair| pair[1] - pair[0] == 1.0);
     let role = match column {
         0 => Role::Key,
-        _ if is_numbering && table.text(1, 1).is_ok_and(|text| !text.contains(['.', ','])) => {
-            Role::Frame
-        }
+        _ if is_numbering && !table.text(1, 1).contains(['.', ',']) => Role::Frame,
         _ => Role::Time(TimeUnit::Unstated),
     };
     Some((role, Reason::Place))

@@ -70,7 +70,9 @@ impl Track {
         if !self.applied.per_person {
             preparation.clip(&mut self.features);
         }
-        if preparation.fill_gaps > self.applied.fill_gaps {
+        // Stored without its turned frames, it cannot tell those from the gaps that may be filled.
+        let hides_turned_frames = self.applied.max_angle.is_some() && self.head_angles.is_none();
+        if preparation.fill_gaps > self.applied.fill_gaps && !hides_turned_frames {
             self.fill_gaps(preparation.fill_gaps);
         }
         if let Some(angles) = &self.head_angles {

@@ -175,16 +175,9 @@ impl Table {
 
     /// A cell's text, without the apostrophe that keeps a spreadsheet from reading it as a formula.
     /// A missing cell is empty.
-    ///
-    /// # Errors
-    /// If the cell is not UTF-8.
-    pub fn text(&self, row: usize, column: usize) -> Result<&str, Error> {
+    pub fn text(&self, row: usize, column: usize) -> &str {
         let text = self.cell(row, column).unwrap_or("");
-        if text.contains(char::REPLACEMENT_CHARACTER) {
-            let cause = format!("`{}` is not UTF-8; save the file as UTF-8", excerpt(text));
-            return Err(self.error(row, cause));
-        }
-        Ok(text.strip_prefix('\'').filter(|rest| write::starts_a_formula(rest)).unwrap_or(text))
+        text.strip_prefix('\'').filter(|rest| write::starts_a_formula(rest)).unwrap_or(text)
     }
 
     /// A cell's number. An empty cell, `NaN`, `NA` and the like give NaN.
@@ -215,7 +208,6 @@ impl Table {
     }
 
     /// A cell's number, or `None` if it holds something else. A missing cell gives NaN.
-    #[doc(hidden)]
     pub fn number_or_none(&self, row: usize, column: usize) -> Option<f64> {
         number::parse(self.cell(row, column).unwrap_or(""))
     }

@@ -172,7 +172,7 @@ function drawPeople({ reading, features, movements }) {
     number.style.background = colourOf(person.id);
     const values = `arousal ${person.arousal.toFixed(2)}, valence ${person.valence.toFixed(2)}`;
     const bars = movements[index].length ? movementBars(person, movements[index]) : featureBars(person, features[index]);
-    row.append(number, `Person ${person.id}: ${person.calibrating ? "measuring the resting face" : values}`, bars);
+    row.append(number, `Person ${person.id}: ${person.calibrating ? "measuring the neutral face" : values}`, bars);
     return row;
   });
   byId("people").replaceChildren(...(rows.length ? rows : ["Nobody is in view"]));

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use avc_core::Samples;
+use avc_features::Scaling;
 use avc_jobs::hex;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -16,7 +17,7 @@ const VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
 struct Progress {
-    /// Of the data, the settings and the initial model.
+    /// A hash of the data, the settings and the initial model.
     run: String,
     steps: u64,
     passes: u64,
@@ -72,10 +73,23 @@ impl Trainer {
     /// If the file exists and cannot be read, is damaged, or is from other data or settings.
     pub fn checkpoint(mut self, path: &Path) -> Result<Self, Error> {
         let data = [&self.training_set.samples, &self.validation].map(fingerprint);
-        let identity = serde_json::json!([self.model.fingerprint(), self.model.device, data]);
-        let run = hex(Sha256::new_with_prefix(identity.to_string()));
+        let run_of = |model: &Model| {
+            let identity = serde_json::json!([model.fingerprint(), model.device, data]);
+            hex(Sha256::new_with_prefix(identity.to_string()))
+        };
+        let mut run = run_of(&self.model);
         if path.exists() {
-            self.restore(path, &run)?;
+            let mut restored = self.restore(path, &run);
+            // The first release fitted a scaling for a bare state dict too, and the stored weights have learned with it.
+            if matches!(restored, Err(Error::OtherRun(_)))
+                && self.model.record.imported
+                && self.training.standardise
+            {
+                self.model.record.scaling = Scaling::fit(self.training_set.samples.features());
+                run = run_of(&self.model);
+                restored = self.restore(path, &run);
+            }
+            restored?;
         }
         self.checkpoint = Some((path.to_owned(), run));
         Ok(self)

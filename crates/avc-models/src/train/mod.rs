@@ -179,7 +179,7 @@ impl Trainer {
     /// Trains one more epoch. After an error, the checkpoint still holds the epoch before.
     ///
     /// # Errors
-    /// Those of [`run`](Self::run).
+    /// If the loss is no longer a number, a checkpoint cannot be written, or it was cancelled.
     pub fn epoch(&mut self) -> Result<Epoch, Error> {
         let finished = self.history.len();
         let number = finished + 1;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::neutral_is_one_persons;
+use avc_features::Schema;
 use avc_jobs::{Cancel, Observer, collecting_warnings, message, setting, warn};
 use avc_models::{Model, Neutral};
 use avc_vision::{Extractor, Extractors, FaceFinder, Media};
@@ -105,7 +106,7 @@ impl EngineBuilder {
         if let Some(device) = settings.device {
             model = Arc::new(model.on_device(device)?);
         }
-        let schema = model.schema();
+        let schema = &settings.schema_of(&model);
 
         let is_media = |path: &PathBuf| Media::at(path).is_ok_and(|media| media.is_some());
         let needs_faces = reads_pixels || settings.neutral.as_ref().is_some_and(is_media);
@@ -120,6 +121,13 @@ impl EngineBuilder {
         };
         if let Some(faces) = &faces {
             faces.extractor.check_suits(schema)?;
+            let mut made = Schema::new(schema.width);
+            made.extractor = Some(faces.extractor.name().into());
+            made.names = faces.extractor.feature_names();
+            let has_learned = model.training().is_some();
+            if let Some(conflict) = schema.unrecorded_extractor(&made).filter(|_| has_learned) {
+                return Err(avc_vision::Error::OtherFeatures(conflict).into());
+            }
         }
         if let Some((given, learned)) = settings.max_angle.zip(schema.preparation.max_angle)
             && given > learned

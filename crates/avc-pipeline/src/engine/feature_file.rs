@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use avc_datasets::{TURNED_AWAY, note_recorded_preparation, recorded_extractor};
+use avc_datasets::{TURNED_AWAY, recorded_extractor, set_recorded_preparation};
 use avc_features::{ErrorKind, FeatureChoice, Track};
 use avc_jobs::{Message, Observer, given, message, setting, warn, warn_of_idle};
 use avc_vision::{Frames, Media};
@@ -51,7 +51,7 @@ impl Engine {
         if let Some(fps) = self.settings.fps.filter(|_| track.fps().is_none()) {
             track.set_fps(fps)?;
         }
-        note_recorded_preparation(&mut track)?;
+        set_recorded_preparation(&mut track)?;
         if let Some(pose) = &self.settings.pose {
             track.read_pose(pose)?;
         }
@@ -62,18 +62,21 @@ impl Engine {
     fn check_features(&self, track: &Track, observer: Observer) -> Result<(), Error> {
         let input = track.path().display();
         let tell = |warning: Message| warn(observer, message!("{input}: {warning}"));
-        let learned = self.model.schema();
+        let learned = &self.settings.schema_of(&self.model);
         let mut found = learned.clone();
         let declared = self.settings.faces.extractor.extractor.clone().map(String::from);
-        found.extractor = recorded_extractor(track.path())?.or(declared);
+        found.extractor =
+            recorded_extractor(track.path())?.or(self.settings.features_from.clone()).or(declared);
         let conflict = learned.conflict(&found);
         found.names = track.names().to_vec();
+        let has_learned = self.model.training().is_some();
+        let conflict = conflict.or(learned.unrecorded_extractor(&found).filter(|_| has_learned));
         found.preparation = learned.preparation.after(track.applied());
         if let Some(conflict) = conflict.or_else(|| learned.preparation_conflict(&found)) {
             return Err(Error::Unsuitable(message!("{input}: it has {conflict}")));
         }
 
-        track.notes().iter().cloned().for_each(tell);
+        track.warnings().iter().cloned().for_each(tell);
         let columns = track.columns().iter().map(|column| column.name.as_str());
         for name in self.settings.roles.unmatched(columns) {
             tell(message!("it has no column `{name}`, so its role has no effect"));

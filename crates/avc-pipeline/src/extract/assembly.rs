@@ -140,7 +140,7 @@ struct Assembly<'a> {
     writer: ManifestWriter,
     summary: ExtractionSummary,
     warnings: Vec<Message>,
-    /// Of the present recording's frames.
+    /// The times of the present recording's frames.
     times: Option<Vec<f64>>,
 }
 

@@ -13,7 +13,7 @@ use crate::{Error, Estimates};
 /// The event of a file for which no table names any.
 const WHOLE_FILE: &str = "all";
 
-/// Of one dimension's usable frames. Each is `None` where they are too few.
+/// The statistics of one dimension's usable frames. Each is `None` where they are too few.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Statistics {
     pub(super) mean: Option<f64>,
@@ -21,12 +21,12 @@ pub(super) struct Statistics {
     pub(super) deviation: Option<f64>,
     min: Option<f64>,
     max: Option<f64>,
-    /// Of the least-squares line, per second.
+    /// The slope of the least-squares line, per second.
     slope: Option<f64>,
 }
 
 impl Statistics {
-    /// Of pairs of a time `t`, which may be NaN, and a value `v`:
+    /// The statistics of pairs of a time `t`, which may be NaN, and a value `v`:
     ///
     /// ```text
     /// deviation = sqrt(sum((v - mean(v))^2) / (n - 1))

@@ -106,6 +106,9 @@ pub trait Extractor: Send + Sync {
     fn check_suits(&self, model: &Schema) -> Result<(), Error> {
         let mut own = Schema::new(self.width());
         own.extractor = Some(self.name().into());
+        if model.extractor.is_none() {
+            own.names = self.feature_names();
+        }
         if let Some(conflict) = model.conflict(&own) {
             return Err(Error::OtherFeatures(conflict));
         }
@@ -115,7 +118,7 @@ pub trait Extractor: Send + Sync {
     /// Both stages.
     ///
     /// # Errors
-    /// Those of [`features`](Self::features).
+    /// If the network fails.
     fn extract(&self, image: &Image, face: &Face) -> Result<Features, Error> {
         self.features(&self.crop(image, face))
     }

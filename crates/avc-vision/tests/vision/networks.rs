@@ -33,7 +33,7 @@ fn emonet_and_emoca_match_pytorch_from_their_authors_layouts() {
             .map(|name| EmoNet::load(&path(name), runtime).unwrap());
         for emonet in emonets {
             // Models and datasets record these names, so they must never change.
-            assert_eq!(emonet.name(), "emonet:70f42cccdb2a");
+            assert_eq!(emonet.name(), "emonet:70f42cccdb2a:68");
             let features = emonet.features(&large).unwrap();
             let estimate = features.estimate.unwrap();
             let output = expected("emonet", "output");

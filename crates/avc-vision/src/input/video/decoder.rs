@@ -11,7 +11,7 @@ use std::time::Duration;
 use avc_jobs::{Message, message, set};
 
 use super::log::{Heading, Log};
-use super::{Capture, Frame, Source, Stopper, command};
+use super::{Capture, Frame, Source, Stopper, command, container};
 use crate::input::image::MOST_PIXELS;
 use crate::{Error, Image};
 
@@ -133,19 +133,24 @@ impl Decoder {
             return Some(Error::media(&self.name, format!("ffmpeg finds no video in it: {said}")));
         }
         let end = self.latest_time * (frames + 1) as f64 / frames as f64;
-        let missing = log
-            .duration
-            .map(|stated| stated - end)
-            .filter(|&missing| self.is_stored && missing > SLACK);
+        let is_whole = if self.is_stored { container::is_whole(&self.name) } else { None };
+        let ends_early = self.is_stored && log.duration.is_some_and(|stated| stated - end > SLACK);
         let mut complaint = log.cut_off();
-        if missing.is_some() {
+        if is_whole == Some(false) {
+            complaint = complaint.or(Some("the file ends before its container does"));
+        }
+        if ends_early {
             complaint = complaint.or(log.late_complaint());
+        }
+        // The sound may go on after the frames, and a whole file may hold its last one.
+        if ends_early && !log.has_sound && is_whole.is_none() {
+            complaint = complaint.or(Some("its frames end before its stated length"));
         }
         if !succeeded {
             complaint = complaint.or(Some(said));
         }
         let Some(said) = complaint else {
-            let mut warning = damage(&log, missing);
+            let mut warning = damage(&log);
             let is_rate_guessed = self.keeps_clock && log.has_no_clock && !self.has_given_rate;
             if warning.is_none() && is_rate_guessed {
                 let guess = message!(
@@ -170,19 +175,9 @@ impl Decoder {
     }
 }
 
-/// `missing` is the seconds by which the frames end early, as they may where the sound goes on.
-fn damage(log: &Log, missing: Option<f64>) -> Option<Message> {
-    if let Some(missing) = missing
-        && !log.has_sound
-    {
-        return Some(message!(
-            "its frames end {missing:.1} s before its stated length, so it may be cut off"
-        ));
-    }
+fn damage(log: &Log) -> Option<Message> {
     let said = log.first_complaint.as_deref()?;
-    Some(message!(
-        "it was read to its end, but may be cut off or have damaged frames; ffmpeg said: {said}"
-    ))
+    Some(message!("it was read to its end, but may have damaged frames; ffmpeg said: {said}"))
 }
 
 impl Iterator for Decoder {

@@ -120,7 +120,7 @@ impl Log {
     }
 }
 
-/// Of `01:02:03.50`.
+/// Reads a time such as `01:02:03.50`.
 fn seconds(clock: &str) -> Option<f64> {
     let mut seconds = 0.0;
     for part in clock.split(':') {
@@ -143,7 +143,7 @@ fn heading(line: &str) -> Option<Heading> {
     })
 }
 
-/// Of `[h264 @ 0x55] [error] text`.
+/// Splits a line such as `[h264 @ 0x55] [error] text`.
 fn level_and_text(mut line: &str) -> Option<(&str, &str)> {
     loop {
         let (tag, rest) = line.strip_prefix('[')?.split_once("] ")?;

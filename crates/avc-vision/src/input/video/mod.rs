@@ -1,6 +1,7 @@
 //! Frames with their true times, from whatever ffmpeg reads or from a ROS bag.
 
 mod command;
+mod container;
 mod decoder;
 mod encoder;
 mod log;

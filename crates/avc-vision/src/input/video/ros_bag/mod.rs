@@ -8,10 +8,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use avc_jobs::{message, setting};
-
 use super::{Frame, Stopper};
 use crate::Error;
+use avc_jobs::{message, setting};
 use messages::Messages;
 use picture::Picture;
 
