@@ -48,7 +48,7 @@ impl Pair<'_> {
 
 pub fn read(folder: &Path, viewer: &Viewer) -> Result<Vec<Person>> {
     let table = Table::read(&folder.join("people.csv"), &["image", "person", "expression"])?;
-    let cell = |row, name: &str| table.text(row, table.require(&[name])?);
+    let cell = |row, name: &str| table.require(&[name]).map(|column| table.text(row, column));
     let views_of = |row: usize| -> Result<Vec<View>> {
         let name = cell(row, "image")?;
         let photo = Image::open(&folder.join(name))?;

@@ -1,6 +1,6 @@
 //! The splits that runs and studies draw, beyond those of a dataset.
 
-use avc_core::{Part, Samples, Split};
+use avc_core::{Origin, Part, Samples, Split};
 use avc_datasets::{Dataset, SplitBy, hold_out};
 use avc_jobs::{Observer, message, warn};
 use avc_models::Model;
@@ -34,21 +34,29 @@ pub(crate) fn for_adapting(
     observer: Observer,
 ) -> Result<Split, Error> {
     let samples = data.samples();
+    let people = model.people();
+    let is_known = |origin: &Origin| {
+        people.trained_on(origin.subject()) && people.part_of(origin) == Some(Part::Train)
+    };
+    let unseen = samples.filter(|origin| !is_known(origin));
     let split_by = |by| {
-        let split = hold_out(samples, by, TEST_SHARE, Part::Test, seed).ok()?;
+        let split = hold_out(&unseen, by, TEST_SHARE, Part::Test, seed).ok()?;
         Some((by, split))
     };
     let tested = split_by(SplitBy::Trial).or_else(|| split_by(SplitBy::Sample));
     let Some((by, mut split)) = tested else {
         return Err(Error::Unsuitable(
-            "adapting to a person takes at least 2 recordings, so that one can show whether it \
-             helped; cut the recording in two, or mark it `train` in the manifest's `split` \
-             column"
+            "adapting to a person takes at least 2 recordings that are new to the model, so that one can \
+             show whether it helped; cut the recording in two, or mark it `train` in the manifest's \
+             `split` column"
                 .into(),
         ));
     };
-    if samples.part(&split, Part::Train).len() >= ENOUGH_FOR_VALIDATION {
-        split = with_validation(samples, split, by, seed);
+    if unseen.part(&split, Part::Train).len() >= ENOUGH_FOR_VALIDATION {
+        split = with_validation(&unseen, split, by, seed);
+    }
+    for origin in samples.origins().filter(|origin| is_known(origin)) {
+        split.insert(origin, Part::Train);
     }
     let [train, validation, test] = Part::ALL.map(|part| split.ids(part).len());
     let warning = message!(
@@ -57,16 +65,5 @@ pub(crate) fn for_adapting(
     );
     warn(observer, warning);
 
-    let people = model.people();
-    let tested = samples.part(&split, Part::Test);
-    let known =
-        tested.origins().filter(|origin| people.part_of(origin) == Some(Part::Train)).count();
-    if known > 0 {
-        let warning = message!(
-            "the model has already trained on {known} of the held-out recordings, so both scores \
-             are too high"
-        );
-        warn(observer, warning);
-    }
     Ok(split)
 }

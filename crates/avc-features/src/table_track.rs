@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use avc_core::ndarray::{Array2, aview1};
+use avc_core::ndarray::{Array2, ArrayView1, aview1};
 use avc_jobs::{Call, Message, message, setting};
 
 use crate::{
@@ -48,7 +48,7 @@ pub(crate) fn from_columns(columns: &Columns, choice: &FeatureChoice) -> Result<
             angles[frame] = head_angle_from_euler(pitch, yaw);
         }
     }
-    warnings.extend(rows_of_zeros(columns, &values));
+    warnings.extend(blank_rows_of_marks(columns, &mut values));
 
     let mut track = Track::named(table.path(), values)?;
     if has_header {
@@ -272,21 +272,28 @@ fn radians(
     Ok(if unit == AngleUnit::Degrees { angle.to_radians() } else { angle })
 }
 
-/// Some tools write zeros or -1 for "no face", and nothing else says so.
-fn rows_of_zeros(columns: &Columns, values: &Array2<f32>) -> Option<Message> {
+/// Some tools fill a row with 0 or -1 for "no face". That is so unless the value is common in the other rows too, as
+/// 0 is among action units.
+fn blank_rows_of_marks(columns: &Columns, values: &mut Array2<f32>) -> Option<Message> {
     let says_so = columns.find(Role::Validity).or(columns.find(Role::Confidence)).is_some();
-    let zeros = values
-        .rows()
-        .into_iter()
-        .filter(|row| [0.0, -1.0].iter().any(|mark| row.iter().all(|value| value == mark)))
-        .count();
-    if zeros == 0 || values.ncols() < 5 || says_so {
+    if values.ncols() < 5 || says_so {
         return None;
     }
-    Some(message!(
-        "{zeros} rows are all zeros or all -1, and count as a face; if they mean that there was \
-         none, write NaN in them"
-    ))
+    let mut blanked = 0;
+    for mark in [0.0, -1.0] {
+        let is_marked = |row: ArrayView1<f32>| row.iter().all(|&value| value == mark);
+        let others = values.rows().into_iter().filter(|&row| !is_marked(row));
+        let in_others: usize = others.clone().flatten().filter(|&&value| value == mark).count();
+        if 5 * in_others >= others.count() * values.ncols() {
+            continue;
+        }
+        for mut row in values.rows_mut().into_iter().filter(|row| is_marked(row.view())) {
+            row.fill(f32::NAN);
+            blanked += 1;
+        }
+    }
+    (blanked > 0)
+        .then(|| message!("{blanked} rows are all zeros or all -1, and count as having no face"))
 }
 
 /// A row that has a face.

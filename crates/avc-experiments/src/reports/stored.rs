@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use avc_core::{Av, LabelScale, Origin, Part, Split};
 use avc_datasets::LabelDelay;
 use avc_features::Table;
-use avc_jobs::{FileError, SETTINGS, SettingsFile, message, read_json};
+use avc_jobs::{FileError, SETTINGS, SettingsFile, message, read_json, shareable_path};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -177,11 +177,8 @@ fn read_split(path: &Path) -> Result<Fold, Error> {
     let mut split = Split::default();
     for row in 0..table.rows() {
         // A blend that is left out has no part. Only the people are kept, so no id is read.
-        if let Ok(part) = table.text(row, part)
-            && let Ok(part) = part.parse()
-            && let Ok(subject) = table.text(row, subject)
-        {
-            split.insert(&Origin::new("", subject), part);
+        if let Ok(part) = table.text(row, part).parse() {
+            split.insert(&Origin::new("", table.text(row, subject)), part);
         }
     }
     Ok(Fold::of(String::new(), &split))
