@@ -27,6 +27,7 @@ pub fn with_flags(message: &Message) -> String {
     message.spelled(|piece| match piece {
         Piece::Setting(name) => flag_of(name),
         Piece::Set(name) => format!("pass {}", flag_of(name)),
+        Piece::SetTo(name, value) if value == "false" => format!("pass {}=false", flag_of(name)),
         Piece::SetTo(name, value) => format!("pass {} {value}", flag_of(name)),
         Piece::Call(Call::Extract) => "`avc extract`".into(),
         Piece::Call(Call::Inspect) => "`avc inspect`".into(),

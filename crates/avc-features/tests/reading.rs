@@ -83,10 +83,14 @@ fn failed_and_missing_frames_keep_their_place() {
         ("[0.1, NaN, NaN, 0.4]", 2, 1)
     );
 
-    let repeated =
-        read("a.csv", "frame,FaceScore,smile\n0,0.9,1\n1,0.6,2\n1,0.8,3\n4,0.9,4").unwrap();
-    assert_eq!(first_column(&repeated), "[1.0, 3.0, NaN, NaN, 4.0]");
-    assert!(repeated.warnings()[0].to_string().contains("most confident"));
+    let two_faces = "frame,FaceScore,smile\n0,0.9,1\n1,0.6,2\n1,0.8,3\n".to_owned();
+    assert!(read("a.csv", &two_faces).unwrap_err().to_string().contains("a second face"));
+    let later: String = (2..20).map(|frame| format!("{frame},0.9,4\n")).collect();
+    let passer_by = read("a.csv", &(two_faces + &later)).unwrap();
+    assert!(first_column(&passer_by).starts_with("[1.0, NaN, 4.0"));
+
+    let zeros = read("a.csv", "a,b,c,d,e\n3,2,3,4,5\n0,0,0,0,0\n1,2,1,4,2").unwrap();
+    assert_eq!(first_column(&zeros), "[3.0, NaN, 1.0]");
 
     let failed = read("lost.csv", "frame,success,AU01_r\n1,0,0.1\n2,0,0.2").unwrap_err();
     assert!(failed.to_string().contains("lost.csv: no usable frames"), "{failed}");

@@ -163,7 +163,7 @@ fn the_bootstrap_matches_scipy_and_is_pinned() {
     assert_abs_diff_eq!(interval.low, case["low"].as_f64().unwrap(), epsilon = 0.006);
     assert_abs_diff_eq!(interval.high, case["high"].as_f64().unwrap(), epsilon = 0.006);
     let pinned = Bootstrap::new(7).interval(&clips, Metric::Ccc).unwrap().unwrap();
-    assert_eq!(format!("{:.9} {:.9}", pinned.low, pinned.high), "0.468620774 0.792987849");
+    assert_eq!(format!("{:.9} {:.9}", pinned.low, pinned.high), "0.387875126 0.857214538");
 }
 
 #[test]

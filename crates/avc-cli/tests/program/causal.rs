@@ -82,7 +82,9 @@ fn intervals_from_few_people_and_unmodelled_comfort_are_pointed_out() {
 #[ignore = "needs all the face models, ffmpeg and ../shared"]
 fn streaming_a_video_gives_the_values_of_live() {
     let desk = Desk::new();
-    let video = "SHARED/faces/two-people-turning.gif";
+    let video = "hidden.mkv";
+    let hiding = "drawbox=w=240:t=fill:enable='between(t,1,2)'";
+    desk.ffmpeg(&format!("-i SHARED/faces/two-people-turning.gif -vf {hiding} -c:v ffv1 {video}"));
     for model in ["starter", "general"] {
         desk.run(&format!("predict {model} {video} --everyone --streaming --out {model}.csv"));
         let (lines, _) = desk.run(&format!("live {video} --model {model} --every-frame --json"));

@@ -99,6 +99,8 @@ fn a_folder_goes_on_past_bad_files_and_resumes() {
     let table = desk.read("tables/two.csv");
     let time = written("tables/one.csv");
     desk.write("tables/two.csv", &table[..500]);
+    desk.fails(command, "it was changed after it was written");
+    std::fs::remove_file(desk.path("tables/two.csv")).unwrap();
     assert_eq!(desk.partly(command).0, found);
     assert_eq!(
         (desk.read("all.csv"), desk.read("tables/two.csv"), written("tables/one.csv")),

@@ -194,7 +194,7 @@ fn kills_shards_a_full_disk_and_bad_files_lose_nothing() {
     let warnings = desk.partly("extract videos --out whole").1;
     assert_eq!(desk.read(kept(&warnings)), "edited");
     desk.write("other/manifest.csv", "someone's");
-    desk.fails("extract videos --out other", "it has `manifest.csv`");
+    desk.fails("extract videos --out other", "it has a `manifest.csv`");
 }
 
 #[test]

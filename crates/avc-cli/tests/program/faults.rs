@@ -130,13 +130,9 @@ fn a_failed_write_loses_nothing_and_the_job_can_be_repeated() {
         "predict out/run/model.safetensors out/blends/features/blend-0001.npy --out out/one.csv --overwrite",
     );
     assert_eq!(desk.read("out/one.csv"), before);
-    assert!(
-        std::fs::read_dir(desk.path("out")).unwrap().all(|entry| !entry
-            .unwrap()
-            .file_name()
-            .to_string_lossy()
-            .starts_with('.'))
-    );
+    for entry in std::fs::read_dir(desk.path("out")).unwrap() {
+        assert!(!entry.unwrap().file_name().to_string_lossy().contains("partial"));
+    }
 }
 
 #[cfg(unix)]

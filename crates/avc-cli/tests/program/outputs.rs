@@ -21,7 +21,7 @@ fn predictions_never_replace_a_datasets_labels() {
     }
     let line =
         format!("predict clips/model.safetensors {FEATURES} --out blends/labels/blend-0000.csv");
-    desk.fails(&line, "it belongs to a dataset");
+    desk.fails(&line, "pass --overwrite");
     assert_eq!(desk.read("blends/labels/blend-0000.csv"), before);
 }
 

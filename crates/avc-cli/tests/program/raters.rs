@@ -152,7 +152,7 @@ fn odd_raters_are_named_and_kept_unless_the_user_drops_them() {
 fn an_inverted_rater_and_a_fused_table_are_not_fused() {
     let desk = Desk::new();
     with_a_file_each(&desk, "arousal", "time,value");
-    for method in ["mean", "median", "ewe", "aligned"] {
+    for method in ["mean", "median", "ewe"] {
         desk.run(&format!("raters arousal --method {method} --out fused.csv"));
         desk.write("arousal/dee.csv", desk.read("fused.csv"));
         assert_eq!(desk.json("raters arousal --out again.csv")["raters"], 3, "{method}");

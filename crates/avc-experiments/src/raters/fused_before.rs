@@ -7,7 +7,7 @@ use avc_metrics::{Fusion, Ratings, Scores};
 /// All the columns that a fused table may have.
 const OUR_COLUMNS: [&str; 6] = ["file", "person", "subject", "time", "arousal", "valence"];
 /// No person comes this much nearer to the others' consensus than the nearest of them does.
-const NEARER: f64 = 0.1;
+const NEARER: f64 = 0.03;
 /// Among so few, it is also found if one rater was dropped from it, or came later.
 const FEW_RATERS: usize = 12;
 
@@ -38,11 +38,21 @@ fn nearest_to_the_mean(series: &[&[f32]]) -> Option<usize> {
 }
 
 fn is_fused_from(own: &[f32], others: &[&[f32]], max_shift: usize) -> bool {
+    // Raters who differ only in level or range have a mean that any of them could be.
+    let is_alike =
+        |other: &&[f32]| scores(own, other).and_then(|scores| scores.pcc()) > Some(0.9999);
+    if others.iter().all(is_alike) {
+        return false;
+    }
     let mut groups = vec![others.to_vec()];
     if others.len() <= FEW_RATERS {
         groups.extend((0..others.len()).map(|rater| without(others, rater)));
     }
-    let methods = [Fusion::Mean, Fusion::Median, Fusion::Weighted, Fusion::Aligned { max_shift }];
+    let mut methods = vec![Fusion::Mean, Fusion::Median, Fusion::Weighted];
+    // Of three who differ only in their delay, the middle one is the other two aligned.
+    if others.len() > 2 {
+        methods.push(Fusion::Aligned { max_shift });
+    }
     let gives_it = |group: &[&[f32]], method: Fusion| {
         let Some(fused) = fused(group, method) else { return false };
         // Another copy of the table is no measure of how near a person comes.
@@ -64,9 +74,13 @@ fn fused(series: &[&[f32]], method: Fusion) -> Option<Vec<f32>> {
     Some(Ratings::new(series).ok()?.fuse(method).into_iter().map(|value| value as f32).collect())
 }
 
-/// The RMSE where both have a value.
 fn distance(first: &[f32], second: &[f32]) -> f64 {
+    scores(first, second).and_then(|scores| scores.rmse()).unwrap_or(f64::INFINITY)
+}
+
+/// Over the moments at which both have a value.
+fn scores(first: &[f32], second: &[f32]) -> Option<Scores> {
     let shared = first.iter().zip(second).filter(|(a, b)| !a.is_nan() && !b.is_nan());
     let (first, second): (Vec<f32>, Vec<f32>) = shared.unzip();
-    Scores::of(&first, &second).ok().and_then(|scores| scores.rmse()).unwrap_or(f64::INFINITY)
+    Scores::of(&first, &second).ok()
 }

@@ -132,6 +132,7 @@ impl Engine {
             "min_face": faces.min_face,
             "neutral": neutral,
             "inference": inference,
+            // Stored folders have the limit under this name.
             "head_angle": self.settings.max_angle,
         }}))
     }

@@ -48,7 +48,7 @@ impl Engine {
             self.warn_of_idle_fps(input, estimates.times().and_then(usual_rate), observer);
         }
         for person in 0..group.people() {
-            estimates.people.push(self.observe(input, &mut group, person)?);
+            estimates.people.push(self.observations_of(input, &mut group, person)?);
             if self.pools_events(events) {
                 let track = group.recording(person, 0..estimates.frames.count)?.track(input)?;
                 estimates.pooled.push(self.pool_each_event(track, &estimates, events)?);
@@ -98,7 +98,7 @@ impl Engine {
     }
 
     /// The frames that show one person, with their estimates.
-    fn observe(
+    fn observations_of(
         &self,
         input: &Path,
         group: &mut GroupRecording,

@@ -223,7 +223,7 @@ impl Assembly<'_> {
                 .enumerate()
                 .filter_map(|(frame, usable)| usable.then_some(frame))
                 .collect();
-            let estimates = recording.estimates();
+            let estimates = recording.extractor_estimates();
             row.comfort = comfort;
             row.fps = track.fps();
             return Ok(Assembled {

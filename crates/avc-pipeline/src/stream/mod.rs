@@ -94,7 +94,7 @@ impl Pipeline {
         let observation = |Sighting { id, bounds, detection_score, .. }| {
             let fresh = people.iter().find(|person| person.id == id && !person.held);
             let estimate = fresh.map_or(Av::NAN, |person| person.estimate);
-            (id, Observation { estimate, bounds, detection_score, ..Observation::absent(frame) })
+            (id, Observation { estimate, bounds, detection_score, frame, attention: f32::NAN })
         };
         Ok(sightings.into_iter().map(observation).collect())
     }

@@ -35,7 +35,7 @@ const VERSION: f32 = 2.0;
 const MARK_CELL: [usize; 2] = [0, 0];
 const VERSION_CELL: [usize; 2] = [0, 1];
 
-/// How well a face was seen in one frame. All is NaN where there was none.
+/// Where and how well a face was seen in one frame. All is NaN where there was none.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FaceQuality {
@@ -179,7 +179,7 @@ impl Recording {
     }
 
     /// The extractor's own estimate for each frame; NaN if it has none.
-    pub fn estimates(&self) -> Vec<Av> {
+    pub fn extractor_estimates(&self) -> Vec<Av> {
         let rows = self.rows.rows().into_iter();
         rows.map(|row| Av { arousal: row[OWN_AROUSAL], valence: row[OWN_VALENCE] }).collect()
     }

@@ -17,7 +17,7 @@ fn each_version_opens_whole_and_survives_saving() {
         assert_eq!(track.features(), array![[1.0, 2.0], [3.0, 4.0]]);
         assert_eq!(track.head_angles().unwrap(), [10.0, 20.0]);
         assert_eq!(recording.times().unwrap(), [0.5, 1.0]);
-        assert_eq!(recording.estimates()[1].valence, -0.5);
+        assert_eq!(recording.extractor_estimates()[1].valence, -0.5);
         assert_eq!(recording.qualities()[0].bounds.size().to_string(), size);
         assert_eq!(recording.changes_person(), name == "recording-2.npy");
     }
