@@ -15,7 +15,14 @@ pub const GENERAL: &[Flag] = &[
     path("config", "FILE.toml", "Read flags from a TOML file, as in `epochs = 10`"),
 ];
 
-pub const ROLE: Flag = text("role", "COLUMN=ROLE", "Give a column its role, as in stamp=time-ms, 'Emb*=ignored' or A=arousal; `avc inspect FILE` shows them").or("roles").repeating();
+pub const ROLE: Flag = text(
+    "role",
+    "COLUMN=ROLE",
+    "Give a column its role, as in stamp=time-ms, 'Emb*=ignored' or A=arousal; \
+     `avc inspect FILE` shows them",
+)
+.or("roles")
+.repeating();
 pub const HOLD_LABELS: Flag = switch(
     "hold-labels",
     "Let each label hold until the next [default: where a file is plainly a log of changes]",
@@ -45,7 +52,8 @@ pub const TOPIC: Flag =
 pub const NEUTRAL_SECONDS: Flag = number(
     "neutral-seconds",
     "SECONDS",
-    "Make each person's estimates relative to their first seconds in view, in which their face is neutral",
+    "Make each person's estimates relative to their first seconds in view, in which their face is \
+     neutral",
 );
 
 pub const INFERENCE: &[Flag] = &[
@@ -56,7 +64,8 @@ pub const INFERENCE: &[Flag] = &[
 pub const PEOPLE: &[Flag] = &[
     switch(
         "everyone",
-        "Follow every person, in place of one. They are numbered from 0 as they appear, then from the left",
+        "Follow every person, in place of one. They are numbered from 0 as they appear, then from \
+         the left",
     ),
     number(
         "people",
@@ -126,7 +135,8 @@ pub const FACES: &[Flag] = &[
     choice(
         "crop",
         &["authors", "mesh"],
-        "emoca, emonet: the landmarks that the crop is laid around [default: the model's, or else authors]",
+        "emoca, emonet: the landmarks that the crop is laid around [default: the model's, or else \
+         authors]",
     ),
     number(
         "min-face",
@@ -136,7 +146,8 @@ pub const FACES: &[Flag] = &[
     choice(
         "runtime",
         &["rten", "ort"],
-        "What runs the networks; ort needs a build with that feature, and ORT_DYLIB_PATH [default: rten]",
+        "What runs the networks; ort needs a build with that feature, and ORT_DYLIB_PATH [default: \
+         rten]",
     ),
     number("input-size", "PIXELS", "onnx: the side of its input [default: 224]"),
     number(
@@ -163,7 +174,8 @@ pub const RECIPE: &[Flag] = &[
     choice(
         "model",
         &["bigru", "aggregator", "causal"],
-        "The network; causal is the one for live use [default: bigru for clips, aggregator for bags]",
+        "The network; causal is the one for live use [default: bigru for clips, aggregator for \
+         bags]",
     ),
     choice("recipe", &["paper", "recommended"], "The settings to start from [default: paper]"),
     number("epochs", "N", "Passes over the data"),

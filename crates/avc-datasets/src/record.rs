@@ -150,7 +150,8 @@ impl Listing {
             && options.preparation().fill_gaps > stored.fill_gaps
         {
             warnings.push(message!(
-                "its frames beyond {limit}° were stored as gaps, so {} fills none; to fill the others, set it when you extract",
+                "its frames beyond {limit}° were stored as gaps, so {} fills none; to fill the \
+                 others, set it when you extract",
                 setting("fill_gaps")
             ));
         }

@@ -194,7 +194,8 @@ fn read_pairs(
     }
     if pairs.is_empty() {
         let cause = format!(
-            "it or {} has several people, and nothing says who is who; give both a `person` column with the same numbers",
+            "it or {} has several people, and nothing says who is who; give both a `person` column \
+             with the same numbers",
             truth.paths()[0].display()
         );
         return Err(Problem::new(ErrorKind::Mismatch, &predicted.paths()[0], cause));

@@ -155,8 +155,8 @@ impl TrainingRecipe {
             warn(
                 observer,
                 message!(
-                    "{} people are in both the train and the test split, so test scores are not for \
-                 new people",
+                    "{} people are in both the train and the test split, so test scores are not \
+                     for new people",
                     shared.len()
                 ),
             );

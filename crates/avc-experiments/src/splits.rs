@@ -46,9 +46,9 @@ pub(crate) fn for_adapting(
     let tested = split_by(SplitBy::Trial).or_else(|| split_by(SplitBy::Sample));
     let Some((by, mut split)) = tested else {
         return Err(Error::Unsuitable(
-            "adapting to a person takes at least 2 recordings that are new to the model, so that one can \
-             show whether it helped; cut the recording in two, or mark it `train` in the manifest's \
-             `split` column"
+            "adapting to a person takes at least 2 recordings that are new to the model, so that \
+             one can show whether it helped; cut the recording in two, or mark it `train` in the \
+             manifest's `split` column"
                 .into(),
         ));
     };

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::front_end::JAW_NAMES;
 use crate::{Preparation, Roles};
 
-/// The extractors whose features no other tool gives.
-const ONLY_OURS: [&str; 2] = ["mesh", "dinov2"];
+/// No other tool gives its features, and they are as many as EMOCA's.
+const MESH: &str = "mesh";
 
 /// What a dataset's numbers mean. A model records that of its training data.
 ///
@@ -96,16 +96,14 @@ impl Schema {
         None
     }
 
-    /// Refuses features that only we make on one side, where the other side does not say what made its own. What we
-    /// make is recorded, so those are most likely another tool's, which a width of 50 would not give away.
+    /// Refuses `mesh` features on one side, where the other does not say what made its own. What we make is recorded, so
+    /// those are most likely another tool's. The widths of our other extractors give a mix-up away by themselves.
     pub fn unrecorded_extractor(&self, other: &Self) -> Option<Message> {
         let recorded = match (&self.extractor, &other.extractor) {
             (Some(name), None) | (None, Some(name)) => name,
             _ => return None,
         };
-        let is_only_ours = recorded.split(['+', ':']).any(|part| ONLY_OURS.contains(&part));
-        let have_same_names = !self.names.is_empty() && self.names == other.names;
-        if !is_only_ours || have_same_names {
+        if !recorded.eq_ignore_ascii_case(MESH) {
             return None;
         }
         let pair = match self.extractor {

@@ -347,7 +347,8 @@ fn one_face_a_frame(
     if let Some(faces) = crowded.first() {
         if crowded.len() > alone.len() / MOSTLY_ALONE {
             let cause = message!(
-                "a second face in one frame, as in {} of its frames, and no column says whose each row is; give one the role `face` with {}, or keep one person's rows",
+                "a second face in one frame, as in {} of its frames, and no column says whose each \
+                 row is; give one the role `face` with {}, or keep one person's rows",
                 crowded.len(),
                 setting("roles")
             );

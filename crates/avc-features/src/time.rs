@@ -70,8 +70,8 @@ impl Timeline {
         timeline.times = times.and_then(|times| timeline.times_of_frames(&times));
         if timeline.times.as_deref().is_some_and(is_coarse) {
             timeline.times = None;
-            let warning = "most of its frames share their time with the one before, so the times are \
-                        not used";
+            let warning = "most of its frames share their time with the one before, so the times \
+                        are not used";
             timeline.warnings.push(warning.into());
         }
         Ok(timeline)

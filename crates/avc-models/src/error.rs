@@ -14,7 +14,8 @@ pub enum Error {
     Data(Message),
     /// The loss or a weight is no longer a number.
     #[error(
-        "training diverged in epoch {epoch}: the loss or a weight is not finite. Lower {}, or {}, or {}",
+        "training diverged in epoch {epoch}: the loss or a weight is not finite. Lower {}, or {}, \
+         or {}",
         setting("rate"),
         set("standardise"),
         set("clip_outliers")

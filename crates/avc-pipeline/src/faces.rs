@@ -91,7 +91,7 @@ pub(crate) fn warn_of_other_files(folder: &Path, observer: Observer) -> Result<(
             observer,
             message!(
                 "{}: its images are predicted, and not its {videos} videos; for those, give a \
-             folder as {}",
+                 folder as {}",
                 folder.display(),
                 setting("out")
             ),

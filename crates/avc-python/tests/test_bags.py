@@ -63,7 +63,7 @@ def write_bag(folder, frames, encodings, stamps=STAMPS):
 
 
 def predicted(program, arguments):
-    _, said = program(f"predict starter {arguments} --everyone --out table.csv")
+    _, said = program(f"predict starter {arguments} --everyone --out table.csv --overwrite")
     return pd.read_csv("table.csv"), said
 
 

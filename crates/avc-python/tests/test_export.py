@@ -44,7 +44,8 @@ def test_every_kind_agrees_within_a_ten_thousandth(program, clips, kind):
         pieces.append(np.stack([arousal, valence], axis=-1))
     for rows, found in zip(batch, np.concatenate(pieces, axis=1), strict=True):
         np.save("rows.npy", rows)
-        program(f"predict {name} rows.npy --out rows.csv")
+        declared = " --features-from mesh" if name == "starter" else ""
+        program(f"predict {name} rows.npy --out rows.csv{declared}")
         expected = pd.read_csv("rows.csv")[["arousal", "valence"]]
         assert expected.valence.std() > 0
         np.testing.assert_allclose(found, expected, atol=1e-4)

@@ -49,7 +49,7 @@ def test_training_on_a_folder_gives_the_programs_model_file(program):
     model = avc.train(Path("sewa"), out="ours", model="causal", steps_per_epoch=2, epochs=2, seed=3)
     assert Path("ours/model.safetensors").read_bytes() == Path("theirs/model.safetensors").read_bytes()
     assert model.kind == "causal" and model.summary["test"] == json.loads(printed)["test"]
-    with pytest.raises(ValueError, match="--epocs"):
+    with pytest.raises(ValueError, match="`epocs` is no setting"):
         avc.train("sewa", epocs=2)
     with pytest.raises(FileNotFoundError, match="missing"):
         avc.Model.load("missing")
@@ -81,7 +81,13 @@ def test_bags_train_the_aggregator_and_warnings_are_pythons(clips):
 
 def test_blends_are_the_programs(program, clips):
     features, labels = clips
-    avc._train.write_dataset(Path("data"), features, labels, range(6), None)
+    Path("data").mkdir()
+    rows = ["id,subject,features,labels"]
+    for index, (own_features, own_labels) in enumerate(zip(features, labels, strict=True)):
+        np.save(f"data/{index}.npy", own_features)
+        pd.DataFrame(own_labels, columns=["arousal", "valence"]).to_csv(f"data/{index}.csv", index=False)
+        rows.append(f"{index},{index},{index}.npy,{index}.csv")
+    Path("data/manifest.csv").write_text("\n".join(rows))
     program("augment data --all --seed 4 --sources 2 --targets 2 --out blends")
     blends = avc.augment(features, labels, seed=4, sources=2, targets=2)
     manifest = pd.read_csv("blends/manifest.csv")

@@ -104,12 +104,14 @@ const RATERS_FLAGS: &[Flag] = &[
     number(
         "fps",
         "FPS",
-        "Rows in a second of the output, and of an input without times [default: the raters' usual rate]",
+        "Rows in a second of the output, and of an input without times [default: the raters' usual \
+         rate]",
     ),
     choice(
         "method",
         &["mean", "median", "ewe", "aligned"],
-        "ewe weighs each rater by their agreement; aligned shifts them to each other first [default: mean]",
+        "ewe weighs each rater by their agreement; aligned shifts them to each other first \
+         [default: mean]",
     ),
     choice(
         "subfolders",

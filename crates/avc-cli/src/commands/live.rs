@@ -21,7 +21,8 @@ pub const LIVE: Command = Command {
     about: "Follow everyone in a camera's view, a video or a stream",
     arguments: &[one(
         "SOURCE",
-        "A camera (0, /dev/video0), a video file, a ROS bag, a stream's URL, or - for standard input",
+        "A camera (0, /dev/video0), a video file, a ROS bag, a stream's URL, or - for standard \
+         input",
     )],
     flags: &[(OPTIONS, FLAGS), FEATURES],
     run: live,
@@ -92,8 +93,10 @@ fn live(invocation: &Invocation, console: &Console) -> anyhow::Result<()> {
         console.warn(warning);
     }
     if unprinted > 0 {
-        console.warn(format!("{unprinted} lines were left out because their reader was behind; to keep all, write to \
-             a file"));
+        console.warn(format!(
+            "{unprinted} lines were left out because their reader was behind; to keep all, write \
+             to a file"
+        ));
     }
     let times = pipeline.stage_times();
     complain(

@@ -23,7 +23,8 @@ pub const SETUP: Command = Command {
 const SETUP_FLAGS: &[Flag] = &[
     switch(
         "all",
-        "Also get the weights of the blendshapes and dinov2 extractors (92 MB), which the `general` model needs",
+        "Also get the weights of the blendshapes and dinov2 extractors (92 MB), which the \
+         `general` model needs",
     ),
     path(
         "from",
@@ -78,7 +79,8 @@ const PREDICT_FLAGS: &[Flag] = &[
     path(
         "annotate",
         "OUT.mp4",
-        "Write the video with each person's box, number and values; for several videos, name a folder",
+        "Write the video with each person's box, number and values; for several videos, name a \
+         folder",
     ),
     path(
         "report",
@@ -91,7 +93,8 @@ const PREDICT_FLAGS: &[Flag] = &[
     path(
         "neutral",
         "PHOTO_OR_VIDEO",
-        "Make the estimates relative to this photo, video or feature file of the same person's neutral face",
+        "Make the estimates relative to this photo, video or feature file of the same person's \
+         neutral face",
     ),
     switch("same-person", "With --neutral: all the videos show that person"),
     NEUTRAL_SECONDS,

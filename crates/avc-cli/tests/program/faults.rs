@@ -127,7 +127,8 @@ fn a_failed_write_loses_nothing_and_the_job_can_be_repeated() {
     with_a_full_disk(
         &desk,
         4,
-        "predict out/run/model.safetensors out/blends/features/blend-0001.npy --out out/one.csv --overwrite",
+        "predict out/run/model.safetensors out/blends/features/blend-0001.npy --out out/one.csv \
+         --overwrite",
     );
     assert_eq!(desk.read("out/one.csv"), before);
     for entry in std::fs::read_dir(desk.path("out")).unwrap() {

@@ -15,7 +15,8 @@ fn predictions_never_replace_a_datasets_labels() {
     desk.write("blends/labels/.predictions", "");
     for model in ["bags", "clips"] {
         let line = format!(
-            "evaluate {model}/model.safetensors blends --include-trained --predictions blends/labels"
+            "evaluate {model}/model.safetensors blends --include-trained --predictions \
+             blends/labels"
         );
         desk.fails(&line, "blends/labels");
     }

@@ -25,8 +25,11 @@ impl Labels {
         }
         if self.holds && asked.is_none() {
             self.warnings.push(message!(
-                "{}: it has a row only where a value changes, so each holds until the next; if its gaps are unrated, {}",
-                self.path.display(), set_to("hold_labels", false)));
+                "{}: it has a row only where a value changes, so each holds until the next; if its \
+                 gaps are unrated, {}",
+                self.path.display(),
+                set_to("hold_labels", false)
+            ));
         }
     }
 
@@ -58,7 +61,8 @@ impl Labels {
         let gaps = gaps(self.times().filter(|_| !self.holds)?);
         let longest = gaps.last()?;
         Some(message!(
-            "{}: its rows have {} gaps of up to {longest:.2} s, {:.2} s in all, which get no value; if it has a row only when a value changes, {}",
+            "{}: its rows have {} gaps of up to {longest:.2} s, {:.2} s in all, which get no \
+             value; if it has a row only when a value changes, {}",
             self.path.display(),
             gaps.len(),
             gaps.iter().sum::<f64>(),

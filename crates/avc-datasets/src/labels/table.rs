@@ -91,12 +91,15 @@ fn check_repeats(
     let repeated = timeline.frame_of_rows().windows(2).position(|pair| pair[0] == pair[1]);
     let Some(place) = repeated else { return Ok(()) };
     let cause = if people_in(columns, rows)?.len() > 1 {
-        "a second label for the same frame or time, of another `person`; keep one person's rows in a file".into()
+        "a second label for the same frame or time, of another `person`; keep one person's rows \
+         in a file"
+            .into()
     } else if holds {
         return Ok(());
     } else {
         message!(
-            "a second label for the same frame or time; keep one row for each, or, if this is a log of changes, {}",
+            "a second label for the same frame or time; keep one row for each, or, if this is a \
+             log of changes, {}",
             set("hold_labels")
         )
     };

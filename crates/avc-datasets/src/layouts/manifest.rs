@@ -102,8 +102,8 @@ pub(super) fn list(manifest: &Path, options: &Options) -> Result<Listing, Proble
             crate::ErrorKind::Column,
             manifest,
             message!(
-                "no column `features`; if this table labels videos, run {} on them, and \
-             give it this table as {}",
+                "no column `features`; if this table labels videos, run {} on them, and give it \
+                 this table as {}",
                 Call::Extract,
                 setting("labels")
             ),

@@ -237,10 +237,9 @@ impl Listing {
     pub(crate) fn require(path: &Path, options: &Options) -> Result<Self, Problem> {
         let cause = message!(
             "not a dataset: it has no manifest.csv, no SEWA label files such as \
-                     *_Arousal_V_Aligned.csv, and no HRI-AVC folders such as P01_T01_I01. For \
-                     videos or images, run {} first. For AVEC, Aff-Wild2, AFEW-VA or \
-                     your own files, write a manifest.csv with the columns \
-                     id,subject,features,labels",
+             *_Arousal_V_Aligned.csv, and no HRI-AVC folders such as P01_T01_I01. For videos or \
+             images, run {} first. For AVEC, Aff-Wild2, AFEW-VA or your own files, write a \
+             manifest.csv with the columns id,subject,features,labels",
             Call::Extract
         );
         Self::find(path, options)?.ok_or_else(|| Problem::new(ErrorKind::Format, path, cause))

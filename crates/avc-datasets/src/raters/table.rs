@@ -139,11 +139,11 @@ pub(super) fn read(
         |trace: &Trace| trace.rate.is_some_and(|rate| rate * SLOW_STEP < 1.0) && trace.rows() > 100;
     if found.iter().any(|own| is_slow(&own.trace)) {
         let warning = message!(
-            "its rows are many seconds apart; if its times are milliseconds, give them the \
-                    role `time-ms` with {}",
+            "its rows are many seconds apart; if its times are milliseconds, give them the role \
+             `time-ms` with {}",
             setting("roles")
         );
-        of_file.push(warning.into());
+        of_file.push(warning);
     }
     let is_one_rater = found.iter().all(|own| own.rater == found[0].rater);
     for own in &mut found {
@@ -194,8 +194,7 @@ fn times(columns: &Columns, fps: Option<f64>) -> Result<Vec<f64>, Problem> {
         return refusal(message!("it has frame numbers and no times; {}", set("fps")));
     } else {
         let cause = message!(
-            "no column `time`; name one with {}, or, if each row is a \
-                     frame, {}",
+            "no column `time`; name one with {}, or, if each row is a frame, {}",
             setting("roles"),
             set("fps")
         );
@@ -285,8 +284,7 @@ fn series(
     let unused: Vec<usize> = (0..all.len()).filter(is_unused).collect();
     if places.is_empty() {
         let cause = message!(
-            "it has no column of ratings; if it does, give it the role `rating` with \
-                     {}",
+            "it has no column of ratings; if it does, give it the role `rating` with {}",
             setting("roles")
         );
         return refusal(cause);

@@ -195,8 +195,8 @@ impl RaterFusion {
         traces.warnings.truncate(warnings);
         if reversed.is_some_and(|reversed| reversed > as_read.unwrap_or(0.0) + 0.1) {
             let cause = message!(
-                "files of one name agree better than those of one subfolder; if the \
-                subfolders are raters, {}, and else to `recordings`",
+                "files of one name agree better than those of one subfolder; if the subfolders are \
+                 raters, {}, and else to `recordings`",
                 set_to("subfolders", "raters")
             );
             return Err(Error::Unsuitable(message!("{}: {cause}", input.display())));
@@ -239,7 +239,8 @@ impl RaterFusion {
         let used: Vec<&[f32]> = used.map(|(own, _)| *own).collect();
         if 2 * used.len() <= series.len() {
             return Err(Error::Unsuitable(message!(
-                "the raters of {dimension} run against each other, and no majority says who is right; to leave some out, {}, or to fuse them all, {}",
+                "the raters of {dimension} run against each other, and no majority says who is \
+                 right; to leave some out, {}, or to fuse them all, {}",
                 set("drop"),
                 set("keep_inverted")
             )));

@@ -228,8 +228,7 @@ impl RaterReport {
             }
         }
         let cause = message!(
-            "the traces share no time; if an empty cell means that the value did not \
-            change, {}",
+            "the traces share no time; if an empty cell means that the value did not change, {}",
             set("hold_labels")
         );
         Err(Error::Unsuitable(message!("{}: {cause}", input.display())))

@@ -133,8 +133,8 @@ fn read_timecodes(table: &Table, column: usize) -> Result<Vec<f64>, Error> {
     let fitting_rate = TIMECODE_RATES.into_iter().find(|&rate| rate > highest);
     let Some(rate) = fitting_rate.filter(|_| passes_a_second) else {
         let cause = message!(
-            "its timecodes do not show how many frames make a second; give that column \
-                     the role `ignored` with {}, and {}",
+            "its timecodes do not show how many frames make a second; give that column the role \
+             `ignored` with {}, and {}",
             setting("roles"),
             set("fps")
         );

@@ -79,7 +79,7 @@ impl Inputs {
                 observer,
                 message!(
                     "there are no labels: to train, name a table with {}, or add the label files \
-                 and subjects to the manifest",
+                     and subjects to the manifest",
                     setting("labels")
                 ),
             );

@@ -71,8 +71,8 @@ pub(super) fn find_videos(
         videos.into_iter().partition(|path| is_video(path));
     if let Some(first) = others.first().map(|path| path.display()) {
         let cause = message!(
-            "images and other files, such as {first}, are left out: only videos are predicted \
-                 into a folder"
+            "images and other files, such as {first}, are left out: only videos are predicted into \
+             a folder"
         );
         if videos.is_empty() {
             return Err(Error::Unsuitable(cause));

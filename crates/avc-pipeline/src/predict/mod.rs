@@ -116,8 +116,8 @@ impl PredictionJob {
                 return refusal(
                     out,
                     message!(
-                        "several videos get a table each, so they need a folder as {}; for one table \
-                     of all, {}",
+                        "several videos get a table each, so they need a folder as {}; for one \
+                         table of all, {}",
                         setting("out"),
                         set("summary")
                     ),

@@ -109,8 +109,8 @@ pub(super) fn rows(
             warn(
                 observer,
                 message!(
-                    "{file}: it lasts {length:.2} s, and has {frames} frames of `{}`, from {start} s \
-                 to {end} s",
+                    "{file}: it lasts {length:.2} s, and has {frames} frames of `{}`, from {start} \
+                     s to {end} s",
                     event.name
                 ),
             );
@@ -133,8 +133,8 @@ pub(super) fn rows(
                 warn(
                     observer,
                     message!(
-                        "{file}: person {person} has no usable frame in `{name}`, so their levels are \
-                     left empty"
+                        "{file}: person {person} has no usable frame in `{name}`, so their levels \
+                         are left empty"
                     ),
                 );
             }

@@ -216,7 +216,7 @@ mod tests {
         for frame in 0..100_000 {
             let id = frame / 100;
             group
-                .update(frame as f64 / 30.0, &vec![sighting(id, Some(0.1))], |other| other == id)
+                .update(frame as f64 / 30.0, &[sighting(id, Some(0.1))], |other| other == id)
                 .unwrap();
             assert!(group.members.len() <= 2);
         }

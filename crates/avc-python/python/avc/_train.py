@@ -35,8 +35,8 @@ def train(
     """Trains as `avc train` does, whose flags are the keywords. The scores are in the model's `summary`.
 
     `data` is one or more dataset folders, or (frames, width) arrays. Those need `labels`: (frames, 2) for a
-    clip, or (2,) for a bag. `subjects` and `split` name each array's person and part. `out` keeps the run, and
-    resumes it.
+    clip, or (2,) for a bag. `subjects` and `split` name each array's person and part. `out` keeps the run,
+    and resumes it.
     """
     if labels is None and (subjects is not None or split is not None):
         raise TypeError("`subjects` and `split` are for arrays; a dataset has its own")

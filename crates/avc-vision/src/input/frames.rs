@@ -103,7 +103,8 @@ impl Media {
         let missing = frames.last()? - (frames.len() - 1);
         let folder = self.name().parent()?.display();
         let warning = message!(
-            "{folder}: its images' numbers skip {missing} frames, which count as frames without a face"
+            "{folder}: its images' numbers skip {missing} frames, which count as frames without a \
+             face"
         );
         warn(observer, warning);
         Some(frames)

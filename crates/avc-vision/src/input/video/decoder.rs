@@ -154,8 +154,8 @@ impl Decoder {
             let is_rate_guessed = self.keeps_clock && log.has_no_clock && !self.has_given_rate;
             if warning.is_none() && is_rate_guessed {
                 let guess = message!(
-                    "it has no timestamps, so its times are those of 25 frames a second; \
-                             for another rate, {}",
+                    "it has no timestamps, so its times are those of 25 frames a second; for \
+                     another rate, {}",
                     set("camera_fps")
                 );
                 warning = Some(guess);
