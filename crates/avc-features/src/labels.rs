@@ -10,7 +10,6 @@ use crate::{Error, Track};
 const AROUSAL: usize = 0;
 const VALENCE: usize = 1;
 
-#[doc(hidden)]
 impl Track {
     /// Arousal and valence as two features.
     pub fn of_labels(source: &Path, labels: &[Av]) -> Result<Self, Error> {

@@ -18,7 +18,6 @@ pub struct Timeline {
 
 /// How a table numbers its frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub struct Numbering {
     /// The number that is taken for the recording's first frame.
     pub base: usize,
@@ -35,7 +34,7 @@ impl Timeline {
     /// # Errors
     /// If a time or frame number is missing, is invalid or runs backwards, or if the frames are
     /// spread past the [`limits`].
-    pub fn of_columns(columns: &Columns, base: Option<usize>) -> Result<Self, Error> {
+    pub(crate) fn of_columns(columns: &Columns, base: Option<usize>) -> Result<Self, Error> {
         Self::of_rows(columns, &(0..columns.table().rows()).collect::<Vec<_>>(), base)
     }
 
@@ -82,7 +81,7 @@ impl Timeline {
         &self.warnings
     }
 
-    #[doc(hidden)]
+    /// How the table numbers its frames, if it does.
     pub fn numbering(&self) -> Option<Numbering> {
         self.numbering
     }

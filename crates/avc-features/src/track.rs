@@ -208,7 +208,7 @@ impl Track {
     }
 
     /// The features, to change in place.
-    pub fn features_mut(&mut self) -> avc_core::ndarray::ArrayViewMut2<'_, f32> {
+    pub(crate) fn features_mut(&mut self) -> avc_core::ndarray::ArrayViewMut2<'_, f32> {
         self.features.view_mut()
     }
 

@@ -162,6 +162,10 @@ fn the_summary_describes_each_event_relative_to_the_baseline() {
     desk.run(&format!("{command} --events bids.tsv --summary b.csv"));
     assert_eq!(desk.read("a.csv"), desk.read("b.csv"));
 
+    desk.write("turns.csv", "file,person,start,end,event\ntwo,,0,1,rest\ntwo,1,1,2,talk\n");
+    desk.run(&format!("{command} --events turns.csv --summary b.csv"));
+    assert_eq!(desk.column("b.csv", "person"), [0.0, 1.0, 1.0]);
+
     let command = "predict starter videos/one.mp4 --summary c.csv --events";
     desk.fails(&format!("{command} events.csv"), "no event for one; it names two.mp4");
     desk.write("shared.csv", "start,end,event\n0,1,rest\n");

@@ -9,7 +9,7 @@ use avc_features::Table;
 use avc_jobs::{Message, message};
 
 use super::file_names::{FILE_NAMES, Names};
-use super::times;
+use super::{Pick, times};
 use crate::{ErrorKind, Problem};
 
 const EVENT_NAMES: [&str; 6] = ["event", "condition", "trial_type", "phase", "label", "name"];
@@ -21,6 +21,8 @@ pub struct StudyEvent {
     pub name: String,
     /// From its start up to its end, which is infinite if it lasts as long as the recording.
     pub seconds: Range<f64>,
+    /// The one person of the recording whom it is about. `None` for everybody.
+    pub person: Option<usize>,
 }
 
 /// What a table of `file,start,end,event` says of some recordings.
@@ -34,6 +36,7 @@ pub struct Events {
 
 impl Events {
     /// The `recordings` are ids and paths below `root`. Without a `file` column, each has all the events.
+    /// If it `picks_people`, a `person` column limits a row to the person of that number.
     ///
     /// # Errors
     /// If the table cannot be read or lacks a column, if a row has a bad time, no event or an
@@ -42,6 +45,7 @@ impl Events {
         path: &Path,
         root: &Path,
         recordings: &[(String, PathBuf)],
+        picks_people: bool,
     ) -> Result<Self, Problem> {
         let table = Table::read(path, &["file", "start", "end", "event", "onset", "duration"])?;
         let start = table.require(&times::START)?;
@@ -58,6 +62,8 @@ impl Events {
             // Another column may be the one that tells the recordings apart.
             table.require(&FILE_NAMES)?;
         }
+        let person = table.find(&["person"])?.filter(|_| picks_people);
+        times::check_minutes(&table, stretch.into_iter())?;
         let names = Names::new(root, recordings);
         let mut of_recordings = vec![Vec::new(); recordings.len()];
         let mut unknown = BTreeSet::new();
@@ -81,13 +87,25 @@ impl Events {
                 let recording = names.find(written).map_err(|cause| table.error(row, cause))?;
                 concerned = recording..recording + 1;
             }
-            let key = (concerned.start, name, seconds.start.to_bits(), seconds.end.to_bits());
+            let text = person.map_or("", |column| table.text(row, column));
+            let person = match Pick::parse(text) {
+                Some(Pick::Number(number)) => Some(number),
+                _ if text.is_empty() => None,
+                _ => {
+                    let cause = format!(
+                        "`person` is `{text}`; write their number, or nothing for everybody"
+                    );
+                    return Err(table.error(row, cause));
+                }
+            };
+            let key =
+                (concerned.start, person, name, seconds.start.to_bits(), seconds.end.to_bits());
             if !seen.insert(key) {
                 let cause = format!("it repeats an earlier row of `{name}`; keep one");
                 return Err(table.error(row, cause));
             }
             for events in &mut of_recordings[concerned] {
-                events.push(StudyEvent { name: name.to_owned(), seconds: seconds.clone() });
+                events.push(StudyEvent { name: name.to_owned(), seconds: seconds.clone(), person });
             }
         }
 
@@ -103,13 +121,7 @@ impl Events {
             let cause = format!("it has no event for {}{others}", some_of(&without));
             return Err(Problem::new(ErrorKind::Mismatch, path, cause));
         }
-        let mut warnings = Vec::from_iter(times::whole_minutes(&table, stretch.into_iter()));
-        if table.find(&["person"])?.is_some() {
-            warnings.push(message!(
-                "{}: its `person` is not read; an event is of everyone in its file",
-                path.display()
-            ));
-        }
+        let mut warnings = Vec::new();
         if !without.is_empty() {
             warnings.push(message!(
                 "{}: it has no event for {}",

@@ -70,7 +70,7 @@ pub(super) fn list(
         ));
     }
     let timing = sheet.stretch.into_iter().flatten().chain(sheet.time.map(|(column, _)| column));
-    listing.warnings.extend(times::whole_minutes(table, timing));
+    times::check_minutes(table, timing)?;
     let mut rated: HashSet<&Path> = HashSet::new();
     for &recording in rows_of.keys() {
         let (_, path) = &recordings[recording];

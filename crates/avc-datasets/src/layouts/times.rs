@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use avc_features::{Table, TimeUnit};
-use avc_jobs::{Message, message};
 
-use crate::Problem;
+use crate::{ErrorKind, Problem};
 
 pub(super) const START: [&str; 3] = ["start", "start_time", "onset"];
 pub(super) const END: [&str; 4] = ["end", "end_time", "offset", "stop"];
@@ -63,20 +62,20 @@ pub(super) fn seconds(
     }
 }
 
-/// The warning for columns whose cells a spreadsheet stored as times, all without seconds.
-pub(super) fn whole_minutes(
+/// Refuses columns whose cells a spreadsheet stored as times, all without seconds.
+pub(super) fn check_minutes(
     table: &Table,
     columns: impl Iterator<Item = usize>,
-) -> Option<Message> {
+) -> Result<(), Problem> {
+    let is_workbook =
+        table.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xlsx"));
     let cells =
         columns.flat_map(|column| (0..table.rows()).map(move |row| table.text(row, column)));
     let mut clocks = cells.filter(|text| text.contains(':')).peekable();
-    let is_suspect = clocks.peek().is_some() && clocks.all(|text| text.ends_with(":00.000"));
-    is_suspect.then(|| {
-        message!(
-            "{}: all its times are whole minutes. A spreadsheet stores 0:05 as 5 minutes; for 5 \
-             seconds, type 5",
-            table.path().display()
-        )
-    })
+    if is_workbook && clocks.peek().is_some() && clocks.all(|text| text.ends_with(":00.000")) {
+        let cause = "all its times are whole minutes, and a spreadsheet stores 0:05 as 5 minutes; \
+                     type them as seconds: 5, or 300";
+        return Err(Problem::new(ErrorKind::Value, table.path(), cause));
+    }
+    Ok(())
 }

@@ -137,13 +137,15 @@ pub(super) fn read(
     }
     let is_slow =
         |trace: &Trace| trace.rate.is_some_and(|rate| rate * SLOW_STEP < 1.0) && trace.rows() > 100;
-    if found.iter().any(|own| is_slow(&own.trace)) {
-        let warning = message!(
-            "its rows are many seconds apart; if its times are milliseconds, give them the role \
-             `time-ms` with {}",
+    let has_given_unit =
+        columns.clock().is_none_or(|(column, _)| columns.all()[column].reason == Reason::Given);
+    if !has_given_unit && found.iter().any(|own| is_slow(&own.trace)) {
+        let cause = message!(
+            "its rows are many seconds apart; to say what its times are, give them the role \
+             `time-ms` or `time-s` with {}",
             setting("roles")
         );
-        of_file.push(warning);
+        return Err(Problem::new(ErrorKind::Column, &file.path, cause));
     }
     let is_one_rater = found.iter().all(|own| own.rater == found[0].rater);
     for own in &mut found {

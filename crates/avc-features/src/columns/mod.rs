@@ -57,9 +57,10 @@ pub struct Column {
 
 /// A column that only counts up, and may be a time under a name that we do not know.
 #[derive(Clone, Debug, PartialEq)]
-#[doc(hidden)]
 pub struct Counter {
+    /// The column's name.
     pub name: String,
+    /// One for each row.
     pub values: Vec<f64>,
 }
 
@@ -181,7 +182,6 @@ impl Columns {
     }
 
     /// The first column that counts up in another way than the rows do.
-    #[doc(hidden)]
     pub fn unknown_clock(&self) -> Option<Counter> {
         for (index, column) in self.columns.iter().enumerate() {
             let is_another_time = column.role == Role::Ignored

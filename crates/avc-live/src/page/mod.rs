@@ -122,7 +122,7 @@ impl Page {
 
     /// Takes the extractor's names of the features. If they include blendshapes, the page shows bars such
     /// as "smile" and "brow down" in place of the first 50 features.
-    pub fn name_features(&self, names: &[String]) {
+    pub(crate) fn name_features(&self, names: &[String]) {
         locked(&self.shown).movements = Movements::among(names);
     }
 

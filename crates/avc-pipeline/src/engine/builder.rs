@@ -11,7 +11,7 @@ use avc_vision::{Extractor, Extractors, FaceFinder, Media};
 
 use super::Engine;
 use crate::faces::FaceReader;
-use crate::{Error, Settings};
+use crate::{Error, Pipeline, Settings};
 
 /// Gives an [`Engine`] its settings.
 #[derive(Debug)]
@@ -39,6 +39,22 @@ impl Engine {
     /// Starts from a model in memory.
     pub fn builder_for(model: impl Into<Arc<Model>>) -> EngineBuilder {
         EngineBuilder::of(ModelChoice::Loaded(model.into()))
+    }
+}
+
+impl Pipeline {
+    /// The stream of an engine with copies of these parts.
+    ///
+    /// # Errors
+    /// If the extractor is not the model's, a setting is out of its range, or the model cannot stream.
+    pub fn new(
+        finder: &FaceFinder,
+        extractor: &(impl Extractor + Clone + 'static),
+        model: &Model,
+        settings: Settings,
+    ) -> Result<Self, Error> {
+        let builder = Engine::builder_for(model.on_device(model.device())?).settings(settings);
+        builder.networks(finder.clone(), Arc::new(extractor.clone())).build()?.stream().checked()
     }
 }
 

@@ -164,8 +164,11 @@ impl PredictionJob {
             );
             return Ok(None);
         }
-        let table =
-            self.events.as_ref().map(|table| Events::read(table, root, recordings)).transpose()?;
+        let table = self
+            .events
+            .as_ref()
+            .map(|table| Events::read(table, root, recordings, self.engine.faces.everyone))
+            .transpose()?;
         table.iter().flat_map(|table| &table.warnings).for_each(|warning| warn(observer, warning));
         let events = table.map(|table| table.of_recordings);
         let all = || events.iter().flatten().flatten();

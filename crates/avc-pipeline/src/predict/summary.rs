@@ -98,7 +98,7 @@ pub(super) fn rows(
         )));
     }
     let length = times.and_then(length_of);
-    let whole = [StudyEvent { name: WHOLE_FILE.into(), seconds: 0.0..f64::INFINITY }];
+    let whole = [StudyEvent { name: WHOLE_FILE.into(), seconds: 0.0..f64::INFINITY, person: None }];
     let events = events.unwrap_or(&whole);
     let frames_of = |event: &StudyEvent| estimates.frames_within(&event.seconds);
     for event in events {
@@ -122,9 +122,15 @@ pub(super) fn rows(
         let usable_in = |(place, event): (usize, &StudyEvent)| {
             estimates.usable_in(person, place, &event.seconds)
         };
+        let own_events = || {
+            events
+                .iter()
+                .enumerate()
+                .filter(|(_, event)| event.person.is_none_or(|own| own == person))
+        };
         let mut level = Av::default();
         if let Some(name) = baseline {
-            let stretches = events.iter().enumerate().filter(|(_, event)| is_named(event, name));
+            let stretches = own_events().filter(|(_, event)| is_named(event, name));
             let mut own: Vec<(usize, Av)> = stretches.flat_map(usable_in).collect();
             own.sort_by_key(|(frame, _)| *frame);
             own.dedup_by_key(|(frame, _)| *frame);
@@ -139,7 +145,7 @@ pub(super) fn rows(
                 );
             }
         }
-        for (place, event) in events.iter().enumerate() {
+        for (place, event) in own_events() {
             let usable = usable_in((place, event));
             let mut statistics = statistics_of(&usable, times);
             if baseline.is_some() {

@@ -145,7 +145,6 @@ mod tests {
             bounds: Bounds { x: 0.0, y: 0.0, width: 9.0, height: 9.0 },
             head_angle: if features.is_some() { 0.0 } else { 70.0 },
             detection_score: 0.9,
-
             features: features.map(|value| vec![value; 50]),
         }
     }

@@ -10,17 +10,17 @@ use std::time::Instant;
 use avc_core::Av;
 use avc_jobs::message;
 use avc_models::{Model, Neutral};
-use avc_vision::{Extractor, FaceFinder, FaceStream, Frame, Image};
+use avc_vision::{FaceStream, Frame, Image};
 
 use crate::error::no_extractor;
-use crate::{Engine, Error, Observation, Settings};
+use crate::{Error, Observation};
 use group::{Group, Sighting};
 pub use reading::{Person, Reading};
 pub use timing::StageTimes;
 use timing::Totals;
 
 /// Detection, tracking, features and prediction for everyone in view, one frame at a time. It keeps no pixels.
-/// [`Engine::stream`] gives one.
+/// [`Engine::stream`](crate::Engine::stream) gives one.
 #[derive(Debug)]
 pub struct Pipeline {
     faces: Option<FaceStream>,
@@ -30,20 +30,6 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    /// The stream of an engine with copies of these parts.
-    ///
-    /// # Errors
-    /// If the extractor is not the model's, a setting is out of its range, or the model cannot stream.
-    pub fn new(
-        finder: &FaceFinder,
-        extractor: &(impl Extractor + Clone + 'static),
-        model: &Model,
-        settings: Settings,
-    ) -> Result<Self, Error> {
-        let builder = Engine::builder_for(model.on_device(model.device())?).settings(settings);
-        builder.networks(finder.clone(), Arc::new(extractor.clone())).build()?.stream().checked()
-    }
-
     pub(crate) fn of_parts(
         faces: Option<FaceStream>,
         model: Arc<Model>,
