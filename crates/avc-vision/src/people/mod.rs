@@ -11,7 +11,7 @@ mod tracklet;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
-use crate::faces::REACH;
+use crate::faces::{MEMORY, REACH};
 use crate::{Bounds, Face, Image};
 use appearance::Appearance;
 pub(crate) use grouping::Grouping;
@@ -23,6 +23,8 @@ const CLEAR_ANGLE: f32 = 35.0;
 const CLEAR_SIZE: f32 = 40.0;
 /// A look that changes past recognition within about these seconds is somebody else's.
 const SUDDEN: f64 = 0.3;
+/// With nobody around to slip to, only a cut changes the person. That takes a frame, and a grimace takes several.
+const SUDDEN_WHEN_ALONE: f64 = 0.0;
 
 /// Who one face is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +51,8 @@ pub(crate) struct People {
     history: Option<Vec<Tracklet>>,
     tracklets: usize,
     frames: usize,
+    /// When several faces were last in view.
+    last_shared: Option<f64>,
     first_time: f64,
     time: f64,
 }
@@ -74,6 +78,11 @@ impl People {
         let boxes: BTreeMap<u64, Bounds> =
             faces.iter().map(|(id, face)| (*id, face.bounds())).collect();
         let upheavals = self.arrivals_and_departures(&boxes);
+        if faces.len() > 1 {
+            self.last_shared = Some(time);
+        }
+        let is_alone = self.last_shared.is_none_or(|shared| time - shared > MEMORY);
+        let sudden = if is_alone { SUDDEN_WHEN_ALONE } else { SUDDEN };
         let mut earlier = std::mem::take(&mut self.present);
         for (id, face) in faces {
             let position = Position { frame: self.frames, time, bounds: boxes[id] };
@@ -85,7 +94,7 @@ impl People {
             });
             let continued = if goes_on { earlier.remove(id) } else { None };
             let present = match continued {
-                Some(present) => extended(present, sighting),
+                Some(present) => extended(present, sighting, sudden),
                 None => self.begin(sighting),
             };
             self.present.insert(*id, present);
@@ -135,9 +144,9 @@ impl People {
     }
 }
 
-fn extended(mut present: Present, sighting: Sighting) -> Present {
+fn extended(mut present: Present, sighting: Sighting, sudden: f64) -> Present {
     present.tracklet.extend(&sighting);
-    if sighting.position.time - present.recent.position.time >= SUDDEN {
+    if sighting.position.time - present.recent.position.time >= sudden {
         present.recent = sighting;
     }
     present
