@@ -39,7 +39,7 @@ pub(crate) fn from_columns(columns: &Columns, choice: &FeatureChoice) -> Result<
     let mut values = Array2::from_elem((timeline.frames(), features.len()), f32::NAN);
     let mut angles = vec![f32::NAN; timeline.frames()];
     let pose = pose_columns(columns);
-    for (frame, row) in one_face_a_frame(columns, &timeline, features[0], &mut warnings)? {
+    for (frame, row) in one_face_a_frame(columns, &timeline, &features, &mut warnings)? {
         let of_row = read_row(columns, row, &features)?;
         values.row_mut(frame).assign(&aview1(&of_row));
         if let Some([pitch, yaw]) = pose {
@@ -315,10 +315,10 @@ struct Presence {
 fn one_face_a_frame(
     columns: &Columns,
     timeline: &Timeline,
-    first: Feature,
+    features: &[Feature],
     warnings: &mut Vec<Message>,
 ) -> Result<Vec<(usize, usize)>, Error> {
-    let mut sightings = sightings(columns, timeline, first)?;
+    let mut sightings = sightings(columns, timeline, features[0])?;
     let mut seen: BTreeMap<&str, Presence> = BTreeMap::new();
     for sighting in &sightings {
         let presence = seen.entry(sighting.face).or_default();
@@ -341,14 +341,16 @@ fn one_face_a_frame(
             seen.len()
         ));
     }
-    let (alone, crowded): (Vec<_>, Vec<_>) = sightings
-        .chunk_by(|a, b| a.frame == b.frame)
-        .partition(|faces| faces.iter().all(|face| is_same_row(columns, face.row, faces[0].row)));
+    let (alone, crowded): (Vec<_>, Vec<_>) =
+        sightings.chunk_by(|a, b| a.frame == b.frame).partition(|faces| {
+            faces.iter().all(|face| is_same_row(columns, features, face.row, faces[0].row))
+        });
     if let Some(faces) = crowded.first() {
         if crowded.len() > alone.len() / MOSTLY_ALONE {
             let cause = message!(
                 "a second face in one frame, as in {} of its frames, and no column says whose each \
-                 row is; give one the role `face` with {}, or keep one person's rows",
+                 row is; give one the role `face` with {}, or keep one person's rows. If only its \
+                 times are coarse, add a `frame` column",
                 crowded.len(),
                 setting("roles")
             );
@@ -363,10 +365,10 @@ fn one_face_a_frame(
 }
 
 /// Some tools write a row twice.
-fn is_same_row(columns: &Columns, row: usize, other: usize) -> bool {
+fn is_same_row(columns: &Columns, features: &[Feature], row: usize, other: usize) -> bool {
     let table = columns.table();
-    let is_same = |&column: &usize| table.text(row, column) == table.text(other, column);
-    row == other || columns.with_role(Role::Feature).iter().all(is_same)
+    let is_same = |&Feature { column, .. }| table.text(row, column) == table.text(other, column);
+    row == other || features.iter().all(is_same)
 }
 
 fn sightings<'a>(

@@ -154,7 +154,7 @@ fn whole_number(value: &str) -> Option<u64> {
     value.strip_suffix(".0").unwrap_or(value).parse().ok()
 }
 
-fn plain_number(value: &str) -> String {
+pub(super) fn plain_number(value: &str) -> String {
     match whole_number(value) {
         Some(number) => number.to_string(),
         None => value.to_owned(),

@@ -8,7 +8,7 @@ use avc_features::{Columns, Role, Timeline};
 use avc_jobs::{Call, Message, message, set};
 
 use super::cells::mean;
-use super::keys::Key;
+use super::keys::{Key, plain_number};
 use super::{LabelCells, Labels};
 use crate::{ErrorKind, Options, Problem};
 
@@ -116,7 +116,7 @@ pub(super) fn people_in(
     let mut people: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for &row in rows {
         let person = column.map_or("", |column| table.text(row, column));
-        people.entry(person.to_owned()).or_default().push(row);
+        people.entry(plain_number(person)).or_default().push(row);
     }
     Ok(people)
 }
