@@ -66,7 +66,7 @@ impl RecipeChanges {
     ///
     /// # Errors
     /// If a setting would change the network of `init`.
-    pub(crate) fn recipe_for(
+    pub fn recipe_for(
         &self,
         data: &Dataset,
         init: Option<&Model>,
