@@ -85,7 +85,7 @@ def test_each_encoding_gives_the_videos_estimates_at_the_messages_times(program,
         assert said == "" and (found.valence - expected.valence).abs().mean() <= tolerance, encoding
         np.testing.assert_allclose(found.time[::2], (np.array(STAMPS) - START) / 1e9, atol=1e-6)
         np.testing.assert_allclose(found.stamp[::2], np.array(STAMPS) / 1e9, atol=1e-6, rtol=0)
-    assert "choose one with --topic" in program("predict starter bag --out table.csv", fails=True)[1]
+    assert "choose one with --topic" in program("predict starter bag", fails=True)[1]
     assert "but on `/camera/bayer_rggb8`" in program("live bag --topic /ear", fails=True)[1]
 
 
