@@ -85,6 +85,7 @@ pub fn safe_file_name(id: &str) -> String {
     name
 }
 
-pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+/// Whether a path ends with this extension, in any letter case.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

@@ -22,7 +22,7 @@ pub use avc_core::ndarray;
 pub use columns::Counter;
 pub use columns::{AngleUnit, Column, Columns, Reason, Role, Roles, TimeUnit};
 pub use error::{Error, ErrorKind};
-pub use files::{list_folder, read_text, safe_file_name};
+pub use files::{has_extension, list_folder, read_text, safe_file_name};
 pub use front_end::{Arrival, FrameStream, FrameWindow, FrontEnd, Preparation, Scaling};
 pub use names::person_key;
 pub use npy::{read_npy, write_npy};

@@ -19,17 +19,8 @@ impl Architecture {
         if self != Self::BiGru {
             return None;
         }
-        let training = Training {
-            epochs: 20,
-            dropout: 0.0,
-            decay: 1e-5,
-            standardise: true,
-            random_offsets: true,
-            averaging: 0.999,
-            change_weight: 20.0,
-            ..Training::bigru()
-        };
-        Some((Network { hidden: 64, ..Network::bigru() }, training))
+
+        Some((Network { hidden: 64, ..Network::bigru() }, Training::recommended()))
     }
 }
 
@@ -102,10 +93,13 @@ impl Training {
 
     /// The one-way GRU's recipe. `tools/nested_folds` shows how it was chosen.
     pub fn causal() -> Self {
+        Self { steps_per_epoch: NonZeroUsize::new(150), rate: 3e-3, ..Self::recommended() }
+    }
+
+    /// Our settings for both GRUs.
+    fn recommended() -> Self {
         Self {
             epochs: 20,
-            steps_per_epoch: NonZeroUsize::new(150),
-            rate: 3e-3,
             dropout: 0.0,
             decay: 1e-5,
             standardise: true,

@@ -10,7 +10,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use avc_core::{Av, Dimension, LabelScale};
-use avc_features::{Cell, Column, Columns, Counter, Numbering, Role, Track, write_table};
+use avc_features::{
+    Cell, Column, Columns, Counter, Numbering, Role, Track, has_extension, write_table,
+};
 use avc_jobs::{Message, message, setting};
 
 use crate::{ErrorKind, Options, Problem};
@@ -75,7 +77,7 @@ impl Labels {
         scale: Option<LabelScale>,
         options: &Options,
     ) -> Result<Self, Problem> {
-        if is_json(path) {
+        if has_extension(path, "json") {
             json::read(path, scale)
         } else {
             table::read(path, scale, options, None)
@@ -91,7 +93,7 @@ impl Labels {
         scale: Option<LabelScale>,
         options: &Options,
     ) -> Result<BTreeMap<String, Self>, Problem> {
-        if is_json(path) {
+        if has_extension(path, "json") {
             return Ok([(String::new(), json::read(path, scale)?)].into());
         }
         let columns = Columns::read(path, &options.roles)?;
@@ -269,10 +271,6 @@ impl Labels {
         });
         Ok(write_table(path, &header, rows)?)
     }
-}
-
-fn is_json(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 
 /// The labels of each dimension's own file.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use avc_features::{Table, TimeUnit};
+use avc_features::{Table, TimeUnit, has_extension};
 
 use crate::{ErrorKind, Problem};
 
@@ -67,8 +67,7 @@ pub(super) fn check_minutes(
     table: &Table,
     columns: impl Iterator<Item = usize>,
 ) -> Result<(), Problem> {
-    let is_workbook =
-        table.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xlsx"));
+    let is_workbook = has_extension(table.path(), "xlsx");
     let cells =
         columns.flat_map(|column| (0..table.rows()).map(move |row| table.text(row, column)));
     let mut clocks = cells.filter(|text| text.contains(':')).peekable();
