@@ -37,7 +37,10 @@ type Colour = [f32; 3];
 /// expression changes most.
 #[derive(Clone, Debug)]
 pub(super) struct Appearance {
-    values: Box<[i16]>,
+    /// The face's shading and the hair.
+    pattern: Box<[i16]>,
+    /// The colours of the skin and the clothes, which hardly depend on exact landmarks.
+    tones: Box<[i16]>,
     /// Where the face points. The values join both of its halves, so left and right are one.
     direction: [f32; 3],
 }
@@ -57,37 +60,55 @@ impl Appearance {
         };
 
         let [skin_red, skin_green, skin_blue] = skin;
-        let parts = [
-            (DETAIL, detail.to_vec()),
-            (SHADE, shade.to_vec()),
-            (SKIN, vec![skin_red - skin_green, skin_blue - skin_green]),
-            (HAIR, head.hair_colours().into_iter().flat_map(against_skin).collect()),
-            (CLOTHES, against_skin(head.clothes_colour()).to_vec()),
+        let skin_tone = weighted(SKIN, &[skin_red - skin_green, skin_blue - skin_green]);
+        let hair: Vec<f32> = head.hair_colours().into_iter().flat_map(against_skin).collect();
+        let clothes = weighted(CLOTHES, &against_skin(head.clothes_colour()));
+        let pattern = [
+            weighted(DETAIL, &detail.to_vec()),
+            weighted(SHADE, &shade.to_vec()),
+            weighted(HAIR, &hair),
         ];
-        let mut values = Vec::new();
-        for (weight, part) in &parts {
-            let factor = UNIT * weight / part.len() as f32;
-            values.extend(part.iter().map(|value| (factor * value).round() as i16));
-        }
         let [x, y, z] = [0, 1, 2].map(|axis| head.rotation[[axis, 2]]);
-        Self { values: values.into(), direction: [x.abs(), y, z] }
+        Self {
+            pattern: pattern.concat().into(),
+            tones: [skin_tone, clothes].concat().into(),
+            direction: [x.abs(), y, z],
+        }
     }
 
     /// Mostly below 1 for one person, and above it for two.
     pub(super) fn distance(&self, other: &Self) -> f32 {
-        let pairs = self.values.iter().zip(&other.values);
-        let sum: u32 = pairs.map(|(own, other)| u32::from(own.abs_diff(*other))).sum();
         let cosine: f32 = self.direction.iter().zip(other.direction).map(|(a, b)| a * b).sum();
         let angle = cosine.clamp(-1.0, 1.0).acos().to_degrees();
         let tolerance = 1.0 + (angle - SAME_DIRECTION).max(0.0) / TOLERANT_ANGLE;
-        sum as f32 / UNIT / tolerance
+        (difference(&self.pattern, &other.pattern) + self.tone_distance(other)) / tolerance
+    }
+
+    /// The part of the distance that the colours of the skin and the clothes make.
+    pub(super) fn tone_distance(&self, other: &Self) -> f32 {
+        difference(&self.tones, &other.tones)
     }
 
     /// A frontal look, whose distance from another such is the difference of their places.
     #[cfg(test)]
     pub(super) fn at(place: f32) -> Self {
-        Self { values: vec![(place * UNIT / 16.0) as i16; 16].into(), direction: [0.0, 0.0, 1.0] }
+        Self {
+            pattern: vec![(place * UNIT / 16.0) as i16; 16].into(),
+            tones: [].into(),
+            direction: [0.0, 0.0, 1.0],
+        }
     }
+}
+
+/// Values as they are stored: a mean difference of 1 in them adds `weight` to a distance.
+fn weighted(weight: f32, values: &[f32]) -> Vec<i16> {
+    let factor = UNIT * weight / values.len() as f32;
+    values.iter().map(|value| (factor * value).round() as i16).collect()
+}
+
+fn difference(own: &[i16], other: &[i16]) -> f32 {
+    let sum: u32 = own.iter().zip(other).map(|(own, other)| u32::from(own.abs_diff(*other))).sum();
+    sum as f32 / UNIT
 }
 
 /// Where on a face its colours are taken.

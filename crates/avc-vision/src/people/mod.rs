@@ -26,6 +26,13 @@ const SUDDEN: f64 = 0.3;
 /// With nobody around to slip to, only a cut changes the person. That takes a frame, and a grimace takes several.
 const SUDDEN_WHEN_ALONE: f64 = 0.0;
 
+/// Landmarks trail a head that is tossed about. So its look may jump by this many times its usual step from one frame
+/// to the next, as long as the tones of its skin and clothes change by no more than this.
+const JOLT: f32 = 5.0;
+const STEADY_TONES: f32 = 0.15;
+/// The share that each new step has in the usual one.
+const STEP_SHARE: f32 = 0.2;
+
 /// Who one face is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Identity {
@@ -40,6 +47,28 @@ struct Present {
     claim: Claim,
     /// A sighting from the last `SUDDEN` seconds.
     recent: Sighting,
+    /// Its look in the frame before, and the usual distance between two frames' looks.
+    latest: Appearance,
+    usual_step: f32,
+}
+
+impl Present {
+    fn goes_on_with(&self, look: &Appearance, is_alone: bool) -> bool {
+        let is_jolt = is_alone
+            && self.latest.distance(look) <= JOLT * self.usual_step
+            && self.latest.tone_distance(look) <= STEADY_TONES;
+        is_jolt || self.recent.look.distance(look) <= SAME_PERSON
+    }
+
+    fn extended(mut self, sighting: Sighting, sudden: f64) -> Self {
+        self.tracklet.extend(&sighting);
+        self.usual_step += STEP_SHARE * (self.latest.distance(&sighting.look) - self.usual_step);
+        self.latest = sighting.look.clone();
+        if sighting.position.time - self.recent.position.time >= sudden {
+            self.recent = sighting;
+        }
+        self
+    }
 }
 
 #[derive(Debug, Default)]
@@ -90,11 +119,11 @@ impl People {
             let sighting = Sighting { position, look, view: view(image, *id, face, &boxes) };
             let is_disturbed = upheavals.iter().any(|&other| is_near(other, position.bounds));
             let goes_on = earlier.get(id).is_some_and(|present| {
-                !is_disturbed && present.recent.look.distance(&sighting.look) <= SAME_PERSON
+                !is_disturbed && present.goes_on_with(&sighting.look, is_alone)
             });
             let continued = if goes_on { earlier.remove(id) } else { None };
             let present = match continued {
-                Some(present) => extended(present, sighting, sudden),
+                Some(present) => present.extended(sighting, sudden),
                 None => self.begin(sighting),
             };
             self.present.insert(*id, present);
@@ -140,16 +169,9 @@ impl People {
     fn begin(&mut self, sighting: Sighting) -> Present {
         let tracklet = Tracklet::new(self.tracklets, &sighting);
         self.tracklets += 1;
-        Present { tracklet, claim: Claim::default(), recent: sighting }
+        let latest = sighting.look.clone();
+        Present { tracklet, claim: Claim::default(), recent: sighting, latest, usual_step: 0.0 }
     }
-}
-
-fn extended(mut present: Present, sighting: Sighting, sudden: f64) -> Present {
-    present.tracklet.extend(&sighting);
-    if sighting.position.time - present.recent.position.time >= sudden {
-        present.recent = sighting;
-    }
-    present
 }
 
 fn is_near(one: Bounds, other: Bounds) -> bool {
