@@ -13,6 +13,7 @@ mod panels;
 mod patches;
 mod plan;
 mod rows;
+mod short;
 mod steps;
 mod tensor;
 #[cfg(test)]
@@ -24,3 +25,4 @@ mod winograd;
 
 pub use network::Network;
 pub use plan::{Layer, Misfit, Operation, Plan, Shape, Value, Window};
+pub use short::ShortWeights;

@@ -2,6 +2,7 @@
 
 use super::attention::attend;
 use super::finish::Finish;
+use super::short::ShortRows;
 use super::steps::{Step, Work, fuse};
 use super::tensor::{Spares, Tensor, stride};
 use super::{Misfit, Plan, Shape, Value};
@@ -21,6 +22,7 @@ pub struct Network {
     slots: Vec<usize>,
     memory: Spares<Vec<Buffer>>,
     scratch: Spares<Buffer>,
+    short_rows: Spares<ShortRows>,
 }
 
 impl std::fmt::Debug for Network {
@@ -42,6 +44,7 @@ impl Network {
             outputs: outputs.to_vec(),
             memory: Spares::default(),
             scratch: Spares::default(),
+            short_rows: Spares::default(),
         }
     }
 
@@ -91,6 +94,9 @@ impl Network {
         let output = Output::with_stride(values, shape.rows(), padded(shape.channels()), stride);
         match &step.work {
             Work::Convolution(layer) => layer.run(inputs[0], finish, output, &self.scratch),
+            Work::ShortDense(layer) => {
+                layer.run(self.isa, inputs[0], finish, output, &self.short_rows)
+            }
             Work::SmallTiles(layer) => layer.run(inputs[0], finish, output, &self.scratch),
             Work::LargeTiles(layer) => layer.run(inputs[0], finish, output, &self.scratch),
             Work::Depthwise(layer) => {

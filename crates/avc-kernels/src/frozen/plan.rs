@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::ShortWeights;
 use crate::grid::padded;
 use crate::layout::product;
 use crate::simd::LANES;
@@ -118,6 +119,8 @@ pub enum Operation {
         weights: Vec<f32>,
         bias: Vec<f32>,
     },
+    /// A dense layer in 16-bit integers.
+    ShortDense(ShortWeights),
     /// A gain and a shift for each channel, such as a batch norm.
     Affine {
         gains: Vec<f32>,
@@ -132,6 +135,8 @@ pub enum Operation {
     /// With each channel's factor for negative values.
     Prelu(Vec<f32>),
     Gelu,
+    /// GeLU in its approximation by tanh.
+    TanhGelu,
     /// The sum of two inputs. The second may have fewer channels, and adds nothing to the others.
     Add,
     AddConstant(Vec<f32>),
@@ -180,13 +185,16 @@ impl Operation {
             (Self::Dense { weights, bias }, []) if input.side().is_none() => {
                 are_weights(weights, bias.len(), channels).then(|| input.with_channels(bias.len()))
             }
+            (Self::ShortDense(weights), []) if input.side().is_none() => {
+                (weights.terms() == channels).then(|| input.with_channels(weights.outputs()))
+            }
             (Self::Affine { gains, shifts }, []) => {
                 (gains.len() == channels && shifts.len() == channels).then_some(input)
             }
             (Self::LayerNorm { gains, shifts, .. }, []) if is_whole_vectors(channels) => {
                 (gains.len() == channels && shifts.len() == channels).then_some(input)
             }
-            (Self::Relu | Self::Gelu, []) => Some(input),
+            (Self::Relu | Self::Gelu | Self::TanhGelu, []) => Some(input),
             (Self::Prelu(slopes), []) => (slopes.len() == channels).then_some(input),
             (Self::Add, [other]) => {
                 (has_same_rows(other) && other.channels() <= channels).then_some(input)
@@ -269,8 +277,10 @@ impl Plan {
     pub fn add(&mut self, operation: Operation, inputs: &[Value]) -> Result<Value, Misfit> {
         let shapes: Vec<Shape> = inputs.iter().map(|&input| self.shape(input)).collect();
         // The input's rows are not padded to whole vectors, and only products can read those.
-        let is_product =
-            matches!(operation, Operation::Convolution { .. } | Operation::Dense { .. });
+        let is_product = matches!(
+            operation,
+            Operation::Convolution { .. } | Operation::Dense { .. } | Operation::ShortDense(_)
+        );
         let can_read = is_product || !inputs.contains(&Value::INPUT);
         let has_sane_size = |shape: &Shape| {
             (1..=MOST_VALUES).contains(&product([shape.rows(), padded(shape.channels())]))

@@ -5,7 +5,7 @@ use super::finish::Finish;
 use super::tensor::Tensor;
 use super::threads::{Cut, Part, share};
 use crate::gemm::Output;
-use crate::simd::math::gelu;
+use crate::simd::math::{gelu, tanh_gelu};
 use crate::simd::{Isa, Kernel, LANES, Line, Vector, sum_lanes};
 
 /// A value here waits for memory, and takes about as long as this many multiplications of a product.
@@ -25,6 +25,7 @@ pub(super) enum RowLayer {
         epsilon: f32,
     },
     Gelu,
+    TanhGelu,
     AddConstant(Vec<Vec<Line>>),
     ScaleBySum,
     MaxPool(Window),
@@ -97,6 +98,11 @@ fn compute<V: Vector>(
             for (to, from) in output.iter_mut().zip(input.lines(row)) {
                 let (value, _) = gelu(V::load(from));
                 value.store(to);
+            }
+        }
+        RowLayer::TanhGelu => {
+            for (to, from) in output.iter_mut().zip(input.lines(row)) {
+                tanh_gelu(V::load(from)).store(to);
             }
         }
         RowLayer::AddConstant(rows) => {

@@ -6,11 +6,12 @@ use super::finish::Activation;
 use super::rows::RowLayer;
 use super::tensor::lines_of;
 use super::winograd::{LargeTiles, SmallTiles};
-use super::{Layer, Operation, Shape, Value, Window};
+use super::{Layer, Operation, Shape, ShortWeights, Value, Window};
 use crate::simd::Isa;
 
 pub(super) enum Work {
     Convolution(Convolution),
+    ShortDense(ShortWeights),
     SmallTiles(SmallTiles),
     LargeTiles(LargeTiles),
     Depthwise(Depthwise),
@@ -102,6 +103,7 @@ impl Fuser<'_> {
             Operation::Depthwise { window, weights, bias } => {
                 Work::Depthwise(Depthwise::new(window, side, &weights, &bias))
             }
+            Operation::ShortDense(weights) => Work::ShortDense(weights),
             Operation::Attention { heads } => Work::Attention { heads },
             Operation::Affine { gains, shifts } => {
                 Work::Rows(RowLayer::Affine { gains: lines_of(&gains), shifts: lines_of(&shifts) })
@@ -116,6 +118,7 @@ impl Fuser<'_> {
                 Work::Rows(RowLayer::AddConstant(rows))
             }
             Operation::Gelu => Work::Rows(RowLayer::Gelu),
+            Operation::TanhGelu => Work::Rows(RowLayer::TanhGelu),
             Operation::ScaleBySum => Work::Rows(RowLayer::ScaleBySum),
             Operation::MaxPool(window) => Work::Rows(RowLayer::MaxPool(window)),
             Operation::MeanPool => Work::Rows(RowLayer::MeanPool),

@@ -149,7 +149,8 @@ fn a_transformer_equals_the_twin() {
     let attended = builder.add(Operation::Attention { heads: 2 }, &[projected]);
     let sum = builder.add(Operation::Add, &[tokens, attended]);
     let active = builder.add(Operation::Gelu, &[sum]);
-    builder.assert_equals_twin(&[active]);
+    let approximate = builder.add(Operation::TanhGelu, &[sum]);
+    builder.assert_equals_twin(&[active, approximate]);
 }
 
 #[test]

@@ -53,6 +53,14 @@ pub(crate) fn gelu<V: Vector>(x: V) -> (V, V) {
     (x * below, (x * V::splat(NORMAL_PEAK)).mul_add(bell, below))
 }
 
+/// `x (1 + tanh(√(2/π) (x + 0.044715 x³))) / 2`.
+#[inline(always)]
+pub(crate) fn tanh_gelu<V: Vector>(x: V) -> V {
+    const TWICE_THE_ROOT: f32 = 1.595_769;
+    let slope = (x * x).mul_add(V::splat(0.044_715 * TWICE_THE_ROOT), V::splat(TWICE_THE_ROOT));
+    x * sigmoid(x * slope)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -87,6 +87,10 @@ fn add(
             graph.op("PRelu", &[input, slopes], &[])
         }
         Operation::Gelu => graph.op("Gelu", inputs, &[]),
+        Operation::TanhGelu => {
+            graph.op("Gelu", inputs, &[("approximate", Attribute::Text("tanh"))])
+        }
+        Operation::ShortDense(_) => return Err(failed("only our own kernels have 16-bit layers")),
         Operation::Add => {
             let mut other = inputs[1];
             let missing = channels - shapes[1].channels();
