@@ -52,7 +52,6 @@ pub struct Evaluation {
 
     /// The dimension, if only one is scored.
     pub(crate) only: Option<Dimension>,
-    pub(crate) is_on_one_scale: bool,
 }
 
 /// A frame counts only if both its pairs are whole.
@@ -133,15 +132,7 @@ impl Evaluation {
     }
 
     pub(crate) fn of_samples(items: Vec<ScoredSample>) -> Self {
-        Self {
-            items,
-            has_bags: false,
-            fps: None,
-            times: Vec::new(),
-
-            only: None,
-            is_on_one_scale: true,
-        }
+        Self { items, has_bags: false, fps: None, times: Vec::new(), only: None }
     }
 
     /// A frame counts only if both its values do, so a lone dimension stands in for the other.
@@ -191,11 +182,9 @@ impl Evaluation {
                 "the two sets of predictions are not for the same dimensions".into(),
             ));
         }
-        let is_comparable = self.is_on_one_scale && other.is_on_one_scale;
         let own = self.where_valid(other);
         let other = other.where_valid(self).grouped();
-        let card = own.pooled(pooling).with_intervals(&own.grouped(), Some(&other), seed)?;
-        Ok(if is_comparable { card } else { card.without_verdict() })
+        Ok(own.pooled(pooling).with_intervals(&own.grouped(), Some(&other), seed)?)
     }
 
     pub(crate) fn pairs(&self) -> impl Iterator<Item = (Av, Av)> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use avc_core::{Av, Dimension, LabelScale, Origin};
 use avc_datasets::{Labels, Options, SewaName, dimension_of_path};
 use avc_features::{Error as Problem, ErrorKind, list_folder};
-use avc_jobs::{Message, Observer, SETTINGS, message, warn};
+use avc_jobs::{Message, Observer, SETTINGS, message, setting, warn};
 
 use crate::{Error, Evaluation, ScoredSample, scales};
 
@@ -86,13 +86,16 @@ impl Evaluation {
             warnings.push(message!("only {only} is scored"));
         }
         let scored_pairs: Vec<(Av, Av)> = evaluation.pairs().collect();
-        if let Some(ranges) = scales::mismatch(&scored_pairs) {
-            warnings.push(message!(
-                "{}: {ranges}. They seem to be on different scales, so only PCC means anything; \
-                 put them on one",
-                predicted.display()
-            ));
-            evaluation.is_on_one_scale = false;
+        let is_declared = options
+            .label_range
+            .is_some_and(|scale| scales::holds_predictions(scale, &scored_pairs));
+        if !is_declared && let Some(ranges) = scales::mismatch(&scored_pairs) {
+            let cause = message!(
+                "{ranges}, so they seem to be on different scales; put them on one. If they are on \
+                 one, name it with {}",
+                setting("label_range")
+            );
+            return Err(Problem::new(ErrorKind::Mismatch, predicted, cause).into());
         }
         for warning in &warnings {
             warn(observer, warning);

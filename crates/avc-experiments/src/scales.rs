@@ -82,14 +82,21 @@ fn fits_once_converted(truth: &[f32], predicted: &[f32]) -> bool {
     }
 }
 
-/// The narrowest of the usual scales that hold all the values, give or take 5% of their width.
+/// The narrowest of the usual scales that hold all the values.
 fn narrowest_scale(values: &[f32]) -> Option<LabelScale> {
-    let holds_all = |scale: &LabelScale| {
-        let is_within =
-            |&value: &f32| (-0.05..=1.05).contains(&scale.convert(value, LabelScale::UNIT));
-        values.iter().all(is_within)
-    };
+    let holds_all = |scale: &LabelScale| values.iter().all(|&value| holds(*scale, value));
     let width = |scale: &LabelScale| scale.high() - scale.low();
     let usual = USUAL_SCALES.iter().filter_map(|&(low, high)| LabelScale::new(low, high).ok());
     usual.filter(holds_all).min_by(|a, b| width(a).total_cmp(&width(b)))
+}
+
+/// Whether all predictions are within a scale. NaN, for a dimension that is not scored, is.
+pub(crate) fn holds_predictions(scale: LabelScale, pairs: &[(Av, Av)]) -> bool {
+    let values = pairs.iter().flat_map(|(_, predicted)| [predicted.arousal, predicted.valence]);
+    values.filter(|value| !value.is_nan()).all(|value| holds(scale, value))
+}
+
+/// Give or take 5% of its width.
+fn holds(scale: LabelScale, value: f32) -> bool {
+    (-0.05..=1.05).contains(&scale.convert(value, LabelScale::UNIT))
 }

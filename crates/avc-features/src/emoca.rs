@@ -7,7 +7,7 @@ use avc_core::ndarray::{Array2, aview1};
 use avc_jobs::{Call, message};
 
 use crate::npy::read_npy;
-use crate::{Error, ErrorKind, Track, limits, list_folder};
+use crate::{Error, ErrorKind, Track, crowding, limits, list_folder};
 
 struct Face {
     expression: Vec<f32>,
@@ -26,22 +26,20 @@ pub(crate) fn from_folder(folder: &Path) -> Result<Track, Error> {
         return Err(Error::new(ErrorKind::NoUsableFrames, folder, cause));
     };
     let base = first.min(1);
+    // The faces' numbers are the order of detection, which says nothing of who is who.
+    let (alone, crowded): (Vec<_>, Vec<_>) = frames.iter().partition(|(_, faces)| faces.len() == 1);
+    if !crowding::is_mostly_alone(alone.len(), crowded.len()) {
+        let cause = format!(
+            "{} of its frames have several faces, and nothing says whose each is; keep one \
+             person's folders, or crop the video to one person",
+            crowded.len()
+        );
+        return Err(Error::new(ErrorKind::Format, folder, cause));
+    }
     let mut chosen: Vec<(usize, Face)> = Vec::new();
-    for (frame, folders) in &frames {
+    for (frame, faces) in alone {
         let previous = chosen.last().map(|(_, face)| face);
-        let faces = folders
-            .iter()
-            .map(|folder| read_face(folder, previous))
-            .collect::<Result<Vec<_>, _>>()?;
-        // The order of detection is no identity, so follow the face that changes least.
-        let change = |face: &Face| {
-            previous.map_or(0.0, |previous| {
-                face.values().zip(previous.values()).map(|(a, b)| (a - b).powi(2)).sum::<f32>()
-            })
-        };
-        if let Some(face) = faces.into_iter().min_by(|a, b| change(a).total_cmp(&change(b))) {
-            chosen.push((frame - base, face));
-        }
+        chosen.push((frame - base, read_face(&faces[0], previous)?));
     }
 
     let count = (last - base).saturating_add(1);
@@ -59,12 +57,7 @@ pub(crate) fn from_folder(folder: &Path) -> Result<Track, Error> {
         track.set_axis_angles(folder, poses.view())?;
     }
     track.may_end_early = true;
-    let crowded = frames.values().filter(|faces| faces.len() > 1).count();
-    if crowded > 0 {
-        track.warnings.push(message!(
-            "{crowded} frames have several faces; the one most like the face before is used"
-        ));
-    }
+    track.warnings.extend(crowding::warning(crowded.len()));
     Ok(track)
 }
 
@@ -124,10 +117,4 @@ fn read_face(folder: &Path, previous: Option<&Face>) -> Result<Face, Error> {
         return Err(Error::new(ErrorKind::Mismatch, folder, cause));
     }
     Ok(face)
-}
-
-impl Face {
-    fn values(&self) -> impl Iterator<Item = &f32> {
-        self.expression.iter().chain(&self.pose)
-    }
 }

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod columns;
+mod crowding;
 mod emoca;
 mod error;
 mod files;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use crate::crowding;
 use avc_core::ndarray::{Array2, ArrayView1, aview1};
 use avc_jobs::{Call, Message, message, setting};
 
@@ -12,9 +13,6 @@ use crate::{
 
 /// What some tools write for a value that they lack.
 const MISSING: [f64; 3] = [-999.0, -9999.0, -99999.0];
-
-/// With this many frames of one face for each of several, the others are passers-by or false detections.
-const MOSTLY_ALONE: usize = 9;
 
 /// A column, or one item of the lists in it.
 #[derive(Clone, Copy)]
@@ -345,22 +343,19 @@ fn one_face_a_frame(
         sightings.chunk_by(|a, b| a.frame == b.frame).partition(|faces| {
             faces.iter().all(|face| is_same_row(columns, features, face.row, faces[0].row))
         });
-    if let Some(faces) = crowded.first() {
-        if crowded.len() > alone.len() / MOSTLY_ALONE {
-            let cause = message!(
-                "a second face in one frame, as in {} of its frames, and no column says whose each \
-                 row is; give one the role `face` with {}, or keep one person's rows. If only its \
-                 times are coarse, add a `frame` column",
-                crowded.len(),
-                setting("roles")
-            );
-            return Err(columns.table().error(faces[1].row, cause));
-        }
-        warnings.push(message!(
-            "{} frames have several faces, and count as having none",
-            crowded.len()
-        ));
+    if let Some(faces) = crowded.first()
+        && !crowding::is_mostly_alone(alone.len(), crowded.len())
+    {
+        let cause = message!(
+            "a second face in one frame, as in {} of its frames, and no column says whose each row \
+             is; give one the role `face` with {}, or keep one person's rows. If only its times \
+             are coarse, add a `frame` column",
+            crowded.len(),
+            setting("roles")
+        );
+        return Err(columns.table().error(faces[1].row, cause));
     }
+    warnings.extend(crowding::warning(crowded.len()));
     Ok(alone.iter().map(|faces| (faces[0].frame, faces[0].row)).collect())
 }
 

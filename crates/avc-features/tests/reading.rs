@@ -130,11 +130,9 @@ fn a_constant_column_standardises_to_zero() {
 }
 
 #[test]
-fn emoca_folders_follow_one_face_and_keep_gaps() {
+fn emoca_folders_keep_gaps_and_never_pick_one_of_several_faces() {
     let folder = tempfile::tempdir().unwrap();
-    for (name, value) in
-        [("000001_000", 1.0), ("000002_000", 9.0), ("000002_001", 1.5), ("000004_000", 2.0)]
-    {
+    for (name, value) in [("000001_000", 1.0), ("000002_000", 1.5), ("000004_000", 2.0)] {
         write_npy(
             &folder.path().join(format!("results/{name}/exp.npy")),
             Array2::from_elem((1, 50), value).view(),
@@ -161,6 +159,22 @@ fn emoca_folders_follow_one_face_and_keep_gaps() {
         (first_column(&track).as_str(), track.features()[(0, 50)]),
         ("[1.0, 1.5, NaN, NaN]", 0.25)
     );
+
+    let add_face = |name: &str| {
+        let [from, to] = ["000001_000", name].map(|name| folder.path().join("results").join(name));
+        std::fs::create_dir(&to).unwrap();
+        for file in ["exp.npy", "globalpose.npy", "jawpose.npy"] {
+            std::fs::copy(from.join(file), to.join(file)).unwrap();
+        }
+    };
+    add_face("000002_001");
+    let refusal = Track::read(folder.path()).unwrap_err().to_string();
+    assert!(refusal.contains("1 of its frames have several faces"), "{refusal}");
+    for frame in 5..12 {
+        add_face(&format!("{frame:06}_000"));
+    }
+    let with_a_passer_by = Track::read(folder.path()).unwrap();
+    assert!(first_column(&with_a_passer_by).starts_with("[1.0, NaN, NaN, 2.0, 1.0"));
 }
 
 #[test]

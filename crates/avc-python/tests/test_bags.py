@@ -106,7 +106,7 @@ def test_empty_stamps_give_way_to_the_recorders_clock(program, frames):
 
 
 @pytest.mark.parametrize("compression", list(CompressionType))
-def test_a_cut_off_ros_1_recording_gives_what_it_has(program, frames, compression):
+def test_a_cut_off_ros_1_recording_fails_after_what_it_has(program, frames, compression):
     ros1 = get_typestore(Stores.ROS1_NOETIC)
     with open("whole.mcap", "wb") as file:
         writer = McapWriter(file, compression=compression, chunk_size=1)
@@ -121,8 +121,9 @@ def test_a_cut_off_ros_1_recording_gives_what_it_has(program, frames, compressio
     whole, _ = predicted(program, "whole.mcap")
     stored = Path("whole.mcap").read_bytes()
     Path("cut.mcap").write_bytes(stored[: len(stored) * 5 // 8])
-    cut, said = predicted(program, "cut.mcap")
+    lines, said = program("live cut.mcap --model starter --every-frame --json", fails=True)
     assert "cut.mcap is cut off, so only 7 frames were read" in said
-    pd.testing.assert_frame_equal(cut, whole[:14])
+    assert len(lines.splitlines()) == 7 and len(whole) == 24
+    assert "is cut off" in program("predict starter cut.mcap --out cut.csv", fails=True)[1]
     Path("cut.mcap").write_text("no recording at all")
     assert "no MCAP file" in program("predict starter cut.mcap --out table.csv", fails=True)[1]

@@ -51,8 +51,7 @@ pub struct Scorecard {
     /// Without negative labels, sign agreement says nothing, and is left out.
     #[serde(skip)]
     has_signs: bool,
-    #[serde(skip)]
-    is_comparable: bool,
+
     #[serde(skip_serializing_if = "Option::is_none")]
     warning: Option<String>,
     #[serde(flatten)]
@@ -73,7 +72,6 @@ impl Scorecard {
             subjects: clips.arousal.subjects().max(clips.valence.subjects()),
             mean_ccc: cccs.map(|(arousal, valence)| (arousal + valence) / 2.0),
             has_signs,
-            is_comparable: true,
             warning: None,
             axes: scores.map(|scores| Axis { scores, ccc_interval: None, against: None }),
         }
@@ -116,16 +114,6 @@ impl Scorecard {
             ));
         }
         Ok(self)
-    }
-
-    /// Declares no winner, for predictions that are not on the scale of their labels.
-    #[must_use]
-    pub fn without_verdict(mut self) -> Self {
-        let rivals = [&mut self.axes.arousal.against, &mut self.axes.valence.against];
-        for rival in rivals.into_iter().flatten() {
-            rival.comparison = None;
-        }
-        Self { is_comparable: false, ..self }
     }
 
     /// The number of people scored.
@@ -204,7 +192,6 @@ impl fmt::Display for Scorecard {
                 Some(Verdict::Better) => "the first predictions are better",
                 Some(Verdict::Worse) => "the other predictions are better",
                 Some(Verdict::Undecided) => "neither is clearly better",
-                _ if !self.is_comparable => "on different scales, there is no verdict",
                 _ => "a verdict needs at least 6 people or files",
             };
             writeln!(f, ": {verdict}")?;

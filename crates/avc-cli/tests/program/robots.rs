@@ -30,7 +30,9 @@ fn standard_input_keeps_its_own_times() {
     }
 
     desk.ffmpeg(&format!("{footage} -f mjpeg stream.mjpeg"));
-    assert!(live_on(&desk, "stream.mjpeg", "").1.contains("it has no timestamps"));
+    let (lines, said) = live_on(&desk, "stream.mjpeg", "");
+    assert!(said.contains("a frame's time is that of its arrival"), "{said}");
+    assert!((1..10).any(|frame| number(&lines[frame]["time"]) != frame as f64 / 25.0));
     let (lines, said) = live_on(&desk, "stream.mjpeg", " --camera-fps 10");
     assert!(number(&lines[5]["time"]) == 0.5 && !said.contains("warning"), "{said}");
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::{ChildStderr, ChildStdout};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use avc_jobs::{Message, message, set};
 
@@ -28,7 +28,8 @@ pub(super) struct Decoder {
     is_stored: bool,
     /// Whether its times are the source's own, and do not count from its first frame.
     keeps_clock: bool,
-    has_given_rate: bool,
+    /// Whether frames that have no timestamps get the times of their arrival.
+    times_arrivals: bool,
     stopper: Stopper,
     pixels: Option<ChildStdout>,
     /// Why we gave up on it.
@@ -52,16 +53,17 @@ impl Decoder {
         };
         let log = Log::new(&marker, &name.to_string_lossy());
         let (sender, headings) = channel();
+        let times_arrivals = *source == Source::StandardInput && capture.camera_fps.is_none();
         Ok(Self {
             name,
             is_stored: source.is_stored(),
             keeps_clock: *source == Source::StandardInput,
-            has_given_rate: capture.camera_fps.is_some(),
+            times_arrivals,
             stopper: Stopper::of(Some(ffmpeg)),
             pixels: Some(pixels),
             refusal: None,
             headings,
-            log: Some(std::thread::spawn(move || read_log(lines, log, &sender))),
+            log: Some(std::thread::spawn(move || read_log(lines, log, times_arrivals, &sender))),
             first: None,
             frames: 0,
             latest_time: 0.0,
@@ -151,14 +153,12 @@ impl Decoder {
         }
         let Some(said) = complaint else {
             let mut warning = damage(&log);
-            let is_rate_guessed = self.keeps_clock && log.has_no_clock && !self.has_given_rate;
-            if warning.is_none() && is_rate_guessed {
-                let guess = message!(
-                    "it has no timestamps, so its times are those of 25 frames a second; for \
-                     another rate, {}",
+            if warning.is_none() && self.times_arrivals && log.has_no_clock {
+                warning = Some(message!(
+                    "it has no timestamps, so a frame's time is that of its arrival; for a \
+                     recording's own rate, {}",
                     set("camera_fps")
-                );
-                warning = Some(guess);
+                ));
             }
             self.warning = warning.map(|warning| Error::media(&self.name, warning));
             return None;
@@ -197,9 +197,19 @@ impl Drop for Decoder {
     }
 }
 
-fn read_log(lines: ChildStderr, mut log: Log, headings: &Sender<Heading>) -> Log {
+fn read_log(
+    lines: ChildStderr,
+    mut log: Log,
+    times_arrivals: bool,
+    headings: &Sender<Heading>,
+) -> Log {
+    let mut first_arrival = None;
     for line in BufReader::new(lines).split(b'\n').map_while(Result::ok) {
-        if let Some(heading) = log.read(&String::from_utf8_lossy(&line)) {
+        if let Some(mut heading) = log.read(&String::from_utf8_lossy(&line)) {
+            if times_arrivals && log.has_no_clock {
+                let first = first_arrival.get_or_insert_with(Instant::now);
+                heading.time = Some(first.elapsed().as_secs_f64());
+            }
             // Nobody listens once the video is dropped.
             _ = headings.send(heading);
         }

@@ -41,7 +41,7 @@ impl Frame {
 }
 
 /// An iterator over the frames of a source. Its last item is an error if ffmpeg failed, or if the source
-/// was cut off; a ROS bag that was cut off gives a warning instead. Dropping it stops ffmpeg.
+/// was cut off. Dropping it stops ffmpeg.
 #[derive(Debug)]
 pub struct Video(Reader);
 

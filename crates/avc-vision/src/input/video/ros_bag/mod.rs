@@ -143,10 +143,7 @@ impl RosBag {
     }
 
     pub(super) fn take_warning(&mut self) -> Option<Error> {
-        let mut warnings = std::mem::take(&mut self.messages.damage);
-        if let Some(last) = warnings.last_mut() {
-            *last += &format!(", so only {} frames were read", self.frames);
-        }
+        let mut warnings: Vec<String> = Vec::new();
         if !std::mem::replace(&mut self.uses_stamps, true) {
             let warning =
                 "its images' stamps are empty or jump, so the times are those of the recorder";
@@ -193,6 +190,15 @@ impl RosBag {
             && let Some((_, cause)) = self.unreadable.take()
         {
             let cause = format!("no image of `{}` can be read: {cause}", self.topic);
+            return Err(Error::media(&self.name, cause));
+        }
+        if frame.is_none() && !self.messages.damage.is_empty() {
+            let cause = format!(
+                "{}, so only {} frames were read; `mcap recover IN -o OUT.mcap` saves what is \
+                 readable",
+                self.messages.damage.join("; "),
+                self.frames
+            );
             return Err(Error::media(&self.name, cause));
         }
         Ok(frame)
