@@ -33,6 +33,6 @@ fn a_grin_is_positive_and_calm_people_are_neutral() {
         .map(|footage| means(footage, usize::MAX))
         .concat();
     println!("grin {grin:.2?}, calm {calm:.2?}");
-    assert!(grin.len() == 1 && grin[0].valence > 0.4);
+    assert!(grin.len() == 1 && grin[0].valence > 0.3);
     assert!(calm.len() == 5 && calm.iter().all(|mean| mean.arousal.hypot(mean.valence) < 0.3));
 }

@@ -8,7 +8,7 @@ use avc_datasets::{FileInspection, Inspection, Labels, Listing, Options};
 use avc_experiments::ScoreSettings;
 use avc_features::Track;
 use avc_models::Model;
-use avc_vision::{Dinov2, EmoNet, Emoca, Runtime};
+use avc_vision::{Dinov2, EmoNet, Emoca, Runtime, Siglip};
 
 #[allow(dead_code)]
 #[path = "../../crates/avc-vision/src/input/video/log.rs"]
@@ -81,6 +81,7 @@ fn run(bytes: &[u8]) {
             let path = file("weights.pth", bytes);
             _ = Emoca::load(&path, Runtime::Rten);
             _ = Dinov2::load(&path, Runtime::Rten);
+            _ = Siglip::load(&path, Runtime::Rten);
             _ = EmoNet::load(&path, Runtime::Rten);
         }
         "log" => {

@@ -1,4 +1,4 @@
-//! Copies of a photo that should get the same estimate.
+//! Copies of a photo: flawed ones that should get the same estimate, and covered ones that should get none.
 
 use std::process::Command;
 
@@ -10,7 +10,6 @@ use crate::Result;
 /// Sizes are relative to the face, so a change means the same in any photo.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Change {
-    None,
     /// The photo wrapped on a cylinder and turned by these degrees. It shows nothing that was hidden.
     Turn(f32),
     /// This share of the light, falling off to one side, with a sensor's noise.
@@ -19,12 +18,14 @@ pub enum Change {
     Blur(f32),
     /// Scaled to a face of 100 pixels, and coded as H.264 at this quantiser.
     Compress(u32),
+    /// A shape of any shade over the mouth, perhaps with folds or the gaps between fingers.
+    Cover,
 }
 
 impl Change {
     pub fn apply(self, image: &Image, face: &Face, rng: &mut SeededRng) -> Result<Image> {
         Ok(match self {
-            Self::None => image.clone(),
+            Self::Cover => covered(image, face, rng),
             Self::Turn(degrees) => turned(image, face, degrees.to_radians()),
             Self::Dim(share) => dimmed(image, face, share, rng),
             Self::Blur(deviation) => blurred(image, deviation * face.size()),
@@ -80,6 +81,41 @@ fn dimmed(image: &Image, face: &Face, share: f32, rng: &mut SeededRng) -> Image 
     painted(image, |x, y, channel| {
         let light = share * (1.0 + (x - middle) / size).clamp(0.4, 1.6);
         light * at(image, x, y, channel) + noise * rng.normal() as f32
+    })
+}
+
+fn covered(image: &Image, face: &Face, rng: &mut SeededRng) -> Image {
+    const UPPER_LIP: usize = 13;
+    const FOREHEAD: usize = 151;
+    let has_the_skins_colour = rng.below(3) == 0;
+    let has_folds = rng.below(2) == 0;
+    // An ellipse, a rounded box or a box.
+    let power = [2, 4, 30][rng.below(3)];
+    let mut between = |low, high| rng.uniform(low, high) as f32;
+    let [lip_x, lip_y, _] = face.landmarks()[UPPER_LIP];
+    let [forehead_x, forehead_y, _] = face.landmarks()[FOREHEAD];
+    let size = face.size();
+    let centre_x = lip_x + size * between(-0.12, 0.12);
+    let centre_y = lip_y + size * between(-0.03, 0.1);
+    let (sin, cos) = (between(-0.6, 0.6) * between(0.0, 1.0)).sin_cos();
+    let half_width = size * between(0.25, 0.52);
+    let half_height = size * between(0.18, 0.32);
+    let fold_depth = if has_folds { between(0.05, 0.3) } else { 0.0 };
+    let fold_width = size * between(0.08, 0.16);
+    let grey = between(0.0, 255.0);
+    let light = between(0.8, 1.1);
+    painted(image, |x, y, channel| {
+        let across = cos * (x - centre_x) + sin * (y - centre_y);
+        let down = cos * (y - centre_y) - sin * (x - centre_x);
+        if (across / half_width).powi(power) + (down / half_height).powi(power) > 1.0 {
+            return at(image, x, y, channel);
+        }
+        let colour = if has_the_skins_colour {
+            light * at(image, forehead_x, forehead_y, channel)
+        } else {
+            grey
+        };
+        colour * (1.0 - fold_depth * (std::f32::consts::PI * down / fold_width).cos().powi(8))
     })
 }
 

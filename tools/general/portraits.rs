@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use crate::figures::{auc, with_intervals};
 use avc_core::ndarray::Array1;
 use avc_core::{Av, SeededRng};
 use avc_features::Table;
@@ -14,14 +15,13 @@ use crate::Result;
 use crate::changes::Change;
 use crate::views::{View, Viewer};
 
-const COPIES: [(&str, Change); 5] = [
-    ("as it is", Change::None),
-    ("turned", Change::Turn(25.0)),
-    ("in poor light", Change::Dim(0.25)),
-    ("blurred", Change::Blur(0.02)),
-    ("compressed", Change::Compress(40)),
+const COPIES: [(&str, &[Change]); 5] = [
+    ("as it is", &[]),
+    ("turned", &[Change::Turn(25.0)]),
+    ("in poor light", &[Change::Dim(0.25)]),
+    ("blurred", &[Change::Blur(0.02)]),
+    ("compressed", &[Change::Compress(40)]),
 ];
-const RESAMPLES: usize = 2000;
 
 #[derive(Default)]
 pub struct Person {
@@ -74,7 +74,8 @@ pub fn read(folder: &Path, viewer: &Viewer) -> Result<Vec<Person>> {
             vec![cell(row, "gender")?.into(), age.into(), cell(row, "ethnicity")?.into()];
         match cell(row, "expression")? {
             "neutral" => person.neutral = views,
-            _ => person.smiling = views,
+            "smiling" => person.smiling = views,
+            other => return Err(format!("`{other}` is neither neutral nor smiling").into()),
         }
     }
     if people.values().any(|person| person.neutral.is_empty() || person.smiling.is_empty()) {
@@ -83,91 +84,41 @@ pub fn read(folder: &Path, viewer: &Viewer) -> Result<Vec<Person>> {
     Ok(people.into_values().collect())
 }
 
-/// A model's figures on the portraits, all of valence.
-pub struct Figures {
-    /// The chance that anyone's smile is above anyone's neutral face.
-    auc: f32,
-    neutral_mean: f32,
-    neutral_deviation: f32,
-    smiling_mean: f32,
-    /// The gap in mean neutral valence; NaN without both.
-    women_minus_men: f32,
+/// All of valence: the AUC of smiles against neutral faces across people, the neutral faces' mean and deviation, the
+/// smiles' mean, and the neutral women's mean less the men's.
+fn figures(pairs: &[Pair]) -> Vec<f32> {
+    let neutral: Array1<f32> = pairs.iter().map(|pair| pair.neutral.valence).collect();
+    let smiling: Array1<f32> = pairs.iter().map(|pair| pair.smiling.valence).collect();
+    let mean_of = |group: &str| {
+        let members = pairs.iter().filter(|pair| pair.is_in(group));
+        Av::mean(members.map(|pair| pair.neutral)).unwrap_or(Av::NAN).valence
+    };
+    vec![
+        auc(&smiling.to_vec(), &neutral.to_vec()),
+        neutral.mean().unwrap_or(f32::NAN),
+        neutral.std(1.0),
+        smiling.mean().unwrap_or(f32::NAN),
+        mean_of("female") - mean_of("male"),
+    ]
 }
 
-impl Figures {
-    fn of(pairs: &[Pair]) -> Self {
-        let neutral: Array1<f32> = pairs.iter().map(|pair| pair.neutral.valence).collect();
-        let smiling: Array1<f32> = pairs.iter().map(|pair| pair.smiling.valence).collect();
-        let below = |smile: &f32| neutral.iter().filter(|&calm| calm < smile).count();
-        let mean_of = |group: &str| {
-            let members = pairs.iter().filter(|pair| pair.is_in(group));
-            Av::mean(members.map(|pair| pair.neutral)).unwrap_or(Av::NAN).valence
-        };
-        Self {
-            auc: smiling.iter().map(below).sum::<usize>() as f32 / pairs.len().pow(2) as f32,
-            neutral_mean: neutral.mean().unwrap_or(f32::NAN),
-            neutral_deviation: neutral.std(1.0),
-            smiling_mean: smiling.mean().unwrap_or(f32::NAN),
-            women_minus_men: mean_of("female") - mean_of("male"),
-        }
-    }
-
-    pub fn reach_the_goals(&self) -> bool {
-        self.auc >= 0.90
-            && self.neutral_deviation <= 0.13
-            && self.neutral_mean.abs() <= 0.15
-            && self.women_minus_men.abs() <= 0.10
-    }
-
-    fn row(&self) -> [f32; 5] {
-        [
-            self.auc,
-            self.neutral_mean,
-            self.neutral_deviation,
-            self.smiling_mean,
-            self.women_minus_men,
-        ]
-    }
-}
-
-/// Each figure with its 95% interval, from resampling the people.
 fn print_row(name: &str, pairs: &[Pair]) {
-    let mut rng = SeededRng::new(0, "resampling", 0);
-    let mut resample =
-        || -> Vec<Pair> { pairs.iter().map(|_| pairs[rng.below(pairs.len())]).collect() };
-    let resampled: Vec<[f32; 5]> = (0..RESAMPLES).map(|_| Figures::of(&resample()).row()).collect();
-    print!("{name:18}{:3}", pairs.len());
-    for (column, figure) in Figures::of(pairs).row().into_iter().enumerate() {
-        let mut values: Vec<f32> =
-            resampled.iter().map(|row| row[column]).filter(|value| value.is_finite()).collect();
-        values.sort_by(f32::total_cmp);
-        if figure.is_finite() {
-            let low = values[values.len() / 40];
-            let high = values[values.len() * 39 / 40];
-            print!("  {figure:5.2} ({low:5.2} to {high:5.2})");
-        }
-    }
-    println!();
+    println!("{name:18}{:3}  {}", pairs.len(), with_intervals(pairs, figures).join("  "));
 }
 
-/// Prints a model's figures, and gives the figures of everyone's unchanged photos.
-pub fn report(
-    name: &str,
-    people: &[Person],
-    estimate: impl Fn(&View) -> Result<Av>,
-) -> Result<Figures> {
+pub fn report(model: &Model, people: &[Person]) -> Result<()> {
     let mut copies: Vec<Vec<Pair>> = vec![Vec::new(); COPIES.len()];
     for person in people {
         for (copy, pairs) in copies.iter_mut().enumerate() {
-            let neutral = estimate(&person.neutral[copy])?;
-            let smiling = estimate(&person.smiling[copy])?;
+            let neutral = person.neutral[copy].estimate(model)?;
+            let smiling = person.smiling[copy].estimate(model)?;
             pairs.push(Pair { groups: &person.groups, neutral, smiling });
         }
     }
     let unchanged = &copies[0];
 
     println!(
-        "\n{name}: people, AUC, neutral mean, neutral deviation, smiling mean, women minus men"
+        "\nPortraits: people, AUC, neutral mean, neutral deviation, smiling mean, women minus men"
     );
     for ((copy, _), pairs) in COPIES.iter().zip(&copies) {
         print_row(copy, pairs);
@@ -190,7 +141,12 @@ pub fn report(
         println!("{copy:18}{:.2?}", mean_change(unchanged, pairs));
         print_row("  relative", &relative(unchanged, pairs)?);
     }
-    Ok(Figures::of(unchanged))
+    let views = people.iter().flat_map(|person| person.neutral.iter().chain(&person.smiling));
+    println!(
+        "{} of all those copies get no value",
+        views.filter(|view| !view.is_readable_by(model)).count()
+    );
+    Ok(())
 }
 
 fn mean_change(unchanged: &[Pair], changed: &[Pair]) -> Av {

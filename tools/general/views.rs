@@ -1,23 +1,36 @@
 //! From a photo, or a changed copy of it, to features and estimates.
 
+use std::ops::Range;
+
 use avc_core::ndarray::{Axis, aview1};
 use avc_core::{Av, SeededRng};
 use avc_models::{Model, Schema};
-use avc_vision::{
-    Blendshapes, Dinov2, Extractor, Face, FaceFinder, FaceModel, Image, Joined, Runtime,
-};
+use avc_vision::{Extractor, Face, FaceFinder, FaceModel, Image, Joined, Runtime, Siglip};
 
 use crate::Result;
 use crate::changes::Change;
 
-/// One face, as each built-in model gets it.
+/// One face's features of `mesh+siglip`.
 pub struct View {
     pub features: Vec<f32>,
-    pub mesh: Vec<f32>,
+    head_angle: f32,
+    /// Whether the built-in extractor takes it for covered.
+    seems_covered: bool,
 }
 
-pub fn estimate(model: &Model, features: &[f32]) -> Result<Av> {
-    Ok(model.predict(aview1(features).insert_axis(Axis(0)))?.overall())
+impl View {
+    /// Only SigLIP notices a covered face.
+    pub fn is_readable_by(&self, model: &Model) -> bool {
+        let schema = model.schema();
+        let has_siglip = schema.width == self.features.len();
+        !(schema.preparation.is_turned_away(self.head_angle) || (has_siglip && self.seems_covered))
+    }
+
+    /// `starter` takes the first of the features.
+    pub fn estimate(&self, model: &Model) -> Result<Av> {
+        let features = aview1(&self.features[..model.schema().width]);
+        Ok(model.predict(features.insert_axis(Axis(0)))?.overall())
+    }
 }
 
 pub struct Viewer {
@@ -28,11 +41,9 @@ pub struct Viewer {
 impl Viewer {
     pub fn load() -> Result<Self> {
         let runtime = Runtime::default();
-        let extractor = Joined::new(vec![
-            Box::new(Blendshapes::cached(runtime)?),
-            Box::new(Dinov2::cached(runtime)?),
-        ])?;
-        Ok(Self { finder: FaceFinder::load(runtime)?, extractor })
+        let parts: Vec<Box<dyn Extractor>> =
+            vec![Box::new(FaceModel::built_in()), Box::new(Siglip::cached(runtime)?)];
+        Ok(Self { finder: FaceFinder::load(runtime)?, extractor: Joined::new(parts)? })
     }
 
     pub fn schema(&self) -> Schema {
@@ -44,14 +55,43 @@ impl Viewer {
         schema
     }
 
-    /// The largest face of the changed photo, or `None` if none is found.
-    pub fn view(&self, photo: &Image, change: Change, rng: &mut SeededRng) -> Result<Option<View>> {
-        let Some(face) = self.largest(photo)? else { return Ok(None) };
-        let changed = change.apply(photo, &face, rng)?;
-        let Some(face) = self.largest(&changed)? else { return Ok(None) };
-        let features = self.extractor.extract(&changed, &face)?.values;
-        let is_valid = features.iter().all(|value| value.is_finite());
-        Ok(is_valid.then(|| View { features, mesh: FaceModel::built_in().coefficients(&face) }))
+    /// The places of the features that are called `NAME_0`, `NAME_1` and so on.
+    pub fn numbered(&self, name: &str) -> Range<usize> {
+        let names = self.extractor.feature_names();
+        let first = names.iter().position(|own| *own == format!("{name}_0")).unwrap_or(0);
+        let own = names[first..]
+            .iter()
+            .zip(0..)
+            .take_while(|(own, index)| **own == format!("{name}_{index}"));
+        first..first + own.count()
+    }
+
+    /// The places of the words' shares.
+    pub fn words(&self) -> Range<usize> {
+        self.numbered("mesh").end..self.numbered("change").start
+    }
+
+    /// The largest face of the photo after these changes, or `None` if none is found.
+    pub fn view(
+        &self,
+        photo: &Image,
+        changes: &[Change],
+        rng: &mut SeededRng,
+    ) -> Result<Option<View>> {
+        let mut photo = photo.clone();
+        let mut face = self.largest(&photo)?;
+        for change in changes {
+            let Some(found) = &face else { break };
+            photo = change.apply(&photo, found, rng)?;
+            face = self.largest(&photo)?;
+        }
+        let Some(face) = face else { return Ok(None) };
+        let features = self.extractor.extract(&photo, &face)?;
+        Ok(Some(View {
+            features: features.values,
+            head_angle: face.head_angle(),
+            seems_covered: features.unreadable.is_some(),
+        }))
     }
 
     fn largest(&self, image: &Image) -> Result<Option<Face>> {

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 
 use avc_jobs::{Call, Event, Message, Piece};
-use avc_vision::DownloadProgress;
+
 use indicatif::{DecimalBytes, ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
@@ -48,12 +48,19 @@ pub fn complain(kind: &str, message: impl Display) {
 pub struct Console {
     pub json: bool,
     bar: ProgressBar,
+    download: ProgressBar,
 }
 
 impl Console {
     pub fn new(json: bool) -> Self {
-        let bar = ProgressBar::no_length().with_style(style("{pos}/{len}"));
-        Self { json, bar: bar.with_finish(ProgressFinish::AndClear) }
+        let bar = |amount| {
+            ProgressBar::no_length().with_style(style(amount)).with_finish(ProgressFinish::AndClear)
+        };
+        Self {
+            json,
+            bar: bar("{pos}/{len}"),
+            download: bar("{decimal_bytes}/{decimal_total_bytes}"),
+        }
     }
 
     pub fn observer(&self) -> impl Fn(Event<'_>) + Sync {
@@ -68,22 +75,23 @@ impl Console {
                 self.bar.set_position(done as u64);
                 self.bar.set_message(note.to_owned());
             }
+            Event::Download { name, done, total } => self.show_download(name, done, total),
             _ => {}
         }
     }
 
-    pub fn show_download(&self, progress: DownloadProgress) {
-        let DownloadProgress { name, done, total, .. } = progress;
-        if self.bar.message() != name {
-            self.bar.set_style(style("{decimal_bytes}/{decimal_total_bytes}"));
-            self.bar.set_length(total);
-            self.bar.set_message(name);
-            self.bar.reset();
-            if self.bar.is_hidden() {
-                complain("downloading", format!("{name}, {}", DecimalBytes(total)));
-            }
+    fn show_download(&self, name: &str, done: u64, total: u64) {
+        if done == 0 {
+            self.download.suspend(|| {
+                complain("downloading", format!("{name}, {}, once", DecimalBytes(total)))
+            });
+            self.download.set_length(total);
+            self.download.reset();
         }
-        self.bar.set_position(done);
+        self.download.set_position(done);
+        if done == total {
+            self.download.finish_and_clear();
+        }
     }
 
     pub fn warn(&self, warning: impl Display) {

@@ -24,18 +24,22 @@ impl LiveView {
         let mut rows = vec![format!("frame {}, {:.2} s", reading.frame, reading.time)];
         for person in &reading.people {
             let mut row = self.row(&format!("person {}", person.id), person.estimate);
-            if person.held {
-                row += " held";
+            if let Some(reason) = person.reason {
+                row += &format!(" held ({reason})");
             }
             if person.calibrating {
                 row += " calibrating";
             }
             rows.push(row);
         }
-        rows.push(match reading.group {
-            Some(mean) => self.row("group", mean),
-            None => "nobody in view".into(),
-        });
+        rows.extend(
+            reading.unread.iter().map(|face| format!("person {}: {}", face.id, face.reason)),
+        );
+        match reading.group {
+            Some(mean) => rows.push(self.row("group", mean)),
+            None if reading.unread.is_empty() => rows.push("nobody in view".into()),
+            None => {}
+        }
         if !self.redraws {
             return rows.join(" | ");
         }

@@ -128,8 +128,8 @@ pub const FACES: &[Flag] = &[
     text(
         "extractor",
         "NAME",
-        "What makes the features: mesh, blendshapes, dinov2, or with --weights emoca, emonet \
-         or onnx. Join several with + [default: the model's, or else mesh]",
+        "What makes the features: mesh, siglip, blendshapes, dinov2, or with --weights emoca, \
+         emonet or onnx. Join several with + [default: the model's, or else mesh+siglip]",
     ),
     path("weights", "FILE", "The extractor's checkpoint, folder or ONNX file"),
     choice(

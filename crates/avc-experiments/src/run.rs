@@ -394,6 +394,12 @@ impl fmt::Display for RunSummary {
             writeln!(f, "Mean CCC on the test split: {before} before fine-tuning, {after} after")?;
         }
         let epoch = self.kept_epoch;
+        if epoch == 0 {
+            writeln!(
+                f,
+                "No epoch beat the initial model on the validation split, so it stays as it was"
+            )?;
+        }
         match &self.model {
             Some(file) => {
                 write!(f, "{} holds epoch {epoch}; report.html is beside it", file.display())

@@ -77,8 +77,18 @@ impl Schema {
             && let Some(other) = &other.extractor
             && !same_extractor(own, other)
         {
-            return Some(message!(
+            let conflict = message!(
                 "features from the extractor `{other}`, where those of `{own}` are needed"
+            );
+            let kinds = |name: &str| {
+                Vec::from_iter(name.split('+').filter_map(|part| part.split(':').next())).join("+")
+            };
+            if kinds(own) == kinds(other) {
+                return Some(conflict);
+            }
+            return Some(message!(
+                "{conflict}; to make those, {}",
+                set_to("extractor", kinds(own))
             ));
         }
         if self.width != other.width {

@@ -21,6 +21,15 @@ pub enum Event<'a> {
         /// A few words on the last one.
         note: &'a str,
     },
+    /// More of a network's weights have arrived. The first such event of a file has 0 bytes done.
+    Download {
+        /// The file's name.
+        name: &'a str,
+        /// The bytes that have arrived.
+        done: u64,
+        /// The bytes in all.
+        total: u64,
+    },
 }
 
 /// Hears a job's events, from any thread. `&|_| ()` ignores them.

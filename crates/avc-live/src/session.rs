@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use avc_jobs::{Observer, warn, warn_of_idle};
+use avc_jobs::{Observer, warn_of_idle};
 use avc_pipeline::{Engine, Pipeline, Settings};
 use avc_vision::{Capture, Source};
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ pub struct LiveSettings {
     /// What the source is asked for.
     #[serde(flatten)]
     pub capture: Capture,
-    /// A built-in model's name, or a model file. The default is `starter`.
+    /// A built-in model's name, or a model file. The default is `general`.
     pub model: Option<PathBuf>,
     /// The port of a page.
     pub serve: Option<u16>,
@@ -48,9 +48,9 @@ impl LiveSettings {
     /// # Errors
     /// If one of those fails, or the model cannot stream.
     pub fn start(&self, source: &Source, observer: Observer) -> Result<Session, Error> {
-        let model = self.model.as_deref().unwrap_or(Path::new("starter"));
-        let engine = Engine::builder(model).settings(self.engine.clone()).build()?;
-        engine.warnings().iter().for_each(|warning| warn(observer, warning));
+        let model = self.model.as_deref().unwrap_or(Path::new("general"));
+        let engine =
+            Engine::builder(model).settings(self.engine.clone()).build_observed(observer)?;
         warn_of_idle(observer, self.capture.idle_settings(source), "on this source");
         let pipeline = engine.stream().checked()?;
 

@@ -22,7 +22,7 @@ pub(crate) struct Record {
     pub(crate) split: Split,
     /// The people whom it trained on before it was fine-tuned.
     pub(crate) earlier_subjects: BTreeSet<String>,
-    /// Whether its weights came from a bare state dict, and so were trained on unscaled features.
+    /// Whether its weights came from a bare state dict or a formula. Such weights keep their scaling, or the lack of one.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) imported: bool,
     /// Whether `split` and `earlier_subjects` hold hashes.
@@ -68,6 +68,7 @@ pub struct Model {
     pub(crate) device: Device,
     pub(crate) backend: Backend,
     pub(crate) file: Option<PathBuf>,
+    pub(crate) built_in: Option<&'static str>,
 }
 
 impl Model {
@@ -96,7 +97,7 @@ impl Model {
     ) -> Result<Self, Error> {
         let shape = record.network.shape(record.schema.width)?;
         let backend = Backend::new(device, shape, &weights)?;
-        Ok(Self { backend, record, shape, weights, device, file: None })
+        Ok(Self { backend, record, shape, weights, device, file: None, built_in: None })
     }
 
     /// A copy that runs on `device`.
@@ -105,7 +106,7 @@ impl Model {
     /// If the device is missing, or its feature is off.
     pub fn on_device(&self, device: Device) -> Result<Self, Error> {
         let copy = Self::from_parts(self.record.clone(), self.weights.clone(), device)?;
-        Ok(Self { file: self.file.clone(), ..copy })
+        Ok(Self { file: self.file.clone(), built_in: self.built_in, ..copy })
     }
 
     /// Where it runs.
@@ -116,6 +117,11 @@ impl Model {
     /// The file that it was loaded from.
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()
+    }
+
+    /// Which built-in model it is, such as `general-2`. The number rises whenever that model's values change.
+    pub fn built_in(&self) -> Option<&'static str> {
+        self.built_in
     }
 
     /// What turns rows of features into its input.

@@ -110,6 +110,11 @@ impl Training {
         }
     }
 
+    /// For fine-tuning a built-in model. Larger batches and averaged weights keep a few noisy labels from spoiling it.
+    pub fn tuning() -> Self {
+        Self { batch: 32, averaging: 0.999, ..Self::aggregator() }
+    }
+
     /// The HRI-AVC paper's recipe for an individual model.
     pub fn aggregator() -> Self {
         Self {

@@ -431,3 +431,34 @@ fn streams_at_15_30_and_50_fps_agree() {
             .map(|(a, b)| assert!(Scores::of(a, b).unwrap().ccc().unwrap() > 0.95));
     }
 }
+
+#[test]
+fn fine_tuning_that_does_not_help_leaves_the_model_as_it_was() {
+    let weights = Av { arousal: vec![1.0], valence: vec![-1.0] };
+    let linear = || {
+        Model::linear(Schema::new(1), &weights, Av::default(), &[1.0], 1.try_into().unwrap())
+            .unwrap()
+    };
+    let bags = |subject: &str, sign: f32| {
+        let bag = |value: f32| {
+            let label = Av { arousal: sign * value.tanh(), valence: -sign * value.tanh() };
+            Bag::new(
+                Origin::new(format!("{subject}{value}"), subject),
+                Array2::from_elem((1, 1), value),
+                label,
+            )
+        };
+        Samples::Bags([-0.6, -0.2, 0.1, 0.5].map(bag).into())
+    };
+    let tuned = |validation| {
+        let mut training = Training::tuning();
+        training.rate = 0.05;
+        let trainer = Trainer::new(linear(), training, bags("p", -1.0)).unwrap();
+        trainer.validation(validation).unwrap().run(|_| ()).unwrap()
+    };
+    let estimate =
+        |model: &Model| model.predict(Array2::from_elem((1, 1), 0.4).view()).unwrap().overall();
+    let misled = tuned(bags("q", 1.0));
+    assert_eq!((misled.kept_epoch, estimate(&misled.model)), (0, estimate(&linear())));
+    assert!(estimate(&tuned(bags("q", -1.0)).model).arousal < 0.0);
+}

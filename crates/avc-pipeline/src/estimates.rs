@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use avc_core::Av;
 use avc_jobs::Message;
 use avc_models::Prediction;
-use avc_vision::{Bounds, FaceQuality, Frames};
+use avc_vision::{Bounds, FaceQuality, Frames, Unreadable};
 
 use crate::recordings::frames_within;
 
@@ -16,8 +16,10 @@ use crate::recordings::frames_within;
 pub struct Observation {
     /// From 0.
     pub frame: usize,
-    /// NaN if the face was not usable, as when it is turned too far.
+    /// NaN if the face was not usable.
     pub estimate: Av,
+    /// Why the face could not be read.
+    pub unreadable: Option<Unreadable>,
     /// The frame's weight in its window, or NaN if the model pools nothing.
     pub attention: f32,
     /// The face's box in pixels; NaN for a feature file.
@@ -32,6 +34,7 @@ impl Observation {
         Self {
             frame,
             estimate: Av::NAN,
+            unreadable: None,
             attention: f32::NAN,
             bounds: Bounds::NAN,
             detection_score: f32::NAN,
@@ -70,6 +73,10 @@ pub(crate) type Steps = Vec<(usize, Av)>;
 pub struct Estimates {
     pub(crate) source: PathBuf,
     pub(crate) frames: Frames,
+    /// Whether it is of pictures, and not of a feature file.
+    pub(crate) is_of_pixels: bool,
+    /// The built-in model that made them.
+    pub(crate) model: Option<&'static str>,
     pub(crate) people: Vec<Vec<Observation>>,
     /// For each person and event, what a model that pools frames says of that event alone. Otherwise it is empty.
     pub(crate) pooled: Vec<Vec<Steps>>,
@@ -81,6 +88,8 @@ impl Estimates {
         Self {
             source: source.into(),
             frames,
+            is_of_pixels: true,
+            model: None,
             people: Vec::new(),
             pooled: Vec::new(),
             warnings: Vec::new(),
@@ -111,6 +120,19 @@ impl Estimates {
     /// What a user should know of the recording, such as that it shows other faces.
     pub fn warnings(&self) -> &[Message] {
         &self.warnings
+    }
+
+    /// Why a person has no estimate in a frame.
+    pub(crate) fn reason(&self, seen: &Observation) -> Option<Unreadable> {
+        if seen.estimate.is_valid() {
+            return None;
+        }
+        let is_unseen = self.is_of_pixels && !seen.shows_someone();
+        Some(seen.unreadable.unwrap_or(if is_unseen {
+            Unreadable::NoFace
+        } else {
+            Unreadable::Unusable
+        }))
     }
 
     pub(crate) fn observation(&self, person: usize, frame: usize) -> Option<Observation> {

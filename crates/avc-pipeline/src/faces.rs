@@ -27,6 +27,7 @@ impl FaceReader {
         observer: Observer,
     ) -> Result<Self, Error> {
         warn_of_idle(observer, settings.extractor.idle_settings(kinds), "on this extractor");
+        avc_vision::fetch_missing(&settings.extractor.cached_kinds(kinds), observer)?;
         let extractor = settings.extractor.load(kinds, recorded)?.into();
         let mut finder = FaceFinder::load(settings.extractor.runtime.unwrap_or_default())?;
         if let Some(pixels) = settings.min_face {

@@ -18,5 +18,5 @@ pub use estimates::{Estimates, Observation};
 pub use extract::{Extraction, ExtractionSummary};
 pub use predict::{PredictedFile, PredictedFiles, PredictedPerson, PredictionJob};
 pub use settings::{FaceSettings, Settings};
-pub use stream::{Person, Pipeline, Reading, StageTimes};
+pub use stream::{Person, Pipeline, Reading, StageTimes, UnreadFace};
 pub use table::Value;

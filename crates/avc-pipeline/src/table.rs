@@ -5,7 +5,7 @@ use std::path::Path;
 use avc_core::Av;
 use avc_features::{Cell, Table, write_table};
 use avc_jobs::{FileError, Job, Outputs};
-use avc_vision::{Bounds, Frames};
+use avc_vision::{Bounds, Frames, Unreadable};
 
 use crate::{Error, Estimates, Observation};
 
@@ -18,13 +18,15 @@ pub enum Value<'a> {
     Seconds(f64),
     /// A measurement, or NaN.
     Number(f32),
-    /// A file's name.
+    /// A name, or a reason.
     Text(&'a str),
 }
 
 /// One person in one frame. Where they are not seen, the observation is all NaN.
 struct Row<'a> {
     frames: &'a Frames,
+    model: Option<&'static str>,
+    reason: Option<Unreadable>,
     person: usize,
     seen: Observation,
 }
@@ -76,6 +78,9 @@ const COLUMNS: &[Column] = &[
         Value::Seconds(row.frames.first_stamp.unwrap_or(f64::NAN) + row.time())
     })
     .only_if(|all| all.frames.first_stamp.is_some()),
+    Column::always("reason", |row| Value::Text(row.reason.map_or("", Into::into))),
+    Column::always("model", |row| Value::Text(row.model.unwrap_or_default()))
+        .only_if(|all| all.model.is_some()),
 ];
 
 impl Estimates {
@@ -159,7 +164,13 @@ impl Estimates {
         (0..self.frames.count).flat_map(move |frame| {
             (0..self.people.len()).map(move |person| {
                 let seen = self.observation(person, frame).unwrap_or(Observation::absent(frame));
-                Row { frames: &self.frames, person, seen }
+                Row {
+                    frames: &self.frames,
+                    model: self.model,
+                    reason: self.reason(&seen),
+                    person,
+                    seen,
+                }
             })
         })
     }

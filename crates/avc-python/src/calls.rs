@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
-use avc_jobs::{Call, Cancel, Message, Observer, Piece, collecting_warnings, message};
+use avc_jobs::{Call, Cancel, Event, Message, Observer, Piece, collecting_warnings, message};
 use pyo3::exceptions::{PyOSError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
@@ -57,7 +57,9 @@ pub fn interruptibly<T: Send>(
             // Dropped, it ends the wait.
             let _working = working;
             // The warnings are raised also where the work then fails.
-            collecting_warnings(&|_| (), |observer| Ok::<_, Infallible>(work(&cancel, observer)))
+            collecting_warnings(&tell_of_download, |observer| {
+                Ok::<_, Infallible>(work(&cancel, observer))
+            })
         });
         let mut signal = Ok(());
         while signal.is_ok() && py.detach(|| is_still_working(&ended)) {
@@ -69,6 +71,26 @@ pub fn interruptibly<T: Send>(
     })?;
     warnings.iter().try_for_each(|warning| warn(py, warning))?;
     outcome.map_err(exception)
+}
+
+/// Writes to Python's own standard error, which a notebook shows.
+fn tell_of_download(event: Event) {
+    const MEGABYTE: u64 = 1_000_000;
+    let Event::Download { name, done, total } = event else { return };
+    // Pieces are smaller than this, so about one in each megabyte is told.
+    if done % MEGABYTE >= MEGABYTE / 10 && done < total {
+        return;
+    }
+    let end = if done == total { "\n" } else { "" };
+    let line = format!(
+        "\rdownloading {name}: {} of {} MB{end}",
+        done / MEGABYTE,
+        total.div_ceil(MEGABYTE)
+    );
+    // Without a standard error, there is nobody to tell.
+    _ = Python::attach(|py| {
+        py.import("sys")?.getattr("stderr")?.call_method1("write", (line,)).map(drop)
+    });
 }
 
 fn is_still_working(ended: &Mutex<Receiver<()>>) -> bool {

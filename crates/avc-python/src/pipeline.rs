@@ -2,7 +2,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::settings::settings;
 use anyhow::Context;
-use avc_jobs::warn;
+
 use avc_pipeline::{Engine, Frame, Image};
 use avc_vision::Bounds;
 use numpy::PyReadonlyArray3;
@@ -19,6 +19,7 @@ pub struct Person {
     arousal: f32,
     valence: f32,
     held: bool,
+    reason: Option<&'static str>,
     /// x, y, width and height.
     bounds: (f32, f32, f32, f32),
     head_angle: f32,
@@ -40,6 +41,8 @@ pub struct Reading {
     frame: usize,
     time: f64,
     people: Vec<Person>,
+    /// The id of each other face in view, and why it has no value.
+    unread: Vec<(u64, &'static str)>,
     arousal: Option<f32>,
     valence: Option<f32>,
 }
@@ -61,6 +64,7 @@ impl From<avc_pipeline::Reading> for Reading {
                 arousal: own.estimate.arousal,
                 valence: own.estimate.valence,
                 held: own.held,
+                reason: own.reason.map(Into::into),
                 bounds: (x, y, width, height),
                 head_angle: own.head_angle,
                 detection_score: own.detection_score,
@@ -71,6 +75,7 @@ impl From<avc_pipeline::Reading> for Reading {
         Self {
             frame: reading.frame,
             time: reading.time,
+            unread: reading.unread.iter().map(|face| (face.id, face.reason.into())).collect(),
             people: reading.people.into_iter().map(person).collect(),
             arousal: reading.group.map(|group| group.arousal),
             valence: reading.group.map(|group| group.valence),
@@ -92,8 +97,7 @@ impl Pipeline {
     fn new(py: Python<'_>, model: &Model, keywords: &str) -> PyResult<Self> {
         let builder = Engine::builder_for(model.0.clone()).settings(settings(py, keywords)?);
         let pipeline = interruptibly(py, |_, observer| {
-            let engine = builder.build()?;
-            engine.warnings().iter().for_each(|warning| warn(observer, warning));
+            let engine = builder.build_observed(observer)?;
             Ok(engine.stream().checked()?)
         })?;
         Ok(Self(Mutex::new(State { pipeline, frames: 0 })))

@@ -15,7 +15,7 @@ use crate::settings::settings;
 #[pyfunction]
 pub fn setup(py: Python<'_>, sources: Vec<PathBuf>, keywords: &str) -> PyResult<PathBuf> {
     let settings: SetupSettings = settings(py, keywords)?;
-    interruptibly(py, |_, _| Ok(settings.run(&sources, |_| ())?))
+    interruptibly(py, |_, observer| Ok(settings.run(&sources, observer)?))
 }
 
 /// The columns of `avc predict`.
@@ -28,13 +28,9 @@ pub fn predict_video<'py>(
 ) -> PyResult<Bound<'py, PyDict>> {
     let builder = Engine::builder_for(model.0.clone()).settings(settings(py, keywords)?);
     let estimates = interruptibly(py, |cancel, observer| {
-        let engine = builder.cancelled_by(cancel.clone()).build()?;
+        let engine = builder.cancelled_by(cancel.clone()).build_observed(observer)?;
         let estimates = engine.predict(input)?;
-        engine
-            .warnings()
-            .iter()
-            .chain(estimates.warnings())
-            .for_each(|warning| warn(observer, warning));
+        estimates.warnings().iter().for_each(|warning| warn(observer, warning));
         Ok(estimates)
     })?;
 

@@ -86,15 +86,15 @@ def test_each_encoding_gives_the_videos_estimates_at_the_messages_times(program,
         np.testing.assert_allclose(found.time[::2], (np.array(STAMPS) - START) / 1e9, atol=1e-6)
         np.testing.assert_allclose(found.stamp[::2], np.array(STAMPS) / 1e9, atol=1e-6, rtol=0)
     assert "choose one with --topic" in program("predict starter bag", fails=True)[1]
-    assert "but on `/camera/bayer_rggb8`" in program("live bag --topic /ear", fails=True)[1]
+    assert "but on `/camera/bayer_rggb8`" in program("live --model starter bag --topic /ear", fails=True)[1]
 
 
 def test_extract_live_and_annotate_read_a_bags_folder(program, frames):
     write_bag("study/talk", frames, ["jpeg", "16UC1"])
-    lines = [json.loads(line) for line in program("live study/talk --every-frame --json")[0].splitlines()]
+    lines = [json.loads(line) for line in program("live --model starter study/talk --every-frame --json")[0].splitlines()]
     assert [line["time"] for line in lines[:3]] == [0, 0.11, 0.22] and lines[0]["stamp"] == START / 1e9
     Path("labels.csv").write_text("file,subject,start,end,arousal,valence\ntalk,p,0,0.5,0,0\n")
-    program("extract study --labels labels.csv --out data")
+    program("extract --extractor mesh study --labels labels.csv --out data")
     assert np.load("data/features/talk_0-0.5.npy").shape == (5, 50)
     program("predict starter study --everyone --out tables --annotate shown")
     assert Path("tables/talk.csv").exists() and Path("shown/talk.mp4").exists()

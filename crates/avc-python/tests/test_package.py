@@ -102,7 +102,7 @@ def test_blends_are_the_programs(program, clips):
 
 
 def test_frames_and_videos_give_the_programs_values(program, frames, video):
-    printed, _ = program(f"live {video} --every-frame --json")
+    printed, _ = program(f"live {video} --model starter --every-frame --json")
     pipeline = avc.Pipeline(avc.Model.load("starter"))
     for frame, line in zip(frames, map(json.loads, printed.splitlines()), strict=True):
         bgr = frame[..., ::-1].copy()

@@ -16,9 +16,11 @@ pub use drawing::{Mark, annotate};
 pub use error::Error;
 pub use extractors::{
     Blendshapes, Crop, Dinov2, EmoNet, Emoca, Extractor, ExtractorChoice, ExtractorKind,
-    Extractors, FaceModel, Features, Joined, OnnxExtractor, OnnxSettings,
+    Extractors, FaceModel, Features, Follower, Joined, Moment, OnnxExtractor, OnnxSettings, Siglip,
 };
-pub use faces::{BlazeFace, Bounds, Detection, DetectorRange, Face, FaceFinder, Tracker};
+pub use faces::{
+    BlazeFace, Bounds, Detection, DetectorRange, Face, FaceFinder, Tracker, Unreadable,
+};
 pub use input::{
     Capture, Frame, Frames, Image, Media, RtspTransport, Source, Stopper, Video, container_of,
 };
@@ -29,4 +31,4 @@ pub use recording::{
 pub use stream::{FaceStream, StreamTimes, TrackedFace};
 pub use weights::setup;
 #[cfg(feature = "download")]
-pub use weights::{DownloadProgress, SetupSettings, setup_all};
+pub use weights::{SetupSettings, fetch_missing, setup_all};

@@ -29,7 +29,7 @@ pub const LIVE: Command = Command {
 };
 
 const FLAGS: &[Flag] = &[
-    path("model", "MODEL", "A model file, `general` or `starter` [default: starter]"),
+    path("model", "MODEL", "A model file, `general` or `starter` [default: general]"),
     number("serve", "PORT", "Show a page on this machine; its address holds a secret"),
     switch(
         "every-frame",

@@ -1,12 +1,14 @@
 //! The commands for whole videos and images.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::ensure;
 use avc_jobs::Message;
 use avc_pipeline::{Extraction, PredictionJob};
-use avc_vision::SetupSettings;
+use avc_vision::{Media, SetupSettings};
 use serde_json::json;
 
-use super::{Command, FEATURES, MODEL, OPTIONS, READING_LABELS, one, print_unfinished, several};
+use super::{Command, FEATURES, OPTIONS, READING_LABELS, one, print_unfinished, several};
 use crate::console::Console;
 use crate::flag::{Flag, number, path, switch, text};
 use crate::invocation::Invocation;
@@ -14,32 +16,27 @@ use crate::shared_flags::{INFERENCE, NEUTRAL_SECONDS, PEOPLE, ROLE, SHARD, TOPIC
 
 pub const SETUP: Command = Command {
     name: "setup",
-    about: "Get the open face models, which video and images need",
+    about: "Get the open networks ahead of time, for a machine that will be offline",
     arguments: &[],
     flags: &[(OPTIONS, SETUP_FLAGS)],
     run: setup,
 };
 
 const SETUP_FLAGS: &[Flag] = &[
-    switch(
-        "all",
-        "Also get the weights of the blendshapes and dinov2 extractors (92 MB), which the \
-         `general` model needs",
-    ),
+    switch("all", "Also get the weights of the blendshapes and dinov2 extractors (92 MB)"),
     path(
         "from",
         "PATH",
-        "Google's mediapipe 0.10.21 wheel, or a folder with its models. With --all it may be \
-         repeated, and may also be or hold face_landmarker.task or DINOv2's model.safetensors \
-         [default: they are downloaded]",
+        "Google's mediapipe 0.10.21 wheel, SigLIP's or DINOv2's model.safetensors, \
+         face_landmarker.task, or a folder with any of them; it may be repeated. Only with --all \
+         is the rest downloaded [default: they are downloaded]",
     )
     .repeating(),
 ];
 
 fn setup(invocation: &Invocation, console: &Console) -> anyhow::Result<()> {
     let settings: SetupSettings = invocation.settings()?;
-    let folder =
-        settings.run(&invocation.paths("from"), |progress| console.show_download(progress))?;
+    let folder = settings.run(&invocation.paths("from"), &console.observer())?;
     let folder = folder.display().to_string();
     console.print_either(format!("The face models are in {folder}"), json!({"folder": folder}))
 }
@@ -47,14 +44,12 @@ fn setup(invocation: &Invocation, console: &Console) -> anyhow::Result<()> {
 pub const PREDICT: Command = Command {
     name: "predict",
     about: "Predict arousal and valence for each frame of one input, or of several videos",
-    arguments: &[
-        MODEL,
-        several(
-            "INPUT",
-            "A video, a ROS bag, an image, a folder of images, a feature file or an EMOCA folder; \
-             or several videos, or folders of them",
-        ),
-    ],
+    arguments: &[several(
+        "INPUT",
+        "A model file, `general` or `starter`, which may be left out for `general`. Then a video, \
+         a ROS bag, an image, a folder of images, a feature file or an EMOCA folder; or several \
+         videos, or folders of them",
+    )],
     flags: &[(OPTIONS, PREDICT_FLAGS), (OPTIONS, PEOPLE), (OPTIONS, INFERENCE), FEATURES],
     run: predict,
 };
@@ -104,13 +99,24 @@ const PREDICT_FLAGS: &[Flag] = &[
 fn predict(invocation: &Invocation, console: &Console) -> anyhow::Result<()> {
     let mut job: PredictionJob = invocation.settings()?;
     job.out = invocation.path("out");
-    let predicted = job.run(
-        &invocation.argument("MODEL"),
-        &invocation.arguments("INPUT"),
-        &console.observer(),
-    )?;
+    let (model, inputs) = model_and_inputs(invocation.arguments("INPUT"));
+    let predicted = job.run(&model, &inputs, &console.observer())?;
     console.print(&predicted)?;
     all_done(&predicted.left_out)
+}
+
+/// The first of several arguments is the model, unless it is a recording or a folder.
+fn model_and_inputs(mut arguments: Vec<PathBuf>) -> (PathBuf, Vec<PathBuf>) {
+    let is_input =
+        |path: &Path| path.is_dir() || Media::at(path).is_ok_and(|media| media.is_some());
+    let is_built_in = |path: &Path| path == "general" || path == "starter";
+    let names_model = match &arguments[..] {
+        [only] => is_built_in(only),
+        [first, ..] => is_built_in(first) || !is_input(first),
+        [] => false,
+    };
+    let model = if names_model { arguments.remove(0) } else { "general".into() };
+    (model, arguments)
 }
 
 pub const EXTRACT: Command = Command {

@@ -30,7 +30,7 @@ pub const TRAIN: Command = Command {
 
 const TRAIN_FLAGS: &[Flag] = &[
     path("out", "RUN", "The run's folder"),
-    path("init", "MODEL", "Fine-tune this model"),
+    path("init", "MODEL", "Fine-tune this model file, `general` or `starter`"),
     choice(
         "split-by",
         &["subject", "sample", "trial"],
@@ -76,6 +76,11 @@ const STUDY_FLAGS: &[Flag] = &[
         "individual, finetune: how a person's bags are divided [default: trial]",
     ),
     switch("paper-fold", "universal, finetune: train on people 1, 4, 6, 8 and test 2, 7, 9, 12"),
+    path(
+        "init",
+        "MODEL",
+        "finetune: adapt this model, and none that is trained on the other people",
+    ),
     number("finetune-epochs", "N", "finetune: epochs of adapting [default: 50]"),
     number("finetune-rate", "RATE", "finetune: its learning rate [default: 0.0001]"),
 ];

@@ -44,13 +44,16 @@ fn a_pair_keeps_its_numbers_after_a_minute_away_and_a_change_of_sides() {
     let last = woman.len() - 1;
     assert!(woman[0] < man[0] && woman[last] > man[last] && woman[last / 2].is_nan());
 
-    let (lines, _) = desk.run("live swap.mp4 --every-frame --json");
+    let (lines, _) = desk.run("live --model starter swap.mp4 --every-frame --json");
     let end: serde_json::Value = serde_json::from_str(lines.lines().last().unwrap()).unwrap();
     assert_eq!([&end["people"][0]["id"], &end["people"][1]["id"]], [0, 1]);
     assert!(number(&end["people"][0]["bounds"]["x"]) > number(&end["people"][1]["bounds"]["x"]));
 
     desk.write("sides.csv", "file,subject,person,arousal,valence\nswap,a,left,0,0\n");
-    desk.fails("extract swap.mp4 --everyone --labels sides.csv --out data", "change sides");
+    desk.fails(
+        "extract --extractor mesh swap.mp4 --everyone --labels sides.csv --out data",
+        "change sides",
+    );
     assert!(!desk.path("data/people").exists());
 }
 
@@ -208,7 +211,10 @@ fn an_annotated_video_keeps_its_uneven_times_and_its_sound() {
 #[ignore = "needs the face models, ffmpeg and real footage"]
 fn extraction_makes_a_sample_of_each_person_or_of_the_picked_one() {
     let desk = study();
-    assert_eq!(desk.json("extract videos --everyone --contact-sheets --out data")["samples"], 6);
+    assert_eq!(
+        desk.json("extract --extractor mesh videos --everyone --contact-sheets --out data")["samples"],
+        6
+    );
     let features = |id: &str| desk.bytes(&format!("data/features/{id}.npy"));
     assert_ne!(features("two_person0"), features("two_person1"));
     assert_eq!(
@@ -221,17 +227,24 @@ fn extraction_makes_a_sample_of_each_person_or_of_the_picked_one() {
         "file,subject,person,arousal,valence\ntwo,ann,Left,0,0.5\ntwo,bo,right,0,0\ntwo,bo,1,0,0\n\
          three,cy,3,0,0\none,bo,left,0,0\n",
     );
-    let (summary, _) = desk.partly("extract videos --everyone --labels labels.csv --out data");
+    let (summary, _) =
+        desk.partly("extract --extractor mesh videos --everyone --labels labels.csv --out data");
     assert!(summary["left_out"][0].as_str().unwrap().contains("it has no person 3"));
     assert!(summary["left_out"][1].as_str().unwrap().contains("never shows two people"));
     assert_eq!(features("two_right"), features("two_person1"));
     assert!(desk.read("data/manifest.csv").contains("two_left,ann,"));
 
     desk.write("unnamed.csv", "file,person,arousal,valence\ntwo,right,0,0\n");
-    desk.run("extract videos --everyone --labels unnamed.csv --out data");
+    desk.run("extract --extractor mesh videos --everyone --labels unnamed.csv --out data");
     assert!(desk.read("data/manifest.csv").contains("two_right,two_person1,"));
     desk.write("named.csv", "file,person,arousal,valence\ntwo,Ann,0,0\n");
-    desk.fails("extract videos --everyone --labels named.csv --out data", "`person` is `Ann`");
+    desk.fails(
+        "extract --extractor mesh videos --everyone --labels named.csv --out data",
+        "`person` is `Ann`",
+    );
     desk.write("one.csv", "file,subject,person,arousal,valence\ntwo,ann,left,0,0\n");
-    desk.warns("extract videos --labels one.csv --out data", "its `person` picks no face");
+    desk.warns(
+        "extract --extractor mesh videos --labels one.csv --out data",
+        "its `person` picks no face",
+    );
 }

@@ -24,7 +24,7 @@ fn kept(warnings: &str) -> &str {
 #[ignore = "needs the face models, ffmpeg and ../shared"]
 fn videos_and_a_table_go_through_extract_to_train() {
     let desk = with_videos();
-    let extract = "extract videos --labels labels.csv --out data";
+    let extract = "extract --extractor mesh videos --labels labels.csv --out data";
     desk.write(
         "labels.csv",
         "file,subject,arousal,valence\nAnn.mp4,a,0.5,0.75\nbo.mp4,b,0,0\nday 2/cy.MP4,c,-0.25,0\n",
@@ -135,7 +135,7 @@ fn hri_avc_images_go_through_extract_to_a_study() {
     );
     desk.write("hri/P01_T01_I01/4.jpg", "not an image");
     let counts = |flags: &str| {
-        let summary = desk.json(&format!("extract hri --out data{flags}"));
+        let summary = desk.json(&format!("extract --extractor mesh hri --out data{flags}"));
         ["samples", "frames", "without_face", "turned_away"].map(|count| number(&summary[count]))
     };
     assert_eq!(counts(""), [9.0, 21.0, 2.0, 0.0]);
@@ -161,7 +161,7 @@ fn a_sewa_folder_gets_its_labels_by_time() {
     desk.ffmpeg(&format!(
         "-i SHARED/faces/one-person-smiling.gif -vf fps=10 -t 2 sewa/{name}/{name}.avi"
     ));
-    desk.run("extract sewa --out data");
+    desk.run("extract --extractor mesh sewa --out data");
     assert_eq!(desk.read(&format!("data/labels/{name}.csv")).lines().nth(11), Some("10,1,0.5,0.5"));
 }
 
@@ -172,17 +172,20 @@ fn kills_shards_a_full_disk_and_bad_files_lose_nothing() {
     let desk = with_videos();
     desk.write("videos/cut.mp4", &desk.bytes("videos/bo.mp4")[..3000]);
     desk.ffmpeg("-f lavfi -i testsrc=duration=0.2 videos/empty.mp4");
-    let warnings = desk.partly("extract videos --out whole").1;
+    let warnings = desk.partly("extract --extractor mesh videos --out whole").1;
     assert!(
         warnings.contains("cut.mp4: ffmpeg finds no video")
             && warnings.contains("empty.mp4: no face was found"),
         "{warnings}"
     );
-    with_a_full_disk(&desk, 1, "extract videos --out killed");
-    kill_repeatedly(&desk, "extract videos --out killed");
-    desk.partly("extract videos --out killed");
-    assert_eq!(desk.json("extract videos --out shards --shard 1/2")["finished"], false);
-    desk.partly("extract videos --out shards --shard 0/2");
+    with_a_full_disk(&desk, 1, "extract --extractor mesh videos --out killed");
+    kill_repeatedly(&desk, "extract --extractor mesh videos --out killed");
+    desk.partly("extract --extractor mesh videos --out killed");
+    assert_eq!(
+        desk.json("extract --extractor mesh videos --out shards --shard 1/2")["finished"],
+        false
+    );
+    desk.partly("extract --extractor mesh videos --out shards --shard 0/2");
     for (folder, file) in ["killed", "shards"]
         .into_iter()
         .flat_map(|folder| ["manifest.csv", "features/bo.npy"].map(|file| (folder, file)))
@@ -191,10 +194,10 @@ fn kills_shards_a_full_disk_and_bad_files_lose_nothing() {
     }
 
     desk.write("whole/manifest.csv", "edited");
-    let warnings = desk.partly("extract videos --out whole").1;
+    let warnings = desk.partly("extract --extractor mesh videos --out whole").1;
     assert_eq!(desk.read(kept(&warnings)), "edited");
     desk.write("other/manifest.csv", "someone's");
-    desk.fails("extract videos --out other", "it has a `manifest.csv`");
+    desk.fails("extract --extractor mesh videos --out other", "it has a `manifest.csv`");
 }
 
 #[test]
@@ -206,14 +209,17 @@ fn a_model_refuses_another_extractors_features() {
         include_bytes!("../../../avc-vision/tests/fixtures/mean-colour.onnx"),
     );
     let onnx = "--extractor onnx --weights colour.onnx --input-size 32";
-    desk.run(&format!("extract videos/Ann.mp4 --out data {onnx}"));
-    desk.fails("extract videos/Ann.mp4 --out data", "differs in `extractor`");
+    desk.run(&format!("extract --extractor mesh videos/Ann.mp4 --out data {onnx}"));
+    desk.fails("extract --extractor mesh videos/Ann.mp4 --out data", "differs in `extractor`");
     desk.fails("predict starter data/features/Ann.npy --out out.csv", "from the extractor `onnx:");
     desk.fails(
         &format!("predict starter videos/Ann.mp4 --out out.csv {onnx}"),
         "where those of `mesh` are needed",
     );
-    desk.fails(&format!("live videos/Ann.mp4 {onnx}"), "where those of `mesh` are needed");
+    desk.fails(
+        &format!("live --model starter videos/Ann.mp4 {onnx}"),
+        "where those of `mesh` are needed",
+    );
     desk.fails("extract videos --out data --extractor emoca", "pass --weights");
 }
 
@@ -236,7 +242,7 @@ fn the_starter_predicts_photos() {
         )
     );
     assert_failed(
-        desk.command("live photos/b.png").env("PATH", "").output().unwrap(),
+        desk.command("live --model starter photos/b.png").env("PATH", "").output().unwrap(),
         "apt install ffmpeg",
     );
 }
@@ -265,7 +271,7 @@ fn an_interrupted_extraction_keeps_its_dataset_and_invents_no_edits() {
             ["Ann", "bo"].map(|name| format!("{name},{name},0,0,0\n{name},{name},2,1,{valence}\n"));
         desk.write("labels.csv", format!("file,subject,time,arousal,valence\n{}", rows.concat()));
     };
-    let extract = "extract videos --labels labels.csv --out data";
+    let extract = "extract --extractor mesh videos --labels labels.csv --out data";
     rate(0.5);
     desk.run(extract);
     let before = desk.json("inspect data");

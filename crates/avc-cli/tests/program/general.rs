@@ -10,9 +10,14 @@ fn column(desk: &Desk, file: &str, name: &str) -> Array1<f64> {
 
 #[test]
 #[ignore = "needs all the face models and ../shared"]
-fn it_reaches_its_goals_on_real_portraits() {
+fn both_models_reach_their_goals_on_real_portraits() {
+    check_portraits("general", 0.93, 0.08, 0.05);
+    check_portraits("starter", 0.85, 0.18, 0.10);
+}
+
+fn check_portraits(model: &str, least_auc: f64, most_deviation: f64, widest_gap: f64) {
     let desk = Desk::new();
-    desk.run("predict general SHARED/london/images --out out.csv");
+    desk.run(&format!("predict {model} SHARED/london/images --out out.csv"));
     let people = std::fs::read_to_string(shared("london/people.csv")).unwrap();
     let predicted = desk.read("out.csv");
     let valences = column(&desk, "out.csv", "valence");
@@ -34,10 +39,10 @@ fn it_reaches_its_goals_on_real_portraits() {
     let smiling = of(&["smiling"]);
     let ordered: usize =
         smiling.iter().map(|smile| neutral.iter().filter(|&calm| calm < smile).count()).sum();
-    assert!(neutral.len() == 51 && ordered as f64 >= 0.90 * 51.0 * 51.0);
-    assert!(neutral.std(1.0) <= 0.13 && neutral.mean().unwrap().abs() <= 0.15);
+    assert!(neutral.len() == 51 && ordered as f64 >= least_auc * 51.0 * 51.0);
+    assert!(neutral.std(1.0) <= most_deviation && neutral.mean().unwrap().abs() <= 0.08);
     let gap = of(&["neutral", "female"]).mean().unwrap() - of(&["neutral", "male"]).mean().unwrap();
-    assert!(gap.abs() <= 0.10);
+    assert!(gap.abs() <= widest_gap);
     assert!(
         column(&desk, "out.csv", "detection_score").iter().all(|score| (0.5..=1.0).contains(score))
     );
@@ -62,8 +67,8 @@ fn extracted_features_give_the_videos_estimates_and_can_tune_it() {
     let rows =
         "grin.mp4,a,0,0.25,0.1,0.5\ngrin.mp4,b,0.25,0.5,0.2,0.4\ngrin.mp4,c,0.5,0.8,0.3,0.6\n";
     desk.write("labels.csv", format!("file,subject,start,end,arousal,valence\n{rows}"));
-    desk.run("extract videos --extractor Blendshapes+DINOv2 --out data");
-    assert!(desk.read("data/dataset.toml").contains("mouthSmileLeft"));
+    desk.run("extract videos --out data");
+    assert!(desk.read("data/dataset.toml").contains("siglip_happy"));
     desk.run("predict general data/features/grin.npy --out features.csv");
     desk.run("predict general videos/grin.mp4 --out video.csv");
     let valences = column(&desk, "video.csv", "valence");
@@ -76,17 +81,24 @@ fn extracted_features_give_the_videos_estimates_and_can_tune_it() {
         column(&desk, "video.csv", "face_size")
     );
 
-    desk.run("extract videos --labels labels.csv --extractor blendshapes+dinov2 --out bags");
+    desk.run("extract videos --labels labels.csv --out bags");
     assert_eq!(number(&desk.json("evaluate general bags")["n"]), 3.0);
     desk.run("train bags --init general --epochs 1 --out run");
     assert!(
         number(&desk.predicted("run/model.safetensors grin.png --out tuned.csv")["valence"]) > 0.2
     );
     desk.fails(
-        "predict general grin.png --extractor dinov2+blendshapes --out out.csv",
+        "predict general grin.png --extractor siglip+mesh --out out.csv",
         "from the extractor",
     );
-    desk.fails("extract videos --extractor mesh+ --out other", "as in blendshapes+dinov2");
+    desk.fails("extract videos --extractor mesh+ --out other", "as in mesh+siglip");
+    desk.fails("train bags --init starter --out other", "--extractor mesh");
+
+    desk.run("extract videos --labels labels.csv --extractor Blendshapes+DINOv2 --out earlier");
+    desk.run("extract videos --labels labels.csv --out earlier");
+    assert!(desk.read("earlier/dataset.toml").contains("mouthSmileLeft"));
+    desk.run("train earlier --epochs 1 --out own");
+    assert!(desk.json("predict own/model.safetensors videos/grin.mp4")["model"].is_null());
 }
 
 #[test]
@@ -110,4 +122,71 @@ fn a_neutral_face_is_taken_from_every_estimate() {
     );
     desk.ffmpeg("-f lavfi -i color=s=64x64 -frames:v 1 wall.png");
     desk.fails("predict starter grin.png --neutral wall.png --out out.csv", "wall.png: no face");
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and ../shared"]
+fn it_is_the_default_and_a_smile_shows_at_once_offline_and_live() {
+    let desk = Desk::new();
+    let photo =
+        |expression| format!("-loop 1 -r 30 -t 1.1 -i SHARED/london/images/009-{expression}.jpg");
+    // The smile grows from 1.0 to 1.1 s, just after a look.
+    desk.ffmpeg(&format!(
+        "{} {} -filter_complex xfade=offset=1:duration=0.1 -pix_fmt yuv420p smile.mp4",
+        photo("neutral"),
+        photo("smiling")
+    ));
+    assert_eq!(
+        desk.json("predict smile.mp4 --out offline.csv --summary summary.csv")["model"],
+        "general-2"
+    );
+    assert!(
+        ["offline.csv", "summary.csv"].iter().all(|file| desk.read(file).ends_with(",general-2\n"))
+    );
+    let offline = desk.column("offline.csv", "valence");
+    let (lines, _) = desk.run("live smile.mp4 --every-frame --json");
+    let valence_in = |line| {
+        number(&serde_json::from_str::<serde_json::Value>(line).unwrap()["people"][0]["valence"])
+    };
+    let live: Vec<f64> = lines.lines().map(valence_in).collect();
+    for (recent, live) in offline.windows(4).zip(&live[3..]) {
+        assert!((recent.iter().sum::<f64>() / 4.0 - live).abs() < 0.01);
+    }
+    let rise = live.last().unwrap() - live[29];
+    assert!(rise > 0.25 && live[39] - live[29] > 0.5 * rise, "{live:.2?}");
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and ../shared"]
+fn it_is_tuned_to_clips_and_to_each_persons_bags() {
+    let desk = Desk::new();
+    desk.write("videos/.keep", "");
+    let mut timed = "file,subject,time,arousal,valence\n".to_owned();
+    let mut stretches = "file,subject,start,end,arousal,valence\n".to_owned();
+    for person in ["001", "003", "004", "009"] {
+        let photo = |expression| {
+            format!("-loop 1 -r 10 -t 0.9 -i SHARED/london/images/{person}-{expression}.jpg")
+        };
+        desk.ffmpeg(&format!("{} {} -filter_complex xfade=offset=0.6:duration=0.3 -pix_fmt yuv420p videos/{person}.mp4", photo("neutral"), photo("smiling")));
+        for step in 0..15 {
+            // These raters are gloomier than the model.
+            let label = if step < 8 { "-0.5,-0.5" } else { "-0.2,-0.1" };
+            timed += &format!("{person},{person},{},{label}\n", f64::from(step) / 10.0);
+            stretches += &format!(
+                "{person},{person},{},{},{label}\n",
+                f64::from(step) / 10.0,
+                f64::from(step + 1) / 10.0
+            );
+        }
+    }
+    for labels in [timed, stretches] {
+        desk.write("labels.csv", labels);
+        desk.run("extract videos --labels labels.csv --out data");
+        let run = desk.json("train data --init general --out run --overwrite");
+        assert!(number(&run["test"]["mean_ccc"]) > number(&run["before"]["mean_ccc"]), "{run}");
+        assert!(desk.read("run/report.html").contains("before fine-tuning"));
+    }
+    let (said, _) = desk.run("study finetune data --init general --out study");
+    assert!(said.contains("per-frame head, not adapted") && !said.contains("attention"), "{said}");
+    desk.warns("study finetune data --init run/model.safetensors --out again", "who is left out");
 }

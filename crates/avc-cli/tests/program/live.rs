@@ -11,7 +11,7 @@ use crate::browser::Browser;
 use crate::{Desk, number};
 
 fn readings(desk: &Desk, line: &str) -> Vec<Value> {
-    desk.run(&format!("live {line} --json"))
+    desk.run(&format!("live --model starter {line} --json"))
         .0
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
@@ -43,7 +43,7 @@ impl Running {
         desk.ffmpeg("-i SHARED/faces/three-people.gif -pix_fmt yuv420p short.mp4");
         desk.ffmpeg("-stream_loop 20 -i short.mp4 -c copy long.mp4");
         let mut child = desk
-            .command(&format!("live long.mp4 {flags}"))
+            .command(&format!("live --model starter long.mp4 {flags}"))
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()
@@ -177,10 +177,10 @@ fn every_ending_stops_ffmpeg() {
 
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     desk.fails(
-        &format!("live long.mp4 --serve {}", taken.local_addr().unwrap().port()),
+        &format!("live --model starter long.mp4 --serve {}", taken.local_addr().unwrap().port()),
         "choose another",
     );
-    desk.fails("live missing.mp4", "missing.mp4");
+    desk.fails("live --model starter missing.mp4", "missing.mp4");
 }
 
 #[test]
@@ -281,8 +281,9 @@ fn the_page_pauses_downloads_and_says_when_the_source_stalls_or_fails() {
 fn a_short_video_can_still_be_seen_or_loops() {
     let desk = Desk::new();
     let start = |flags: &str| {
-        let mut command = desk
-            .command(&format!("live SHARED/faces/three-people.gif --every-frame --json {flags}"));
+        let mut command = desk.command(&format!(
+            "live --model starter SHARED/faces/three-people.gif --every-frame --json {flags}"
+        ));
         command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     };
     let mut short = start("--serve 0");

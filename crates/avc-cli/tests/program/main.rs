@@ -18,6 +18,7 @@ mod reports;
 mod robots;
 mod setup;
 mod stored;
+mod unreadable;
 mod workflows;
 
 use std::path::{Path, PathBuf};

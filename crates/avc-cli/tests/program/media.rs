@@ -109,8 +109,10 @@ fn times_sizes_and_streams_are_those_that_a_player_shows() {
     assert_eq!(predicted(&desk, "cover.mp4").len(), 50);
 
     desk.ffmpeg("-i one.mp4 -c:v mpeg2video -bf 2 frames.ts");
-    let (lines, _) =
-        desk.run(&format!("live file://{} --every-frame --json", desk.path("frames.ts").display()));
+    let (lines, _) = desk.run(&format!(
+        "live --model starter file://{} --every-frame --json",
+        desk.path("frames.ts").display()
+    ));
     for (frame, line) in (0..20).zip(lines.lines()) {
         let time = number(&serde_json::from_str::<Value>(line).unwrap()["time"]);
         assert!((time - 0.04 * f64::from(frame)).abs() < 1e-6, "{line}");
@@ -155,7 +157,7 @@ fn other_formats_are_read_or_named() {
     desk.write("photos/b.heic", b"\0\0\0\x18ftypheic");
     desk.fails("predict starter photos/b.heic --out out.csv", "JPEG, PNG, BMP");
     desk.warns("predict starter photos --out out.csv", "b.heic, are left out");
-    desk.warns("extract photos --out data", "b.heic, are left out");
+    desk.warns("extract --extractor mesh photos --out data", "b.heic, are left out");
 }
 
 #[test]
@@ -172,7 +174,10 @@ fn missing_frames_keep_their_place_under_any_clock() {
             "labels.csv",
             format!("file,subject,{clock},arousal,valence\nclip,p,0,0,0\nclip,p,{end},0.9,0"),
         );
-        desk.warns("extract frames --labels labels.csv --fps 10 --out data", "skip 2 frames");
+        desk.warns(
+            "extract --extractor mesh frames --labels labels.csv --fps 10 --out data",
+            "skip 2 frames",
+        );
         let found = desk.json("inspect data");
         assert_eq!((&found["frames"], &found["invalid_frames"]), (&10.into(), &2.into()));
         // Each frame's label is its time, and those at 0.3 and 0.4 s have no face.
@@ -190,7 +195,7 @@ fn missing_frames_keep_their_place_under_any_clock() {
 fn everyone_in_a_crowd_is_found() {
     let desk = with_video();
     desk.ffmpeg("-i one.mp4 -vf crop=213:180,tile=6x4 crowd.mp4");
-    let (lines, _) = desk.run("live crowd.mp4 --every-frame --json");
+    let (lines, _) = desk.run("live --model starter crowd.mp4 --every-frame --json");
     let reading: Value = serde_json::from_str(lines.lines().next().unwrap()).unwrap();
     assert_eq!(reading["people"].as_array().unwrap().len(), 24);
 }
@@ -209,7 +214,10 @@ fn a_stream_that_ends_before_its_stated_length_fails() {
         write!(connection, "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n", bytes.len()).unwrap();
         connection.write_all(&bytes[..bytes.len() / 3]).unwrap();
     });
-    desk.fails(&format!("live http://{address}/a.ts --every-frame"), "it failed after");
+    desk.fails(
+        &format!("live --model starter http://{address}/a.ts --every-frame"),
+        "it failed after",
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -220,7 +228,7 @@ fn a_stalled_pipe_fails_and_a_kill_leaves_no_ffmpeg() {
     assert!(
         std::process::Command::new("mkfifo").arg(desk.path("pipe")).status().unwrap().success()
     );
-    let mut child = desk.command("live pipe").spawn().unwrap();
+    let mut child = desk.command("live --model starter pipe").spawn().unwrap();
     // This returns once ffmpeg has opened the other end.
     let mut pipe = std::fs::File::options().write(true).open(desk.path("pipe")).unwrap();
     child.kill().unwrap();
@@ -230,7 +238,7 @@ fn a_stalled_pipe_fails_and_a_kill_leaves_no_ffmpeg() {
         pipe.write_all(&[0]).is_err()
     });
     assert!(is_closed);
-    desk.fails("live pipe", "it has sent no frame");
+    desk.fails("live --model starter pipe", "it has sent no frame");
 }
 
 #[cfg(target_os = "linux")]
@@ -238,7 +246,7 @@ fn a_stalled_pipe_fails_and_a_kill_leaves_no_ffmpeg() {
 #[ignore = "needs the face models, ffmpeg and ../shared"]
 fn no_old_lines_wait_for_a_slow_reader() {
     let desk = with_video();
-    let mut command = desk.command("live one.mp4 --json");
+    let mut command = desk.command("live --model starter one.mp4 --json");
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     assert!(child.wait().unwrap().success());
     assert!(BufReader::new(child.stdout.take().unwrap()).lines().count() <= 3);

@@ -111,7 +111,8 @@ fn extract_reads_the_fused_labels_of_one_video_or_of_a_study() {
     for (input, out) in [("study", "all"), ("study/one-person-smiling", "one")] {
         desk.run(&format!("raters {input} --out {out}.csv"));
         desk.run(&format!(
-            "extract SHARED/faces/one-person-smiling.gif --labels {out}.csv --out {out}"
+            "extract --extractor mesh SHARED/faces/one-person-smiling.gif --labels {out}.csv --out \
+             {out}"
         ));
     }
     assert_eq!(

@@ -105,7 +105,10 @@ fn one_config_file_serves_all_commands_and_takes_aliases() {
     desk.run("train sewa --config c.toml --out run");
     assert!(desk.read("run/settings.json").contains(r#""window": 50"#));
     desk.run("study individual hri-avc --config c.toml --out study");
-    let live = desk.command("live a.mp4 --config c.toml").env("AVC_HOME", "nowhere").output();
+    let live = desk
+        .command("live --model starter a.mp4 --config c.toml")
+        .env("AVC_HOME", "nowhere")
+        .output();
     crate::assert_failed(live.unwrap(), "the face model is missing");
 
     desk.write("c.toml", "model = 'run/model.safetensors'\nepochs = 1\nhidden = 2");
@@ -148,8 +151,8 @@ fn the_angle_of_an_extraction_reaches_predict_and_live() {
         "r.csv",
         "file,subject,split,time,arousal,valence\na,p,train,0,0,0\na,p,train,9,1,1",
     );
-    let turned =
-        &desk.json("extract a.mp4 --labels r.csv --max-angle 40 --out data")["turned_away"];
+    let turned = &desk
+        .json("extract --extractor mesh a.mp4 --labels r.csv --max-angle 40 --out data")["turned_away"];
     assert!(number(turned) > 10.0);
     desk.fails("train data --max-angle 30 --out run", "stored without the frames beyond 40°");
     desk.run(&format!("train data {QUICK} --out run"));

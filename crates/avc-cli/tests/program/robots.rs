@@ -6,7 +6,7 @@ use std::fs::File;
 use crate::{Desk, assert_failed, number};
 
 fn live_on(desk: &Desk, file: &str, flags: &str) -> (Vec<serde_json::Value>, String) {
-    let mut command = desk.command(&format!("live - --every-frame --json{flags}"));
+    let mut command = desk.command(&format!("live --model starter - --every-frame --json{flags}"));
     let output = command.stdin(File::open(desk.path(file)).unwrap()).output().unwrap();
     let said = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.success(), "{said}");
@@ -37,6 +37,9 @@ fn standard_input_keeps_its_own_times() {
     assert!(number(&lines[5]["time"]) == 0.5 && !said.contains("warning"), "{said}");
 
     desk.write("nothing", "");
-    let empty = desk.command("live -").stdin(File::open(desk.path("nothing")).unwrap()).output();
+    let empty = desk
+        .command("live --model starter -")
+        .stdin(File::open(desk.path("nothing")).unwrap())
+        .output();
     assert_failed(empty.unwrap(), "standard input: ffmpeg finds no video");
 }

@@ -1,20 +1,28 @@
-//! `avc setup --all`, from disk and from a server on this machine.
+//! Getting the open networks, from disk and from a server on this machine.
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::Output;
 
 use crate::{Desk, assert_failed, shared};
 
 const TASK: &str = "face_landmarker.task";
+const SIGLIP: &str = "siglip-base-vision.weights";
 const DINOV2: &str = "dinov2-small.safetensors";
 
 fn cached(name: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("AVC_HOME").expect("AVC_HOME has the models")).join(name)
 }
 
-/// Serves these files after a redirect, as both hosts do, and gives its address.
+fn range_in(request: &[String]) -> Option<RangeInclusive<usize>> {
+    let (first, last) =
+        request.iter().find_map(|line| line.strip_prefix("range: bytes="))?.split_once('-')?;
+    Some(first.parse().ok()?..=last.parse().ok()?)
+}
+
+/// Serves these files after a redirect, as both hosts do, and gives its address. Only of SigLIP does it serve parts.
 fn serve(files: Vec<(&'static str, Vec<u8>)>) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}", listener.local_addr().unwrap());
@@ -27,7 +35,12 @@ fn serve(files: Vec<(&'static str, Vec<u8>)>) -> String {
             let (status, body) = match path.strip_prefix("/moved").map(file) {
                 None => (format!("302 Found\r\nLocation: /moved{path}"), &[][..]),
                 Some(None) => ("404 Not Found".into(), &[][..]),
-                Some(Some((_, bytes))) => ("200 OK".into(), &bytes[..]),
+                Some(Some((_, bytes))) => {
+                    match range_in(&request).filter(|_| path.contains("siglip")) {
+                        Some(range) => ("206 Partial Content".into(), &bytes[range]),
+                        None => ("200 OK".into(), &bytes[..]),
+                    }
+                }
             };
             let head = format!(
                 "HTTP/1.1 {status}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n",
@@ -39,8 +52,8 @@ fn serve(files: Vec<(&'static str, Vec<u8>)>) -> String {
     address
 }
 
-/// Its `home` has what plain `avc setup` gets.
-fn after_plain_setup() -> Desk {
+/// Its `home` has the networks that find faces.
+fn with_face_finders() -> Desk {
     let desk = Desk::new();
     for name in [
         "face_detection_short_range.tflite",
@@ -49,6 +62,13 @@ fn after_plain_setup() -> Desk {
     ] {
         desk.write(&format!("home/{name}"), std::fs::read(cached(name)).unwrap());
     }
+    desk
+}
+
+/// Its `home` has what plain `avc setup` gets.
+fn after_plain_setup() -> Desk {
+    let desk = with_face_finders();
+    std::fs::copy(cached(SIGLIP), desk.path("home").join(SIGLIP)).unwrap();
     desk
 }
 
@@ -71,21 +91,36 @@ fn succeeds(output: Output) -> String {
 
 #[test]
 #[ignore = "needs all the face models and ../shared"]
-fn what_is_missing_is_named_and_then_downloaded_once() {
-    let desk = after_plain_setup();
+fn what_is_missing_is_downloaded_once_by_the_command_that_needs_it() {
+    let desk = with_face_finders();
+    // Zeros stand for the network for text.
+    let ours = std::fs::read(cached(SIGLIP)).unwrap();
+    let (header, for_pictures) = ours.split_at(48_440);
+    let mut published = vec![0; 812_672_320];
+    published[..header.len()].copy_from_slice(header);
+    published[441_135_424..].copy_from_slice(for_pictures);
     let server = serve(vec![
+        ("/google/siglip-base-patch16-224/resolve/main/model.safetensors", published),
         ("/task", std::fs::read(shared("face-landmarker").join(TASK)).unwrap()),
         (
             "/facebook/dinov2-small/resolve/main/model.safetensors",
             std::fs::read(cached(DINOV2)).unwrap(),
         ),
     ]);
-    let predict = "predict general SHARED/faces/astronaut.png --out out.csv";
-    assert_failed(run(&desk, &server, predict), "run `avc setup --all`");
+    let predict = "predict SHARED/faces/astronaut.png";
+    assert_failed(run(&desk, &serve(vec![]), predict), "give it to `avc setup` as --from");
+    assert_eq!(
+        succeeds(run(&desk, &server, predict)),
+        format!("downloading: {SIGLIP}, 371.59 MB, once\n")
+    );
     let said = succeeds(run(&desk, &server, "setup --all"));
     assert!(said.contains(TASK) && said.contains(DINOV2), "{said}");
-    succeeds(run(&desk, &server, predict));
     assert_eq!(succeeds(run(&desk, &serve(vec![]), "setup --all")), "");
+
+    let mut damaged = ours;
+    damaged[200_000_000] ^= 1;
+    desk.write(&format!("home/{SIGLIP}"), damaged);
+    assert_failed(run(&desk, &server, predict), "run `avc setup` again");
 }
 
 #[test]
@@ -100,7 +135,7 @@ fn a_wrong_download_is_not_kept_and_files_on_disk_take_its_place() {
 
     desk.write("saved/notes.txt", "");
     assert_failed(run(&desk, &server, "setup --all --from saved"), "it has none of the models");
-    desk.write("saved/model.safetensors", "another model");
+    desk.write(&format!("saved/{DINOV2}"), "another model");
     assert_failed(run(&desk, &server, "setup --all --from saved"), "its SHA-256 is wrong");
     desk.write("saved/model (1).safetensors", std::fs::read(cached(DINOV2)).unwrap());
     succeeds(run(&desk, &server, "setup --all --from saved --from SHARED/face-landmarker"));

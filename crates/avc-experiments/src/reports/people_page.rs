@@ -1,5 +1,6 @@
 //! The page of one of the attention paper's studies.
 
+use crate::results::NOT_ADAPTED;
 use avc_core::Av;
 use avc_features::list_folder;
 use avc_jobs::read_json;
@@ -87,12 +88,17 @@ fn answer(study: &StudyReport, count: usize) -> String {
         };
         cccs.map(figure)
     };
-    let attention = mean_cccs("attention");
-    let pooling = mean_cccs("mean pooling");
+    let methods: Vec<&str> = study.tables().map(|(name, _)| name).collect();
+    let first = methods.first().copied().unwrap_or_default();
+    // A study of one initial model has no other poolings.
+    let has_poolings = first == "attention" && methods.contains(&"mean pooling");
+    let rival = if has_poolings { "mean pooling".into() } else { format!("{first}{NOT_ADAPTED}") };
+    let own = mean_cccs(first);
+    let other = mean_cccs(&rival);
     format!(
-        "On {whom}, attention scores a mean CCC of {} for arousal and {} for valence, against {} \
-         and {} for mean pooling. Predicting the training mean scores 0.",
-        attention.arousal, attention.valence, pooling.arousal, pooling.valence
+        "On {whom}, {first} scores a mean CCC of {} for arousal and {} for valence, against {} and \
+         {} for {rival}. Predicting the training mean scores 0.",
+        own.arousal, own.valence, other.arousal, other.valence
     )
 }
 

@@ -22,6 +22,9 @@ pub(super) fn page(stored: &Stored, run: &Run) -> Page {
         run.kept_epoch,
         run.losses.len()
     ));
+    if run.kept_epoch == 0 {
+        page.note("No epoch beat the initial model on the validation part, so it stays as it was.");
+    }
     if let Some(delay) = run.delay {
         page.note(&format!("Delay: {delay}."));
     }

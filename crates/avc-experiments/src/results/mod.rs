@@ -10,3 +10,6 @@ pub use people::{StudyKind, StudyReport};
 
 /// The subfolder of a study that has a file for each finished job.
 pub(crate) const FINISHED: &str = "finished";
+
+/// Ends the name of a method in a fine-tuning study, for its scores before that.
+pub(crate) const NOT_ADAPTED: &str = ", not adapted";

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use avc_datasets::Dataset;
 use avc_jobs::{Observer, given, message, set, setting, warn_of_idle};
-use avc_models::{Aggregation, Architecture, Device, Model, Optimizer, Output};
+use avc_models::{Aggregation, Architecture, Device, Model, Optimizer, Output, Training};
 use serde::{Deserialize, Serialize};
 
 use super::BlendSettings;
@@ -28,7 +28,7 @@ use crate::{Error, RecipeName, TrainingRecipe};
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each field is documented where it lands")]
 pub struct RecipeChanges {
-    /// The recipe to start from; by default the paper's.
+    /// The recipe to start from; by default the paper's, or for a built-in model [`Training::tuning`].
     pub recipe: Option<RecipeName>,
     /// By default the bi-GRU for clips, and the aggregator for bags.
     pub model: Option<Architecture>,
@@ -77,7 +77,10 @@ impl RecipeChanges {
             let architecture = self.model.unwrap_or(suited);
             return self.over(self.recipe.unwrap_or_default().recipe(architecture));
         };
-        let named = self.recipe.unwrap_or_default().recipe(network.architecture);
+        let mut named = self.recipe.unwrap_or_default().recipe(network.architecture);
+        if self.recipe.is_none() && init.and_then(Model::built_in).is_some() {
+            named.training = Training::tuning();
+        }
         let recipe = self.over(TrainingRecipe { network: network.clone(), ..named })?;
         let asks_for_another = self.model.is_some_and(|asked| asked != network.architecture);
         if recipe.network != *network || asks_for_another {

@@ -1,10 +1,11 @@
 //! From the settings of a study to the study and its data.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use avc_datasets::{Dataset, Options, SplitBy};
 use avc_jobs::{Call, Observer, Shard, given, message, setting, warn_of_idle};
-use avc_models::Architecture;
+use avc_models::{Architecture, Model};
 use serde::{Deserialize, Serialize};
 
 use super::RecipeChanges;
@@ -36,6 +37,8 @@ pub struct StudySettings {
     pub split_by: Option<SplitBy>,
     /// Uses the attention paper's one fold.
     pub paper_fold: bool,
+    /// The model to fine-tune for each person: a built-in one's name, or a file.
+    pub init: Option<PathBuf>,
     /// The epochs of fine-tuning.
     pub finetune_epochs: Option<usize>,
     /// The rate of fine-tuning.
@@ -71,13 +74,25 @@ impl StudySettings {
             ("paper_fold", self.paper_fold && kind == StudyKind::Individual),
             ("finetune_epochs", self.finetune_epochs.is_some() && kind != StudyKind::Finetune),
             ("finetune_rate", self.finetune_rate.is_some() && kind != StudyKind::Finetune),
+            ("init", self.init.is_some() && kind != StudyKind::Finetune),
             ("aggregation", self.recipe.aggregation.is_some()),
             ("train_on_validation", self.recipe.train_on_validation.is_some()),
         ]);
-        let (data, finds_delay) = self.open(dataset, idle, observer)?;
+        let init = self
+            .init
+            .as_ref()
+            .filter(|_| kind == StudyKind::Finetune)
+            .map(Model::named)
+            .transpose()?;
+        let (data, finds_delay) = self.open(dataset, init.as_ref(), idle, observer)?;
         let paper = Study::new(kind);
+        let recipe = match &init {
+            Some(init) => self.recipe.recipe_for(&data, Some(init))?,
+            None => self.recipe.over(paper.recipe)?,
+        };
         let study = Study {
-            recipe: self.recipe.over(paper.recipe)?,
+            recipe,
+            init: init.map(Arc::new),
             split_by: self.split_by.unwrap_or(paper.split_by),
             folds: self.folds.unwrap_or(paper.folds),
             paper_fold: self.paper_fold,
@@ -107,10 +122,11 @@ impl StudySettings {
             ("baseline", self.baseline.is_some() && ablation),
             ("split_by", self.split_by.is_some()),
             ("paper_fold", self.paper_fold),
+            ("init", self.init.is_some()),
             ("finetune_epochs", self.finetune_epochs.is_some()),
             ("finetune_rate", self.finetune_rate.is_some()),
         ]);
-        let (data, finds_delay) = self.open(dataset, idle, observer)?;
+        let (data, finds_delay) = self.open(dataset, None, idle, observer)?;
         let recipe = self.recipe.recipe_for(&data, None)?;
         let name = match recipe.network.architecture {
             Architecture::Causal => Architecture::Causal.name(),
@@ -141,6 +157,7 @@ impl StudySettings {
     fn open(
         &self,
         dataset: &Path,
+        init: Option<&Model>,
         idle: Vec<&str>,
         observer: Observer,
     ) -> Result<(Dataset, bool), Error> {
@@ -149,7 +166,7 @@ impl StudySettings {
         }
         warn_of_idle(observer, idle, "in this study");
         let (options, finds_delay) = without_auto_delay(&self.data);
-        let data = Dataset::open(dataset, &options)?;
+        let data = Dataset::open_all(&[dataset.to_owned()], &options, init.map(Model::schema))?;
         data.report_warnings(observer);
         Ok((data, finds_delay))
     }

@@ -2,19 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use avc_core::{Av, Bag, Clip, LabelScale, Origin, Part, Samples, Split};
 use avc_datasets::{Dataset, Labels, SplitBy, folds, hold_out};
 use avc_features::safe_file_name;
 use avc_jobs::{Call, Job, JobFolder, Observer, Outputs, Shard, message, setting, warn};
-use avc_models::{Aggregation, Architecture, Trained, fingerprint};
+use avc_models::{Aggregation, Architecture, Model, Trained, fingerprint};
 use serde::Serialize;
 use serde_json::json;
 
 use super::finished::run_all;
 use crate::delays::{self, FoundDelay};
-use crate::results::{Outcome, StudyKind, StudyReport};
-use crate::suitability::{BAG_FRAMES, as_learned, warn_of_unmodelled_labels};
+use crate::results::{NOT_ADAPTED, Outcome, StudyKind, StudyReport};
+use crate::suitability::{BAG_FRAMES, as_learned, check_fits, warn_of_unmodelled_labels};
 use crate::{Error, Evaluation, TrainingRecipe, reports};
 
 /// A way to give a bag its pair.
@@ -70,6 +71,9 @@ pub struct Study {
     pub finetune_epochs: usize,
     /// The rate of fine-tuning.
     pub finetune_rate: f64,
+    /// The model that each person fine-tunes, in place of those that are trained on the other people.
+    #[serde(skip)]
+    pub init: Option<Arc<Model>>,
     /// A folder with a label file for each bag: an extractor's own estimate for each frame, in -1..1.
     /// Each is scored against its bag's label, as in the paper's Table I.
     #[serde(skip)]
@@ -113,6 +117,7 @@ impl Study {
             paper_fold: false,
             finetune_epochs: 50,
             finetune_rate: 1e-4,
+            init: None,
             estimates: None,
             finds_delay: false,
             command: None,
@@ -153,7 +158,8 @@ impl Study {
         let had_bags = data.samples().clips().is_empty();
         let known_warnings = data.warnings().len();
         let network = self.recipe.network_for(data);
-        let uncut = data.filter(|origin| origin.parents().is_empty());
+        let uncut =
+            self.without_known_people(data, observer)?.filter(|origin| origin.parents().is_empty());
         let data = as_learned(&network, uncut.clone());
         for warning in &data.warnings()[known_warnings..] {
             warn(observer, warning);
@@ -161,18 +167,26 @@ impl Study {
         let people = data.by_subject();
         let splits = self.splits(&data, &people, observer)?;
         let delays = self.delays(&uncut, &splits.of_jobs, observer)?;
-        let settings = json!({
-            "study": self,
-            "schema": data.schema(),
-            "data_sha256": fingerprint(data.samples()),
+        let mut settings = json!({
+        "study": self,
+        "schema": data.schema(),
+        "data_sha256": fingerprint(data.samples()),
         });
-        let outputs = Outputs::new(Job::Study, data.sources(), self.overwrite);
+        if let Some(init) = &self.init {
+            settings["initial model_sha256"] = init.fingerprint().into();
+        }
+        let sources = data.sources().iter().map(PathBuf::as_path);
+        let outputs = Outputs::new(
+            Job::Study,
+            sources.chain(self.init.as_deref().and_then(Model::file)),
+            self.overwrite,
+        );
         let folder = JobFolder::claim(folder, &outputs, &settings, self.shard)?;
 
         let mut names = Vec::new();
         let mut jobs = Vec::new();
         for (place, (name, _)) in splits.of_jobs.iter().enumerate() {
-            for method in METHODS {
+            for method in self.methods() {
                 names.push(format!("{name} {}", method.name));
                 jobs.push((place, method));
             }
@@ -196,6 +210,25 @@ impl Study {
         report.write(&folder)?;
         reports::write_study(&folder, &data, self.command.as_deref(), &splits.of_jobs)?;
         Ok(Some(report))
+    }
+
+    /// With an initial model, only its own aggregation and the baseline.
+    fn methods(&self) -> impl Iterator<Item = Method> {
+        let own = self.init.as_ref().map(|init| init.network().aggregation);
+        METHODS.into_iter().filter(move |method| {
+            own.is_none() || method.aggregation.is_none() || method.aggregation == own
+        })
+    }
+
+    /// The initial model would be tested on what it has learned.
+    fn without_known_people(&self, data: &Dataset, observer: Observer) -> Result<Dataset, Error> {
+        let Some(init) = &self.init else { return Ok(data.clone()) };
+        check_fits(init, data)?;
+        let people = init.people();
+        for person in data.by_subject().keys().filter(|person| people.trained_on(person)) {
+            warn(observer, message!("the initial model trained on {person}, who is left out"));
+        }
+        Ok(data.filter(|origin| !people.trained_on(origin.subject())))
     }
 
     /// The recipe for fine-tuning. The fine-tuned model's network replaces its own.
@@ -229,8 +262,9 @@ impl Study {
             Some((person.to_owned(), split))
         };
         let mut splits = Splits::default();
-        if self.kind == StudyKind::Individual {
+        if self.kind == StudyKind::Individual || self.init.is_some() {
             splits.of_jobs = people.keys().filter_map(|person| own_split(person)).collect();
+            splits.for_adapting = splits.of_jobs.iter().cloned().collect();
         } else {
             let folds = if self.paper_fold {
                 vec![paper_fold(data)?]
@@ -281,11 +315,15 @@ impl Study {
     ) -> Result<Vec<Outcome>, Error> {
         let (name, split) = &splits.of_jobs[fold];
         let data = if self.kind == StudyKind::Individual { &people[name.as_str()] } else { data };
-        let mut general = Learned { trained: None, mean: training_mean(data, split) };
-        if let Some(aggregation) = method.aggregation {
-            let mut recipe = self.recipe.clone();
-            recipe.network.aggregation = aggregation;
-            general.trained = Some(recipe.train(data, split, &|_| ())?);
+        let mut general = Learned::mean_of(data, split);
+        match (method.aggregation, &self.init) {
+            (None, _) => {}
+            (Some(_), Some(init)) => general.model = Some(init.clone()),
+            (Some(aggregation), None) => {
+                let mut recipe = self.recipe.clone();
+                recipe.network.aggregation = aggregation;
+                general.take(recipe.train(data, split, &|_| ())?);
+            }
         }
         let mut outcomes = Vec::new();
         let tested = split.subjects(Part::Test);
@@ -297,13 +335,13 @@ impl Study {
             return Ok(outcomes);
         }
         let recipe = self.adapting();
-        let not_adapted = format!("{}, not adapted", method.name);
+        let not_adapted = format!("{}{NOT_ADAPTED}", method.name);
         for person in tested {
             let Some(split) = splits.for_adapting.get(person) else { continue };
             let own = &people[person.as_str()];
-            let mut adapted = Learned { trained: None, mean: training_mean(own, split) };
-            if let Some(trained) = &general.trained {
-                adapted.trained = Some(recipe.fine_tune(&trained.model, own, split, &|_| ())?);
+            let mut adapted = Learned::mean_of(own, split);
+            if let Some(model) = &general.model {
+                adapted.take(recipe.fine_tune(model, own, split, &|_| ())?);
             }
             outcomes.push(adapted.outcome(method.name, person, fold, own, split)?);
             outcomes.push(general.outcome(&not_adapted, person, fold, own, split)?);
@@ -314,11 +352,22 @@ impl Study {
 
 /// A method's model, or for the baseline only the mean label.
 struct Learned {
-    trained: Option<Trained>,
+    model: Option<Arc<Model>>,
+    losses: Vec<f64>,
     mean: Av,
 }
 
 impl Learned {
+    fn mean_of(data: &Dataset, split: &Split) -> Self {
+        let mean = Av::mean(data.samples().part(split, Part::Train).labels()).unwrap_or_default();
+        Self { model: None, losses: Vec::new(), mean }
+    }
+
+    fn take(&mut self, trained: Trained) {
+        self.losses = trained.history.iter().map(|epoch| epoch.loss).collect();
+        self.model = Some(trained.model.into());
+    }
+
     /// Predicts the test part of one person's data.
     fn outcome(
         &self,
@@ -329,28 +378,24 @@ impl Learned {
         split: &Split,
     ) -> Result<Outcome, Error> {
         let tested = own.part(split, Part::Test);
-        let scored = match &self.trained {
-            Some(trained) => Evaluation::of(&trained.model, &tested)?.items,
+        let scored = match &self.model {
+            Some(model) => Evaluation::of(model, &tested)?.items,
             None => Vec::new(),
         };
         let bag = |(index, bag): (usize, &Bag)| {
             let predicted = scored.get(index).map_or(self.mean, |item| item.predicted[0]);
             (bag.origin().id().to_owned(), bag.label(), predicted)
         };
-        let history = self.trained.iter().flat_map(|trained| &trained.history);
+
         Ok(Outcome {
             method: method.to_owned(),
             person: person.to_owned(),
             fold: fold + 1,
             bags: tested.samples().bags().iter().enumerate().map(bag).collect(),
-            losses: history.map(|epoch| epoch.loss).collect(),
+            losses: self.losses.clone(),
             attention: scored.first().map(|item| item.attention.clone()).unwrap_or_default(),
         })
     }
-}
-
-fn training_mean(data: &Dataset, split: &Split) -> Av {
-    Av::mean(data.samples().part(split, Part::Train).labels()).unwrap_or_default()
 }
 
 fn paper_fold(data: &Dataset) -> Result<Split, Error> {

@@ -37,10 +37,12 @@ pub struct ShortWeights {
     bias: Vec<Line>,
 }
 
-/// An input's rounded rows, by block and then by row. Rows of zeros fill its last tile.
+/// An input's rounded rows. Rows of zeros fill its last tile.
 #[derive(Default)]
 pub(super) struct ShortRows {
-    values: Vec<i16>,
+    /// By block, then by tile, then by pair of terms.
+    pairs: Vec<[Pair; ROWS]>,
+    /// What a 1 stands for, by block and row.
     steps: Vec<f32>,
     rows: usize,
 }
@@ -139,16 +141,18 @@ impl Kernel for Rounding<'_> {
     fn run<V: Vector>(self) {
         let Self { input, block_terms, rounded } = self;
         rounded.rows = input.rows.next_multiple_of(ROWS);
-        rounded.values.resize(rounded.rows * input.channels, 0);
+        rounded.pairs.resize(rounded.rows / ROWS * input.channels / 2, [[0; 2]; ROWS]);
         rounded.steps.resize(rounded.rows * input.channels / block_terms, 0.0);
         for (block, terms) in pieces(0..input.channels, block_terms).enumerate() {
             for row in 0..rounded.rows {
                 let place = block * rounded.rows + row;
-                let values = &mut rounded.values[place * block_terms..][..block_terms];
+                let mut values = [0; BLOCK_TERMS];
                 if row < input.rows {
-                    rounded.steps[place] = round(&input.row(row)[terms.clone()], values);
-                } else {
-                    values.fill(0);
+                    rounded.steps[place] = round(&input.row(row)[terms.clone()], &mut values);
+                }
+                let tile = &mut rounded.pairs[place / ROWS * block_terms / 2..][..block_terms / 2];
+                for (of_rows, pair) in tile.iter_mut().zip(values.as_chunks().0) {
+                    of_rows[row % ROWS] = *pair;
                 }
             }
         }
@@ -181,7 +185,7 @@ impl Kernel for Product<'_> {
                         prefetch(right.as_ptr().wrapping_add(pairs + line).cast());
                     }
                     let first = block * rows.rows + tile * ROWS;
-                    let left = rows.values[2 * first * pairs..][..2 * ROWS * pairs].as_chunks().0;
+                    let left = &rows.pairs[first / ROWS * pairs..][..pairs];
                     let sums = multiply(isa, left, right);
                     for (offset, sums) in sums.iter().enumerate() {
                         let row = tile * ROWS + offset;
@@ -205,9 +209,9 @@ impl Kernel for Product<'_> {
     }
 }
 
-/// A tile's sums. `left` has its rows one after another.
+/// A tile's sums.
 #[inline(always)]
-fn multiply(isa: Isa, left: &[Pair], right: &[PairLine]) -> [Line; ROWS] {
+fn multiply(isa: Isa, left: &[[Pair; ROWS]], right: &[PairLine]) -> [Line; ROWS] {
     #[cfg(target_arch = "x86_64")]
     if isa.is_avx2() {
         // SAFETY: an `Isa` names only what the processor has.
@@ -215,8 +219,8 @@ fn multiply(isa: Isa, left: &[Pair], right: &[PairLine]) -> [Line; ROWS] {
     }
     let _ = isa;
     let mut sums = [[0i32; LANES]; ROWS];
-    for (sums, row) in sums.iter_mut().zip(left.chunks(right.len())) {
-        for (&[first, second], PairLine(weights)) in row.iter().zip(right) {
+    for (terms, PairLine(weights)) in left.iter().zip(right) {
+        for (sums, &[first, second]) in sums.iter_mut().zip(terms) {
             for (sum, &[of_first, of_second]) in sums.iter_mut().zip(weights) {
                 *sum += i32::from(first) * i32::from(of_first);
                 *sum += i32::from(second) * i32::from(of_second);
@@ -229,22 +233,17 @@ fn multiply(isa: Isa, left: &[Pair], right: &[PairLine]) -> [Line; ROWS] {
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
 #[allow(clippy::needless_range_loop, reason = "constant indices keep the sums in registers")]
-fn multiply_with_avx2(left: &[Pair], right: &[PairLine]) -> [Line; ROWS] {
+fn multiply_with_avx2(left: &[[Pair; ROWS]], right: &[PairLine]) -> [Line; ROWS] {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    let pairs = right.len();
-    let mut rows = [left; ROWS];
-    for row in 0..ROWS {
-        rows[row] = &left[row * pairs..][..pairs];
-    }
     let mut sums = [[_mm256_setzero_si256(); 2]; ROWS];
-    for pair in 0..pairs {
+    for (of_rows, &weights) in left.iter().zip(right) {
         // SAFETY: both types are 64 bytes, and every bit pattern is valid in each.
-        let weights = unsafe { transmute::<PairLine, [__m256i; 2]>(right[pair]) };
+        let weights = unsafe { transmute::<PairLine, [__m256i; 2]>(weights) };
         for row in 0..ROWS {
             // SAFETY: both types are 4 bytes, and every bit pattern is valid in each.
-            let terms = _mm256_set1_epi32(unsafe { transmute::<Pair, i32>(rows[row][pair]) });
+            let terms = _mm256_set1_epi32(unsafe { transmute::<Pair, i32>(of_rows[row]) });
             for half in 0..2 {
                 let products = _mm256_madd_epi16(terms, weights[half]);
                 sums[row][half] = _mm256_add_epi32(sums[row][half], products);

@@ -52,18 +52,19 @@ impl Model {
         }
     }
 
-    /// The better built-in model, for the features of `blendshapes+dinov2`, with labels in -1..1. The shape
-    /// of a face sways it less than it does the starter: see the manual's model card.
+    /// The default model, for the features of `mesh+siglip`, with labels in -1..1. See the manual's model card.
     pub fn general() -> Self {
-        Self::from_bytes("general".as_ref(), include_bytes!("../../assets/general.safetensors"))
-            .expect("the built-in file is a model")
+        Self::embedded("general-2", include_bytes!("../../assets/general.safetensors"))
     }
 
-    /// The built-in model for the `mesh` extractor's features, with labels in -1..1. It was trained on
-    /// 1,043 synthetic faces of young people, and is a place to start: see the manual's model card.
+    /// The light model, for the `mesh` extractor's features, with labels in -1..1. See the manual's model card.
     pub fn starter() -> Self {
-        Self::from_bytes("starter".as_ref(), include_bytes!("../../assets/starter.safetensors"))
-            .expect("the built-in file is a model")
+        Self::embedded("starter-2", include_bytes!("../../assets/starter.safetensors"))
+    }
+
+    fn embedded(name: &'static str, file: &[u8]) -> Self {
+        let model = Self::from_bytes(name.as_ref(), file).expect("the built-in file is a model");
+        Self { built_in: Some(name), ..model }
     }
 
     /// Like [`load`](Self::load), from memory. Messages call it `path`.

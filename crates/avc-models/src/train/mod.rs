@@ -34,14 +34,22 @@ pub struct Epoch {
     pub validation: Option<Av<Scores>>,
 }
 
-impl Epoch {
-    /// Mean CCC, where undefined counts as 0; then the lower error.
-    fn merit(&self) -> Option<(f64, f64)> {
-        let scores = self.validation?;
+/// Mean CCC, where undefined counts as 0; then the lower error.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+struct Merit(f64, f64);
+
+impl Merit {
+    fn of(scores: Av<Scores>) -> Self {
         let sum = |score: fn(&Scores) -> Option<f64>| {
             score(&scores.arousal).unwrap_or(0.0) + score(&scores.valence).unwrap_or(0.0)
         };
-        Some((sum(Scores::ccc), -sum(Scores::rmse)))
+        Self(sum(Scores::ccc), -sum(Scores::rmse))
+    }
+}
+
+impl Epoch {
+    fn merit(&self) -> Option<Merit> {
+        self.validation.map(Merit::of)
     }
 }
 
@@ -53,7 +61,8 @@ pub struct Trained {
     pub model: Model,
     /// All epochs.
     pub history: Vec<Epoch>,
-    /// The number of the best epoch on validation; without validation data, of the last.
+    /// The number of the best epoch on validation; without validation data, of the last. It is 0 if no epoch of
+    /// fine-tuning beat the model that it started from.
     pub kept_epoch: usize,
 }
 
@@ -90,6 +99,9 @@ pub struct Trainer {
     history: Vec<Epoch>,
     /// The weights of the best epoch; empty without validation data.
     best: Vec<f32>,
+    has_learned: bool,
+    /// The weights that fine-tuning starts from, and their merit on the validation data.
+    start: Option<(Vec<f32>, Merit)>,
     checkpoint: Option<(PathBuf, String)>,
     cancel: Cancel,
 }
@@ -102,9 +114,11 @@ impl Trainer {
     pub fn new(mut model: Model, training: Training, train: Samples) -> Result<Self, Error> {
         training.check()?;
         model.file = None;
+        model.built_in = None;
+        let has_learned = model.record.training.is_some() || model.record.imported;
         let record = &mut model.record;
         // Weights that have learned keep the scaling that they learned with.
-        if training.standardise && record.training.is_none() && !record.imported {
+        if training.standardise && !has_learned {
             record.scaling = Scaling::fit(train.features());
         }
         let earlier_split = std::mem::take(&mut record.split);
@@ -123,6 +137,8 @@ impl Trainer {
             passes: 0,
             history: Vec::new(),
             best: Vec::new(),
+            has_learned,
+            start: None,
             checkpoint: None,
             cancel: Cancel::default(),
         })
@@ -134,14 +150,21 @@ impl Trainer {
         Self { cancel, ..self }
     }
 
-    /// Keeps the epoch with the best mean CCC on these samples, in place of the last.
+    /// Keeps the epoch with the best mean CCC on these samples, in place of the last. A model that is fine-tuned
+    /// stays as it was unless an epoch beats it there.
     ///
     /// # Errors
     /// If they do not suit the model: bags for clips or the reverse, or another number of features.
     pub fn validation(mut self, validation: Samples) -> Result<Self, Error> {
         check_suits(&self.model, &validation)?;
         self.best = if validation.is_empty() { Vec::new() } else { self.model.weights.clone() };
-        Ok(Self { validation, ..self })
+        self.validation = validation;
+        if self.has_learned
+            && let Some(scores) = self.validate()?
+        {
+            self.start = Some((self.model.weights.clone(), Merit::of(scores)));
+        }
+        Ok(self)
     }
 
     /// The epochs so far, those of a checkpoint included.
@@ -158,7 +181,12 @@ impl Trainer {
         while self.history.len() < self.training.epochs {
             on_epoch(&self.epoch()?);
         }
-        let kept_epoch = self.kept_epoch();
+        let mut kept_epoch = self.kept_epoch();
+        let is_beaten = |merit: Merit| self.history.iter().any(|epoch| epoch.merit() > Some(merit));
+        if let Some((weights, _)) = self.start.take_if(|(_, merit)| !is_beaten(*merit)) {
+            kept_epoch = 0;
+            self.best = weights;
+        }
         let Self { mut model, best, stepper, history, .. } = self;
         let kept = if best.is_empty() { stepper.average } else { best };
         if !kept.is_empty() {

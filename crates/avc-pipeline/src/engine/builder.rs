@@ -80,7 +80,7 @@ impl EngineBuilder {
         self
     }
 
-    /// Names the extractor's checkpoint, for one that is not fetched by `avc setup`.
+    /// Names the extractor's checkpoint, for one whose weights are not open.
     pub fn weights(mut self, path: impl Into<PathBuf>) -> Self {
         self.settings.faces.extractor.weights = Some(path.into());
         self
@@ -101,13 +101,21 @@ impl EngineBuilder {
         Self { cancel, ..self }
     }
 
-    /// Loads the model, and the extractor and weights that it records.
+    /// Loads the model, and the extractor and weights that it records. Open weights that the cache lacks are downloaded.
     ///
     /// # Errors
-    /// If a file cannot be loaded, the extractor is not the model's, or the settings contradict each other.
+    /// If a file cannot be loaded or fetched, the extractor is not the model's, or the settings contradict each other.
     pub fn build(self) -> Result<Engine, Error> {
+        self.build_observed(&|_| ())
+    }
+
+    /// Like [`build`](Self::build). The observer hears of downloads, and the engine's warnings.
+    ///
+    /// # Errors
+    /// Those of [`build`](Self::build).
+    pub fn build_observed(self, observer: Observer) -> Result<Engine, Error> {
         let (mut engine, warnings) =
-            collecting_warnings(&|_| (), |observer| self.assemble(observer))?;
+            collecting_warnings(observer, |observer| self.assemble(observer))?;
         engine.warnings = warnings;
         Ok(engine)
     }
@@ -126,7 +134,7 @@ impl EngineBuilder {
 
         let is_media = |path: &PathBuf| Media::at(path).is_ok_and(|media| media.is_some());
         let needs_faces = reads_pixels || settings.neutral.as_ref().is_some_and(is_media);
-        let faces = match (own_faces, settings.faces.extractor.kinds(Some(schema))) {
+        let faces = match (own_faces, settings.faces.extractor.kinds(schema)) {
             (None, Some(Extractors(kinds))) if needs_faces => Some(FaceReader::load(
                 &settings.faces,
                 &kinds,

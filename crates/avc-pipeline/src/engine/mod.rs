@@ -52,7 +52,7 @@ impl Engine {
 
     /// Takes frames one by one, as they arrive. Each stream has its own people.
     pub fn stream(&self) -> Pipeline {
-        let limit = self.settings.max_angle.or(self.model.schema().preparation.max_angle);
+        let limit = self.max_angle();
         let faces =
             self.faces.as_ref().map(|faces| faces.stream(Some(limit.unwrap_or(TURNED_AWAY))));
         Pipeline::of_parts(faces, self.model.clone(), self.settings.hold, self.neutral)
@@ -73,6 +73,15 @@ impl Engine {
         &self.warnings
     }
 
+    /// The stricter of the settings' and the model's.
+    fn max_angle(&self) -> Option<f32> {
+        self.settings
+            .max_angle
+            .into_iter()
+            .chain(self.model.schema().preparation.max_angle)
+            .reduce(f32::min)
+    }
+
     pub(crate) fn faces(&self) -> Result<&FaceReader, Error> {
         self.faces.as_ref().ok_or_else(crate::error::no_extractor)
     }
@@ -91,10 +100,19 @@ impl Engine {
             collecting_warnings(observer, |observer| -> Result<_, Error> {
                 let mut estimates = match Media::at(input)? {
                     Some(_) => self.predict_recording(input, events, observer)?,
-                    None => self.predict_feature_file(input, events, observer)?,
+                    None => Estimates {
+                        is_of_pixels: false,
+                        ..self.predict_feature_file(input, events, observer)?
+                    },
                 };
                 if !estimates.people.iter().flatten().any(|seen| seen.estimate.is_valid()) {
-                    let cause = format!("no usable frames among its {}", estimates.frames.count);
+                    let mut cause =
+                        format!("no usable frames among its {}", estimates.frames.count);
+                    if let Some(reason) =
+                        estimates.people.iter().flatten().find_map(|seen| seen.unreadable)
+                    {
+                        cause += &format!(": the face is {reason}");
+                    }
                     return Err(
                         avc_features::Error::new(ErrorKind::NoUsableFrames, input, cause).into()
                     );
@@ -102,7 +120,7 @@ impl Engine {
                 self.make_relative(&mut estimates, observer)?;
                 Ok(estimates)
             })?;
-        Ok(Estimates { warnings, ..estimates })
+        Ok(Estimates { warnings, model: self.model.built_in(), ..estimates })
     }
 
     pub(crate) fn predicts_everyone_offline(&self) -> bool {

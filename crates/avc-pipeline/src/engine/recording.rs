@@ -41,8 +41,7 @@ impl Engine {
 
         let mut grouping = settings.faces.grouping(settings.fps);
         grouping.cancel = self.cancel.clone();
-        let mut group =
-            self.faces()?.read(input, &media, &grouping, settings.max_angle, observer)?;
+        let mut group = self.faces()?.read(input, &media, &grouping, self.max_angle(), observer)?;
         let mut estimates = Estimates::new(input, group.frames().clone());
         if media.is_video() {
             self.warn_of_idle_fps(input, estimates.times().and_then(usual_rate), observer);
@@ -127,6 +126,9 @@ impl Engine {
                 None => self.predict_piece(track)?,
             };
             observations.extend(Observation::all_in(start, &prediction, &recording.qualities()));
+        }
+        for seen in &mut observations {
+            seen.unreadable = group.unreadable(person, seen.frame);
         }
         Ok(observations)
     }

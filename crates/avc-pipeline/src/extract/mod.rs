@@ -97,13 +97,13 @@ impl Extraction {
         if let Some(fps) = self.options.fps {
             avc_features::limits::check_rate(input, fps)?;
         }
-        // An extraction that is resumed keeps its crop and its checkpoint.
+        // An extraction that is resumed keeps its extractor, with its crop and its checkpoint.
         let earlier = SettingsFile::read(out).ok();
         let recorded = earlier.as_ref().and_then(|earlier| earlier.settings["extractor"].as_str());
-        let Extractors(kinds) =
-            self.faces.extractor.kinds(None).ok_or_else(crate::error::no_extractor)?;
-        let reader = FaceReader::load(&self.faces, &kinds, recorded, observer)?;
+        let chosen = self.faces.extractor.extractor.clone();
+        let Extractors(kinds) = chosen.or(recorded.and_then(Extractors::named)).unwrap_or_default();
         let inputs = Inputs::find(input, out, self, observer)?;
+        let reader = FaceReader::load(&self.faces, &kinds, recorded, observer)?;
 
         let media = inputs.samples.iter().map(|sample| &sample.media);
         let read = media.chain(&self.labels).chain(&self.faces.extractor.weights);

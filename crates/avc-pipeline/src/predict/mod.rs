@@ -78,8 +78,7 @@ impl PredictionJob {
         if !is_several && Media::at(first)?.is_none() {
             builder = builder.for_features();
         }
-        let engine = builder.build()?;
-        engine.warnings().iter().for_each(|warning| warn(observer, warning));
+        let engine = builder.build_observed(observer)?;
 
         let (root, recordings) = if is_several {
             let outputs: Vec<&Path> =
@@ -99,7 +98,7 @@ impl PredictionJob {
         let events = self.read_events(&root, &recordings, observer)?;
         let plan = Plan::claim(self, &engine, inputs, is_several, &root, recordings, events)?;
         let (done, failures) = self.do_tasks(&engine, &plan, observer)?;
-        results::write(self, &plan, inputs, done, failures)
+        results::write(self, engine.model().built_in(), &plan, inputs, done, failures)
     }
 
     /// What can be refused before any network is loaded.

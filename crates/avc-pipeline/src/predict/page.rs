@@ -11,7 +11,7 @@ pub(super) const TITLE: &str = "Arousal and valence of each person";
 /// Of a crowd, the first so many get curves.
 const MOST_CURVES: usize = 40;
 
-pub(super) fn begin(baseline: Option<&str>) -> Page {
+pub(super) fn begin(baseline: Option<&str>, model: Option<&str>) -> Page {
     let mut page = Page::new(TITLE);
     let mut notes = vec![
         "People are numbered from 0 within each file, in order of first appearance. A grey strip \
@@ -23,6 +23,8 @@ pub(super) fn begin(baseline: Option<&str>) -> Page {
             "The tables' means are relative to each person's mean in {name}. The curves are not."
         ));
     }
+    notes
+        .extend(model.map(|name| format!("The estimates are those of the built-in model {name}.")));
     page.paragraphs("How to read it", &notes);
     page
 }

@@ -18,6 +18,8 @@ use crate::{Error, Estimates, Observation};
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct PredictedFiles {
+    /// The built-in model that was used, such as `general-2`; `None` for any other.
+    pub model: Option<&'static str>,
     /// The recordings that could be predicted.
     pub files: Vec<PredictedFile>,
     /// Why each other one could not.
@@ -102,6 +104,7 @@ impl FileResult {
 /// Writes the summary and the report, which also says why other recordings `failed`.
 pub(super) fn write(
     job: &PredictionJob,
+    model: Option<&'static str>,
     plan: &Plan,
     inputs: &[PathBuf],
     results: Vec<FileResult>,
@@ -115,9 +118,9 @@ pub(super) fn write(
     }
     if let Some(out) = &plan.summary {
         let rows = results.iter().flat_map(|result| &result.rows);
-        out.write(|path| summary::write(path, rows, job.baseline.is_some()))?;
+        out.write(|path| summary::write(path, rows, job.baseline.is_some(), model))?;
     }
-    let mut page = page::begin(job.baseline.as_deref());
+    let mut page = page::begin(job.baseline.as_deref(), model);
     let mut warnings = Vec::new();
     let mut files = Vec::new();
     for result in results {
@@ -132,5 +135,5 @@ pub(super) fn write(
         page.paragraphs("Left out", &Vec::from_iter(left_out.iter().map(Message::to_string)));
         out.write(|path| write_text(path, &page.finish()))?;
     }
-    Ok(PredictedFiles { files, left_out })
+    Ok(PredictedFiles { model, files, left_out })
 }

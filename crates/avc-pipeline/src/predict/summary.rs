@@ -190,6 +190,7 @@ pub(super) fn write<'a>(
     out: &Path,
     rows: impl Iterator<Item = &'a Row>,
     has_baseline: bool,
+    model: Option<&str>,
 ) -> Result<(), FileError> {
     let mut header =
         ["file", "person", "event", "start", "end", "frames", "usable_frames", "usable_share"]
@@ -203,6 +204,7 @@ pub(super) fn write<'a>(
             header.push(format!("{dimension}_baseline"));
         }
     }
+    header.extend(model.map(|_| "model".into()));
     let cells = |row: &Row| {
         let mut cells: Vec<Cell> =
             vec![row.file.as_str().into(), row.person.into(), row.event.as_str().into()];
@@ -215,6 +217,7 @@ pub(super) fn write<'a>(
                 cells.push(cell(baseline));
             }
         }
+        cells.extend(model.map(Cell::from));
         cells
     };
     let header: Vec<&str> = header.iter().map(String::as_str).collect();

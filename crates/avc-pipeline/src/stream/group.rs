@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use avc_models::{Model, Neutral, NeutralFace, Streaming};
-use avc_vision::{Bounds, TrackedFace};
+use avc_vision::{Bounds, TrackedFace, Unreadable};
 
 use super::Person;
 use crate::Error;
@@ -19,8 +19,7 @@ pub(super) struct Sighting {
     pub(super) bounds: Bounds,
     pub(super) detection_score: f32,
     head_angle: f32,
-    /// `None` if the face is turned away.
-    features: Option<Vec<f32>>,
+    features: Result<Vec<f32>, Unreadable>,
 }
 
 impl Sighting {
@@ -32,6 +31,11 @@ impl Sighting {
             head_angle: tracked.head_angle,
             features: tracked.features.map(|features| features.values),
         })
+    }
+
+    /// Why it has no estimate, if it has none.
+    pub(super) fn reason(&self) -> Unreadable {
+        self.features.as_ref().err().copied().unwrap_or(Unreadable::Unusable)
     }
 }
 
@@ -47,11 +51,11 @@ impl Member {
     fn see(&mut self, time: f64, sighting: &Sighting, no_face: &[f32]) -> Result<(), Error> {
         let &Sighting { id, bounds, detection_score, head_angle, ref features } = sighting;
         let estimate = match features {
-            Some(features) => self.streaming.push(time, features, None)?,
-            None => self.streaming.push(time, no_face, Some(head_angle))?,
+            Ok(features) => self.streaming.push(time, features, None)?,
+            Err(_) => self.streaming.push(time, no_face, Some(head_angle))?,
         };
         let face_size = bounds.size();
-        if let (Some(mut estimate), Some(features)) = (estimate, features.clone()) {
+        if let (Some(mut estimate), Ok(features)) = (estimate, features.clone()) {
             let mut calibrating = false;
             if let Some(neutral) = &mut self.neutral {
                 calibrating = neutral.observe(time, estimate);
@@ -61,6 +65,7 @@ impl Member {
                 id,
                 estimate,
                 held: false,
+                reason: None,
                 bounds,
                 head_angle,
                 detection_score,
@@ -70,6 +75,7 @@ impl Member {
             };
             self.latest = Some((person, time));
         } else if let Some((person, _)) = &mut self.latest {
+            person.reason = Some(sighting.reason());
             person.bounds = bounds;
             person.head_angle = head_angle;
             person.detection_score = detection_score;
@@ -113,6 +119,7 @@ impl Group {
             member.latest.take_if(|(_, estimated)| time - *estimated > self.hold);
             if let Some((person, _)) = &mut member.latest {
                 person.held = true;
+                person.reason = Some(Unreadable::NoFace);
             }
         }
         self.members.retain(|&id, member| member.latest.is_some() || may_return(id));
@@ -145,7 +152,7 @@ mod tests {
             bounds: Bounds { x: 0.0, y: 0.0, width: 9.0, height: 9.0 },
             head_angle: if features.is_some() { 0.0 } else { 70.0 },
             detection_score: 0.9,
-            features: features.map(|value| vec![value; 50]),
+            features: features.map(|value| vec![value; 50]).ok_or(Unreadable::TurnedAway),
         }
     }
 
@@ -161,8 +168,19 @@ mod tests {
         );
         let hidden = update(1.0, vec![]);
         let turned = update(2.0, vec![sighting(0, None)]);
-        assert_eq!(hidden, [Person { held: true, ..seen[0].clone() }]);
-        assert_eq!(turned, [Person { held: true, head_angle: 70.0, ..seen[0].clone() }]);
+        assert_eq!(
+            hidden,
+            [Person { held: true, reason: Some(Unreadable::NoFace), ..seen[0].clone() }]
+        );
+        assert_eq!(
+            turned,
+            [Person {
+                held: true,
+                reason: Some(Unreadable::TurnedAway),
+                head_angle: 70.0,
+                ..seen[0].clone()
+            }]
+        );
         assert_eq!(update(2.1, vec![sighting(0, None)]), []);
         assert_eq!(update(3.0, vec![sighting(0, Some(0.5))]), seen);
     }

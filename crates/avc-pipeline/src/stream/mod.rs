@@ -15,7 +15,7 @@ use avc_vision::{FaceStream, Frame, Image};
 use crate::error::no_extractor;
 use crate::{Error, Observation};
 use group::{Group, Sighting};
-pub use reading::{Person, Reading};
+pub use reading::{Person, Reading, UnreadFace};
 pub use timing::StageTimes;
 use timing::Totals;
 
@@ -24,6 +24,7 @@ use timing::Totals;
 #[derive(Debug)]
 pub struct Pipeline {
     faces: Option<FaceStream>,
+    built_in: Option<&'static str>,
     group: Group,
     totals: Totals,
     latest_time: f64,
@@ -38,6 +39,7 @@ impl Pipeline {
     ) -> Self {
         Self {
             faces,
+            built_in: model.built_in(),
             group: Group::new(model, hold, neutral),
             totals: Totals::default(),
             latest_time: f64::NEG_INFINITY,
@@ -59,9 +61,23 @@ impl Pipeline {
     /// # Errors
     /// If its time is not finite or runs backwards, if a network fails, or if the model cannot stream.
     pub fn push(&mut self, frame: &Frame) -> Result<Reading, Error> {
-        let (people, _) = self.read(frame.index, frame.time, &frame.image)?;
+        let (people, sightings) = self.read(frame.index, frame.time, &frame.image)?;
+        let has_estimate = |id: u64| people.iter().any(|person| person.id == id);
+        let unread = sightings
+            .iter()
+            .filter(|seen| !has_estimate(seen.id))
+            .map(|seen| UnreadFace { id: seen.id, reason: seen.reason(), bounds: seen.bounds })
+            .collect();
         let group = Av::mean(people.iter().map(|person| person.estimate));
-        Ok(Reading { frame: frame.index, time: frame.time, stamp: frame.stamp, group, people })
+        Ok(Reading {
+            frame: frame.index,
+            time: frame.time,
+            stamp: frame.stamp,
+            group,
+            people,
+            unread,
+            model: self.built_in,
+        })
     }
 
     /// The mean time of each stage so far.
@@ -77,10 +93,22 @@ impl Pipeline {
         image: &Image,
     ) -> Result<Vec<(u64, Observation)>, Error> {
         let (people, sightings) = self.read(frame, time, image)?;
-        let observation = |Sighting { id, bounds, detection_score, .. }| {
+        let observation = |seen: Sighting| {
+            let Sighting { id, bounds, detection_score, .. } = seen;
             let fresh = people.iter().find(|person| person.id == id && !person.held);
             let estimate = fresh.map_or(Av::NAN, |person| person.estimate);
-            (id, Observation { estimate, bounds, detection_score, frame, attention: f32::NAN })
+            let unreadable = fresh.is_none().then(|| seen.reason());
+            (
+                id,
+                Observation {
+                    estimate,
+                    unreadable,
+                    bounds,
+                    detection_score,
+                    frame,
+                    attention: f32::NAN,
+                },
+            )
         };
         Ok(sightings.into_iter().map(observation).collect())
     }

@@ -1,5 +1,5 @@
 use avc_core::Av;
-use avc_vision::Bounds;
+use avc_vision::{Bounds, Unreadable};
 use serde::Serialize;
 
 /// The people in one frame.
@@ -15,8 +15,12 @@ pub struct Reading {
     pub stamp: Option<f64>,
     /// Everyone with a present or a held estimate, by rising id.
     pub people: Vec<Person>,
-    /// The mean of their estimates, if there is anyone.
+    /// The other faces in view.
+    pub unread: Vec<UnreadFace>,
+    /// The mean of the people's estimates, if there is anyone.
     pub group: Option<Av>,
+    /// The built-in model that was used, such as `general-2`; `None` for any other.
+    pub model: Option<&'static str>,
 }
 
 /// One person's state.
@@ -30,6 +34,8 @@ pub struct Person {
     pub estimate: Av,
     /// Whether the face is hidden or turned away, so that the estimate is an earlier frame's.
     pub held: bool,
+    /// Why it is held.
+    pub reason: Option<Unreadable>,
     /// Where the face was last seen.
     pub bounds: Bounds,
     /// Degrees between the face's direction and the camera's axis, when it was last seen.
@@ -43,4 +49,16 @@ pub struct Person {
     /// The features of the estimate's frame.
     #[serde(skip)]
     pub features: Vec<f32>,
+}
+
+/// A face in view that has no estimate, not even a held one.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct UnreadFace {
+    /// The id that its estimates will have.
+    pub id: u64,
+    /// Why it has none.
+    pub reason: Unreadable,
+    /// Where it is.
+    pub bounds: Bounds,
 }

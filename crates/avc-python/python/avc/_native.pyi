@@ -27,6 +27,7 @@ class Person:
     arousal: float
     valence: float
     held: bool
+    reason: str | None
     bounds: tuple[float, float, float, float]
     head_angle: float
     detection_score: float
@@ -38,6 +39,7 @@ class Reading:
     frame: int
     time: float
     people: list[Person]
+    unread: list[tuple[int, str]]
     arousal: float | None
     valence: float | None
 

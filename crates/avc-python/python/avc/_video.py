@@ -25,7 +25,7 @@ class Pipeline:
     min_face.
     """
 
-    def __init__(self, model: Model | Path = "starter", **keywords: Any) -> None:
+    def __init__(self, model: Model | Path = "general", **keywords: Any) -> None:
         self._native = _native.Pipeline(loaded(model)._native, settings(keywords))
 
     def push(self, rgb: ArrayLike, time: float) -> _native.Reading:
@@ -39,10 +39,15 @@ class Pipeline:
         return self._native.push(frame, time)
 
 
-def predict_video(model: Model | Path, path: Path, **keywords: Any) -> dict[str, Any]:
+def predict_video(model: Model | Path, path: Path | None = None, **keywords: Any) -> dict[str, Any]:
     """Gives the columns of `avc predict` for a video, a ROS bag or images, as pandas.DataFrame takes them.
 
+    With one argument, that is the path, and the model is "general".
     The keywords are everyone, people, topic, fps, streaming, overlap, neutral_seconds, and the flags for
     features.
     """
+    if path is None:
+        if isinstance(model, Model):
+            raise TypeError("predict_video needs the path of a recording")
+        model, path = "general", model
     return _native.predict_video(loaded(model)._native, path, settings(keywords))

@@ -1,6 +1,8 @@
 //! PyTorch's layers, from a checkpoint into a plan.
 
-use avc_kernels::frozen::{Operation, Plan, Shape, Value, Window};
+use avc_core::ndarray::ArrayD;
+use avc_kernels::Isa;
+use avc_kernels::frozen::{Operation, Plan, Shape, ShortWeights, Value, Window};
 use sha2::{Digest, Sha256};
 
 use super::Checkpoint;
@@ -44,13 +46,34 @@ pub(crate) struct Layers<'a> {
     digest: Sha256,
     /// The tensor that was read last, for messages.
     last: String,
+    /// Whether dense layers are in 16-bit integers.
+    is_short: bool,
 }
 
 impl<'a> Layers<'a> {
     /// The input is an RGB image of this side.
     pub(crate) fn new(checkpoint: &'a Checkpoint, prefix: &'a str, side: usize) -> Self {
-        let plan = Plan::new(Shape::Image { side, channels: 3 });
-        Self { plan, checkpoint, prefix, digest: Sha256::new(), last: String::new() }
+        Self::taking(checkpoint, prefix, Shape::Image { side, channels: 3 })
+    }
+
+    pub(crate) fn taking(checkpoint: &'a Checkpoint, prefix: &'a str, input: Shape) -> Self {
+        let plan = Plan::new(input);
+        Self {
+            plan,
+            checkpoint,
+            prefix,
+            digest: Sha256::new(),
+            last: String::new(),
+            is_short: false,
+        }
+    }
+
+    /// Takes 16-bit integers for its dense layers, where those are faster.
+    pub(crate) fn in_16_bits_on(self, runtime: Runtime) -> Self {
+        Self {
+            is_short: runtime == Runtime::Rten && ShortWeights::are_faster_on(Isa::best()),
+            ..self
+        }
     }
 
     pub(crate) fn has(&self, layer: &str) -> bool {
@@ -94,6 +117,18 @@ impl<'a> Layers<'a> {
             }
             _ => Err(self.wrong_shape(&shape)),
         }
+    }
+
+    /// A tensor that must have this shape.
+    pub(crate) fn shaped<const RANK: usize>(
+        &mut self,
+        layer: &str,
+        name: &str,
+        shape: [usize; RANK],
+    ) -> Result<ArrayD<f32>, Error> {
+        let (found, values) = self.tensor::<RANK>(layer, name, None)?;
+        let array = ArrayD::from_shape_vec(&shape[..], values).ok().filter(|_| found == shape);
+        array.ok_or_else(|| self.wrong_shape(&found))
     }
 
     fn wrong_shape(&self, shape: &[usize]) -> Error {
@@ -207,7 +242,33 @@ impl<'a> Layers<'a> {
     }
 
     pub(crate) fn dense(&mut self, input: Value, linear: Linear) -> Result<Value, Error> {
-        self.add(Operation::Dense { weights: linear.weights, bias: linear.bias }, &[input])
+        let Linear { weights, bias } = linear;
+        if self.is_short
+            && let Some(short) = ShortWeights::new(&weights, &bias)
+        {
+            return self.add(Operation::ShortDense(short), &[input]);
+        }
+        self.add(Operation::Dense { weights, bias }, &[input])
+    }
+
+    /// With the linear layers for the queries, the keys and the values, each of `width` outputs.
+    pub(crate) fn self_attention(
+        &mut self,
+        input: Value,
+        projections: [String; 3],
+        width: usize,
+        heads: usize,
+    ) -> Result<Value, Error> {
+        let mut all_three = Linear::default();
+        let query_gain = ((width / heads) as f32).sqrt().recip();
+        for (layer, gain) in projections.iter().zip([query_gain, 1.0, 1.0]) {
+            let ([_, _], mut linear) = self.folded(layer, Some(width), None)?;
+            linear.scale(&vec![gain; width]);
+            all_three.weights.extend(linear.weights);
+            all_three.bias.extend(linear.bias);
+        }
+        let projected = self.dense(input, all_three)?;
+        self.add(Operation::Attention { heads }, &[projected])
     }
 
     /// A batch norm that has no layer before it to be folded into.

@@ -5,8 +5,12 @@ pub(crate) mod layers;
 mod pickle;
 mod state_dict;
 
+use std::cell::RefCell;
+use std::fs::File;
+use std::io::{BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use avc_jobs::FileError;
 use safetensors::tensor::Metadata;
 use safetensors::{Dtype, SafeTensors};
 
@@ -16,13 +20,16 @@ use state_dict::StateDict;
 
 /// Where in its file each tensor is.
 enum Index {
-    Pickled(StateDict),
-    Safetensors(Metadata),
+    Pickled(StateDict, Vec<u8>),
+    /// Tensors are read one at a time, since the file may be larger than its network.
+    Safetensors(Metadata, RefCell<Box<dyn Source>>),
 }
+
+trait Source: Read + Seek {}
+impl<T: Read + Seek> Source for T {}
 
 pub(crate) struct Checkpoint {
     path: PathBuf,
-    file: Vec<u8>,
     index: Index,
 }
 
@@ -36,20 +43,35 @@ impl Checkpoint {
     fn parse(path: &Path, file: Vec<u8>) -> Result<Self, Error> {
         let state_dict = StateDict::parse(&file)
             .ok_or_else(|| Error::weights(path, "it is cut off, or is no PyTorch checkpoint"))?;
-        Ok(Self { path: path.to_owned(), file, index: Index::Pickled(state_dict) })
+        Ok(Self { path: path.to_owned(), index: Index::Pickled(state_dict, file) })
     }
 
     pub(crate) fn of_safetensors(path: &Path, file: Vec<u8>) -> Result<Self, Error> {
-        let (_, header) = SafeTensors::read_metadata(&file).map_err(|cause| {
-            Error::weights(path, format!("it is cut off, or is no safetensors file ({cause})"))
-        })?;
-        Ok(Self { path: path.to_owned(), file, index: Index::Safetensors(header) })
+        let (_, header) =
+            SafeTensors::read_metadata(&file).map_err(|cause| no_safetensors(path, cause))?;
+        let index = Index::Safetensors(header, RefCell::new(Box::new(Cursor::new(file))));
+        Ok(Self { path: path.to_owned(), index })
+    }
+
+    /// The file may lack tensors at the start of its data. Nothing shows whether it is whole, so check their hash.
+    pub(crate) fn of_safetensors_file(path: &Path) -> Result<Self, Error> {
+        const MOST_HEADER_BYTES: u64 = 1 << 24;
+        let mut file = File::open(path).map_err(FileError::at(path))?;
+        let mut length = [0; 8];
+        file.read_exact(&mut length).map_err(|cause| no_safetensors(path, cause))?;
+        let header = BufReader::new(&file).take(u64::from_le_bytes(length).min(MOST_HEADER_BYTES));
+        let header =
+            serde_json::from_reader(header).map_err(|cause| no_safetensors(path, cause))?;
+        Ok(Self {
+            path: path.to_owned(),
+            index: Index::Safetensors(header, RefCell::new(Box::new(file))),
+        })
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {
         match &self.index {
-            Index::Pickled(state_dict) => state_dict.has(name),
-            Index::Safetensors(header) => header.info(name).is_some(),
+            Index::Pickled(state_dict, _) => state_dict.has(name),
+            Index::Safetensors(header, _) => header.info(name).is_some(),
         }
     }
 
@@ -68,11 +90,11 @@ impl Checkpoint {
     /// A tensor's shape, and its values in row-major order.
     pub(crate) fn tensor(&self, name: &str) -> Result<(Vec<usize>, Vec<f32>), Error> {
         let tensor = match &self.index {
-            Index::Pickled(state_dict) => state_dict.tensor(&self.file, name),
-            Index::Safetensors(header) => safetensor(header, &self.file, name),
+            Index::Pickled(state_dict, file) => state_dict.tensor(file, name),
+            Index::Safetensors(header, file) => safetensor(header, &mut **file.borrow_mut(), name),
         };
         if let Some((shape, values)) = tensor
-            && values.iter().all(|value| value.is_finite())
+            && values.iter().fold(true, |all, value| all & value.is_finite())
         {
             return Ok((shape, values));
         }
@@ -85,17 +107,25 @@ impl Checkpoint {
     }
 }
 
-fn safetensor(header: &Metadata, file: &[u8], name: &str) -> Option<(Vec<usize>, Vec<f32>)> {
-    let info = header.info(name)?;
+fn no_safetensors(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::weights(path, format!("it is cut off, or is no safetensors file ({cause})"))
+}
+
+fn safetensor(
+    header: &Metadata,
+    file: &mut dyn Source,
+    name: &str,
+) -> Option<(Vec<usize>, Vec<f32>)> {
+    let info = header.info(name).filter(|info| info.dtype == Dtype::F32)?;
     let (start, end) = info.data_offsets;
-    // Reading the header has checked that the tensors fill the file to its end.
-    let data_start = file.len().checked_sub(header.data_len())?;
-    let bytes = file[data_start..].get(start..end)?;
-    if info.dtype != Dtype::F32 || bytes.is_empty() {
-        return None;
-    }
-    let values = bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
-    Some((info.shape.clone(), values.collect()))
+    // The tensors fill the file to its end.
+    let from_end = i64::try_from(header.data_len().checked_sub(start)?).ok()?;
+    file.seek(SeekFrom::End(-from_end)).ok()?;
+    let mut bytes = vec![0; end.checked_sub(start).filter(|&length| length > 0)?];
+    file.read_exact(&mut bytes).ok()?;
+    let values: Vec<f32> =
+        bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+    Some((info.shape.clone(), values))
 }
 
 #[cfg(test)]

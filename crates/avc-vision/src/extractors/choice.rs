@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Blendshapes, Crop, Dinov2, EmoNet, Emoca, Extractor, ExtractorKind, Extractors, FaceModel,
-    Joined, OnnxExtractor, OnnxSettings,
+    Joined, OnnxExtractor, OnnxSettings, Siglip,
 };
 use crate::{Error, Runtime, checkpoint};
 
@@ -17,9 +17,9 @@ use crate::{Error, Runtime, checkpoint};
 #[serde(default)]
 #[non_exhaustive]
 pub struct ExtractorChoice {
-    /// By default what the model records, or without a model `mesh`.
+    /// By default what the model records, or without a model `mesh+siglip`.
     pub extractor: Option<Extractors>,
-    /// Its checkpoint or network. Of joined extractors, it is for the one that cannot do without, or else for DINOv2.
+    /// Its checkpoint or network. Of joined extractors, it is for the one that cannot do without, or else the largest.
     pub weights: Option<PathBuf>,
     /// EMOCA's or EmoNet's crop: by default the one that the model records, or else the authors'.
     pub crop: Option<Crop>,
@@ -38,14 +38,10 @@ pub struct ExtractorChoice {
 }
 
 impl ExtractorChoice {
-    /// The kinds that it comes to, for the features of this model or for a new dataset. `None` if none is chosen, and
-    /// the model records none of ours.
-    pub fn kinds(&self, model: Option<&Schema>) -> Option<Extractors> {
-        match (&self.extractor, model) {
-            (Some(chosen), _) => Some(chosen.clone()),
-            (None, None) => Some(Extractors(vec![ExtractorKind::default()])),
-            (None, Some(schema)) => Extractors::named(schema.extractor.as_ref()?),
-        }
+    /// The kinds that it comes to for the features of this model. `None` if none is chosen, and the model records none
+    /// of ours.
+    pub fn kinds(&self, model: &Schema) -> Option<Extractors> {
+        self.extractor.clone().or_else(|| Extractors::named(model.extractor.as_ref()?))
     }
 
     /// The names of the settings that are given, and have no effect on these kinds.
@@ -64,6 +60,12 @@ impl ExtractorChoice {
             ("input_deviation", self.input_deviation.is_some() && no_onnx),
             ("channels_last", self.channels_last && no_onnx),
         ])
+    }
+
+    /// Those of these kinds whose weights are not given, and so come from the cache if they have any.
+    pub fn cached_kinds(&self, kinds: &[ExtractorKind]) -> Vec<ExtractorKind> {
+        let given = self.weights.as_ref().and(taker_of_weights(kinds));
+        kinds.iter().copied().filter(|&kind| Some(kind) != given).collect()
     }
 
     /// Loads these kinds as one extractor. `recorded` is the name that a model or a dataset has for it, which
@@ -86,17 +88,11 @@ impl ExtractorChoice {
             );
             return Err(Error::Setup(cause));
         }
-        let takes_weights = kinds.iter().max_by_key(|&&kind| {
-            (
-                kind.needs_weights(),
-                kind == ExtractorKind::Dinov2,
-                kind == ExtractorKind::Blendshapes,
-            )
-        });
+        let takes_weights = taker_of_weights(kinds);
         let mut recorded_parts = recorded.into_iter().flat_map(|name| name.split('+'));
         let mut parts = Vec::new();
         for kind in kinds {
-            let weights = if Some(kind) == takes_weights { self.weights.as_deref() } else { None };
+            let weights = if Some(*kind) == takes_weights { self.weights.as_deref() } else { None };
             parts.push(self.load_part(*kind, weights, recorded_parts.next())?);
         }
         Ok(Box::new(Joined::new(parts)?))
@@ -149,6 +145,8 @@ impl ExtractorChoice {
             (ExtractorKind::Blendshapes, Some(path)) => Box::new(Blendshapes::load(path, runtime)?),
             (ExtractorKind::Dinov2, None) => Box::new(Dinov2::cached(runtime)?),
             (ExtractorKind::Dinov2, Some(path)) => Box::new(Dinov2::load(path, runtime)?),
+            (ExtractorKind::Siglip, None) => Box::new(Siglip::cached(runtime)?),
+            (ExtractorKind::Siglip, Some(path)) => Box::new(Siglip::load(path, runtime)?),
             (ExtractorKind::Mesh, Some(path)) => {
                 let cause = message!(
                     "the mesh extractor takes no weights; say whose they are with {}",
@@ -174,4 +172,13 @@ impl ExtractorChoice {
             channels_last: self.channels_last,
         }
     }
+}
+
+/// The one among joined extractors that a given file of weights is for.
+fn taker_of_weights(kinds: &[ExtractorKind]) -> Option<ExtractorKind> {
+    let by_size = [ExtractorKind::Blendshapes, ExtractorKind::Dinov2, ExtractorKind::Siglip];
+    kinds
+        .iter()
+        .copied()
+        .max_by_key(|kind| (kind.needs_weights(), by_size.iter().position(|own| own == kind)))
 }

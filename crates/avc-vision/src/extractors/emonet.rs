@@ -162,7 +162,7 @@ impl Extractor for EmoNet {
         let [values, output] = self.network.run(&pixels_of(crop, SIDE)?)?;
         match output[..] {
             [.., valence, arousal] if values.len() == EMBEDDING => {
-                Ok(Features { values, estimate: Some(Av { arousal, valence }) })
+                Ok(Features { values, estimate: Some(Av { arousal, valence }), unreadable: None })
             }
             _ => Err(Error::Network("its outputs have other sizes than EmoNet's".into())),
         }

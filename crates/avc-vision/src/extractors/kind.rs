@@ -3,11 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 /// One of the extractors that this crate has.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ExtractorKind {
     /// The built-in [`FaceModel`](crate::FaceModel).
-    #[default]
     Mesh,
     /// [`Emoca`](crate::Emoca), which reads DECA's checkpoints too.
     Emoca,
@@ -19,11 +18,14 @@ pub enum ExtractorKind {
     Blendshapes,
     /// [`Dinov2`](crate::Dinov2).
     Dinov2,
+    /// [`Siglip`](crate::Siglip).
+    Siglip,
 }
 
 /// DECA's checkpoints are read as EMOCA's.
-const NAMES: [(&str, ExtractorKind); 7] = [
+const NAMES: [(&str, ExtractorKind); 8] = [
     ("mesh", ExtractorKind::Mesh),
+    ("siglip", ExtractorKind::Siglip),
     ("emoca", ExtractorKind::Emoca),
     ("deca", ExtractorKind::Emoca),
     ("emonet", ExtractorKind::EmoNet),
@@ -42,6 +44,13 @@ impl ExtractorKind {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Extractors(pub Vec<ExtractorKind>);
+
+/// Those of the `general` model.
+impl Default for Extractors {
+    fn default() -> Self {
+        Self(vec![ExtractorKind::Mesh, ExtractorKind::Siglip])
+    }
+}
 
 impl Extractors {
     /// Reads a name in any letter case, with or without the hashes that a model records. `None` if a part is not ours.
@@ -66,8 +75,8 @@ impl TryFrom<String> for Extractors {
 
     fn try_from(name: String) -> Result<Self, Self::Error> {
         Self::named(&name).filter(|_| !name.contains(':')).ok_or(
-            "write mesh, blendshapes, dinov2, emoca, emonet or onnx, or several, as in \
-             blendshapes+dinov2",
+            "write mesh, siglip, blendshapes, dinov2, emoca, emonet or onnx, or several, as in \
+             mesh+siglip",
         )
     }
 }

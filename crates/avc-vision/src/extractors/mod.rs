@@ -10,11 +10,13 @@ mod face_model;
 mod joined;
 mod kind;
 mod onnx;
+mod positions;
+mod siglip;
 
 use avc_core::Av;
 use avc_features::Schema;
 
-use crate::{Error, Face, Image};
+use crate::{Error, Face, Image, Unreadable};
 pub use blendshapes::Blendshapes;
 pub use choice::ExtractorChoice;
 pub use crop::Crop;
@@ -25,6 +27,7 @@ pub use face_model::FaceModel;
 pub use joined::Joined;
 pub use kind::{ExtractorKind, Extractors};
 pub use onnx::{OnnxExtractor, OnnxSettings};
+pub use siglip::Siglip;
 
 /// What an extractor makes of one face.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,11 +37,13 @@ pub struct Features {
     pub values: Vec<f32>,
     /// The network's own arousal and valence, about in -1..1, if it has them.
     pub estimate: Option<Av>,
+    /// Why the values should not be used, if the extractor sees that.
+    pub unreadable: Option<Unreadable>,
 }
 
 impl From<Vec<f32>> for Features {
     fn from(values: Vec<f32>) -> Self {
-        Self { values, estimate: None }
+        Self { values, estimate: None, unreadable: None }
     }
 }
 
@@ -46,7 +51,12 @@ impl Features {
     /// One after another, with the first estimate among them.
     pub(crate) fn joined(parts: Vec<Self>) -> Self {
         let estimate = parts.iter().find_map(|part| part.estimate);
-        Self { values: parts.into_iter().flat_map(|part| part.values).collect(), estimate }
+        let unreadable = parts.iter().find_map(|part| part.unreadable);
+        Self {
+            values: parts.into_iter().flat_map(|part| part.values).collect(),
+            estimate,
+            unreadable,
+        }
     }
 }
 
@@ -65,6 +75,29 @@ fn pixels_of(planes: &[f32], side: usize) -> Result<Vec<f32>, Error> {
     let colours = |pixel: usize| [planes[pixel], planes[area + pixel], planes[2 * area + pixel]];
     let pixels: Vec<[f32; 3]> = (0..area).map(colours).collect();
     Ok(pixels.into_flattened())
+}
+
+/// One face in one frame of a video.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Moment<'a> {
+    /// In seconds.
+    pub time: f64,
+    /// The frame.
+    pub image: &'a Image,
+    /// The face.
+    pub face: &'a Face,
+    /// The number of faces in the frame.
+    pub faces: usize,
+}
+
+/// Gives one face's features through a video, for an extractor that remembers earlier frames.
+pub trait Follower: Send {
+    /// The features in the next frame that shows the face.
+    ///
+    /// # Errors
+    /// If the network fails.
+    fn features(&mut self, moment: Moment) -> Result<Features, Error>;
 }
 
 /// Turns a face into features, in two stages.
@@ -88,6 +121,12 @@ pub trait Extractor: Send + Sync {
     /// Whether it takes tens of milliseconds. Joined with a faster one, it then [runs less often](crate::FaceStream).
     fn is_slow(&self) -> bool {
         false
+    }
+
+    /// What takes its place for one face in a video, if it does not treat each frame alone. Faces that appear together
+    /// have another `turn` each.
+    fn follower(&self, _turn: u64) -> Option<Box<dyn Follower>> {
+        None
     }
 
     /// The input for a face: for an image network, the crop as three planes of RGB in 0..1.

@@ -1,15 +1,20 @@
+use avc_core::ndarray::aview1;
+
 use super::{Bounds, pose};
 use crate::input::Region;
 
 /// The outer corners of the right and the left eye.
 pub(crate) const EYE_CORNERS: [usize; 2] = [33, 263];
 
+/// The middle of the inner edge of the upper and of the lower lip.
+const LIPS: [usize; 2] = [13, 14];
+
 /// A face with Face Mesh's 468 landmarks.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Face {
     pub(super) landmarks: Vec<[f32; 3]>,
     /// Face Mesh's confidence that it saw a face.
-    pub(super) presence: f32,
+    pub(crate) presence_logit: f32,
     /// BlazeFace's confidence, when it last looked.
     pub(super) detector_score: f32,
     /// In a still image, where the short-range detector saw it.
@@ -41,7 +46,7 @@ impl Face {
     /// How surely it is a face, in 0..1: the lower of BlazeFace's and Face Mesh's scores. In a video,
     /// BlazeFace's is that of its latest search, and 0 if only the tracking still sees the face.
     pub fn detection_score(&self) -> f32 {
-        self.detector_score.min(self.presence)
+        self.detector_score.min(1.0 / (1.0 + (-self.presence_logit).exp()))
     }
 
     /// The head's rotation from frontal, with x to the right, y down and z away from the camera.
@@ -54,6 +59,30 @@ impl Face {
     /// its [`rotation`](Self::rotation).
     pub fn head_angle(&self) -> f32 {
         self.rotation()[2][2].clamp(-1.0, 1.0).acos().to_degrees()
+    }
+
+    /// The gap between the lips, in distances between the eyes' outer corners.
+    pub(crate) fn mouth_opening(&self) -> f32 {
+        let distance = |ends: [usize; 2]| {
+            let [one, other] = ends.map(|end| aview1(&self.landmarks[end]));
+            (&one - &other).pow2().sum().sqrt()
+        };
+        distance(LIPS) / distance(EYE_CORNERS)
+    }
+
+    /// The square about the face in which its eyes are level, of `factor` times the face's longer side.
+    pub(crate) fn upright_square(&self, factor: f32) -> Region {
+        let angle = self.region().angle;
+        let (sin, cos) = angle.sin_cos();
+        let upright = Bounds::around(
+            self.landmarks.iter().map(|&[x, y, _]| [cos * x + sin * y, cos * y - sin * x]),
+        );
+        let [x, y] = upright.centre();
+        Region {
+            centre: [cos * x - sin * y, sin * x + cos * y],
+            side: factor * upright.width.max(upright.height),
+            angle,
+        }
     }
 
     /// Where MediaPipe's `FaceLandmarker` looks: at the detection in a still image, and around the landmarks in a video.

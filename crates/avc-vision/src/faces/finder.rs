@@ -1,3 +1,4 @@
+use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use avc_jobs::{message, setting};
@@ -22,6 +23,16 @@ const USUAL_TILE: f32 = 0.4;
 const FACES_ACROSS_A_TILE: f32 = 11.0;
 /// A face of fewer pixels has no readable landmarks.
 const SMALLEST_FACE: u32 = 16;
+
+// A face is set upright if BlazeFace's score then has a clear lead, with Face Mesh's logit added to it. Where the
+// turned score is not even close, Face Mesh is not asked.
+const CLEAR_LEAD: f32 = 0.03;
+const SCORE_OF_A_LOGIT: f32 = 0.01;
+const CLOSE_SCORES: f32 = 0.15;
+const LEAST_UPRIGHT_SCORE: f32 = 0.7;
+
+const MOST_PASSES: usize = 4;
+const LEVEL_RADIANS: f32 = 0.05;
 
 /// Whether this box shows another face than each of the `others`.
 pub(super) fn is_apart(bounds: Bounds, others: &[Bounds]) -> bool {
@@ -100,7 +111,10 @@ impl FaceFinder {
         let findings = on_network_threads(|| self.detect(image, true))?;
         let mut faces = on_network_threads(|| self.newcomers(image, &findings, &[]))?;
         for face in &mut faces {
-            face.close_up = at_face(&findings.close_ups, face).next().map(Detection::region);
+            let close_up = at_face(&findings.close_ups, face).next().map(Detection::region);
+            // A face that was set upright is not where the detector took it to be.
+            face.close_up =
+                close_up.filter(|region| (region.angle - face.region().angle).cos() > 0.8);
         }
         faces.sort_by(|a, b| b.size().total_cmp(&a.size()));
         Ok(faces)
@@ -159,8 +173,7 @@ impl FaceFinder {
         sides
     }
 
-    /// The detected faces that are not among `known`. A second pass crops each as tracking does, so
-    /// that its landmarks do not depend on the detector.
+    /// The detected faces that are not among `known`.
     pub(super) fn newcomers(
         &self,
         image: &Image,
@@ -173,8 +186,7 @@ impl FaceFinder {
             if !is_apart(detection.bounds, &taken) {
                 continue;
             }
-            let Some(rough) = self.landmarks(image, detection)? else { continue };
-            let mut face = self.follow(image, &rough)?.unwrap_or(rough);
+            let Some(mut face) = self.face_at(image, detection)? else { continue };
             if is_apart(face.bounds(), &taken) {
                 face.detector_score = detection.score.max(findings.score_of(&face));
                 taken.push(face.bounds());
@@ -182,6 +194,49 @@ impl FaceFinder {
             }
         }
         Ok(faces)
+    }
+
+    /// The face at a detection, if Face Mesh sees one. BlazeFace also finds faces that lie on their side or upside
+    /// down, but may take them for upright ones. Both networks are far surer of them the right way up.
+    fn face_at(&self, image: &Image, detection: &Detection) -> Result<Option<Face>, Error> {
+        let seen_at = |quarters: u8| -> Result<Option<Detection>, Error> {
+            let square =
+                Region { angle: f32::from(quarters) * FRAC_PI_2, ..detection.bounds.square(2.5) };
+            let faces = self.short_range.scan(image, square)?.faces;
+            Ok(faces
+                .into_iter()
+                .find(|face| face.bounds.distance(detection.bounds) <= 2.0 * SAME_FACE))
+        };
+        let seen: Vec<Option<Detection>> =
+            (0..4).into_par_iter().map(seen_at).collect::<Result<_, _>>()?;
+        let as_found = self.settled(image, detection)?;
+        let upright_score = seen[0].map_or(0.0, |upright| upright.score).max(LEAST_UPRIGHT_SCORE);
+        let best_turned = seen[1..].iter().flatten().max_by(|a, b| a.score.total_cmp(&b.score));
+        let Some(turned) = best_turned.filter(|turned| turned.score > upright_score - CLOSE_SCORES)
+        else {
+            return Ok(as_found);
+        };
+        let Some(set_upright) = self.settled(image, turned)? else { return Ok(as_found) };
+        let presence_as_found = as_found.as_ref().map_or(0.0, |face| face.presence_logit);
+        let lead = turned.score - upright_score
+            + SCORE_OF_A_LOGIT * (set_upright.presence_logit - presence_as_found);
+        Ok(if lead > CLEAR_LEAD { Some(set_upright) } else { as_found })
+    }
+
+    /// Further passes crop the face as tracking does, until it stays level. So its landmarks do not depend on the
+    /// detector.
+    fn settled(&self, image: &Image, detection: &Detection) -> Result<Option<Face>, Error> {
+        let Some(mut face) = self.landmarks(image, detection)? else { return Ok(None) };
+        for _ in 0..MOST_PASSES {
+            let Some(closer) = self.follow(image, &face)? else { break };
+            let is_level =
+                (closer.region().angle - face.region().angle).cos() > LEVEL_RADIANS.cos();
+            face = closer;
+            if is_level {
+                break;
+            }
+        }
+        Ok(Some(face))
     }
 
     /// The face where this one was.
@@ -203,7 +258,7 @@ impl FaceFinder {
         };
         Ok((presence[0] > 0.0).then(|| Face {
             landmarks: points.as_chunks().0.iter().map(landmark).collect(),
-            presence: 1.0 / (1.0 + (-presence[0]).exp()),
+            presence_logit: presence[0],
             detector_score,
             close_up: None,
         }))

@@ -6,6 +6,7 @@ mod face;
 mod finder;
 pub(crate) mod pose;
 mod tracker;
+mod unreadable;
 
 pub use blazeface::{BlazeFace, Detection, DetectorRange};
 pub use bounds::Bounds;
@@ -14,3 +15,4 @@ pub use face::Face;
 pub use finder::FaceFinder;
 pub use tracker::Tracker;
 pub(crate) use tracker::{MEMORY, REACH};
+pub use unreadable::Unreadable;

@@ -30,6 +30,20 @@ pub enum Runtime {
 static POOL: LazyLock<Arc<ThreadPool>> =
     LazyLock::new(|| Arc::new(ThreadPool::with_num_threads(rayon::current_num_threads())));
 
+/// As many again, for work that no frame waits for yet. On the others, it would keep the frames waiting.
+static BACKGROUND: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
+    let threads = POOL.run(rayon::current_num_threads);
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()
+});
+
+/// Starts `work`, and does not wait for it.
+pub(crate) fn in_the_background(work: impl FnOnce() + Send + 'static) {
+    match &*BACKGROUND {
+        Some(pool) => pool.spawn(work),
+        None => work(),
+    }
+}
+
 /// Called on loading, since the first run may be inside a worker's small pool.
 fn start_threads() {
     LazyLock::force(&POOL);
@@ -69,7 +83,7 @@ impl Network {
     }
 
     /// Runs it on the calling thread's pool, which suits a network of a millisecond.
-    fn run_here(&self, values: &[f32]) -> Result<Vec<Vec<f32>>, Error> {
+    pub(crate) fn run_here(&self, values: &[f32]) -> Result<Vec<Vec<f32>>, Error> {
         match self {
             Self::Kernels(network) => network.run(values).map_err(failed),
             Self::Onnx { model, input, outputs } => model.run(input, values, *outputs),

@@ -23,7 +23,7 @@ const CLEAR_ANGLE: f32 = 35.0;
 const CLEAR_SIZE: f32 = 40.0;
 /// A look that changes past recognition within about these seconds is somebody else's.
 const SUDDEN: f64 = 0.3;
-/// With nobody around to slip to, only a cut changes the person. That takes a frame, and a grimace takes several.
+/// With nobody near to slip to, only a cut changes the person. That takes a frame, and a grimace takes several.
 const SUDDEN_WHEN_ALONE: f64 = 0.0;
 
 /// Landmarks trail a head that is tossed about. So its look may jump by this many times its usual step from one frame
@@ -80,8 +80,8 @@ pub(crate) struct People {
     history: Option<Vec<Tracklet>>,
     tracklets: usize,
     frames: usize,
-    /// When several faces were last in view.
-    last_shared: Option<f64>,
+    /// When each of the tracker's ids was last near another face, if that was lately.
+    last_crowded: BTreeMap<u64, f64>,
     first_time: f64,
     time: f64,
 }
@@ -107,16 +107,16 @@ impl People {
         let boxes: BTreeMap<u64, Bounds> =
             faces.iter().map(|(id, face)| (*id, face.bounds())).collect();
         let upheavals = self.arrivals_and_departures(&boxes);
-        if faces.len() > 1 {
-            self.last_shared = Some(time);
-        }
-        let is_alone = self.last_shared.is_none_or(|shared| time - shared > MEMORY);
-        let sudden = if is_alone { SUDDEN_WHEN_ALONE } else { SUDDEN };
+        self.last_crowded.retain(|_, crowded| time - *crowded <= MEMORY);
+        self.last_crowded
+            .extend(boxes.keys().filter(|&&id| is_crowded(id, &boxes)).map(|&id| (id, time)));
         let mut earlier = std::mem::take(&mut self.present);
         for (id, face) in faces {
             let position = Position { frame: self.frames, time, bounds: boxes[id] };
             let look = Appearance::of(image, face);
             let sighting = Sighting { position, look, view: view(image, *id, face, &boxes) };
+            let is_alone = !self.last_crowded.contains_key(id);
+            let sudden = if is_alone { SUDDEN_WHEN_ALONE } else { SUDDEN };
             let is_disturbed = upheavals.iter().any(|&other| is_near(other, position.bounds));
             let goes_on = earlier.get(id).is_some_and(|present| {
                 !is_disturbed && present.goes_on_with(&sighting.look, is_alone)
@@ -178,17 +178,45 @@ fn is_near(one: Bounds, other: Bounds) -> bool {
     one.distance(other) <= REACH
 }
 
+fn is_crowded(id: u64, boxes: &BTreeMap<u64, Bounds>) -> bool {
+    boxes.iter().any(|(other, &bounds)| *other != id && is_near(bounds, boxes[&id]))
+}
+
 fn view(image: &Image, id: u64, face: &Face, boxes: &BTreeMap<u64, Bounds>) -> View {
     let own = boxes[&id];
-    let is_crowded = boxes.iter().any(|(other, &bounds)| *other != id && is_near(bounds, own));
+
     let is_inside = own.x.min(own.y) >= 0.0
         && own.x + own.width <= image.width() as f32
         && own.y + own.height <= image.height() as f32;
-    if is_crowded || !is_inside {
+    if is_crowded(id, boxes) || !is_inside {
         View::Covered
     } else if face.head_angle() > CLEAR_ANGLE || own.size() < CLEAR_SIZE {
         View::Poor
     } else {
         View::Clear
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn after_looks(looks: [f32; 8]) -> Present {
+        let sighting = |frame: usize| {
+            let position = Position { frame, time: frame as f64 / 25.0, bounds: Bounds::NAN };
+            Sighting { position, look: Appearance::at(looks[frame]), view: View::Clear }
+        };
+        (1..8).fold(People::default().begin(sighting(0)), |present, frame| {
+            present.extended(sighting(frame), 0.0)
+        })
+    }
+
+    #[test]
+    fn a_jump_is_a_jolt_in_a_lively_face_and_a_cut_in_a_still_one() {
+        let jump = Appearance::at(1.5);
+        let lively = after_looks([0.5, 0.0, 0.5, 0.0, 0.5, 0.0, 0.5, 0.0]);
+        assert!(lively.goes_on_with(&jump, true));
+        assert!(!lively.goes_on_with(&jump, false), "beside others, the tracker may have slipped");
+        assert!(!after_looks([0.0; 8]).goes_on_with(&jump, true));
     }
 }

@@ -15,7 +15,7 @@ use super::main_person::{main_person, nobody_in, other_faces};
 use super::{LEADING, Recording, row};
 use crate::drawing::{Portrait, contact_sheet};
 use crate::people::Grouping;
-use crate::{Error, FaceStream, Frames, Image, Media};
+use crate::{Error, FaceStream, Frames, Image, Media, Unreadable};
 
 /// How a [`GroupRecording`] tells its people apart. Start from the default and set fields.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +39,7 @@ struct Stored {
     frame: usize,
     row: usize,
     face_size: f32,
+    unreadable: Option<Unreadable>,
 }
 
 /// The faces of a tracklet or of a person, in the order of their frames.
@@ -89,7 +90,12 @@ impl GroupRecording {
                     file.write_all(&value.to_ne_bytes()).map_err(in_temporary_file)?;
                 }
                 let seen = tracklets.entry(face.tracklet).or_default();
-                seen.rows.push(Stored { frame, row: rows_written, face_size: face.face.size() });
+                seen.rows.push(Stored {
+                    frame,
+                    row: rows_written,
+                    face_size: face.face.size(),
+                    unreadable: face.features.as_ref().err().copied(),
+                });
                 rows_written += 1;
                 let is_outdone = |kept: &Portrait| kept.is_outdone_by(face);
                 if settings.keeps_portraits && seen.portrait.as_ref().is_none_or(is_outdone) {
@@ -137,6 +143,11 @@ impl GroupRecording {
     /// Whether this person is in any of these frames.
     pub fn shows(&self, person: usize, frames: Range<usize>) -> bool {
         !rows_within(&self.people, person, frames).is_empty()
+    }
+
+    /// Why this person's face has no features in a frame that shows it.
+    pub fn unreadable(&self, person: usize, frame: usize) -> Option<Unreadable> {
+        rows_within(&self.people, person, frame..frame + 1).first()?.unreadable
     }
 
     /// One person in those of these frames that there are.

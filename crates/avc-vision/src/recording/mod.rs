@@ -197,7 +197,7 @@ fn row(time: f64, face: Option<&TrackedFace>, width: usize) -> Vec<f32> {
     row[Y] = bounds.y;
     row[WIDTH] = bounds.width;
     row[HEIGHT] = bounds.height;
-    if let Some(features) = &face.features {
+    if let Ok(features) = &face.features {
         let estimate = features.estimate.unwrap_or(Av::NAN);
         row[OWN_AROUSAL] = estimate.arousal;
         row[OWN_VALENCE] = estimate.valence;

@@ -11,8 +11,11 @@ use rayon::prelude::*;
 
 use crate::network::on_network_threads;
 use crate::people::{Grouping, Identity, People};
-use crate::{Error, Extractor, Face, FaceFinder, Features, Image, Tracker};
+use crate::{Error, Extractor, Face, FaceFinder, Features, Image, Moment, Tracker, Unreadable};
 use reuse::{Extracted, Recent};
+
+/// With fewer pixels than this, the estimates of a face drift from those at full size.
+const SMALLEST_READABLE: f32 = 30.0;
 
 /// One face in one picture.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,8 +28,8 @@ pub struct TrackedFace {
     pub face: Face,
     /// Degrees between its direction and the camera's axis.
     pub head_angle: f32,
-    /// The extractor's features; `None` if the head is turned too far.
-    pub features: Option<Features>,
+    /// The extractor's features, or why the face cannot be read.
+    pub features: Result<Features, Unreadable>,
     /// The [`Tracker`]'s id.
     id: u64,
     /// The number of its unbroken stretch. In a still image, its rank from the left.
@@ -35,7 +38,14 @@ pub struct TrackedFace {
 
 impl TrackedFace {
     fn new((id, face): (u64, Face), Identity { person, tracklet }: Identity) -> Self {
-        Self { person, head_angle: face.head_angle(), face, features: None, id, tracklet }
+        Self {
+            person,
+            head_angle: face.head_angle(),
+            face,
+            features: Err(Unreadable::Unusable),
+            id,
+            tracklet,
+        }
     }
 }
 
@@ -61,7 +71,7 @@ pub struct FaceStream {
     max_angle: Option<f32>,
     tracker: Tracker,
     people: People,
-    /// The latest features of each tracklet that had some in the picture before.
+    /// What the extractor remembers of each tracklet in view.
     recent: HashMap<usize, Recent>,
     times: StreamTimes,
 }
@@ -141,40 +151,60 @@ impl FaceStream {
         image: &Image,
     ) -> Result<Vec<TrackedFace>, Error> {
         let start = Instant::now();
-        let is_usable =
-            |face: &&mut TrackedFace| self.max_angle.is_none_or(|limit| face.head_angle <= limit);
-        let usable: Vec<&mut TrackedFace> = faces.iter_mut().filter(is_usable).collect();
         let extractor = &*self.extractor;
-        let extracted: Result<Vec<Extracted>, Error> = match time {
-            Some(time) if reuse::has_slow_and_fast_parts(extractor) => {
-                let extract = |tracked: &&mut TrackedFace| {
-                    let earlier = self.recent.get(&tracked.tracklet);
-                    reuse::reusing_slow_parts(extractor, image, tracked, time, earlier)
+        let count = faces.len();
+        let mut memories: Vec<Recent> = faces
+            .iter()
+            .map(|tracked| {
+                self.recent
+                    .remove(&tracked.tracklet)
+                    .unwrap_or_else(|| Recent::new(extractor, tracked.id))
+            })
+            .collect();
+        let max_angle = self.max_angle;
+        let describe =
+            |(tracked, recent): (&mut TrackedFace, &mut Recent)| -> Result<Duration, Error> {
+                let face = &tracked.face;
+                if let Some(reason) = plainly_unreadable(tracked, max_angle) {
+                    tracked.features = Err(reason);
+                    return Ok(Duration::ZERO);
+                }
+                let Extracted { features, cropping } = match time {
+                    Some(time) => {
+                        recent.extract(extractor, Moment { time, image, face, faces: count })?
+                    }
+                    None => reuse::in_stages(extractor, image, face)?,
                 };
-                on_network_threads(|| usable.par_iter().map(extract).collect())
-            }
-            _ => usable.iter().map(|own| reuse::in_stages(extractor, image, &own.face)).collect(),
-        };
-
-        self.recent.clear();
-        let mut cropping = Duration::ZERO;
-        for (tracked, extracted) in usable.into_iter().zip(extracted?) {
-            let found = extracted.features.values.len();
-            let width = extractor.width();
-            if found != width {
-                return Err(Error::Network(format!(
-                    "it gave {found} features, and not its width of {width}"
-                )));
-            }
-            cropping += extracted.cropping;
-            tracked.features = Some(extracted.features);
-            if let Some(recent) = extracted.recent {
-                self.recent.insert(tracked.tracklet, recent);
-            }
-        }
+                let found = features.values.len();
+                let width = extractor.width();
+                if found != width {
+                    return Err(Error::Network(format!(
+                        "it gave {found} features, and not its width of {width}"
+                    )));
+                }
+                tracked.features = match features.unreadable {
+                    Some(reason) => Err(reason),
+                    None => Ok(features),
+                };
+                Ok(cropping)
+            };
+        let cropping: Result<Duration, Error> =
+            on_network_threads(|| faces.par_iter_mut().zip(&mut memories).map(describe).sum());
+        let cropping = cropping?;
+        self.recent = faces.iter().map(|tracked| tracked.tracklet).zip(memories).collect();
         self.times.crop += cropping;
         self.times.features += start.elapsed().saturating_sub(cropping);
         Ok(faces)
+    }
+}
+
+fn plainly_unreadable(tracked: &TrackedFace, max_angle: Option<f32>) -> Option<Unreadable> {
+    if tracked.face.size() < SMALLEST_READABLE {
+        Some(Unreadable::TooSmall)
+    } else if max_angle.is_some_and(|limit| tracked.head_angle > limit) {
+        Some(Unreadable::TurnedAway)
+    } else {
+        None
     }
 }
 

@@ -1,33 +1,19 @@
-//! One person's features, with those of slow extractors reused for a few frames.
+//! One person's features in a video, where slow extractors do not run on every frame.
 
 use std::time::{Duration, Instant};
 
-use super::TrackedFace;
+use crate::extractors::{Follower, Moment};
 use crate::{Error, Extractor, Face, Features, Image};
 
-/// A slow part runs in one of this many frames, and sooner if its features are this many seconds old.
+/// Beside a fast part, a slow one runs in one of this many frames, and sooner if its features are this many
+/// seconds old.
 const FRAMES: u64 = 6;
 const MOST_AGE: f64 = 0.5;
-
-/// What the parts of a joined extractor last gave for one person.
-#[derive(Debug)]
-pub(super) struct Recent {
-    parts: Vec<Features>,
-    /// When the slow parts last ran, and the frames since.
-    time: f64,
-    frames: u64,
-}
 
 /// Features, and how long their inputs took to crop.
 pub(super) struct Extracted {
     pub(super) features: Features,
     pub(super) cropping: Duration,
-    pub(super) recent: Option<Recent>,
-}
-
-pub(super) fn has_slow_and_fast_parts(extractor: &dyn Extractor) -> bool {
-    let slow = extractor.joined_parts().iter().filter(|part| part.is_slow()).count();
-    0 < slow && slow < extractor.joined_parts().len()
 }
 
 pub(super) fn in_stages(
@@ -38,36 +24,77 @@ pub(super) fn in_stages(
     let start = Instant::now();
     let crop = extractor.crop(image, face);
     let cropping = start.elapsed();
-    Ok(Extracted { features: extractor.features(&crop)?, cropping, recent: None })
+    Ok(Extracted { features: extractor.features(&crop)?, cropping })
 }
 
-pub(super) fn reusing_slow_parts(
-    extractor: &dyn Extractor,
-    image: &Image,
-    tracked: &TrackedFace,
-    time: f64,
-    earlier: Option<&Recent>,
-) -> Result<Extracted, Error> {
-    let fresh = earlier.filter(|earlier| earlier.frames < FRAMES && time - earlier.time < MOST_AGE);
-    let mut parts = Vec::new();
-    let mut cropping = Duration::ZERO;
-    for (place, part) in extractor.joined_parts().iter().enumerate() {
-        if let Some(fresh) = fresh
-            && part.is_slow()
-        {
-            parts.push(fresh.parts[place].clone());
-        } else {
-            let extracted = in_stages(&**part, image, &tracked.face)?;
-            cropping += extracted.cropping;
-            parts.push(extracted.features);
-        }
+/// How one part of an extractor is run for one person.
+enum Part {
+    EveryFrame,
+    Reused {
+        /// Its latest features, and their time.
+        latest: Option<(Features, f64)>,
+        /// The frames since then.
+        frames: u64,
+    },
+    Followed(Box<dyn Follower>),
+}
+
+/// What each part of an extractor remembers of one person.
+pub(super) struct Recent(Vec<Part>);
+
+fn parts_of(extractor: &dyn Extractor) -> Vec<&dyn Extractor> {
+    match extractor.joined_parts() {
+        [] => vec![extractor],
+        parts => parts.iter().map(|part| &**part).collect(),
     }
-    let features = Features::joined(parts.clone());
-    let recent = match (fresh, earlier) {
-        (Some(fresh), _) => Recent { parts, time: fresh.time, frames: fresh.frames + 1 },
-        (None, Some(_)) => Recent { parts, time, frames: 1 },
-        // People who appear together then take turns, so that no frame waits for all of them.
-        (None, None) => Recent { parts, time, frames: 1 + tracked.id % FRAMES },
-    };
-    Ok(Extracted { features, cropping, recent: Some(recent) })
+}
+
+impl Recent {
+    /// People who appear together have another `turn` each, so that no frame waits for all of them.
+    pub(super) fn new(extractor: &dyn Extractor, turn: u64) -> Self {
+        let parts = parts_of(extractor);
+        let has_fast_part = parts.iter().any(|part| !part.is_slow());
+        let way_of = |part: &&dyn Extractor| match part.follower(turn) {
+            Some(follower) => Part::Followed(follower),
+            None if part.is_slow() && has_fast_part => {
+                Part::Reused { latest: None, frames: turn % FRAMES }
+            }
+            None => Part::EveryFrame,
+        };
+        Self(parts.iter().map(way_of).collect())
+    }
+
+    pub(super) fn extract(
+        &mut self,
+        extractor: &dyn Extractor,
+        moment: Moment,
+    ) -> Result<Extracted, Error> {
+        let mut cropping = Duration::ZERO;
+        let mut run = |part: &dyn Extractor| -> Result<Features, Error> {
+            let extracted = in_stages(part, moment.image, moment.face)?;
+            cropping += extracted.cropping;
+            Ok(extracted.features)
+        };
+        let mut features = Vec::new();
+        for (part, way) in parts_of(extractor).into_iter().zip(&mut self.0) {
+            features.push(match way {
+                Part::EveryFrame => run(part)?,
+                Part::Followed(follower) => follower.features(moment)?,
+                Part::Reused { latest, frames } => {
+                    if latest
+                        .take_if(|(_, time)| *frames >= FRAMES || moment.time - *time >= MOST_AGE)
+                        .is_some()
+                    {
+                        *frames = 0;
+                    }
+                    *frames += 1;
+                    match latest {
+                        Some((features, _)) => features.clone(),
+                        None => latest.insert((run(part)?, moment.time)).0.clone(),
+                    }
+                }
+            });
+        }
+        Ok(Extracted { features: Features::joined(features), cropping })
+    }
 }

@@ -2,18 +2,20 @@
 
 #[cfg(feature = "download")]
 mod download;
+#[cfg(feature = "download")]
+mod hosted;
 mod wheel;
 
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use avc_features::list_folder;
-use avc_jobs::{Call, FileError, hex, message, write_atomically};
+use avc_jobs::{Call, FileError, hex, message, sha256_of, write_atomically};
 use sha2::{Digest, Sha256};
 
 use crate::Error;
 #[cfg(feature = "download")]
-pub use download::{DownloadProgress, SetupSettings, setup_all};
+pub use download::{SetupSettings, fetch_missing, setup_all};
 pub use wheel::setup;
 
 const MOST_BYTES: u64 = 4 << 30;
@@ -51,6 +53,12 @@ pub(crate) const DINOV2: OpenModel = OpenModel {
     sha256: "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
     getter: Call::SetupAll,
 };
+/// The published file without the network for text.
+pub(crate) const SIGLIP: OpenModel = OpenModel {
+    name: "siglip-base-vision.weights",
+    sha256: "7a3f735ec6fbcd13e8692385668ca17ef1c64852245c14b629e357adb95e598a",
+    getter: Call::Setup,
+};
 /// What the weights are called in a Hugging Face repository.
 pub(crate) const HUB_FILE: &str = "model.safetensors";
 
@@ -81,6 +89,18 @@ pub(crate) fn find_in(folder: &Path, wanted: &dyn Fn(&Path) -> bool) -> Vec<Path
     found
 }
 
+/// The file at `path`, or a folder's file that has this model's name or that of a Hugging Face repository's weights.
+pub(crate) fn hub_file_at(path: &Path, model: OpenModel) -> Result<PathBuf, Error> {
+    if !path.is_dir() {
+        return Ok(path.to_owned());
+    }
+    let is_weights = |file: &Path| file.ends_with(HUB_FILE) || file.ends_with(model.name);
+    find_in(path, &is_weights)
+        .into_iter()
+        .next()
+        .ok_or_else(|| Error::weights(path, format!("it has no {HUB_FILE}")))
+}
+
 fn cache() -> Result<PathBuf, Error> {
     if let Some(folder) = std::env::var_os("AVC_HOME") {
         return Ok(folder.into());
@@ -93,7 +113,7 @@ fn cache() -> Result<PathBuf, Error> {
 }
 
 impl OpenModel {
-    pub(crate) fn cached(self) -> Result<Vec<u8>, Error> {
+    pub(crate) fn cached_path(self) -> Result<PathBuf, Error> {
         let path = cache()?.join(self.name);
         if !path.exists() {
             return Err(Error::Setup(message!(
@@ -102,7 +122,17 @@ impl OpenModel {
                 self.getter
             )));
         }
+        Ok(path)
+    }
+
+    pub(crate) fn cached(self) -> Result<Vec<u8>, Error> {
+        let path = self.cached_path()?;
         self.checked(&path, read(&path)?, message!("run {} again", self.getter))
+    }
+
+    /// Whether the cache has it, with the right hash.
+    fn is_whole(self) -> bool {
+        self.cached_path().is_ok_and(|path| sha256_of(&path).is_ok_and(|hash| hash == self.sha256))
     }
 
     pub(crate) fn checked(

@@ -9,7 +9,9 @@ use super::{FULL_RANGE, MESH, OpenModel, SHORT_RANGE, cache, find_in, read, unzi
 use crate::Error;
 
 /// Later releases ship no models.
-const PACKAGE: &str = "mediapipe==0.10.21";
+pub(super) const PACKAGE: &str = "mediapipe==0.10.21";
+#[cfg(feature = "download")]
+pub(super) const PACKAGE_BYTES: u64 = 35_622_638;
 pub(super) const IN_WHEEL: [OpenModel; 3] = [SHORT_RANGE, FULL_RANGE, MESH];
 
 pub(super) fn is_wheel(path: &Path) -> bool {
@@ -50,7 +52,7 @@ impl OpenModel {
 pub fn setup(source: Option<&Path>) -> Result<PathBuf, Error> {
     let cache = cache()?;
     let Some(source) = source else {
-        if IN_WHEEL.iter().all(|model| model.cached().is_ok()) {
+        if IN_WHEEL.iter().all(|model| model.is_whole()) {
             return Ok(cache);
         }
         let downloads = tempfile::tempdir().map_err(FileError::at(&std::env::temp_dir()))?;

@@ -1,6 +1,6 @@
-//! Blendshapes against MediaPipe, and DINOv2 against transformers.
+//! Blendshapes against MediaPipe, and DINOv2 and SigLIP against transformers.
 
-use avc_vision::{Blendshapes, Dinov2, Extractor, Image, Runtime};
+use avc_vision::{Blendshapes, Dinov2, Extractor, Image, Runtime, Siglip};
 use serde_json::Value;
 
 use crate::{assert_refused, finder, json_fixture, largest_gap, runtimes, shared};
@@ -48,6 +48,25 @@ fn dinov2_is_within_a_thousandth_of_transformers() {
 }
 
 #[test]
+#[ignore = "needs the face models"]
+fn siglip_is_within_a_thousandth_of_transformers() {
+    let pattern = |index: usize| ((index % 160) * (index / 160) / 7 % 256) as f32 / 255.0;
+    let crop: Vec<f32> = (0..160 * 160).map(pattern).collect();
+    for runtime in runtimes() {
+        let extractor = Siglip::cached(runtime).unwrap();
+        let features = extractor.features(&crop).unwrap().values;
+        assert_eq!(features.len(), extractor.feature_names().len());
+        let gap = largest_gap(
+            &features[features.len() - 768..],
+            &json_fixture::<Vec<f32>>("siglip.json"),
+        );
+        println!("{runtime:?}: {gap}");
+        assert!(gap < 1e-3, "{gap}");
+        assert_refused(extractor.features(&[0.0; 4]), "not 4");
+    }
+}
+
+#[test]
 fn other_weights_are_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
     let runtime = Runtime::default();
@@ -55,7 +74,9 @@ fn other_weights_are_refused_by_name() {
     let file = folder.path().join("model.safetensors");
     std::fs::write(&file, "<html>").unwrap();
     assert_refused(Dinov2::load(folder.path(), runtime), "model.safetensors: it is cut off");
+    assert_refused(Siglip::load(&file, runtime), "model.safetensors: it is cut off");
     assert_refused(Blendshapes::load(&file, runtime), "its SHA-256 is wrong");
     std::fs::write(&file, b"\x02\0\0\0\0\0\0\0{}").unwrap();
     assert_refused(Dinov2::load(&file, runtime), "no tensor `embeddings.cls_token`");
+    assert_refused(Siglip::load(&file, runtime), "no tensor `vision_model.embeddings");
 }

@@ -1,5 +1,6 @@
 //! The HRI-AVC paper's attention over a bag of frames.
 
+mod linear;
 pub(super) mod onnx;
 pub(super) mod twin;
 

@@ -11,7 +11,7 @@ use crate::checkpoint::Checkpoint;
 use crate::faces::EYE_CORNERS;
 use crate::input::Region;
 use crate::network::Network;
-use crate::weights::{self, DINOV2, HUB_FILE};
+use crate::weights::{self, DINOV2};
 use crate::{Error, Face, Image, Runtime};
 
 /// Patches along a side of the crop, and pixels along a side of a patch.
@@ -67,14 +67,8 @@ impl Dinov2 {
     /// # Errors
     /// If it cannot be read, or is another network.
     pub fn load(path: &Path, runtime: Runtime) -> Result<Self, Error> {
-        if !path.is_dir() {
-            return Self::of_file(path, weights::read(path)?, runtime);
-        }
-        let is_weights = |file: &Path| file.ends_with(HUB_FILE) || file.ends_with(DINOV2.name);
-        match weights::find_in(path, &is_weights).first() {
-            Some(file) => Self::of_file(file, weights::read(file)?, runtime),
-            None => Err(Error::weights(path, format!("it has no {HUB_FILE}"))),
-        }
+        let file = weights::hub_file_at(path, DINOV2)?;
+        Self::of_file(&file, weights::read(&file)?, runtime)
     }
 
     fn of_file(path: &Path, file: Vec<u8>, runtime: Runtime) -> Result<Self, Error> {

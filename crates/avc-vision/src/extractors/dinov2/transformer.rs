@@ -1,10 +1,11 @@
 //! DINOv2's vision transformer, from the tensors of `transformers`' `Dinov2Model`.
 
+use crate::extractors::positions::resized;
 use avc_kernels::frozen::{Operation, Value, Window};
 
 use super::{GRID, PATCH, SIZE};
 use crate::checkpoint::Checkpoint;
-use crate::checkpoint::layers::{Layers, Linear};
+use crate::checkpoint::layers::Layers;
 use crate::network::Network;
 use crate::{Error, Runtime};
 
@@ -31,7 +32,7 @@ pub(super) fn load(checkpoint: &Checkpoint, runtime: Runtime) -> Result<(Network
     {
         return Err(checkpoint.error("its embeddings do not have the shapes of DINOv2's"));
     }
-    let embeddings = [&embeddings[..width], &resized(&embeddings[width..], side, width)].concat();
+    let embeddings = [&embeddings[..width], &resized(&embeddings[width..], side, GRID)].concat();
     let mut tokens = embed(&mut layers, class_token)?;
     tokens = layers.add(Operation::AddConstant(embeddings), &[tokens])?;
     for index in 0..=last_block(&layers) {
@@ -60,17 +61,9 @@ fn embed(layers: &mut Layers, class_token: Vec<f32>) -> Result<Value, Error> {
 
 fn attend(layers: &mut Layers, tokens: Value, block: &str, width: usize) -> Result<Value, Error> {
     let normed = layers.layer_norm(tokens, &format!("{block}.norm1"), EPSILON)?;
-    let mut all_three = Linear::default();
-    let query_gain = (HEAD_WIDTH as f32).sqrt().recip();
-    for (name, gain) in [("query", query_gain), ("key", 1.0), ("value", 1.0)] {
-        let layer = format!("{block}.attention.attention.{name}");
-        let ([_, _], mut linear) = layers.folded(&layer, Some(width), None)?;
-        linear.scale(&vec![gain; width]);
-        all_three.weights.extend(linear.weights);
-        all_three.bias.extend(linear.bias);
-    }
-    let projected = layers.dense(normed, all_three)?;
-    let attended = layers.add(Operation::Attention { heads: width / HEAD_WIDTH }, &[projected])?;
+    let projections =
+        ["query", "key", "value"].map(|name| format!("{block}.attention.attention.{name}"));
+    let attended = layers.self_attention(normed, projections, width, width / HEAD_WIDTH)?;
     let gains = layers.vector(&format!("{block}.layer_scale1"), "lambda1", width)?;
     let change = scaled(layers, attended, &format!("{block}.attention.output.dense"), &gains)?;
     layers.sum(tokens, change)
@@ -95,38 +88,6 @@ fn scaled(layers: &mut Layers, input: Value, layer: &str, gains: &[f32]) -> Resu
     let ([_, _], mut linear) = layers.folded(layer, Some(gains.len()), None)?;
     linear.scale(gains);
     layers.dense(input, linear)
-}
-
-/// Position embeddings of `side` x `side` patches on our grid, by PyTorch's bicubic interpolation.
-fn resized(embeddings: &[f32], side: usize, width: usize) -> Vec<f32> {
-    let mut resized = vec![0.0; GRID * GRID * width];
-    for (patch, sums) in resized.chunks_mut(width).enumerate() {
-        for (row, row_weight) in taps(patch / GRID, side) {
-            for (column, column_weight) in taps(patch % GRID, side) {
-                let embedding = &embeddings[(row * side + column) * width..];
-                for (sum, value) in sums.iter_mut().zip(embedding) {
-                    *sum += row_weight * column_weight * value;
-                }
-            }
-        }
-    }
-    resized
-}
-
-/// The four places along a `side` that one place of our grid is made of, and their weights.
-fn taps(place: usize, side: usize) -> [(usize, f32); 4] {
-    const A: f32 = -0.75;
-    let centre = (place as f32 + 0.5) * side as f32 / GRID as f32 - 0.5;
-    [-1.0, 0.0, 1.0, 2.0].map(|offset| {
-        let tap = centre.floor() + offset;
-        let distance = (tap - centre).abs();
-        let weight = if distance <= 1.0 {
-            ((A + 2.0) * distance - (A + 3.0)) * distance * distance + 1.0
-        } else {
-            A * (((distance - 5.0) * distance + 8.0) * distance - 4.0)
-        };
-        (tap.clamp(0.0, (side - 1) as f32) as usize, weight)
-    })
 }
 
 #[cfg(test)]
