@@ -5,7 +5,7 @@
 
 use std::num::NonZeroUsize;
 
-use avc_core::ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, concatenate, s, stack};
+use avc_core::ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, concatenate, s};
 use avc_core::{Av, Bag, Origin, Samples, SeededRng};
 use avc_models::{Aggregation, Model, Network, Optimizer, Schema, Trainer, Training};
 
@@ -32,8 +32,9 @@ const SMILING_WORDS: [&str; 8] = [
 ];
 /// A rating this close to 0 in both dimensions is that of a calm face.
 const CALM: f32 = 0.15;
-/// How much the gap between calm women and calm men costs, against the mean squared error.
+/// How much the gap between calm women and calm men costs in valence, and the variance of calm faces in arousal.
 const WEIGHT_OF_GENDER: f32 = 3.0;
+const WEIGHT_OF_LOOKS: f32 = 2.0;
 
 /// The network learns from so many noisy copies of each face, since real faces lie outside the synthetic ones.
 const COPIES: usize = 40;
@@ -115,22 +116,40 @@ fn formula(
     let gender = mean_of(&rows_where(&|row| is_calm(row) && women[row]))?
         - mean_of(&rows_where(&|row| is_calm(row) && !women[row]))?;
 
-    // Two more faces, which are far apart in gender alone and have the same valence, make the gap costly.
     let unsmiling = rows_where(&|row| !smiles[row]);
     let valences = Array1::from_iter(unsmiling.iter().map(|&row| labels[row].valence));
-    let mean_face = mean_of(&unsmiling)?;
-    let step = gender * (WEIGHT_OF_GENDER * unsmiling.len() as f32 / 2.0).sqrt();
-    let pair = stack![Axis(0), &mean_face + &step, &mean_face - &step];
-    let rows = concatenate![Axis(0), faces.select(Axis(0), &unsmiling), pair];
-    let targets =
-        concatenate![Axis(0), valences, Array1::from_elem(2, valences.mean().unwrap_or_default())];
-    let (weights, bias) = ridge(rows.view(), targets.view(), PENALTY);
-    let unsmiling_valence = Linear(weights, bias);
+    let gender = gender.insert_axis(Axis(0)) * WEIGHT_OF_GENDER.sqrt();
+    let unsmiling_valence =
+        blind_ridge(faces.select(Axis(0), &unsmiling).view(), valences, gender.view());
 
+    // Calm faces differ in their looks, and not in their arousal.
+    let calm = rows_where(&is_calm);
+    let looks = (faces.select(Axis(0), &calm) - mean_of(&calm)?)
+        * (WEIGHT_OF_LOOKS / calm.len() as f32).sqrt();
     let arousals = Array1::from_iter(labels.iter().map(|label| label.arousal));
-    let (weights, bias) = ridge(faces.slice(s![.., ..FOR_AROUSAL]), arousals.view(), PENALTY);
+    let arousal = blind_ridge(
+        faces.slice(s![.., ..FOR_AROUSAL]),
+        arousals,
+        looks.slice(s![.., ..FOR_AROUSAL]),
+    );
     let smile_logit = logistic_regression(faces.slice(s![.., ..FOR_SMILES]), &smiles);
-    Ok(Formula { arousal: Linear(weights, bias), smile_logit, unsmiling_valence })
+    Ok(Formula { arousal, smile_logit, unsmiling_valence })
+}
+
+/// A ridge regression in which the squared effect of each of the `differences` costs as much as the mean squared error.
+fn blind_ridge(
+    rows: ArrayView2<'_, f32>,
+    targets: Array1<f32>,
+    differences: ArrayView2<'_, f32>,
+) -> Linear {
+    // Each becomes two more faces, which are far apart in that alone and have the same target.
+    let count = rows.nrows() as f32;
+    let mean_face = rows.sum_axis(Axis(0)) / count;
+    let steps = &differences * (count / 2.0).sqrt();
+    let rows = concatenate![Axis(0), rows, &mean_face + &steps, &mean_face - &steps];
+    let usual = Array1::from_elem(2 * steps.nrows(), targets.sum() / count);
+    let (weights, bias) = ridge(rows.view(), concatenate![Axis(0), targets, usual].view(), PENALTY);
+    Linear(weights, bias)
 }
 
 /// By gradient descent, which is quick on features of unit variance.

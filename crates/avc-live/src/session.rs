@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use avc_jobs::{Observer, warn_of_idle};
+use avc_jobs::{FileError, Observer, warn_of_idle};
 use avc_pipeline::{Engine, Pipeline, Settings};
 use avc_vision::{Capture, Source};
 use serde::{Deserialize, Serialize};
@@ -48,6 +48,11 @@ impl LiveSettings {
     /// # Errors
     /// If one of those fails, or the model cannot stream.
     pub fn start(&self, source: &Source, observer: Observer) -> Result<Session, Error> {
+        if let Source::File(path) = source {
+            // A slip in its name must not cost a download.
+            std::fs::metadata(path)
+                .map_err(|cause| avc_pipeline::Error::File(FileError::at(path)(cause)))?;
+        }
         let model = self.model.as_deref().unwrap_or(Path::new("general"));
         let engine =
             Engine::builder(model).settings(self.engine.clone()).build_observed(observer)?;

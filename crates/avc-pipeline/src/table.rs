@@ -113,15 +113,6 @@ impl Estimates {
         write_table(out, &header, self.rows().map(cells))
     }
 
-    /// Whether a stored table of a video has all the columns that it would get today.
-    pub(crate) fn has_every_column(path: &Path) -> Result<bool, Error> {
-        let table = Table::read(path, &["frame", "time", "person"])?;
-        let plainest = Self::new(path, Frames::default());
-        Ok(plainest
-            .own_columns()
-            .all(|column| table.names().iter().any(|name| name == column.name)))
-    }
-
     /// What a summary and an annotated video need of a table that was written for the video `source`. Other columns
     /// are not read back.
     pub(crate) fn read_table(path: &Path, source: &Path) -> Result<Self, Error> {

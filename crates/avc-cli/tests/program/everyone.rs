@@ -38,7 +38,7 @@ fn a_pair_keeps_its_numbers_after_a_minute_away_and_a_change_of_sides() {
     let found = desk.json("predict starter swap.mp4 --everyone --out swap.csv");
     assert_eq!(found["files"][0]["people"].as_array().unwrap().len(), 2);
     assert!(desk.read("swap.csv").starts_with(
-        "frame,time,person,arousal,valence,detection_score,face_size,x,y,width,height\n"
+        "frame,time,person,arousal,valence,detection_score,face_size,x,y,width,height,reason,model\n"
     ));
     let [woman, man] = [0, 1].map(|person| own(&desk, "swap.csv", "x", person));
     let last = woman.len() - 1;

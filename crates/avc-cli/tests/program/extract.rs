@@ -236,8 +236,8 @@ fn the_starter_predicts_photos() {
     assert_eq!(
         desk.read("all.csv"),
         format!(
-            "frame,image,person,arousal,valence,detection_score,face_size,x,y,width,height\n\
-             0,a.jpg,0,NaN,NaN,NaN,NaN,NaN,NaN,NaN,NaN\n\
+            "frame,image,person,arousal,valence,detection_score,face_size,x,y,width,height,reason,model\n\
+             0,a.jpg,0,NaN,NaN,NaN,NaN,NaN,NaN,NaN,NaN,no face,starter-2\n\
              {smile}\n"
         )
     );
@@ -251,9 +251,14 @@ fn the_starter_predicts_photos() {
 fn missing_or_damaged_face_models_are_named() {
     let desk = Desk::new();
     let fails = |line: &str, cause: &str| {
-        assert_failed(desk.command(line).env("AVC_HOME", "home").output().unwrap(), cause)
+        assert_failed(
+            desk.command(line).env("AVC_HOME", "home").env("PATH", "").output().unwrap(),
+            cause,
+        )
     };
-    fails("predict starter photo.jpg --out out.csv", "run `avc setup`");
+    fails("predict photo.jpg", "photo.jpg: No such file");
+    desk.write("photo.jpg", "");
+    fails("predict starter photo.jpg", "pip could not download");
     desk.write("cut.whl", "PK\x03\x04");
     fails("setup --from cut.whl", "cut.whl: not a whole wheel");
     desk.write("models/face_detection_short_range.tflite", "altered");

@@ -149,8 +149,9 @@ fn it_is_the_default_and_a_smile_shows_at_once_offline_and_live() {
         number(&serde_json::from_str::<serde_json::Value>(line).unwrap()["people"][0]["valence"])
     };
     let live: Vec<f64> = lines.lines().map(valence_in).collect();
-    for (recent, live) in offline.windows(4).zip(&live[3..]) {
-        assert!((recent.iter().sum::<f64>() / 4.0 - live).abs() < 0.01);
+    // Live, it is the mean of four frames, up to a frame late.
+    for (recent, live) in offline.windows(5).zip(&live[4..]) {
+        assert!(recent.windows(4).any(|own| (own.iter().sum::<f64>() / 4.0 - live).abs() < 1e-3));
     }
     let rise = live.last().unwrap() - live[29];
     assert!(rise > 0.25 && live[39] - live[29] > 0.5 * rise, "{live:.2?}");

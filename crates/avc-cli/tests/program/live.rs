@@ -312,7 +312,7 @@ fn the_general_model_has_bars_with_names() {
     std::thread::spawn(move || std::io::copy(&mut output, &mut std::io::sink()));
     let mut browser = Browser::open(&desk, &running.page());
     browser.wait_for(
-        "document.querySelectorAll('.movements').length == 3 && ['brow down', \
+        "document.querySelectorAll('.movements').length == 3 && ['neutral', \
          'smile'].every((name) => people.textContent.includes(name))",
     );
 }

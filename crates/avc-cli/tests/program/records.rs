@@ -105,11 +105,13 @@ fn one_config_file_serves_all_commands_and_takes_aliases() {
     desk.run("train sewa --config c.toml --out run");
     assert!(desk.read("run/settings.json").contains(r#""window": 50"#));
     desk.run("study individual hri-avc --config c.toml --out study");
+    desk.write("a.mp4", "");
     let live = desk
-        .command("live --model starter a.mp4 --config c.toml")
+        .command("live a.mp4 --config c.toml")
         .env("AVC_HOME", "nowhere")
+        .env("PATH", "")
         .output();
-    crate::assert_failed(live.unwrap(), "the face model is missing");
+    crate::assert_failed(live.unwrap(), "pip could not download");
 
     desk.write("c.toml", "model = 'run/model.safetensors'\nepochs = 1\nhidden = 2");
     desk.run("train sewa --config c.toml --out other");

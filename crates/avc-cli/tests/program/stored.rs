@@ -97,7 +97,9 @@ fn a_stored_track_is_not_extracted_again() {
 #[ignore = "needs the face models"]
 fn stored_work_on_everyone_is_not_done_again() {
     let desk = unpack(include_bytes!("../fixtures/stored-groups-1.zip"));
-    desk.run("predict starter videos --everyone --out tables --summary again.csv");
+    desk.fails("predict starter videos --everyone --out tables", "differs in its model");
+    desk.write("earlier", include_bytes!("../fixtures/starter-1.safetensors"));
+    desk.run("predict earlier videos --everyone --out tables --summary again.csv");
     assert_eq!(desk.read("again.csv"), desk.read("summary.csv"));
     assert_untouched(&desk, "tables/finished");
 

@@ -73,13 +73,8 @@ impl Engine {
         &self.warnings
     }
 
-    /// The stricter of the settings' and the model's.
     fn max_angle(&self) -> Option<f32> {
-        self.settings
-            .max_angle
-            .into_iter()
-            .chain(self.model.schema().preparation.max_angle)
-            .reduce(f32::min)
+        self.settings.max_angle.or(self.model.schema().preparation.max_angle)
     }
 
     pub(crate) fn faces(&self) -> Result<&FaceReader, Error> {

@@ -86,9 +86,7 @@ pub(super) fn read(
     if is_outdated || !is_whole || record.events != pooled_events(task, engine) {
         return Ok(None);
     }
-    if !Estimates::has_every_column(table.path())? {
-        return Ok(None);
-    }
+
     record.warnings.iter().for_each(|warning| warn(observer, warning));
     let estimates = Estimates::read_table(table.path(), &task.input)?;
     Ok(Some(Estimates { warnings: record.warnings, pooled: record.pooled, ..estimates }))

@@ -12,7 +12,7 @@ use std::sync::{Mutex, PoisonError};
 
 use avc_datasets::{Events, StudyEvent};
 use avc_jobs::{
-    Message, Observer, Output, Shard, given, message, set, setting, side_by_side, warn,
+    FileError, Message, Observer, Output, Shard, given, message, set, setting, side_by_side, warn,
     warn_of_idle,
 };
 use avc_vision::Media;
@@ -74,6 +74,10 @@ impl PredictionJob {
         let first = inputs.first().ok_or_else(|| Error::Unsuitable("there is no input".into()))?;
         let is_several = inputs::are_several(inputs, self.out.as_deref());
         self.check_names(is_several, first)?;
+        if !is_several {
+            // A slip in its name must not cost a download.
+            std::fs::metadata(first).map_err(FileError::at(first))?;
+        }
         let mut builder = Engine::builder(model).settings(self.engine.clone());
         if !is_several && Media::at(first)?.is_none() {
             builder = builder.for_features();

@@ -94,7 +94,8 @@ impl Hosted {
         }
         self.store(|stretch| self.request(stretch), observer).map_err(|cause| {
             Error::Setup(message!(
-                "{}: the download failed ({cause}); try again, or get that file another way and give it to {} as {}",
+                "{}: the download failed ({cause}); try again, or get that file another way and \
+                 give it to {} as {}",
                 self.url,
                 self.model.getter,
                 setting("source")
