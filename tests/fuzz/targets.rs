@@ -69,6 +69,14 @@ fn run(bytes: &[u8]) {
                 &[("clip".into(), FOLDER.join("clip"))],
                 &options,
                 false,
+                None,
+            );
+            _ = avc_datasets::Events::read(
+                &path,
+                &FOLDER,
+                &[("clip".into(), FOLDER.join("clip"))],
+                true,
+                None,
             );
         }
         "json" => _ = Labels::read(&file("labels.json", bytes), None, &options),

@@ -63,7 +63,7 @@ impl LiveView {
         let place = (share * (GAUGE - 1) as f32).round() as usize;
         let mut cells = ['─'; GAUGE];
         cells[GAUGE / 2] = '┼';
-        if let Some(cell) = cells.get_mut(place) {
+        if let Some(cell) = cells.get_mut(place).filter(|_| value.is_finite()) {
             *cell = '●';
         }
         format!("{value:5.2} {}", String::from_iter(cells))

@@ -55,6 +55,22 @@ impl Av {
         self.arousal.is_finite() && self.valence.is_finite()
     }
 
+    /// Whether either value is finite. A model that learned one dimension gives NaN for the other.
+    pub fn has_value(self) -> bool {
+        self.arousal.is_finite() || self.valence.is_finite()
+    }
+
+    /// The mean of each dimension's finite values; NaN where it has none.
+    pub fn mean_of_each(pairs: impl IntoIterator<Item = Av>) -> Av {
+        let mut totals = Av::<(f64, f64)>::default();
+        for pair in pairs {
+            totals = totals.zip(pair).map(|((sum, count), value)| {
+                if value.is_finite() { (sum + f64::from(value), count + 1.0) } else { (sum, count) }
+            });
+        }
+        totals.map(|(sum, count)| (sum / count) as f32)
+    }
+
     /// The mean of the valid labels, if there are any.
     pub fn mean(labels: impl IntoIterator<Item = Av>) -> Option<Av> {
         let mut sum = Av::<f64>::default();

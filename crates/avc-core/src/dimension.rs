@@ -50,6 +50,19 @@ impl Dimension {
         Self::BOTH.map(|_| self.of(pair))
     }
 
+    /// Its value, and NaN in the other field.
+    pub fn alone(self, pair: Av) -> Av {
+        Self::BOTH.map(|own| if own == self { own.of(pair) } else { f32::NAN })
+    }
+
+    /// The one dimension that has values among these pairs, if the other has none.
+    pub fn lone_among(pairs: impl IntoIterator<Item = Av>) -> Option<Self> {
+        let mean = Av::mean_of_each(pairs);
+        [Self::Arousal, Self::Valence]
+            .into_iter()
+            .find(|own| own.of(mean).is_finite() && own.other().of(mean).is_nan())
+    }
+
     /// The dimension that a name mentions, in any letter case, unless it mentions both.
     pub fn named_in(name: &str) -> Option<Self> {
         let name = name.to_lowercase();

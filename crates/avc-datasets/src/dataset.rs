@@ -294,6 +294,9 @@ impl Dataset {
         if let Some(conflict) = other.conflict_with(&self.schema) {
             return Err(Error::Unjoinable(message!("a later one has {conflict}")));
         }
+        if self.schema.only != other.schema.only {
+            return Err(Error::Unjoinable("their labels have different dimensions".into()));
+        }
         if self.schema.delay != other.schema.delay && other.samples.bags().is_empty() {
             return Err(Error::Unjoinable(message!(
                 "the labels of a later one were stored with a delay of {} s, and the first one's \

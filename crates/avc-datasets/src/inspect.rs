@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
-use avc_core::{Av, LabelScale, Origin, Part, usable_rows};
+use avc_core::{Av, Dimension, LabelScale, Origin, Part, usable_rows};
 use avc_jobs::{Message, message};
 use serde::Serialize;
 
@@ -91,6 +91,11 @@ impl Inspection {
         if let Some(mean) = Av::mean(samples.labels()) {
             labels.arousal.mean = Some(mean.arousal);
             labels.valence.mean = Some(mean.valence);
+        }
+        match schema.only {
+            Some(Dimension::Arousal) => labels.valence = Spread::default(),
+            Some(Dimension::Valence) => labels.arousal = Spread::default(),
+            None => {}
         }
         let frames: usize = samples.features().map(|features| features.nrows()).sum();
         let frames_without_face =

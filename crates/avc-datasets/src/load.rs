@@ -115,7 +115,7 @@ impl<'a> Loader<'a> {
                 self.with_roles.insert(column.name.clone());
             }
         }
-        if entry.bag_label().is_some_and(|(label, _)| !label.is_valid()) {
+        if entry.bag_label().is_some_and(|(label, _)| !self.schema.doubled(label).is_valid()) {
             let cause = format!("`{}` has no label", entry.origin.id());
             return Err(Problem::new(ErrorKind::NoUsableFrames, track.path(), cause));
         }
@@ -183,6 +183,10 @@ impl<'a> Loader<'a> {
         mut labels: Labels,
         track: &mut Track,
     ) -> Result<Vec<Av>, Problem> {
+        if self.first.is_none() {
+            self.schema.only = labels.only();
+        }
+        labels.check_dimensions(self.schema.only)?;
         // At SEWA's own rate, a difference in length is a mistake that aligning by time would hide.
         if matches!(entry.target, Target::Sewa(_)) && track.fps() == self.listing.usual_fps {
             labels.times = None;
@@ -221,6 +225,12 @@ impl<'a> Loader<'a> {
     fn warn_of_idle_settings(&mut self, path: &Path, samples: &[Sample]) {
         let path = path.display();
         let is_own = self.options.followed.is_none();
+        if let Some(only) = self.schema.only {
+            self.warnings.push(message!(
+                "{path}: its labels have only {only}, so {} is neither learned nor scored",
+                only.other()
+            ));
+        }
         if is_own && !self.listing.has_bags() {
             for name in self.options.roles.unmatched(self.with_roles.iter().map(String::as_str)) {
                 self.warnings.push(message!(
@@ -284,6 +294,7 @@ impl<'a> Loader<'a> {
             }
             match entry.bag_label() {
                 Some((label, comfort)) => {
+                    let label = schema.doubled(label);
                     bags.push(Bag::new(origin, track.into_features(), label).with_comfort(comfort))
                 }
                 None => match clip_at_rate(origin, track, labels, schema.fps) {

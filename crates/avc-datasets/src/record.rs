@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use avc_core::{AsClip, Av, Bag, Samples};
+use avc_core::{AsClip, Av, Bag, Dimension, Samples};
 use avc_features::Schema;
 use avc_jobs::{Message, message, set, setting};
 
-use crate::layouts::Applied;
+use crate::layouts::{Applied, Target};
 use crate::{Delay, ErrorKind, Layout, Listing, Options, Problem, TURNED_AWAY};
 
 /// What a dataset will have had once it is read, and what that takes.
@@ -46,7 +46,18 @@ impl Listing {
         let was_held = options.followed.as_ref().is_some_and(|followed| followed.hold_labels);
         schema.hold_labels = options.hold_labels.unwrap_or(self.metadata.hold_labels || was_held);
         schema.roles = options.roles.over(&self.metadata.roles);
+        schema.only = self.lone_dimension();
         schema
+    }
+
+    /// Of the labels that it holds itself. Those in files of their own are not read yet.
+    fn lone_dimension(&self) -> Option<Dimension> {
+        let labels = self.entries.iter().flat_map(|entry| match &entry.target {
+            Target::Bag { label, .. } => std::slice::from_ref(label),
+            Target::Series(labels) => labels.values(),
+            _ => &[],
+        });
+        Dimension::lone_among(labels.copied())
     }
 
     pub(crate) fn has_bags(&self) -> bool {

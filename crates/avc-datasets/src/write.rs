@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use avc_core::ndarray::ArrayView2;
-use avc_core::{Av, Clip, Origin, Part};
+use avc_core::{Av, Clip, Dimension, Origin, Part};
 use avc_features::{Cell, Schema, safe_file_name, write_npy, write_table};
 
 use crate::layouts::{Applied, MANIFEST, Metadata, PARENT_SEPARATOR};
@@ -52,6 +52,7 @@ impl ManifestRow {
 #[derive(Debug)]
 pub struct ManifestWriter {
     folder: PathBuf,
+    only: Option<Dimension>,
     names: HashSet<String>,
     rows: Vec<Vec<(&'static str, Cell)>>,
 }
@@ -66,7 +67,17 @@ impl ManifestWriter {
             let cause = "it already holds a dataset; name another folder, or delete this one";
             return Err(Problem::new(ErrorKind::Io, folder, cause).into());
         }
-        Ok(Self { folder: folder.to_owned(), names: HashSet::new(), rows: Vec::new() })
+        Ok(Self { folder: folder.to_owned(), only: None, names: HashSet::new(), rows: Vec::new() })
+    }
+
+    /// For samples whose labels have [`only`](Schema::only) one dimension. The other is written as NaN.
+    #[must_use]
+    pub fn with_only(self, only: Option<Dimension>) -> Self {
+        Self { only, ..self }
+    }
+
+    fn as_written(&self, label: Av) -> Av {
+        self.only.map_or(label, |only| only.alone(label))
     }
 
     /// Adds a clip, with what `row` says of it.
@@ -76,7 +87,9 @@ impl ManifestWriter {
     pub fn add_clip(&mut self, row: &ManifestRow, clip: &Clip) -> Result<(), Error> {
         let name = self.file_name(row);
         let path = format!("labels/{name}.csv");
-        labels_of(clip, row.fps).write(&self.folder.join(&path))?;
+        let mut labels = labels_of(clip, row.fps);
+        labels.values = labels.values.iter().map(|&label| self.as_written(label)).collect();
+        labels.write(&self.folder.join(&path))?;
         self.add(row, &name, clip.features(), vec![("labels", path.as_str().into())])
     }
 
@@ -105,7 +118,7 @@ impl ManifestWriter {
         label: Av,
     ) -> Result<(), Error> {
         let name = self.file_name(row);
-        self.add(row, &name, features, label.map(Cell::from).named().into())
+        self.add(row, &name, features, self.as_written(label).map(Cell::from).named().into())
     }
 
     /// Writes `dataset.toml` and the manifest. The schema's delay and preparation are recorded as done.
@@ -131,6 +144,10 @@ impl ManifestWriter {
         };
         if self.rows.iter().any(|row| row.len() != first.len()) {
             return Err(Error::Unjoinable("one has clips and another has bags".into()));
+        }
+        if schema.only != self.only {
+            let cause = "the labels were written with other dimensions than the schema has";
+            return Err(Problem::new(ErrorKind::Mismatch, &self.folder, cause).into());
         }
         metadata.write(&self.folder)?;
         let cell = |row: &[(&str, Cell)], column: usize| {

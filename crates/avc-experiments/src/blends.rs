@@ -22,7 +22,7 @@ pub(crate) fn write_blends(
     folder: &Path,
     observer: Observer,
 ) -> Result<Balance, Error> {
-    let mut writer = ManifestWriter::create(folder)?;
+    let mut writer = ManifestWriter::create(folder)?.with_only(data.schema().only);
     let parents = parents(data.samples(), clip_frames)?;
     let plan = plan(augmenter, &parents, observer)?;
     for (index, recipe) in plan.recipes().iter().enumerate() {

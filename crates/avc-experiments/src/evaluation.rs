@@ -2,6 +2,7 @@ use std::num::NonZeroUsize;
 
 use avc_core::{AsClip, Av, Dimension, Origin};
 use avc_datasets::Dataset;
+use avc_jobs::message;
 use avc_metrics::{Accumulator, Grouped, Pooling};
 use avc_models::{Inference, Model, Prediction};
 use avc_report::Scorecard;
@@ -54,14 +55,16 @@ pub struct Evaluation {
     pub(crate) only: Option<Dimension>,
 }
 
-/// A frame counts only if both its pairs are whole.
-pub(crate) fn accumulate(pairs: impl Iterator<Item = (Av, Av)>) -> Av<Accumulator> {
+/// A frame counts only if both its pairs are whole, or have the `only` dimension. The other then gets no scores.
+pub(crate) fn accumulate(
+    pairs: impl Iterator<Item = (Av, Av)>,
+    only: Option<Dimension>,
+) -> Av<Accumulator> {
+    let is_whole = |pair: Av| only.map_or(pair, |only| only.in_both(pair)).is_valid();
     let whole = pairs.map(|(truth, predicted)| {
-        if truth.is_valid() && predicted.is_valid() {
-            truth.zip(predicted)
-        } else {
-            Av::NAN.zip(Av::NAN)
-        }
+        let counts = is_whole(truth) && is_whole(predicted);
+        let truth = only.map_or(truth, |only| only.alone(truth));
+        if counts { truth.zip(predicted) } else { Av::NAN.zip(Av::NAN) }
     });
     whole.collect::<Av<Vec<_>>>().map(|pairs| {
         let mut sums = Accumulator::new().skip_nan();
@@ -87,6 +90,13 @@ impl Evaluation {
         inference: Inference,
     ) -> Result<Self, Error> {
         check_fits(model, data)?;
+        if let Some((learned, labelled)) = model.schema().only.zip(data.schema().only)
+            && learned != labelled
+        {
+            return Err(Error::Unsuitable(message!(
+                "the model gives only {learned}, and the labels have only {labelled}"
+            )));
+        }
         let data = &as_scored(model.network(), data.clone(), inference);
         let predictions = model.predict_samples(data.samples(), data.schema(), inference)?;
         Ok(Self::of_predictions(model, data, predictions))
@@ -112,7 +122,8 @@ impl Evaluation {
         let samples = data.samples();
         let schema = data.schema();
         let has_bags = samples.clips().is_empty();
-        let of_clips = samples.clips().iter().map(|clip| clip.as_clip().valid_labels().collect());
+        let of_clips =
+            samples.clips().iter().map(|clip| Vec::from_iter(clip.as_clip().valid_labels()));
         let of_bags = samples.bags().iter().map(|bag| vec![bag.label()]);
         let truths = of_clips.chain(of_bags);
 
@@ -123,12 +134,13 @@ impl Evaluation {
             let predicted = if has_bags { vec![prediction.overall()] } else { prediction.frames };
             items.push(ScoredSample {
                 origin: origin.clone(),
-                truth,
+                truth: truth.into_iter().map(|label| schema.alone(label)).collect(),
                 predicted: predicted.into_iter().map(rescale).collect(),
                 attention: prediction.attention,
             });
         }
-        Self { has_bags, fps: schema.fps, ..Self::of_samples(items) }
+        let only = schema.only.or(model.schema().only);
+        Self { has_bags, fps: schema.fps, only, ..Self::of_samples(items) }
     }
 
     pub(crate) fn of_samples(items: Vec<ScoredSample>) -> Self {
@@ -143,6 +155,11 @@ impl Evaluation {
     /// Each clip or bag with its predictions.
     pub fn samples(&self) -> &[ScoredSample] {
         &self.items
+    }
+
+    /// One item's pairs, in which a lone dimension stands in for the other.
+    pub(crate) fn pairs_of(&self, item: &ScoredSample) -> impl Iterator<Item = (Av, Av)> {
+        item.pairs().map(|(truth, predicted)| (self.scored(truth), self.scored(predicted)))
     }
 
     /// The scores over all frames or bags joined.
@@ -190,8 +207,7 @@ impl Evaluation {
     pub(crate) fn pairs(&self) -> impl Iterator<Item = (Av, Av)> {
         self.items
             .iter()
-            .flat_map(ScoredSample::pairs)
-            .map(|(truth, predicted)| (self.scored(truth), self.scored(predicted)))
+            .flat_map(|item| self.pairs_of(item))
             .filter(|(truth, predicted)| truth.is_valid() && predicted.is_valid())
     }
 
@@ -202,8 +218,7 @@ impl Evaluation {
     fn grouped(&self) -> Av<Grouped> {
         let mut groups = Av { arousal: Grouped::new(), valence: Grouped::new() };
         for item in &self.items {
-            let scored = |(truth, predicted)| (self.scored(truth), self.scored(predicted));
-            let sums = accumulate(item.pairs().map(scored));
+            let sums = accumulate(item.pairs(), self.only);
             if self.only != Some(Dimension::Valence) {
                 groups.arousal.push(item.origin.subject(), sums.arousal);
             }

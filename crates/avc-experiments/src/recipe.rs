@@ -148,7 +148,8 @@ impl TrainingRecipe {
         observer: Observer,
     ) -> Result<Trained, Error> {
         let label_scale = data.schema().scale;
-        let (model, data) = self.starting_point(data, init, observer)?;
+        let (mut model, data) = self.starting_point(data, init, observer)?;
+        model.set_only(data.schema().only);
         let split = &self.split_for(&data, split);
         let shared = check_leaks(data.samples(), split)?;
         if !shared.is_empty() && init.is_none() {

@@ -21,6 +21,7 @@ mod track;
 
 pub use avc_core::ndarray;
 pub use columns::Counter;
+pub use columns::names::squeezed;
 pub use columns::{AngleUnit, Column, Columns, Reason, Role, Roles, TimeUnit};
 pub use error::{Error, ErrorKind};
 pub use files::{has_extension, list_folder, read_text, safe_file_name};

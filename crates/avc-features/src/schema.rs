@@ -1,4 +1,4 @@
-use avc_core::LabelScale;
+use avc_core::{Av, Dimension, LabelScale};
 use avc_jobs::{Message, message, set_to, setting};
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +47,10 @@ pub struct Schema {
     /// The roles that columns were given.
     #[serde(default, skip_serializing_if = "Roles::is_empty")]
     pub roles: Roles,
+    /// The dimension, if the labels have only one. A model then gives NaN for the other. In a dataset's samples it
+    /// fills both fields, since a frame counts only if both have a value.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub only: Option<Dimension>,
 }
 
 fn is_zero(value: &f64) -> bool {
@@ -67,7 +71,18 @@ impl Schema {
             rating: None,
             hold_labels: false,
             roles: Roles::default(),
+            only: None,
         }
+    }
+
+    /// The pair with NaN for a dimension that the labels lack.
+    pub fn alone(&self, pair: Av) -> Av {
+        self.only.map_or(pair, |only| only.alone(pair))
+    }
+
+    /// The pair with the labels' one dimension in both fields, if they have only one.
+    pub fn doubled(&self, pair: Av) -> Av {
+        self.only.map_or(pair, |only| only.in_both(pair))
     }
 
     /// Why features of `other` cannot stand in for these, if they cannot. Rates and label scales

@@ -228,7 +228,7 @@ impl Bootstrap {
             return Ok(None);
         }
         let n = units.len() as f64;
-        let reach = students_t(self.level, units.len() - 1) * (n / (n - 1.0)).sqrt();
+        let reach = students_t(self.level, n - 1.0) * (n / (n - 1.0)).sqrt();
         Ok(Some(Resampled { estimate, values, reach }))
     }
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use avc_core::ndarray::{ArrayView2, s};
-use avc_core::{Av, LabelScale, SeededRng, Split, usable_rows};
+use avc_core::{Av, Dimension, LabelScale, SeededRng, Split, usable_rows};
 use avc_features::{FrontEnd, Scaling, Schema};
 use avc_jobs::message;
 use serde::{Deserialize, Serialize};
@@ -154,12 +154,18 @@ impl Model {
         own.delay = data.delay;
         own.rating.clone_from(&data.rating);
         own.hold_labels = data.hold_labels;
+
         own.roles = data.roles.over(&own.roles);
     }
 
     /// From now on, it gives its estimates on this scale.
     pub fn set_scale(&mut self, scale: LabelScale) {
         self.record.schema.scale = scale;
+    }
+
+    /// From now on, it learns and gives only this dimension, or both.
+    pub fn set_only(&mut self, only: Option<Dimension>) {
+        self.record.schema.only = only;
     }
 
     /// Its form.

@@ -54,7 +54,7 @@ impl NeutralFace {
             frames: 0,
         };
         match neutral {
-            Neutral::Estimate(estimate) if estimate.is_valid() => {
+            Neutral::Estimate(estimate) if estimate.has_value() => {
                 Ok(Self { sum: estimate.map(f64::from), frames: 1, ..unknown })
             }
             Neutral::FirstSeconds(seconds) if seconds > 0.0 => Ok(Self { seconds, ..unknown }),
@@ -67,7 +67,7 @@ impl NeutralFace {
 
     /// Takes the estimate at `time`, in seconds, and says whether it is one of those that define the neutral face.
     pub fn observe(&mut self, time: f64, estimate: Av) -> bool {
-        if !estimate.is_valid() {
+        if !estimate.has_value() {
             return false;
         }
         let elapsed = time - *self.start.get_or_insert(time);
@@ -127,7 +127,7 @@ impl Model {
             let mut has_later_face = false;
             for (&time, &estimate) in times.iter().zip(&*estimates) {
                 let is_neutral = face.observe(time, estimate);
-                has_later_face |= !is_neutral && estimate.is_valid();
+                has_later_face |= !is_neutral && estimate.has_value();
             }
             if !has_later_face {
                 return Err(refused(message!("no face is seen after the first {seconds} s")));

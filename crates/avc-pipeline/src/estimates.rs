@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 use avc_core::Av;
 use avc_jobs::Message;
 use avc_models::Prediction;
-use avc_vision::{Bounds, FaceQuality, Frames, Unreadable};
+use avc_vision::{Bounds, Excerpt, FaceQuality, Frames, Unreadable};
 
+use crate::Error;
 use crate::recordings::frames_within;
 
 /// One person in one frame that shows them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Observation {
-    /// From 0.
+    /// From 0. In an excerpt, it is the place among the frames that were read.
     pub frame: usize,
     /// NaN if the face was not usable.
     pub estimate: Av,
@@ -61,7 +62,7 @@ impl Observation {
     }
 
     pub(crate) fn shows_someone(&self) -> bool {
-        self.estimate.is_valid() || self.detection_score.is_finite()
+        self.estimate.has_value() || self.detection_score.is_finite()
     }
 }
 
@@ -78,6 +79,11 @@ pub struct Estimates {
     /// The built-in model that made them.
     pub(crate) model: Option<&'static str>,
     pub(crate) people: Vec<Vec<Observation>>,
+    /// Those of the people who are only pictures.
+    pub(crate) pictures: Vec<usize>,
+    pub(crate) extra_names: Vec<&'static str>,
+    /// For each person, a value of each of those names for each observation.
+    pub(crate) extras: Vec<Vec<f32>>,
     /// For each person and event, what a model that pools frames says of that event alone. Otherwise it is empty.
     pub(crate) pooled: Vec<Vec<Steps>>,
     pub(crate) warnings: Vec<Message>,
@@ -91,6 +97,9 @@ impl Estimates {
             is_of_pixels: true,
             model: None,
             people: Vec::new(),
+            pictures: Vec::new(),
+            extra_names: Vec::new(),
+            extras: Vec::new(),
             pooled: Vec::new(),
             warnings: Vec::new(),
         }
@@ -99,6 +108,11 @@ impl Estimates {
     /// The number of frames.
     pub fn frames(&self) -> usize {
         self.frames.count
+    }
+
+    /// The number in the whole recording of an observation's frame. They differ only in an excerpt.
+    pub fn frame_number(&self, frame: usize) -> usize {
+        self.frames.number(frame)
     }
 
     /// Each frame's time in seconds; `None` for separate images, and for features without a rate.
@@ -114,7 +128,7 @@ impl Estimates {
     /// The mean of a person's estimates; NaN if they have none.
     pub fn mean(&self, person: usize) -> Av {
         let observations = self.people.get(person).into_iter().flatten();
-        Av::mean(observations.map(|seen| seen.estimate)).unwrap_or(Av::NAN)
+        Av::mean_of_each(observations.map(|seen| seen.estimate))
     }
 
     /// What a user should know of the recording, such as that it shows other faces.
@@ -124,7 +138,7 @@ impl Estimates {
 
     /// Why a person has no estimate in a frame.
     pub(crate) fn reason(&self, seen: &Observation) -> Option<Unreadable> {
-        if seen.estimate.is_valid() {
+        if seen.estimate.has_value() {
             return None;
         }
         let is_unseen = self.is_of_pixels && !seen.shows_someone();
@@ -136,8 +150,47 @@ impl Estimates {
     }
 
     pub(crate) fn observation(&self, person: usize, frame: usize) -> Option<Observation> {
-        let own = &self.people[person];
-        own.binary_search_by_key(&frame, |seen| seen.frame).ok().map(|place| own[place])
+        self.place_of(person, frame).map(|place| self.people[person][place])
+    }
+
+    /// The value of one of the `extra_names`; NaN where the person is not seen.
+    pub(crate) fn extra(&self, person: usize, frame: usize, extra: usize) -> f32 {
+        let value_at = |place: usize| self.extras[person][place * self.extra_names.len() + extra];
+        self.place_of(person, frame).map_or(f32::NAN, value_at)
+    }
+
+    /// Each extra's mean over those of these frames that have it.
+    pub(crate) fn mean_extras(&self, person: usize, frames: Range<usize>) -> Vec<Option<f32>> {
+        let width = self.extra_names.len();
+        let place_from = |frame| self.people[person].partition_point(|seen| seen.frame < frame);
+        let places = place_from(frames.start)..place_from(frames.end);
+        let mean = |extra: usize| {
+            let values =
+                places.clone().map(|place| f64::from(self.extras[person][place * width + extra]));
+            let known: Vec<f64> = values.filter(|value| value.is_finite()).collect();
+            avc_report::mean(&known).map(|mean| mean as f32)
+        };
+        (0..width).map(mean).collect()
+    }
+
+    fn place_of(&self, person: usize, frame: usize) -> Option<usize> {
+        self.people[person].binary_search_by_key(&frame, |seen| seen.frame).ok()
+    }
+
+    /// Only the frames of an excerpt, of a feature file that was predicted whole.
+    pub(crate) fn within(mut self, excerpt: Excerpt) -> Result<Self, Error> {
+        self.frames = self.frames.within(excerpt, &self.source)?;
+        let Some(numbers) = &self.frames.numbers else { return Ok(self) };
+        for observations in &mut self.people {
+            let kept = |seen: &Observation| {
+                Some(Observation { frame: numbers.binary_search(&seen.frame).ok()?, ..*seen })
+            };
+            *observations = observations.iter().filter_map(kept).collect();
+        }
+        for (first, _) in self.pooled.iter_mut().flatten().flatten() {
+            *first = numbers.partition_point(|number| number < first);
+        }
+        Ok(self)
     }
 
     /// All frames, if they have no times.
@@ -163,6 +216,6 @@ impl Estimates {
                 steps[..steps.partition_point(|(first, _)| *first <= seen.frame)].last()?;
             Some((seen.frame, *pooled))
         };
-        within.filter(|seen| seen.estimate.is_valid()).filter_map(estimate_of).collect()
+        within.filter(|seen| seen.estimate.has_value()).filter_map(estimate_of).collect()
     }
 }

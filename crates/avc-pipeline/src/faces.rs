@@ -6,7 +6,8 @@ use std::sync::Arc;
 use avc_features::{ErrorKind, list_folder};
 use avc_jobs::{Observer, message, setting, warn, warn_of_idle};
 use avc_vision::{
-    Extractor, ExtractorKind, FaceFinder, FaceStream, GroupRecording, GroupSettings, Media,
+    Extra, Extractor, ExtractorKind, Extras, FaceFinder, FaceStream, GroupRecording, GroupSettings,
+    Media,
 };
 
 use crate::recordings::{is_video, warn_of_unknown_formats};
@@ -16,6 +17,7 @@ use crate::{Error, FaceSettings};
 pub(crate) struct FaceReader {
     pub(crate) finder: FaceFinder,
     pub(crate) extractor: Arc<dyn Extractor>,
+    pub(crate) extras: Extras,
 }
 
 impl FaceReader {
@@ -33,11 +35,26 @@ impl FaceReader {
         if let Some(pixels) = settings.min_face {
             finder = finder.with_min_face(pixels)?;
         }
-        Ok(Self { finder, extractor })
+        Ok(Self { finder, extractor, extras: Extras::default() })
+    }
+
+    /// Also measures these. A network that the cache lacks is downloaded.
+    pub(crate) fn load_extras(
+        &mut self,
+        kinds: &[Extra],
+        settings: &FaceSettings,
+        observer: Observer,
+    ) -> Result<(), Error> {
+        if kinds.contains(&Extra::Movements) {
+            avc_vision::fetch_missing(&[ExtractorKind::Blendshapes], observer)?;
+        }
+        self.extras = Extras::cached(kinds, settings.extractor.runtime.unwrap_or_default())?;
+        Ok(())
     }
 
     pub(crate) fn stream(&self, max_angle: Option<f32>) -> FaceStream {
         FaceStream::new(&self.finder, self.extractor.clone(), max_angle)
+            .with_extras(self.extras.clone())
     }
 
     /// Each person's features in a whole recording.

@@ -8,15 +8,16 @@ mod faces;
 mod predict;
 mod recordings;
 mod settings;
+mod sides;
 mod stream;
 mod table;
 
-pub use avc_vision::{Frame, Image};
+pub use avc_vision::{Excerpt, Extra, Frame, Image};
 pub use engine::{Engine, EngineBuilder};
 pub use error::Error;
 pub use estimates::{Estimates, Observation};
 pub use extract::{Extraction, ExtractionSummary};
-pub use predict::{PredictedFile, PredictedFiles, PredictedPerson, PredictionJob};
+pub use predict::{Comparison, PredictedFile, PredictedFiles, PredictedPerson, PredictionJob};
 pub use settings::{FaceSettings, Settings};
 pub use stream::{Person, Pipeline, Reading, StageTimes, UnreadFace};
 pub use table::Value;

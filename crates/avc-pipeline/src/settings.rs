@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use avc_datasets::{Roles, roles_or_text};
 use avc_features::Schema;
 use avc_models::{Device, InferenceSettings, Model};
-use avc_vision::ExtractorChoice;
+use avc_vision::{Excerpt, Extra, ExtractorChoice};
 use serde::{Deserialize, Serialize};
 
 /// How faces are found and turned into features. Start from the default and set fields.
@@ -19,7 +19,7 @@ pub struct FaceSettings {
     pub extractor: ExtractorChoice,
     /// Also searches in tiles, for faces down to this many pixels.
     pub min_face: Option<u32>,
-    /// Keeps every person of a recording, and not only the one who is seen longest and largest. A stream always does.
+    /// Keeps every person of a recording, and not only the one who is there longest. A stream always does.
     pub everyone: bool,
     /// How many people each recording shows, if that is known.
     pub people: Option<NonZeroUsize>,
@@ -38,6 +38,11 @@ pub struct Settings {
     /// What the model sees of a recording.
     #[serde(flatten)]
     pub inference: InferenceSettings,
+    /// Which of a recording's frames are predicted.
+    #[serde(flatten)]
+    pub excerpt: Excerpt,
+    /// What else is measured of each face of a recording.
+    pub with: Vec<Extra>,
     /// The rate of an input that states none. It makes images the frames of one recording.
     pub fps: Option<f64>,
     /// A face that is turned by more degrees is not used. A stream's default is the model's limit, or else 50.

@@ -1,5 +1,6 @@
 //! The one table of estimates, with a row for each frame and person.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use avc_core::Av;
@@ -54,9 +55,9 @@ impl Column {
     }
 }
 
-/// The columns of the CSV file and of Python's table, in their order.
+/// The columns of the CSV file and of Python's table, in their order. The extras follow them.
 const COLUMNS: &[Column] = &[
-    Column::always("frame", |row| Value::Count(row.seen.frame)),
+    Column::always("frame", |row| Value::Count(row.frames.number(row.seen.frame))),
     Column::always("time", |row| Value::Seconds(row.time()))
         .only_if(|all| all.frames.times.is_some()),
     Column::always("image", |row| {
@@ -83,6 +84,19 @@ const COLUMNS: &[Column] = &[
         .only_if(|all| all.model.is_some()),
 ];
 
+const READ_BACK: [&str; 10] = [
+    "frame",
+    "time",
+    "person",
+    "arousal",
+    "valence",
+    "x",
+    "y",
+    "width",
+    "height",
+    "detection_score",
+];
+
 impl Estimates {
     /// Writes a row for each frame and person, with NaN where they are not seen.
     ///
@@ -96,35 +110,54 @@ impl Estimates {
 
     /// The name and the values of each of that table's columns.
     pub fn columns(&self) -> impl Iterator<Item = (&'static str, Vec<Value<'_>>)> {
-        self.own_columns()
-            .map(|column| (column.name, self.rows().map(|row| (column.value)(&row)).collect()))
+        let own = self
+            .own_columns()
+            .map(|column| (column.name, self.rows().map(|row| (column.value)(&row)).collect()));
+        let extras = self.extra_names.iter().enumerate();
+        own.chain(extras.map(|(extra, &name)| {
+            (name, self.rows().map(|row| self.extra_in(&row, extra)).collect())
+        }))
     }
 
     pub(crate) fn write_table(&self, out: &Path) -> Result<(), FileError> {
         let columns: Vec<&Column> = self.own_columns().collect();
-        let header: Vec<&str> = columns.iter().map(|column| column.name).collect();
+        let mut header: Vec<&str> = columns.iter().map(|column| column.name).collect();
+        header.extend(&self.extra_names);
         let cell = |value| match value {
             Value::Count(count) => Cell::from(count),
             Value::Seconds(seconds) => seconds.into(),
             Value::Number(number) => number.into(),
             Value::Text(text) => text.into(),
         };
-        let cells = |row| columns.iter().map(|column| cell((column.value)(&row))).collect();
+        let cells = |row| {
+            let extras = (0..self.extra_names.len()).map(|extra| self.extra_in(&row, extra));
+            columns.iter().map(|column| (column.value)(&row)).chain(extras).map(cell).collect()
+        };
         write_table(out, &header, self.rows().map(cells))
     }
 
     /// What a summary and an annotated video need of a table that was written for the video `source`. Other columns
     /// are not read back.
-    pub(crate) fn read_table(path: &Path, source: &Path) -> Result<Self, Error> {
+    pub(crate) fn read_table(
+        path: &Path,
+        source: &Path,
+        extra_names: Vec<&'static str>,
+    ) -> Result<Self, Error> {
         let table = Table::read(path, &["frame", "time", "person"])?;
         let mut estimates = Self::new(source, Frames::default());
         let mut times = Vec::new();
+        let mut numbers = Vec::new();
+        let mut columns = HashMap::new();
+        for name in READ_BACK.into_iter().chain(extra_names.iter().copied()) {
+            columns.insert(name, table.require(&[name])?);
+        }
         for row in 0..table.rows() {
-            let number = |name: &str| table.number(row, table.require(&[name])?);
+            let number = |name: &str| table.number(row, columns[name]);
             let value = |name: &str| number(name).map(|number| number as f32);
             let person = number("person")? as usize;
             if person == 0 {
                 times.push(number("time")?);
+                numbers.push(number("frame")? as usize);
             }
             let seen = Observation {
                 estimate: Av { arousal: value("arousal")?, valence: value("valence")? },
@@ -138,13 +171,23 @@ impl Estimates {
                 ..Observation::absent(times.len().saturating_sub(1))
             };
             estimates.people.resize_with(estimates.people.len().max(person + 1), Vec::new);
+            estimates.extras.resize_with(estimates.people.len(), Vec::new);
             if seen.shows_someone() {
                 estimates.people[person].push(seen);
+                for name in &extra_names {
+                    estimates.extras[person].push(value(name)?);
+                }
             }
         }
         estimates.frames.count = times.len();
         estimates.frames.times = Some(times);
+        estimates.frames.numbers = Some(numbers);
+        estimates.extra_names = extra_names;
         Ok(estimates)
+    }
+
+    fn extra_in(&self, row: &Row, extra: usize) -> Value<'static> {
+        Value::Number(self.extra(row.person, row.seen.frame, extra))
     }
 
     fn own_columns(&self) -> impl Iterator<Item = &'static Column> {

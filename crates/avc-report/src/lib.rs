@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 
+mod conditions;
+mod files;
 mod page;
 mod plots;
 mod scorecard;
@@ -11,6 +13,7 @@ mod timeline;
 
 pub use avc_core::Av;
 pub use avc_metrics::{Error as ScoreError, Scores};
+pub use conditions::{mean_curves, subject_lines};
 pub use page::{Lines, Page, latex};
 pub use plots::{agreement, attention, balance, intervals, learning_curves, over_time, thinning};
 pub use scorecard::Scorecard;

@@ -1,6 +1,6 @@
 //! The figures of the reports on runs and studies.
 
-use avc_core::{Av, LabelScale};
+use avc_core::{Av, Dimension, LabelScale};
 
 use super::svg::{Axis, COLOURS, Figure, INK, Marker, Pen, Plot};
 
@@ -18,7 +18,7 @@ pub(crate) fn on_scale(name: &str, scale: LabelScale) -> Axis {
 }
 
 /// Predicted against true, for each dimension.
-pub fn agreement(pairs: &[(Av, Av)], scale: LabelScale) -> Vec<Figure> {
+pub fn agreement(pairs: &[(Av, Av)], scale: LabelScale) -> Av<Figure> {
     let thinned = pairs.iter().step_by(thinning(pairs.len()));
     let points: Av<Vec<(f64, f64)>> = thinned
         .map(|(truth, predicted)| truth.map(f64::from).zip(predicted.map(f64::from)))
@@ -30,7 +30,7 @@ pub fn agreement(pairs: &[(Av, Av)], scale: LabelScale) -> Vec<Figure> {
         plot.points(points, Marker::Dot(2.2));
         plot.finish()
     };
-    points.named().map(plot).into()
+    Dimension::BOTH.zip(points).map(plot)
 }
 
 /// Named series over the epochs. `y` is that axis's title and unit.

@@ -78,17 +78,19 @@ impl LabelSpread {
     }
 
     /// Histograms, and box plots for each person.
-    pub fn figures(&self, scale: LabelScale) -> Vec<Figure> {
+    pub fn figures(&self, scale: LabelScale) -> [Av<Figure>; 2] {
         let whose = if self.people > MOST_ROWS {
             format!("for the first {MOST_ROWS} people")
         } else {
             "by person".into()
         };
-        let histograms = self.counts.named().map(|(name, counts)| histogram(name, counts, scale));
-        let boxes = self.by_person.as_ref().named().map(|(name, rows)| {
+        let names = Dimension::BOTH.map(Dimension::name);
+        let histograms =
+            names.zip(self.counts).map(|(name, counts)| histogram(name, counts, scale));
+        let boxes = names.zip(self.by_person.as_ref()).map(|(name, rows)| {
             boxes(&format!("True {name} {whose}"), &format!("{name} (label scale)"), rows)
         });
-        [histograms, boxes].concat()
+        [histograms, boxes]
     }
 }
 

@@ -90,6 +90,8 @@ pub(crate) struct Axis {
     pub(crate) high: f64,
     /// Whether only whole numbers are marked.
     counts: bool,
+    /// What stands at 0, 1 and so on, in place of numbers.
+    names: Vec<String>,
 }
 
 impl Axis {
@@ -99,6 +101,20 @@ impl Axis {
             low,
             high: if high > low { high } else { low + 1.0 },
             counts: false,
+            names: Vec::new(),
+        }
+    }
+
+    /// A name that is too long for its place is cut.
+    pub(crate) fn of_names(title: &str, names: &[String]) -> Self {
+        let room = (300.0 / names.len() as f64).max(96.0);
+        let fitted = |name: &String| match &wrapped(name, room)[..] {
+            [first, _, ..] => format!("{}…", first.trim_end()),
+            _ => name.clone(),
+        };
+        Self {
+            names: names.iter().map(fitted).collect(),
+            ..Self::new(title, -0.5, names.len() as f64 - 0.5)
         }
     }
 
@@ -128,6 +144,9 @@ impl Axis {
 
     /// Round values, with their text.
     fn ticks(&self) -> Vec<(f64, String)> {
+        if !self.names.is_empty() {
+            return (0..).map(f64::from).zip(self.names.iter().cloned()).collect();
+        }
         let finest = if self.counts { 1.0 } else { 0.0 };
         let rough = ((self.high - self.low) / 5.0).max(finest);
         let power = 10f64.powf(rough.log10().floor());
@@ -260,6 +279,18 @@ impl Plot {
     pub(crate) fn points(&mut self, points: impl IntoIterator<Item = (f64, f64)>, marker: Marker) {
         let drawn = marker.draw(points.into_iter().map(|point| self.at(point)));
         self.body += &drawn;
+    }
+
+    /// Lightly fills the shape with these corners.
+    pub(crate) fn area(&mut self, corners: impl Iterator<Item = (f64, f64)>, colour: &str) {
+        let points: String =
+            corners.map(|corner| self.at(corner)).map(|(x, y)| format!("{x:.1},{y:.1} ")).collect();
+        if !points.is_empty() {
+            _ = write!(
+                self.body,
+                r#"<polygon points="{points}" fill="{colour}" fill-opacity="0.2"/>"#
+            );
+        }
     }
 
     pub(crate) fn bar(&mut self, corner: (f64, f64), opposite: (f64, f64), colour: &str) {

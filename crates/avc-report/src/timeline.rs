@@ -42,8 +42,10 @@ pub fn timeline(
     }
 
     let span = places.len().div_ceil(POINTS).max(1);
-    let has_gap: Vec<bool> =
-        estimates.chunks(span).map(|own| own.iter().any(|estimate| !estimate.is_valid())).collect();
+    let has_gap: Vec<bool> = estimates
+        .chunks(span)
+        .map(|own| own.iter().any(|estimate| !estimate.has_value()))
+        .collect();
     let mut start = 0;
     for run in has_gap.chunk_by(|a, b| a == b) {
         let end = start + span * run.len();

@@ -22,13 +22,15 @@ pub use faces::{
     BlazeFace, Bounds, Detection, DetectorRange, Face, FaceFinder, Tracker, Unreadable,
 };
 pub use input::{
-    Capture, Frame, Frames, Image, Media, RtspTransport, Source, Stopper, Video, container_of,
+    Capture, Excerpt, Frame, Frames, Image, Media, RtspTransport, Source, Stopper, Video,
+    container_of,
 };
 pub use network::Runtime;
 pub use recording::{
-    FaceQuality, GroupRecording, GroupSettings, Recording, main_person, nobody_in,
+    FaceQuality, GroupRecording, GroupSettings, Posture, Presence, Recording, main_person,
+    nobody_in, pictures_among,
 };
-pub use stream::{FaceStream, StreamTimes, TrackedFace};
+pub use stream::{Extra, Extras, FaceStream, StreamTimes, TrackedFace};
 pub use weights::setup;
 #[cfg(feature = "download")]
 pub use weights::{SetupSettings, fetch_missing, setup_all};

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::{Command, FEATURES, OPTIONS, READING_LABELS, one, print_unfinished, several};
 use crate::console::Console;
-use crate::flag::{Flag, number, path, switch, text};
+use crate::flag::{Flag, Kind, flag, number, path, switch, text};
 use crate::invocation::Invocation;
 use crate::shared_flags::{INFERENCE, NEUTRAL_SECONDS, PEOPLE, ROLE, SHARD, TOPIC};
 
@@ -54,6 +54,9 @@ pub const PREDICT: Command = Command {
     run: predict,
 };
 
+const OFFSET: Flag =
+    number("offset", "SECONDS", "Add this to the table's times, to put them on the video's clock");
+
 const PREDICT_FLAGS: &[Flag] = &[
     path(
         "out",
@@ -64,7 +67,26 @@ const PREDICT_FLAGS: &[Flag] = &[
     path(
         "events",
         "TABLE",
-        "A table of file,start,end,event for --summary and --report [default: the whole file]",
+        "Who, when and what: a table of file,person,subject,start,end,event and any other columns, or a folder of logs that are named after the videos [default: the whole file]",
+    ),
+    OFFSET,
+    text(
+        "compare",
+        "COLUMN",
+        "Compare the levels of `event` or of another column of --events, with the subject as the unit",
+    ),
+    flag(
+        "with",
+        Kind::List,
+        "pose,movements",
+        "Add the head's yaw, pitch and roll, or the 52 blendshapes, to the table and the summary",
+    ),
+    number("start", "SECONDS", "Predict from this time on"),
+    number("end", "SECONDS", "Predict up to this time"),
+    number(
+        "step",
+        "SECONDS",
+        "Predict one frame in each stretch of this length [default: every frame]",
     ),
     text(
         "baseline",
@@ -74,7 +96,7 @@ const PREDICT_FLAGS: &[Flag] = &[
     path(
         "annotate",
         "OUT.mp4",
-        "Write the video with each person's box, number and values; for several videos, name a \
+        "Write the video with each person's box, number, name and values; for several videos, name a \
          folder",
     ),
     path(
@@ -138,6 +160,7 @@ const EXTRACT_FLAGS: &[Flag] = &[
         "A table of file,subject,arousal,valence; add start,end for stretches, time for \
          continuous ratings, or person with --everyone",
     ),
+    OFFSET,
     number("fps", "FPS", "The rate of image folders, and the rate that clips are resampled to"),
     switch(
         "contact-sheets",

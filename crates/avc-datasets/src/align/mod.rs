@@ -14,7 +14,7 @@ use row_order::{Side, check_row_order};
 
 impl Labels {
     /// A label for each frame of `track`: by time where both have times or a rate, else row by row.
-    /// The track may be cut or extended to fit, and `warnings` say what was tolerated.
+    /// The track may be cut or extended to fit, and `warnings` say what was tolerated. A lone dimension fills both fields.
     ///
     /// # Errors
     /// If the rows are out of order, if their keys, times or number do not fit the track's, or if a
@@ -29,6 +29,9 @@ impl Labels {
             return Err(disorder);
         }
         warnings.append(&mut self.warnings);
+        if let Some(only) = self.only.take() {
+            self.values = self.values.iter().map(|&label| only.in_both(label)).collect();
+        }
         let by_time = self.times.is_some() && track.times().is_some();
         if !by_time {
             self.order_by_key(track, options, warnings)?;

@@ -188,7 +188,15 @@ impl<'a> LabelCells<'a> {
             }
             return Ok(places);
         }
-        let places = others;
+        // PsychoPy logs when a slider appeared and how long its answer took, beside the answer.
+        let is_response = |&column: &usize| {
+            let name = all[column].name.to_lowercase();
+            name.ends_with(".response") || name.ends_with(".rating")
+        };
+        let mut places = others;
+        if places.iter().any(is_response) {
+            places.retain(is_response);
+        }
         match places.len() {
             0 => {}
             1 => self.warnings.push(message!("{} is read as its {dimension}", self.names(&places))),

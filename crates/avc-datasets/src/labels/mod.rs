@@ -164,12 +164,22 @@ impl Labels {
         Dimension::BOTH.zip(paths).try_map(read).map(Apart)
     }
 
-    pub(crate) fn with_both_dimensions(self) -> Result<Self, Problem> {
-        let Some(dimension) = self.only else { return Ok(self) };
+    /// Refuses labels that have other dimensions than a dataset's, which has `only` one or both.
+    ///
+    /// # Errors
+    /// If they do.
+    pub fn check_dimensions(&self, only: Option<Dimension>) -> Result<(), Problem> {
+        let in_words = |only: Option<Dimension>| {
+            only.map_or("both dimensions".into(), |own| format!("only {own}"))
+        };
+        if self.only == only {
+            return Ok(());
+        }
         let cause = format!(
-            "no column `{}`: it holds only {dimension}. In a manifest, name a file for each as \
-             `arousal_labels` and `valence_labels`",
-            dimension.other()
+            "it holds {}, and the labels before it {}. If each dimension has its own file, name \
+             them in the manifest as `arousal_labels` and `valence_labels`",
+            in_words(self.only),
+            in_words(only)
         );
         Err(Problem::new(ErrorKind::Column, &self.path, cause))
     }
@@ -178,6 +188,7 @@ impl Labels {
     pub fn named(source: &Path, values: Vec<Av>, times: Option<Vec<f64>>) -> Self {
         Self {
             path: source.to_owned(),
+            only: Dimension::lone_among(values.iter().copied()),
             values,
             times,
             numbering: None,
@@ -186,7 +197,6 @@ impl Labels {
             unknown_clock: None,
             disorder: None,
             holds: false,
-            only: None,
             columns: Vec::new(),
             warnings: Vec::new(),
         }
@@ -242,10 +252,7 @@ impl Labels {
             };
             return Ok(Some(times.iter().map(held).collect()));
         }
-        let lone = |label: Av| {
-            Dimension::BOTH
-                .map(|own| if self.only == Some(own.other()) { f32::NAN } else { own.of(label) })
-        };
+        let lone = |label: Av| self.only.map_or(label, |only| only.alone(label));
         Ok(track.labels_at(times).map(|labels| labels.into_iter().map(lone).collect()))
     }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
-use avc_core::{Av, LabelScale};
+use avc_core::{Av, Dimension, LabelScale};
 use avc_features::{Columns, Role, Timeline};
 use avc_jobs::{Call, Message, message, set};
 
@@ -41,11 +41,12 @@ pub(super) fn of_rows(
         ));
     }
     let mut labels = Labels::named(path, Vec::new(), None);
-    labels.only = cells.only();
+
     labels.blank_rows = columns.table().blank_rows();
     labels.columns = columns.all().to_vec();
     labels.warnings = cells.warnings().collect();
 
+    let rows = &trials_among(columns, rows, &cells);
     let groups = rows_by_place(columns, rows, &mut labels.warnings)?;
     let rows: Vec<usize> = groups.iter().map(|group| group[0]).collect();
     let has_face = columns.rows_with_a_face()?;
@@ -54,6 +55,7 @@ pub(super) fn of_rows(
         let ratings: Av<Vec<f32>> = group.iter().map(label).collect::<Result<_, _>>()?;
         labels.values.push(ratings.map(mean));
     }
+    labels.only = cells.only().or(Dimension::lone_among(labels.values.iter().copied()));
     let invalid = has_face.iter().filter(|has_face| !**has_face).count();
     if invalid > 0 {
         labels.warnings.push(message!(
@@ -80,6 +82,20 @@ pub(super) fn of_rows(
         Err(problem) => return Err(problem),
     }
     Ok(labels)
+}
+
+/// In a table whose rows have keys and no times, one with neither a key nor a label is no trial, such as a screen of
+/// instructions.
+fn trials_among(columns: &Columns, rows: &[usize], cells: &LabelCells) -> Vec<usize> {
+    let table = columns.table();
+    let is_series = columns.clock().is_some() || columns.find(Role::Frame).is_some();
+    let keys = columns.with_role(Role::Key);
+    let is_trial = |&row: &usize| {
+        keys.iter().any(|&key| !table.text(row, key).is_empty())
+            || cells.label(row).map_or(true, Av::has_value)
+    };
+    let trials: Vec<usize> = rows.iter().copied().filter(is_trial).collect();
+    if is_series || keys.is_empty() || trials.is_empty() { rows.to_vec() } else { trials }
 }
 
 fn check_repeats(

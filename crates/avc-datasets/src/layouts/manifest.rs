@@ -20,7 +20,8 @@ const APART: Av<&str> = Av { arousal: "arousal_labels", valence: "valence_labels
 
 /// Where a manifest has its labels.
 enum LabelSource<'a> {
-    File,
+    /// One file, in the column of this name.
+    File(&'static str),
     /// A file for each dimension, in the columns of these names.
     Apart(Av<&'static str>),
     Bags(LabelCells<'a>),
@@ -30,14 +31,13 @@ impl<'a> LabelSource<'a> {
     fn of(columns: &'a Columns, listing: &mut Listing) -> Result<Self, Problem> {
         let table = columns.table();
         if table.find(&["labels"])?.is_some() {
-            return Ok(Self::File);
+            return Ok(Self::File("labels"));
         }
         if table.find(&[APART.arousal, APART.valence])?.is_some() {
-            APART.try_map(|name| table.require(&[name]))?;
-            return Ok(Self::Apart(APART));
+            return Self::in_files(table, APART);
         }
         let Some(column) = table.find(&[NAMES.arousal, NAMES.valence])? else {
-            return table.require(&["labels"]).map(|_| Self::File);
+            return table.require(&["labels"]).map(|_| Self::File("labels"));
         };
         let extension =
             Path::new(table.text(0, column)).extension().and_then(|extension| extension.to_str());
@@ -45,11 +45,20 @@ impl<'a> LabelSource<'a> {
             && !extension.is_empty()
             && extension.chars().all(char::is_alphabetic)
         {
-            return Ok(Self::Apart(NAMES));
+            return Self::in_files(table, NAMES);
         }
-        let cells = LabelCells::of_both(columns, listing.scale())?;
+        let cells = LabelCells::find(columns, Some(listing.scale()), None)?;
         listing.warnings.extend(cells.warnings());
         Ok(Self::Bags(cells))
+    }
+
+    /// The table has a column of one of these names, or of both.
+    fn in_files(table: &Table, names: Av<&'static str>) -> Result<Self, Problem> {
+        Ok(match names.try_map(|name| table.find(&[name]))? {
+            Av { arousal: None, .. } => Self::File(names.valence),
+            Av { valence: None, .. } => Self::File(names.arousal),
+            _ => Self::Apart(names),
+        })
     }
 }
 
@@ -165,7 +174,7 @@ impl Row<'_> {
         let within = |folder: &Path, path: &str| folder.join(path.replace('\\', "/"));
         let of_features = options.features.as_deref().unwrap_or(folder);
         let target = match labels {
-            LabelSource::File => Target::File(within(folder, self.required("labels")?)),
+            LabelSource::File(name) => Target::File(within(folder, self.required(name)?)),
             LabelSource::Apart(names) => Target::Apart(
                 names.try_map(|name| self.required(name))?.map(|path| within(folder, path)),
             ),

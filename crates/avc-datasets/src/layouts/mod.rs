@@ -1,15 +1,11 @@
 //! What a dataset's folder holds, before its features are read.
 
 mod arrays;
-mod events;
-mod file_names;
 mod hri;
 mod manifest;
 mod metadata;
-mod pick;
 mod ratings;
 mod sewa;
-mod times;
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
@@ -22,14 +18,11 @@ use avc_features::{Track, list_folder, person_key};
 use avc_jobs::{Call, Message, message, setting};
 use serde::Serialize;
 
-use crate::{ErrorKind, Labels, Options, Problem};
+use crate::{ErrorKind, Labels, Options, Pick, Problem};
 pub use arrays::{ArrayLabels, ArraySample};
-pub use events::{Events, StudyEvent};
-pub(crate) use file_names::FILE_NAMES;
 pub(crate) use manifest::{MANIFEST, PARENT_SEPARATOR, is_manifest};
 pub(crate) use metadata::{Applied, Metadata};
 pub use metadata::{recorded_extractor, set_recorded_preparation};
-pub use pick::Pick;
 pub use sewa::SewaName;
 
 /// Each subject's name, by its [`person_key`].
@@ -148,7 +141,7 @@ impl Entry {
     /// Reads a clip's labels; `None` for a bag. SEWA's get the times of their 50 Hz.
     ///
     /// # Errors
-    /// If a label file cannot be read, or lacks a dimension.
+    /// If a label file cannot be read.
     pub fn read_labels(
         &self,
         scale: LabelScale,
@@ -158,9 +151,7 @@ impl Entry {
             paths.as_ref().map(PathBuf::as_path)
         }
         match &self.target {
-            Target::File(path) => {
-                Labels::read(path, Some(scale), options)?.with_both_dimensions().map(Some)
-            }
+            Target::File(path) => Labels::read(path, Some(scale), options).map(Some),
             Target::Apart(paths) => {
                 Labels::read_apart(borrowed(paths), Some(scale), options).map(Some)
             }
@@ -216,7 +207,7 @@ impl Listing {
     /// Lists what a table of `file,subject,arousal,valence` says of the `recordings` below `root`, each
     /// an id and a path: a bag for each file, a bag for each stretch if it has `start` and `end`, or a
     /// clip for each file if it has `time`. A file that is not among them is one of the `problems`.
-    /// If it `picks_people`, a `person` column says which of a recording's people a row is about.
+    /// If it `picks_people`, a `person` column says which of a recording's people a row is about. `offset` is added to its times.
     ///
     /// # Errors
     /// If the table cannot be read, if its columns are missing or contradict each other, or if a
@@ -227,8 +218,9 @@ impl Listing {
         recordings: &[(String, PathBuf)],
         options: &Options,
         picks_people: bool,
+        offset: Option<f64>,
     ) -> Result<Self, Problem> {
-        let mut listing = ratings::list(table, root, recordings, options, picks_people)?;
+        let mut listing = ratings::list(table, root, recordings, options, picks_people, offset)?;
         listing.files.push(table.to_owned());
         listing.warn_of_idle_settings(options);
         Ok(listing)

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use crate::wording::some_of;
 use avc_core::{Av, LabelScale, Origin};
 use avc_features::{Columns, Reason, Role, Table, TimeUnit};
-use avc_jobs::{Call, Message, message, set};
+use avc_jobs::{Call, message};
 
-use super::file_names::{FILE_NAMES, Names};
 use super::manifest::{declared_part, optional_text};
-use super::{Entry, Layout, Listing, Metadata, Pick, Target, times};
+use super::{Entry, Layout, Listing, Metadata, Target};
 use crate::labels::{LabelCells, NAMES};
-use crate::{ErrorKind, Labels, Options, Problem};
+use crate::study::{self, FILE_NAMES, Names, PeopleColumns, Stretch, TimeColumns};
+use crate::{ErrorKind, Labels, Options, Pick, Problem};
 
 /// Videos, images or folders of images, each with its id.
 type Recordings = [(String, PathBuf)];
@@ -24,6 +24,7 @@ pub(super) fn list(
     recordings: &Recordings,
     options: &Options,
     picks_people: bool,
+    offset: Option<f64>,
 ) -> Result<Listing, Problem> {
     let mut listing = Listing::new(
         Layout::Ratings,
@@ -32,22 +33,29 @@ pub(super) fn list(
     let table = Table::read(path, &[FILE_NAMES[0], "subject", NAMES.arousal, NAMES.valence])?;
     let columns = Columns::of(table, &options.roles);
     let table = columns.table();
-    let sheet = Sheet::new(&columns, listing.scale(), options.hold_labels, picks_people)?;
+    let sheet = Sheet::new(&columns, listing.scale(), options.hold_labels, picks_people, offset)?;
     let names = Names::new(root, recordings);
-    if sheet.file.is_none() && (recordings.len() != 1 || sheet.time.is_none()) {
+    if sheet.file.is_none()
+        && (recordings.len() != 1 || (sheet.time.is_none() && sheet.stretch.is_none()))
+    {
         table.require(&FILE_NAMES)?;
     }
     listing.warnings.extend(sheet.labels.warnings());
-    listing.warnings.extend(sheet.warnings_of_people(picks_people)?);
+    if sheet.people.subject.is_none() {
+        listing.warnings.push(message!(
+            "{}: it has no `subject` column, so each file counts as another person",
+            path.display()
+        ));
+    }
     let mut rows_of: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     let mut unknown = HashSet::new();
-    for row in 0..table.rows() {
+    for row in (0..table.rows()).filter(|&row| !sheet.is_no_trial(row)) {
         let Some(file) = sheet.file else {
             rows_of.entry(0).or_default().push(row);
             continue;
         };
         let name = table.text(row, file);
-        match names.find(name) {
+        match names.find_loosely(name).unwrap_or_else(|| names.find(name)) {
             Ok(recording) => rows_of.entry(recording).or_default().push(row),
             Err(cause) if unknown.insert(name) => listing.problems.push(table.error(row, cause)),
             Err(_) => {}
@@ -69,8 +77,8 @@ pub(super) fn list(
              column",
         ));
     }
-    let timing = sheet.stretch.into_iter().flatten().chain(sheet.time.map(|(column, _)| column));
-    times::check_minutes(table, timing)?;
+    let timing = sheet.times.used().chain(sheet.time.map(|(column, _)| column));
+    study::check_minutes(table, timing)?;
     let mut rated: HashSet<&Path> = HashSet::new();
     for &recording in rows_of.keys() {
         let (_, path) = &recordings[recording];
@@ -107,11 +115,12 @@ struct Sheet<'a> {
     table: &'a Table,
     /// One recording's ratings over time need none.
     file: Option<usize>,
-    subject: Option<usize>,
-    /// The column that picks one of a recording's people.
-    person: Option<usize>,
+    people: PeopleColumns,
     labels: LabelCells<'a>,
-    stretch: Option<[usize; 2]>,
+    times: TimeColumns,
+    /// The job's, in seconds.
+    offset: Option<f64>,
+    stretch: Option<Stretch>,
     time: Option<(usize, TimeUnit)>,
     holds: Option<bool>,
 }
@@ -122,18 +131,26 @@ impl<'a> Sheet<'a> {
         scale: LabelScale,
         holds: Option<bool>,
         picks_people: bool,
+        offset: Option<f64>,
     ) -> Result<Self, Problem> {
         let table = columns.table();
-        let stretch = match table.find(&times::START)?.or(table.find(&times::END)?) {
-            Some(_) => Some([table.require(&times::START)?, table.require(&times::END)?]),
-            None => None,
+        let times = TimeColumns::find(table)?;
+        // Beside a column of stimuli, such times say when each was shown, and not which part of it was rated.
+        let has_stimuli =
+            table.find(&FILE_NAMES[2..])?.is_some() && table.find(&FILE_NAMES[..2])?.is_none();
+        let stretch = match &times.stretches[..] {
+            [only] if only.is_plain() || !has_stimuli => Some(only.clone()),
+            _ => None,
         };
         let time = columns.clock();
         let is_timing = |name: &&String| {
             let name = name.to_lowercase();
             let first_word = name.split([' ', '_', '(']).next().unwrap_or_default();
-            ["start", "begin", "onset"].iter().any(|word| name.contains(word))
-                || ["time", "frame"].contains(&first_word)
+            let is_of_the_survey =
+                name.ends_with("date") || (has_stimuli && name.ends_with(".started"));
+            let is_a_start = ["start", "begin", "onset"].iter().any(|word| name.contains(word));
+            let is_a_clock = ["time", "frame"].contains(&first_word);
+            (is_a_start || is_a_clock) && !is_of_the_survey
         };
         let unexplained = columns.all().iter().filter(|column| column.reason != Reason::Given);
         if stretch.is_none()
@@ -164,61 +181,30 @@ impl<'a> Sheet<'a> {
             !["id", "name", "key"].contains(&columns.all()[column].name.to_lowercase().as_str())
         };
         let file = given.or(table.find(&FILE_NAMES)?).or(keys.into_iter().find(is_path));
-        let person = table.find(&["person"])?;
-        let subject = table.find(&["subject", "participant"])?;
         Ok(Self {
             table,
             file,
-            subject: subject.or(person.filter(|_| !picks_people)),
-            person: person.filter(|_| picks_people),
-            labels: LabelCells::of_both(columns, scale)?,
+            people: PeopleColumns::find(table, picks_people)?,
+            labels: LabelCells::find(columns, Some(scale), None)?,
+            times,
+            offset,
             stretch,
             time,
             holds,
         })
     }
 
-    fn warnings_of_people(&self, picks_people: bool) -> Result<Vec<Message>, Problem> {
-        let mut warnings = Vec::new();
-        if self.subject.is_none() {
-            warnings.push(Message::of(
-                "it has no `subject` column, so each file counts as another person",
-            ));
-        }
-        if let Some(column) = self.table.find(&["person"])?
-            && !picks_people
-        {
-            let mut cells = (0..self.table.rows()).map(|row| self.table.text(row, column));
-            let names_a_side =
-                cells.any(|cell| matches!(Pick::parse(cell), Some(Pick::Left | Pick::Right)));
-            if names_a_side || self.subject != Some(column) {
-                warnings.push(message!(
-                    "its `person` picks no face; to label each person of a video, {}",
-                    set("everyone")
-                ));
-            }
-        }
-        Ok(warnings
-            .iter()
-            .map(|warning| message!("{}: {warning}", self.table.path().display()))
-            .collect())
+    /// PsychoPy also logs its screens of instructions, with neither a file nor a label.
+    fn is_no_trial(&self, row: usize) -> bool {
+        let has_no_file = self.file.is_none_or(|column| self.table.text(row, column).is_empty());
+        let has_no_label = self.labels.label(row).is_ok_and(|label| !label.has_value());
+        self.time.is_none() && has_no_file && has_no_label
     }
 
     fn by_person(&self, rows: &[usize]) -> Result<BTreeMap<Option<Pick>, Vec<usize>>, Problem> {
         let mut rows_of: BTreeMap<Option<Pick>, Vec<usize>> = BTreeMap::new();
         for &row in rows {
-            let text = self.person.map(|column| self.table.text(row, column));
-            let pick = text.and_then(Pick::parse);
-            if let Some(text) = text
-                && pick.is_none()
-            {
-                let cause = format!(
-                    "`person` is `{text}`; write a number of the contact sheet, `left` or \
-                     `right`, and give names in `subject`"
-                );
-                return Err(self.table.error(row, cause));
-            }
-            rows_of.entry(pick).or_default().push(row);
+            rows_of.entry(self.people.pick(self.table, row)?).or_default().push(row);
         }
         Ok(rows_of)
     }
@@ -236,9 +222,7 @@ impl<'a> Sheet<'a> {
             let label = self.labels.label(row)?;
             let comfort = self.labels.comfort(row)?;
             let mut entry = self.entry(id, path, row, Target::Bag { label, comfort })?;
-            if let Some(columns) = self.stretch {
-                entry.stretch = times::stretch(self.table, row, columns)?;
-            }
+            entry.stretch = self.stretch_of(row)?;
             if let Some(Range { start, end }) = entry.stretch {
                 let end = if end.is_finite() { end.to_string() } else { "end".into() };
                 let origin = Origin::new(format!("{id}_{start}-{end}"), entry.origin.subject());
@@ -258,10 +242,36 @@ impl<'a> Sheet<'a> {
         rows.iter().map(bag).collect()
     }
 
+    /// On the recording's clock.
+    fn stretch_of(&self, row: usize) -> Result<Option<Range<f64>>, Problem> {
+        let Some(stretch) = &self.stretch else { return Ok(None) };
+        let Some(seconds) = stretch.of_row(self.table, row)? else { return Ok(None) };
+        let moved = Stretch::moved(&seconds, self.offset_of(row)?);
+        if moved.is_empty() {
+            return Err(self.table.error(row, "`end` is not after `start`"));
+        }
+        self.within_a_recording(row, moved.start)?;
+        Ok(Some(moved))
+    }
+
+    fn offset_of(&self, row: usize) -> Result<f64, Problem> {
+        Ok(self.times.offset(self.table, row, self.offset)?.unwrap_or(0.0))
+    }
+
+    /// Only an offset may move a time to before the recording's start.
+    fn within_a_recording(&self, row: usize, time: f64) -> Result<f64, Problem> {
+        if !(self.offset_of(row)?.min(0.0)..=1e9).contains(&time) {
+            let cause =
+                format!("`{time}` is no time; write seconds from the start, m:ss or h:mm:ss");
+            return Err(self.table.error(row, cause));
+        }
+        Ok(time)
+    }
+
     /// The rows of one clip must not differ in what describes it.
     fn check_one_clip(&self, id: &str, rows: &[usize]) -> Result<(), Problem> {
         for name in ["subject", "split", "trial", "rater"] {
-            let fallback = if name == "subject" { self.subject } else { None };
+            let fallback = if name == "subject" { self.people.subject } else { None };
             let Some(column) = self.table.find(&[name])?.or(fallback) else { continue };
             let first = self.table.text(rows[0], column);
             for &row in rows {
@@ -279,7 +289,7 @@ impl<'a> Sheet<'a> {
     }
 
     fn entry(&self, id: &str, path: &Path, row: usize, target: Target) -> Result<Entry, Problem> {
-        let subject = match self.subject {
+        let subject = match self.people.subject {
             Some(column) => self.table.text(row, column),
             None => id,
         };
@@ -294,7 +304,7 @@ impl<'a> Sheet<'a> {
         Ok(Entry {
             part: declared_part(self.table, row)?,
             media: Some(path.to_owned()),
-            has_subject: self.subject.is_some(),
+            has_subject: self.people.subject.is_some(),
             ..Entry::new(origin, Err(Problem::new(ErrorKind::Io, path, no_features)), target)
         })
     }
@@ -302,9 +312,10 @@ impl<'a> Sheet<'a> {
     fn series(&self, rows: &[usize], clock: (usize, TimeUnit)) -> Result<Labels, Problem> {
         let mut ratings = Vec::new();
         for &row in rows {
-            let Some(time) = times::seconds(self.table, row, clock)? else {
+            let Some(time) = study::seconds(self.table, row, clock)? else {
                 return Err(self.table.error(row, "the time is missing"));
             };
+            let time = self.within_a_recording(row, time + self.offset_of(row)?)?;
             ratings.push(TimedLabel { time, row, label: self.labels.label(row)? });
         }
         ratings.sort_by(|a, b| a.time.total_cmp(&b.time));

@@ -45,6 +45,8 @@ pub struct Traces {
     subjects: BTreeMap<Rated, BTreeSet<String>>,
     /// Whether only their places tell the folders' names for recordings and the files' for raters.
     pub is_reversible: bool,
+    /// Whether each is one rating of a whole picture or recording.
+    are_timeless: bool,
     /// The files that were read.
     pub sources: Vec<PathBuf>,
     /// What was concluded, or looks odd.
@@ -78,6 +80,8 @@ impl RatedRecording {
 pub struct Panel {
     /// Samples in a second.
     pub fps: f64,
+    /// Whether each recording or picture has one rating in all, so that there is no time and no delay.
+    pub is_timeless: bool,
     /// In order of their names.
     pub recordings: Vec<RatedRecording>,
     /// The raters of each dimension, with their series.
@@ -93,7 +97,7 @@ impl Traces {
         if let Some(fps) = options.fps {
             limits::check_rate(input, fps)?;
         }
-        let mut all = Self::default();
+        let mut all = Self { are_timeless: true, ..Self::default() };
         let files = folder::files(input, &mut all.warnings)?;
         let mut lone_files = Vec::new();
         for file in &files {
@@ -102,6 +106,7 @@ impl Traces {
                 lone_files.push(file);
             }
             for own in found {
+                all.are_timeless &= own.is_timeless;
                 let owner = own.owner(file);
                 if let Some(earlier) = all.traces.get(&owner) {
                     let cause = format!(
@@ -165,7 +170,9 @@ impl Traces {
         padding: f64,
     ) -> Result<Panel, Problem> {
         self.check_overlap(input, options.holds_labels())?;
-        let fps = options.fps.unwrap_or_else(|| self.usual_rate());
+        let is_timeless = self.are_timeless;
+        let fps = if is_timeless { 1.0 } else { options.fps.unwrap_or_else(|| self.usual_rate()) };
+        let padding = if is_timeless { 0.0 } else { padding };
         let keeps_times = options.fps.is_none() && self.traces.values().all(|trace| trace.is_even);
         let mut recordings = Vec::new();
         let mut length: usize = 0;
@@ -205,7 +212,7 @@ impl Traces {
             };
             let own = raters.entry(&owner.rater).or_insert_with(|| vec![f32::NAN; length]);
             trace.sample(*start, fps, options.holds_labels(), &mut own[samples.clone()]);
-            if let Some(warning) = trace.warning(options.holds_labels()) {
+            if let Some(warning) = trace.warning(options.holds_labels() || is_timeless) {
                 let source = trace.source.display();
                 self.warnings.push(message!("{source}: {}: {warning}", owner.title()));
             }
@@ -216,7 +223,7 @@ impl Traces {
             .filter(|(_, trace)| trace.is_constant())
             .map(|(owner, _)| owner.title())
             .collect();
-        if recordings.len() > 1 && !constant.is_empty() {
+        if recordings.len() > 1 && !constant.is_empty() && !is_timeless {
             self.warnings.push(message!(
                 "{}: these are flat, and are still used: {}",
                 input.display(),
@@ -232,7 +239,7 @@ impl Traces {
             });
             raters
         };
-        Ok(Panel { fps, recordings, raters: series.map(named) })
+        Ok(Panel { fps, is_timeless, recordings, raters: series.map(named) })
     }
 
     /// Each recording's first and last time.

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use crate::wording::some_of;
 use avc_core::Dimension;
-use avc_features::{Columns, Reason, Role, Table};
+use avc_features::{Columns, Reason, Role, Table, squeezed};
 use avc_jobs::{Message, message, set, setting};
 
 use super::folder::{File, without_dimension};
 use super::trace::Trace;
 use crate::labels::MARKS;
-use crate::layouts::FILE_NAMES;
+use crate::study::FILE_NAMES;
 use crate::{ErrorKind, Options, Problem};
 
 /// Columns that are made from the raters, and are none.
@@ -43,6 +43,8 @@ pub(super) struct Found {
     pub(super) rater: Option<String>,
     /// Whether the table has no other rater.
     pub(super) is_one_rater: bool,
+    /// Whether it is one rating of a whole picture or recording.
+    pub(super) is_timeless: bool,
     pub(super) dimension: Dimension,
     pub(super) trace: Trace,
 }
@@ -67,12 +69,18 @@ pub(super) fn read(
     let columns = Columns::read(&file.path, &options.roles)?;
     let table = columns.table();
     let mut of_file = columns.warnings().to_vec();
-    let times = times(&columns, options.fps)?;
+
     let given_key = columns
         .with_role(Role::Key)
         .into_iter()
         .find(|&column| columns.all()[column].reason == Reason::Given);
-    let recording = given_key.or(table.find(&FILE_NAMES)?).or(table.find(&RECORDING_NAMES)?);
+    let is_a_path = |&column: &usize| {
+        !["id", "name", "key"].contains(&squeezed(&columns.all()[column].name).as_str())
+    };
+    let recording = given_key
+        .or(table.find(&FILE_NAMES)?)
+        .or(table.find(&RECORDING_NAMES)?)
+        .or(columns.with_role(Role::Key).into_iter().find(is_a_path));
     // Without a recording, these may as well name the rater.
     let of_recording = |names: &[&str]| -> Result<Option<usize>, Problem> {
         let Some(column) = table.find(names)? else { return Ok(None) };
@@ -88,8 +96,15 @@ pub(super) fn read(
     ];
     let series = series(&columns, &placing, &mut of_file)?;
 
+    let groups = rows_by_place(table, placing)?;
+    let has_clock = columns.clock().is_some() || columns.find(Role::Frame).is_some();
+    let is_timeless =
+        !has_clock && recording.is_some() && groups.iter().all(|(_, rows)| rows.len() == 1);
+    let times =
+        if is_timeless { vec![0.0; table.rows()] } else { times(&columns, &groups, options.fps)? };
+
     let mut found = Vec::new();
-    for ([recording, rater, named, person], mut rows) in rows_by_place(table, placing)? {
+    for ([recording, rater, named, person], mut rows) in groups {
         if !rows.is_sorted_by(|&a, &b| times[a] <= times[b]) {
             rows.sort_by(|&a, &b| times[a].total_cmp(&times[b]));
             of_file.push("its rows are not in order of time, and are sorted".into());
@@ -117,9 +132,11 @@ pub(super) fn read(
                     subject: subject.filter(|name| !name.is_empty()).map(str::to_owned),
                     rater,
                     is_one_rater: false,
+                    is_timeless,
                     dimension,
                     trace,
                 }),
+                None if is_timeless => {}
                 None => of_file.push(message!(
                     "`{}` has no values{}",
                     columns.all()[own.column].name,
@@ -173,7 +190,11 @@ fn dimension_of(file: &File, options: &Options) -> Result<Dimension, Problem> {
 }
 
 /// Each row's, in seconds.
-fn times(columns: &Columns, fps: Option<f64>) -> Result<Vec<f64>, Problem> {
+fn times(
+    columns: &Columns,
+    groups: &[(Place, Vec<usize>)],
+    fps: Option<f64>,
+) -> Result<Vec<f64>, Problem> {
     let table = columns.table();
     let refusal = |cause: Message| Err(Problem::new(ErrorKind::Column, table.path(), cause));
     let frame = columns.find(Role::Frame);
@@ -191,7 +212,10 @@ fn times(columns: &Columns, fps: Option<f64>) -> Result<Vec<f64>, Problem> {
     } else if let Some(fps) = fps
         && (frame.is_some() || columns.find(Role::Rater).is_none())
     {
-        times_of_frames(table, frame, fps)?
+        match frame {
+            Some(column) => times_of_frames(table, column, fps)?,
+            None => times_of_rows(table, groups, fps),
+        }
     } else if frame.is_some() {
         return refusal(message!("it has frame numbers and no times; {}", set("fps")));
     } else {
@@ -214,16 +238,24 @@ fn times(columns: &Columns, fps: Option<f64>) -> Result<Vec<f64>, Problem> {
     Ok(times)
 }
 
-/// Each row's time by its frame number, which counts from 0 or 1. Without that column, each row is a frame.
-fn times_of_frames(table: &Table, frame: Option<usize>, fps: f64) -> Result<Vec<f64>, Problem> {
-    let number = |row: usize| match frame {
-        Some(column) => table.number(row, column),
-        None => Ok(row as f64),
-    };
-    let numbers = (0..table.rows()).map(number).collect::<Result<Vec<f64>, _>>()?;
+/// Each row's time by its frame number, which counts from 0 or 1.
+fn times_of_frames(table: &Table, frame: usize, fps: f64) -> Result<Vec<f64>, Problem> {
+    let numbers =
+        (0..table.rows()).map(|row| table.number(row, frame)).collect::<Result<Vec<f64>, _>>()?;
     let lowest = numbers.iter().copied().reduce(f64::min);
     let first = if lowest == Some(1.0) { 1.0 } else { 0.0 };
     Ok(numbers.into_iter().map(|number| (number - first) / fps).collect())
+}
+
+/// Each row is the next frame of its recording.
+fn times_of_rows(table: &Table, groups: &[(Place, Vec<usize>)], fps: f64) -> Vec<f64> {
+    let mut times = vec![0.0; table.rows()];
+    for (_, rows) in groups {
+        for (frame, &row) in rows.iter().enumerate() {
+            times[row] = frame as f64 / fps;
+        }
+    }
+    times
 }
 
 /// Columns that name a dimension go before those named as ratings, and those before other numbers.

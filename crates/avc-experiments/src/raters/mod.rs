@@ -139,7 +139,7 @@ impl RaterFusion {
             warn(observer, warning);
         }
         for (table, recordings, is_named) in tables {
-            table.write(|path| write_fused(path, recordings, is_named, panel.fps, fused))?;
+            table.write(|path| write_fused(path, recordings, is_named, &panel, fused))?;
         }
         if let Some(page) = page {
             page.write(|path| write_text(path, &page::page(&report, input, &panel, fused)))?;
@@ -151,11 +151,16 @@ impl RaterFusion {
         self.max_delay.unwrap_or(5.0)
     }
 
+    /// That delay in samples.
+    fn max_shift(&self, panel: &Panel) -> usize {
+        if panel.is_timeless { 0 } else { (self.max_delay() * panel.fps) as usize }
+    }
+
     /// Puts the traces on one clock, without tables that were fused from the others.
     fn panel_of_raters(&self, input: &Path, traces: &mut Traces) -> Result<Panel, Error> {
         let warnings = traces.warnings.len();
         let panel = traces.panel(input, &self.options, self.max_delay())?;
-        let max_shift = (self.max_delay() * panel.fps) as usize;
+        let max_shift = self.max_shift(&panel);
         let Some(name) = fused_before::find(traces, &panel, max_shift) else { return Ok(panel) };
         traces.drop_rater(name);
         traces.warnings.truncate(warnings);
@@ -223,7 +228,7 @@ impl RaterFusion {
             return Ok(Judged { fused: series.concat(), report: None });
         }
         let ratings = Ratings::new(&series)?;
-        let max_shift = (self.max_delay() * panel.fps) as usize;
+        let max_shift = self.max_shift(panel);
         let fusion = match self.method.unwrap_or_default() {
             FusionMethod::Mean => Fusion::Mean,
             FusionMethod::Median => Fusion::Median,
@@ -277,7 +282,7 @@ fn write_fused(
     out: &Path,
     recordings: &[RatedRecording],
     is_named: bool,
-    fps: f64,
+    panel: &Panel,
     fused: Av<&[f32]>,
 ) -> Result<(), Error> {
     let dimensions: Vec<(&str, &[f32])> =
@@ -294,7 +299,9 @@ fn write_fused(
     if has_subjects {
         header.push("subject");
     }
-    header.push("time");
+    if !panel.is_timeless {
+        header.push("time");
+    }
     header.extend(dimensions.iter().map(|(name, _)| name));
     let row = |recording: &RatedRecording, sample: usize| {
         let mut row: Vec<Cell> = Vec::new();
@@ -307,7 +314,9 @@ fn write_fused(
         if has_subjects {
             row.push(recording.subject.as_deref().into());
         }
-        row.push(recording.time_of(sample, fps).into());
+        if !panel.is_timeless {
+            row.push(recording.time_of(sample, panel.fps).into());
+        }
         row.extend(dimensions.iter().map(|(_, own)| Cell::from(own[sample])));
         row
     };

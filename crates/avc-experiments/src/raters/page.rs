@@ -20,6 +20,9 @@ pub(super) fn page(report: &RaterReport, input: &Path, panel: &Panel, fused: Av<
     for (title, lines) in report.sections() {
         page.table(&title, &lines);
     }
+    if panel.is_timeless {
+        return page.finish();
+    }
     let mut figures = Vec::new();
     for recording in panel.recordings.iter().take(MOST_RECORDINGS) {
         let samples = || recording.samples.clone();

@@ -66,7 +66,7 @@ impl DimensionReport {
             Rater {
                 name: (*name).to_owned(),
                 rated: own.rated as f64 / samples as f64,
-                delay: own.delay.map(|delay| delay / panel.fps),
+                delay: own.delay.filter(|_| !panel.is_timeless).map(|delay| delay / panel.fps),
                 offset: own.offset,
                 ccc: own.against_others.ccc(),
                 pcc: own.against_others.pcc(),
@@ -173,7 +173,8 @@ impl DimensionReport {
 pub struct RaterReport {
     raters: usize,
     recordings: usize,
-    fps: f64,
+    /// `None` if each recording or picture has one rating in all.
+    fps: Option<f64>,
     method: FusionMethod,
     dropped: Vec<String>,
     #[serde(flatten)]
@@ -201,7 +202,7 @@ impl RaterReport {
         Self {
             raters,
             recordings: panel.recordings.len(),
-            fps: panel.fps,
+            fps: (!panel.is_timeless).then_some(panel.fps),
             method: fusion.method.unwrap_or_default(),
             dropped: fusion.drop.clone(),
             dimensions,
@@ -251,10 +252,16 @@ impl RaterReport {
         } else {
             format!(", without {}", self.dropped.join(", "))
         };
+        let Some(fps) = self.fps else {
+            return format!(
+                "{} raters of {} files{dropped}, fused by {method}.",
+                self.raters, self.recordings
+            );
+        };
         format!(
-            "{} raters{recordings}{dropped}, fused by {method} at {} samples a second. The delay \
+            "{} raters{recordings}{dropped}, fused by {method} at {fps} samples a second. The delay \
              that they share is still in the labels.",
-            self.raters, self.fps
+            self.raters
         )
     }
 

@@ -11,7 +11,14 @@ use super::{Fold, line, listed};
 
 pub(super) fn add(page: &mut Page, stored: &Stored) {
     if let Some(details) = &stored.details {
-        page.figures("Labels", details.labels.figures(stored.scale));
+        page.figures(
+            "Labels",
+            details
+                .labels
+                .figures(stored.scale)
+                .map(|figures| stored.of_labelled(figures))
+                .concat(),
+        );
     }
     page.table("Methods: data and version", &data(stored));
     match &stored.results {

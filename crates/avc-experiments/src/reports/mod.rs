@@ -2,7 +2,7 @@
 
 mod comparison_page;
 mod details;
-mod files;
+
 mod methods;
 mod people_page;
 mod run_details;
@@ -14,7 +14,7 @@ mod stored;
 use std::path::{Path, PathBuf};
 
 use avc_core::{Av, Part};
-use avc_jobs::JobFolder;
+use avc_jobs::{Job, JobFolder, Outputs};
 use avc_report::Page;
 use serde::{Deserialize, Serialize};
 
@@ -61,9 +61,11 @@ impl ReportSettings {
         let is_own =
             own_path.is_some_and(|own| own == path || (own.exists() && real(&own) == real(&path)));
         if is_own {
-            files::write_own(page, &path)?;
+            page.write_own(&path)?;
         } else {
-            files::write_claimed(page, &path, folders, self.overwrite)?;
+            let mut outputs = Outputs::new(Job::Report, folders, self.overwrite);
+            let file = outputs.claim(&path, folders)?;
+            page.write_claimed(&file, &path.with_extension(""), &mut outputs, folders)?;
         }
         Ok(path)
     }
@@ -71,7 +73,7 @@ impl ReportSettings {
 
 /// Writes the page of a finished job into its own folder.
 pub(crate) fn write_page(folder: &JobFolder) -> Result<(), Error> {
-    files::write_own(page_of(&Stored::read(folder.path())?)?, &folder.file(PAGE))
+    Ok(page_of(&Stored::read(folder.path())?)?.write_own(&folder.file(PAGE))?)
 }
 
 fn page_of(stored: &Stored) -> Result<Page, Error> {

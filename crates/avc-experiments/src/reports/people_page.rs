@@ -54,7 +54,10 @@ pub(super) fn page(stored: &Stored, study: &StudyReport) -> Result<Page, Error> 
     let losses = report::learning_curves("Training loss", "loss (no unit)", &curves);
     page.figures("Learning curves", vec![losses]);
     let pairs: Vec<(Av, Av)> = outcomes.iter().flat_map(Outcome::pairs).collect();
-    page.figures("Attention: predicted against true", report::agreement(&pairs, stored.scale));
+    page.figures(
+        "Attention: predicted against true",
+        stored.of_labelled(report::agreement(&pairs, stored.scale)),
+    );
     let mut attention = Vec::new();
     for outcome in outcomes.iter().take(SHOWN_BAGS) {
         if let Some((id, _, _)) = outcome.bags.first() {

@@ -69,8 +69,10 @@ impl RunDetails {
         }
         rows.push(ScoreRow::of(BASELINE, &baseline.scorecard()));
 
-        let people =
-            score_table(shown.items.iter().map(|item| (item.origin.subject(), item.pairs())));
+        let people = score_table(
+            shown.items.iter().map(|item| (item.origin.subject(), item.pairs())),
+            shown.only,
+        );
         let names = people.rows().map(|(person, _)| person);
         let known_people = names.filter(|person| trained_on(person)).map(String::from).collect();
         let attention = shown
@@ -109,7 +111,7 @@ fn score_row(name: &str, evaluation: &Evaluation, seed: u64) -> Result<ScoreRow,
 
 fn best_and_worst(evaluation: &Evaluation) -> Vec<ClipCurve> {
     let mean_ccc = |item: &ScoredSample| {
-        mean_of_both(accumulate(item.pairs()).map(|sums| sums.scores().ccc()))
+        mean_of_both(accumulate(evaluation.pairs_of(item), None).map(|sums| sums.scores().ccc()))
     };
     let mut ranked: Vec<(f64, &ScoredSample)> =
         evaluation.items.iter().filter_map(|item| Some((mean_ccc(item)?, item))).collect();
@@ -121,7 +123,7 @@ fn best_and_worst(evaluation: &Evaluation) -> Vec<ClipCurve> {
         let whole = |(truth, predicted): (Av, Av)| {
             (truth.is_valid() && predicted.is_valid()).then_some((truth, predicted))
         };
-        let pairs = item.pairs().step_by(step).map(whole).collect();
+        let pairs = evaluation.pairs_of(item).step_by(step).map(whole).collect();
         ClipCurve { id: item.origin.id().to_owned(), is_best, mean_ccc, step, pairs }
     };
     best.iter().map(|own| curve(own, true)).chain(worst.map(|own| curve(own, false))).collect()

@@ -1,6 +1,6 @@
 //! The page of a training run.
 
-use avc_core::{Av, Part};
+use avc_core::{Av, Dimension, Part};
 use avc_report::{self as report, Figure, Page, Scorecard, figure, score_lines};
 
 use super::run_details::{BASELINE, ClipCurve};
@@ -35,12 +35,12 @@ pub(super) fn page(stored: &Stored, run: &Run) -> Page {
         let lines = score_lines("person", details.people.rows_and_summary());
         page.table(&format!("Each person of the {part} part"), &lines);
         let fps = stored.settings["schema"]["fps"].as_f64();
-        let curves = details.clips.iter().flat_map(|clip| curves_of(clip, fps));
+        let curves = details.clips.iter().flat_map(|clip| stored.of_labelled(curves_of(clip, fps)));
         page.figures("The best and the worst clips", curves.collect());
     }
     page.figures("Learning curves", learning_curves(run));
     if let Some(details) = details {
-        let agreement = report::agreement(&details.pairs, stored.scale);
+        let agreement = stored.of_labelled(report::agreement(&details.pairs, stored.scale));
         page.figures(&format!("{}: predicted against true", details.part), agreement);
         let attention =
             details.attention.iter().map(|(id, weights)| report::attention(id, weights));
@@ -62,14 +62,19 @@ fn answer(stored: &Stored, run: &Run) -> String {
         }
         Part::Test => format!("held-out recordings of {whom}"),
     };
-    let Av { arousal, valence } = row.dimensions.map(|own| figure(own.figures.ccc));
+    let cccs = row.dimensions.map(|own| figure(own.figures.ccc));
+    let cccs = match stored.only {
+        Some(only) => format!("{} for {only}", only.of(cccs)),
+        None => format!("{} for arousal and {} for valence", cccs.arousal, cccs.valence),
+    };
     let mut answer = format!(
-        "On {whom}, the model scores a CCC of {arousal} for arousal and {valence} for valence. \
-         Predicting the training mean scores 0"
+        "On {whom}, the model scores a CCC of {cccs}. Predicting the training mean scores 0"
     );
     if let Some(baseline) = run.rows.iter().find(|row| row.name == BASELINE) {
-        let mean_rmse =
-            |row: &ScoreRow| figure(mean_of_both(row.dimensions.map(|own| own.figures.rmse)));
+        let mean_rmse = |row: &ScoreRow| {
+            let errors = row.dimensions.map(|own| own.figures.rmse);
+            figure(stored.only.map_or(mean_of_both(errors), |only| only.of(errors)))
+        };
         let [baseline, model] = [baseline, row].map(mean_rmse);
         answer += &format!(", with a mean RMSE of {baseline} against the model's {model}");
     }
@@ -129,17 +134,19 @@ pub(super) fn warnings(stored: &Stored, run: &Run) -> Vec<String> {
     warnings
 }
 
-fn curves_of(clip: &ClipCurve, fps: Option<f64>) -> [Figure; 2] {
+fn curves_of(clip: &ClipCurve, fps: Option<f64>) -> Av<Figure> {
     let rank = if clip.is_best { "Best" } else { "Worst" };
     let pairs = || clip.pairs.iter().map(|pair| pair.unwrap_or((Av::NAN, Av::NAN)));
     let truth: Av<Vec<f64>> = pairs().map(|(truth, _)| truth.map(f64::from)).collect();
     let predicted: Av<Vec<f64>> = pairs().map(|(_, predicted)| predicted.map(f64::from)).collect();
     // In seconds if the rate is known, and else in frames.
     let step = clip.step as f64 / fps.unwrap_or(1.0);
-    truth.zip(predicted).named().map(|(name, (truth, predicted))| {
-        let title = format!("{rank}, {name}: {} (mean CCC {:.2})", clip.id, clip.mean_ccc);
-        report::over_time(&title, name, step, fps.is_some(), [&truth, &predicted])
-    })
+    Dimension::BOTH.map(Dimension::name).zip(truth.zip(predicted)).map(
+        |(name, (truth, predicted))| {
+            let title = format!("{rank}, {name}: {} (mean CCC {:.2})", clip.id, clip.mean_ccc);
+            report::over_time(&title, name, step, fps.is_some(), [&truth, &predicted])
+        },
+    )
 }
 
 fn learning_curves(run: &Run) -> Vec<Figure> {

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use avc_core::Dimension;
 use avc_core::{Av, LabelScale, Origin, Part, Split};
 use avc_datasets::LabelDelay;
 use avc_features::Table;
 use avc_jobs::{FileError, SETTINGS, SettingsFile, message, read_json, shareable_path};
+use avc_report::Figure;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -24,6 +26,8 @@ pub(super) struct Stored {
     pub(super) program: String,
     pub(super) settings: Value,
     pub(super) scale: LabelScale,
+    /// The dimension, if the labels have only one.
+    pub(super) only: Option<Dimension>,
     pub(super) details: Option<Details>,
     pub(super) results: Results,
 }
@@ -87,7 +91,16 @@ impl Stored {
             return Err(refusal("it is the folder of another job than a run or a study"));
         };
         let scale = LabelScale::deserialize(&settings["schema"]["scale"]).unwrap_or_default();
-        Ok(Self { folder: folder.to_owned(), program, settings, scale, details, results })
+        let only = Dimension::deserialize(&settings["schema"]["only"]).ok();
+        Ok(Self { folder: folder.to_owned(), program, settings, scale, only, details, results })
+    }
+
+    /// Of a figure for each dimension, those of the dimensions that have labels.
+    pub(super) fn of_labelled(&self, figures: Av<Figure>) -> Vec<Figure> {
+        match self.only {
+            Some(only) => vec![only.of(figures)],
+            None => vec![figures.arousal, figures.valence],
+        }
     }
 
     /// The settings of the recipe, the comparison or the study, without the data's.

@@ -110,8 +110,8 @@ fn difference(own: &[ArmRun], baseline: &[ArmRun], seeds: usize) -> Option<ArmDi
         own.iter().zip(baseline).map(|(own, baseline)| own.mean_ccc - baseline.mean_ccc).collect();
     let folds: Vec<f64> = gains.chunks(seeds).filter_map(mean).collect();
     let estimate = mean(&folds)?;
-    let margin =
-        deviation(&folds)? * students_t(0.95, folds.len() - 1) / (folds.len() as f64).sqrt();
+    let margin = deviation(&folds)? * students_t(0.95, (folds.len() - 1) as f64)
+        / (folds.len() as f64).sqrt();
     Some(ArmDifference {
         estimate,
         low: estimate - margin,

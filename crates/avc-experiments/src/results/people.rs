@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use avc_core::Av;
+use avc_core::{Av, Dimension};
 use avc_features::{Cell, write_table};
 use avc_jobs::{JobFolder, write_json, write_text};
 use avc_report::{Lines, ScoreTable, score_lines, write_aligned};
@@ -35,6 +35,9 @@ pub(crate) struct Outcome {
     pub(crate) losses: Vec<f64>,
     /// The attention over the frames of the first bag.
     pub(crate) attention: Vec<f32>,
+    /// The dimension, if only one is scored. It then fills both fields of the pairs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) only: Option<Dimension>,
 }
 
 impl Outcome {
@@ -64,26 +67,29 @@ pub struct StudyReport {
 /// A row for each key, which scores all of that key's true and predicted labels joined.
 pub(crate) fn score_table<K: Ord + fmt::Display>(
     groups: impl Iterator<Item = (K, impl Iterator<Item = (Av, Av)>)>,
+    only: Option<Dimension>,
 ) -> ScoreTable {
     let mut rows: BTreeMap<K, Vec<_>> = BTreeMap::new();
     for (key, pairs) in groups {
         rows.entry(key).or_default().push(pairs);
     }
     ScoreTable::new(rows.into_iter().map(|(key, pairs)| {
-        let sums = accumulate(pairs.into_iter().flatten());
+        let sums = accumulate(pairs.into_iter().flatten(), only);
         (key.to_string(), sums.map(|sums| sums.scores().into()))
     }))
 }
 
 impl StudyReport {
     pub(crate) fn new(study: StudyKind, outcomes: &[Outcome], delays: Vec<FoundDelay>) -> Self {
+        let only = outcomes.iter().find_map(|outcome| outcome.only);
         let mut methods: Vec<Method> = Vec::new();
         for name in outcomes.iter().map(|outcome| &outcome.method) {
             if methods.iter().all(|method| method.name != *name) {
                 let own = || outcomes.iter().filter(|outcome| outcome.method == *name);
-                let people = score_table(own().map(|outcome| (&outcome.person, outcome.pairs())));
+                let people =
+                    score_table(own().map(|outcome| (&outcome.person, outcome.pairs())), only);
                 let by_fold = own().map(|outcome| (outcome.fold, outcome.pairs()));
-                let folds = (study == StudyKind::Universal).then(|| score_table(by_fold));
+                let folds = (study == StudyKind::Universal).then(|| score_table(by_fold, only));
                 methods.push(Method { name: name.clone(), people, folds });
             }
         }

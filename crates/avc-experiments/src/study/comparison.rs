@@ -200,11 +200,15 @@ impl RecipeComparison {
         // All aggregators are scored on the same bags, so that they can be paired.
         let test = as_learned(trained.model.network(), data.part(split, Part::Test));
         let tested = Evaluation::of(&trained.model, &test)?;
-        let within =
-            |region| accumulate(tested.pairs().filter(|(truth, _)| regions.holds(region, *truth)));
+        let within = |region| {
+            accumulate(
+                tested.pairs().filter(|(truth, _)| regions.holds(region, *truth)),
+                tested.only,
+            )
+        };
         Ok(Trial {
             kept_epoch: trained.kept_epoch,
-            all: accumulate(tested.pairs()),
+            all: accumulate(tested.pairs(), tested.only),
             regions: (0..REGIONS.len()).map(within).collect(),
         })
     }

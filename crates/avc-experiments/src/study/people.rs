@@ -384,13 +384,14 @@ impl Learned {
         };
         let bag = |(index, bag): (usize, &Bag)| {
             let predicted = scored.get(index).map_or(self.mean, |item| item.predicted[0]);
-            (bag.origin().id().to_owned(), bag.label(), predicted)
+            (bag.origin().id().to_owned(), bag.label(), own.schema().doubled(predicted))
         };
 
         Ok(Outcome {
             method: method.to_owned(),
             person: person.to_owned(),
             fold: fold + 1,
+            only: own.schema().only,
             bags: tested.samples().bags().iter().enumerate().map(bag).collect(),
             losses: self.losses.clone(),
             attention: scored.first().map(|item| item.attention.clone()).unwrap_or_default(),

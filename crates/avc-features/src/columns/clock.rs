@@ -41,6 +41,16 @@ pub(super) fn read(table: &Table, column: usize, unit: TimeUnit) -> Result<Vec<f
     (0..table.rows()).map(|row| table.seconds(row, column, unit)).collect()
 }
 
+/// A time for each row at this rate, if the rows' own times are those, rounded so far that several rows share one.
+pub(super) fn unrounded(times: &[f64], fps: f64) -> Option<Vec<f64>> {
+    let steps = || times.windows(2).map(|pair| pair[1] - pair[0]);
+    let precision = steps().filter(|&step| step > 0.0).reduce(f64::min)?;
+    let exact: Vec<f64> = (0..times.len()).map(|row| times[0] + row as f64 / fps).collect();
+    let agree =
+        times.iter().zip(&exact).all(|(time, exact)| (time - exact).abs() <= precision + 1e-6);
+    (agree && steps().any(|step| step == 0.0)).then_some(exact)
+}
+
 /// `1.000` after `500` is a thousand, as German spreadsheets write it.
 fn check_thousands(table: &Table, column: usize) -> Result<(), Error> {
     for row in 1..table.rows() {

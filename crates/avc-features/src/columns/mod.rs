@@ -100,9 +100,12 @@ impl Columns {
     }
 
     /// The roles in a table that is read already.
-    pub fn of(table: Table, given: &Roles) -> Self {
+    pub fn of(mut table: Table, given: &Roles) -> Self {
         let names: Vec<String> = table.names().iter().map(|name| names::squeezed(name)).collect();
         let tool = tools::of(&names);
+        if let Some(pattern) = tool.and_then(|tool| tool.sample_number) {
+            drop_events(&mut table, &names, pattern);
+        }
         let has_any = |patterns: &[&str]| names.iter().any(|name| names::fits_any(patterns, name));
         let listed = match tool {
             Some(tool) if has_any(tool.features) => tool.features,
@@ -260,6 +263,16 @@ impl Columns {
         let is_spelled = self.table.text(0, index).contains(':');
         let step = usual_step(&times).unwrap_or(1.0);
         let first = times.first().copied().unwrap_or(0.0);
+        if let Some(fps) = self.table.stated("frame rate")
+            && let Some(exact) = clock::unrounded(&times, fps)
+        {
+            column.role = Role::Time(TimeUnit::Seconds);
+            self.warnings.push(message!(
+                "`{}` is rounded, so its rows are taken as frames at the {fps:.2} fps of its title",
+                column.name
+            ));
+            return Ok(Some(exact));
+        }
         if is_spelled {
             column.role = Role::Time(TimeUnit::Seconds);
             return Ok(Some(times));
@@ -289,6 +302,18 @@ impl Columns {
         };
         column.role = Role::Time(unit);
         clock::read(&self.table, index, unit).map(Some)
+    }
+}
+
+/// Keeps the rows that have a sample number. Of several devices' numbers, the face's stands before its expressions.
+fn drop_events(table: &mut Table, names: &[String], sample_number: &str) {
+    let mut numbers = (0..names.len()).filter(|&column| names[column] == sample_number);
+    let is_of_the_face = |column: &usize| {
+        let mut own = names[column + 1..].iter().take_while(|name| *name != sample_number);
+        own.any(|name| ["anger", "contempt", "joy", "smile", "valence"].contains(&name.as_str()))
+    };
+    if let Some(column) = numbers.clone().find(is_of_the_face).or(numbers.next()) {
+        table.keep_rows(|table, row| !table.text(row, column).is_empty());
     }
 }
 

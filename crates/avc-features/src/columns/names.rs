@@ -191,7 +191,7 @@ const UNITS: [(TimeUnit, &[&str]); 6] = [
 const RATER_TAGS: [&str; 7] = ["#", "r#", "a#", "rater*", "annotator*", "coder*", "judge*"];
 
 /// `Frame idx`, `frame-idx` and `FrameIdx` are one name.
-pub(crate) fn squeezed(name: &str) -> String {
+pub fn squeezed(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
@@ -257,6 +257,14 @@ fn time_role(name: &str) -> Option<(Role, usize)> {
         }
     }
     None
+}
+
+impl TimeUnit {
+    /// The unit that a [`squeezed`] word names, such as `ms`. No word at all is `Unstated`.
+    pub fn named(word: &str) -> Option<Self> {
+        let word = word.strip_prefix("in").unwrap_or(word);
+        UNITS.iter().find(|(_, spellings)| spellings.contains(&word)).map(|(unit, _)| *unit)
+    }
 }
 
 /// By its owner first, and then by the clock's own name.

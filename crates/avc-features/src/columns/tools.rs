@@ -1,6 +1,6 @@
 //! What is particular to a tool, as data. Names are squeezed patterns, as in the general rules.
 
-use super::AngleUnit::Degrees;
+use super::AngleUnit::{Degrees, Radians};
 use super::names::fits;
 use super::{Role, TimeUnit};
 
@@ -17,6 +17,8 @@ pub(super) struct Tool {
     pub(super) first_frame: Option<usize>,
     /// Whether its times are milliseconds, though others use the same names for seconds.
     pub(super) may_count_milliseconds: bool,
+    /// The column that numbers its frames, if rows without one are other devices' events.
+    pub(super) sample_number: Option<&'static str>,
 }
 
 const PLAIN: Tool = Tool {
@@ -26,13 +28,19 @@ const PLAIN: Tool = Tool {
     features: &[],
     first_frame: None,
     may_count_milliseconds: false,
+    sample_number: None,
 };
 const POSE_IN_DEGREES: &[(&str, Role)] =
     &[("pitch", Role::Pitch(Degrees)), ("yaw", Role::Yaw(Degrees))];
 const IMOTIONS: Tool = Tool {
     name: "iMotions",
-    roles: &[("timestamp", Role::Time(TimeUnit::Milliseconds)), ("duration", Role::Ignored)],
+    roles: &[
+        ("timestamp", Role::Time(TimeUnit::Milliseconds)),
+        ("duration", Role::Ignored),
+        ("samplenumber", Role::Ignored),
+    ],
     features: &["au#evidence"],
+    sample_number: Some("samplenumber"),
     ..PLAIN
 };
 
@@ -67,6 +75,14 @@ static TOOLS: &[Tool] = &[
         ],
         features: &["eyel", "eyer", "eyebrow*", "mouth*"],
         first_frame: Some(1),
+        ..PLAIN
+    },
+    // The versions that give the head's place in space give its angles in radians.
+    Tool {
+        name: "py-feat",
+        signature: &["facerectx", "facescore", "x", "y", "z"],
+        roles: &[("pitch", Role::Pitch(Radians)), ("yaw", Role::Yaw(Radians))],
+        features: &["au#"],
         ..PLAIN
     },
     Tool {

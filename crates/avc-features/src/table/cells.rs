@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{Expected, TOP_ROWS, number};
+use super::{Expected, TOP_ROWS, comparable, number};
 use crate::{Error, ErrorKind, limits};
 
 /// Trimmed cells in one string. Empty rows are left out.
@@ -15,6 +15,9 @@ pub(super) struct Cells {
     pub(super) lines: Vec<u64>,
     /// For each row of bare separators, the row that follows it.
     pub(super) blank_before: Vec<usize>,
+    separator: u8,
+    /// Whether the last row starts with a quotation mark.
+    quotes_last_row: bool,
 }
 
 impl Cells {
@@ -28,7 +31,11 @@ impl Cells {
             ));
         }
         let mut fits = Vec::new();
-        for separator in *b"|,;\t" {
+        for separator in *b" |,;\t" {
+            // R separates by spaces, and quotes its names. Anywhere else, spaces are part of a cell.
+            if separator == b' ' && !top.lines().next().is_some_and(|line| line.contains("\" \"")) {
+                continue;
+            }
             let top = Self::split(path, top, separator, TOP_ROWS)?;
             let names = top.named_header(expected).map(|(_, names)| names);
             fits.push((separator, (names, top.rows_of_usual_width())));
@@ -45,7 +52,7 @@ impl Cells {
             .has_headers(false)
             .flexible(true)
             .from_reader(text.as_bytes());
-        let mut cells = Self::default();
+        let mut cells = Self { separator, ..Self::default() };
         let mut record = csv::StringRecord::new();
         let mut line = 1;
         let mut counted = 0;
@@ -58,6 +65,7 @@ impl Cells {
             let start = start + line_breaks.count();
             line += bytes[counted..start].iter().filter(|&&byte| byte == b'\n').count() as u64;
             counted = start;
+            cells.quotes_last_row = bytes.get(start) == Some(&b'"');
             cells.push(line, record.iter());
             limits::check_shape(path, cells.rows().saturating_sub(TOP_ROWS), 1)?;
             limits::check_shape(path, 1, record.len())?;
@@ -154,8 +162,51 @@ impl Cells {
             && self.row(row).len() >= self.row(last_top_row).len()
     }
 
+    /// The first row of data, past those that only describe the header's columns, as two of Qualtrics' do.
+    pub(super) fn first_row_below(&self, header: usize) -> usize {
+        let describes = |&row: &usize| {
+            self.is_rule(row)
+                || self.echoes(row, header)
+                || self.row(row).any(|cell| cell.starts_with("{\"ImportId\""))
+        };
+        (header + 1..self.rows()).find(|row| !describes(row)).unwrap_or(self.rows())
+    }
+
+    /// Whether a row of words repeats some of another's in their places, as `Start Date` does `StartDate`, or stands
+    /// between it and Qualtrics' row of ids.
+    pub(super) fn echoes(&self, row: usize, other: usize) -> bool {
+        let has_numbers =
+            |row| self.row(row).any(|cell| number::parse(cell).is_some_and(f64::is_finite));
+        let is_repeated =
+            |(own, above): &(&str, &str)| !own.is_empty() && comparable(own) == comparable(above);
+        let is_above_ids = row == other + 1
+            && row + 1 < self.rows()
+            && self.row(row + 1).any(|cell| cell.starts_with("{\"ImportId\""))
+            && self.filled(other) >= self.filled(row);
+        let repeats = self.row(row).zip(self.row(other)).filter(is_repeated).count();
+        is_above_ids || (repeats >= 2 && !has_numbers(row) && !has_numbers(other))
+    }
+
+    /// Whether each row starts with its own name, for which the header has no cell, as R writes it.
+    pub(super) fn has_row_names(&self, first_row: usize, names: usize) -> bool {
+        let rows = first_row..self.rows();
+        let is_one_longer =
+            |row| self.row(row).len() == names + 1 && self.get(row, names) != Some("");
+        if names == 0 || rows.is_empty() || !rows.clone().all(is_one_longer) {
+            return false;
+        }
+        // Between commas, the extra cell may be half of a number with a decimal comma.
+        let is_numbered = rows
+            .clone()
+            .zip(1..)
+            .all(|(row, number)| self.get(row, 0) == Some(&number.to_string()));
+        let row_names: HashSet<_> = rows.clone().map(|row| self.get(row, 0)).collect();
+        let is_quoted = self.quotes_last_row && row_names.len() == rows.len();
+        if self.separator == b',' { is_quoted && is_numbered } else { is_quoted || is_numbered }
+    }
+
     /// Such as DARMA's `%%%%%%` below its header.
-    pub(super) fn is_rule(&self, row: usize) -> bool {
+    fn is_rule(&self, row: usize) -> bool {
         let is_line =
             |cell: &str| cell.len() >= 3 && cell.chars().all(|letter| "%-=_*".contains(letter));
         row < self.rows()

@@ -57,7 +57,11 @@ impl Table {
         Self::read_by(path, &|cell| expected.contains(&comparable(cell)))
     }
 
-    pub(crate) fn read_by(path: &Path, expected: Expected) -> Result<Self, Error> {
+    /// Like [`read`](Self::read), with a test for the expected names.
+    ///
+    /// # Errors
+    /// Those of [`read`](Self::read).
+    pub fn read_by(path: &Path, expected: &dyn Fn(&str) -> bool) -> Result<Self, Error> {
         let cells = match has_extension(path, "xlsx") {
             #[cfg(feature = "xlsx")]
             true => spreadsheet::read(path, expected)?,
@@ -76,15 +80,19 @@ impl Table {
         }
         let header =
             cells.named_header(expected).map(|(row, _)| row).or_else(|| cells.plain_header());
-        let names: Vec<String> = match header {
+        let header =
+            header.map(|row| if row > 0 && cells.echoes(row, row - 1) { row - 1 } else { row });
+        let mut names: Vec<String> = match header {
             Some(row) => cells.row(row).map(|name| plain_name(name).to_owned()).collect(),
             None => Vec::new(),
         };
         let first_row = match header {
-            Some(row) if cells.is_rule(row + 1) => row + 2,
-            Some(row) => row + 1,
+            Some(row) => cells.first_row_below(row),
             None => cells.first_numeric_row().unwrap_or(0),
         };
+        if cells.has_row_names(first_row, names.len()) {
+            names.insert(0, String::new());
+        }
         let has_decimal_points = (first_row..cells.rows().min(TOP_ROWS))
             .flat_map(|row| cells.row(row))
             .any(|cell| cell.contains('.') && cell.parse::<f64>().is_ok());
@@ -178,6 +186,36 @@ impl Table {
     pub fn text(&self, row: usize, column: usize) -> &str {
         let text = self.cell(row, column).unwrap_or("");
         text.strip_prefix('\'').filter(|rest| write::starts_a_formula(rest)).unwrap_or(text)
+    }
+
+    /// A cell as a clean table has it: empty for `n/a`, and a number with a decimal point. `none` stays, since it may
+    /// name a condition.
+    pub fn plain_text(&self, row: usize, column: usize) -> String {
+        let text = self.text(row, column);
+        if ["n/a", "#n/a", "na", "<na>", "nan"].contains(&text.to_lowercase().as_str()) {
+            return String::new();
+        }
+        let has_decimal_comma = !self.has_decimal_points && number::parse(text).is_some();
+        if has_decimal_comma { text.replace(',', ".") } else { text.to_owned() }
+    }
+
+    /// What stands beside this name above the header, as in `Frame rate: | 25`.
+    pub(crate) fn stated(&self, name: &str) -> Option<f64> {
+        let is_named = |row: &usize| {
+            self.cells.get(*row, 0).is_some_and(|cell| same_name(cell.trim_end_matches(':'), name))
+        };
+        number::parse(self.cells.get((0..self.first_row).find(is_named)?, 1)?)
+    }
+
+    /// Drops the other rows, which are no part of the data.
+    pub(crate) fn keep_rows(&mut self, keeps: impl Fn(&Self, usize) -> bool) {
+        let mut cells = Cells::default();
+        for row in 0..self.cells.rows() {
+            if row < self.first_row || keeps(self, row - self.first_row) {
+                cells.push(self.cells.lines[row], self.cells.row(row));
+            }
+        }
+        self.cells = cells;
     }
 
     /// A cell's number. An empty cell, `NaN`, `NA` and the like give NaN.

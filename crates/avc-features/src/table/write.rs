@@ -10,6 +10,17 @@ pub(super) fn starts_a_formula(text: &str) -> bool {
     text.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@', '\t', '\r'])
 }
 
+impl Cell {
+    /// Text in which a signed number stays a number.
+    pub fn of_number_or_text(text: &str) -> Self {
+        if text.parse::<f64>().is_ok_and(f64::is_finite) {
+            Self(text.to_owned())
+        } else {
+            text.into()
+        }
+    }
+}
+
 impl From<&str> for Cell {
     /// Text that a spreadsheet would run as a formula gets a leading apostrophe.
     fn from(text: &str) -> Self {

@@ -90,7 +90,8 @@ function drawPlane({ reading, scale }, history) {
   const plane = byId("plane");
   const side = sized(plane, (width) => width) - 54;
   const [x, y] = [along(scale, 44, 44 + side), along(scale, 10 + side, 10)];
-  const at = (values) => [x(values.valence), y(values.arousal)];
+  const centre = (scale[0] + scale[1]) / 2;
+  const at = (values) => [x(values.valence ?? centre), y(values.arousal ?? centre)];
   const isInside = (spot) => spot.every((place) => place > BADGE_RADIUS && place < side + 54 - BADGE_RADIUS);
   const trail = ({ id }) => {
     const recent = (history.get(id) ?? []).map((own) => (own && reading.time - own.time <= TRAIL_SECONDS ? at(own) : null));
@@ -118,6 +119,7 @@ function drawTrace({ reading, trace, scale, seconds }, history) {
   const span = [Math.max(trace[0]?.[0] ?? 0, end - seconds), end];
   const x = along(span, 48, right);
   const panel = (name, top) => {
+    if (trace.some(([, mean]) => mean?.[name] === null)) return [label(48, top + height / 2, `This model gives no ${name}`, "start")];
     const y = along(scale, top + height, top);
     const at = (own) => own && [x(own.time), y(own[name])];
     const isInside = ([u, v]) => u < width - BADGE_RADIUS && v > top && v < top + height;
@@ -170,7 +172,9 @@ function drawPeople({ reading, features, movements }) {
     const row = Object.assign(document.createElement("div"), { className: person.held ? "person held" : "person" });
     const number = Object.assign(document.createElement("span"), { className: "badge", textContent: person.id, ariaHidden: "true" });
     number.style.background = colourOf(person.id);
-    const values = `arousal ${person.arousal.toFixed(2)}, valence ${person.valence.toFixed(2)}`;
+    // A model that learned one dimension gives null for the other.
+    const names = ["arousal", "valence"].filter((name) => person[name] !== null);
+    const values = names.map((name) => `${name} ${person[name].toFixed(2)}`).join(", ");
     const bars = movements[index].length ? movementBars(person, movements[index]) : featureBars(person, features[index]);
     row.append(number, `Person ${person.id}: ${person.calibrating ? "measuring the neutral face" : values}`, bars);
     return row;
@@ -189,7 +193,8 @@ function keep({ reading, trails }) {
   for (const [frame, time, people] of [...trails, [reading.frame, reading.time, latest]]) {
     if (shownFrames.has(frame)) continue;
     // The values are single-precision, whose further digits are noise.
-    const row = ([id, arousal, valence, held]) => `${frame},${time},${id},${+arousal.toPrecision(7)},${+valence.toPrecision(7)},${held}\n`;
+    const cell = (value) => (value === null ? "NaN" : +value.toPrecision(7));
+    const row = ([id, arousal, valence, held]) => `${frame},${time},${id},${cell(arousal)},${cell(valence)},${held}\n`;
     shownFrames.set(frame, people.map(row).join(""));
     if (shownFrames.size > MOST_KEPT_FRAMES) shownFrames.delete(shownFrames.keys().next().value);
   }

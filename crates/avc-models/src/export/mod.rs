@@ -2,6 +2,7 @@
 
 mod metadata;
 
+use avc_core::Av;
 use avc_features::Preparation;
 use avc_onnx::{Graph, Size, Value};
 
@@ -37,7 +38,11 @@ impl Model {
             labels = mean_over_valid_frames(&mut graph, labels, is_invalid, nan_if_invalid);
         }
         // This also gives each frame its window's pair.
-        let labels = graph.op("Add", &[labels, nan_if_invalid], &[]);
+        let mut labels = graph.op("Add", &[labels, nan_if_invalid], &[]);
+        if let Some(only) = self.schema().only {
+            let Av { arousal, valence } = only.alone(Av::default());
+            labels = graph.with_constant("Add", labels, &[arousal, valence]);
+        }
         let last_axis = graph.integers(&[LAST_AXIS]);
         for (column, name) in ["arousal", "valence"].into_iter().enumerate() {
             let own = graph.slice(labels, LAST_AXIS, column..column + 1);

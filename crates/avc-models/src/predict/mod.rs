@@ -84,7 +84,15 @@ pub struct Prediction {
 impl Prediction {
     /// The pair for the whole input: the mean over its valid frames, or NaN if it has none.
     pub fn overall(&self) -> Av {
-        Av::mean(self.frames.iter().copied()).unwrap_or(Av::NAN)
+        Av::mean_of_each(self.frames.iter().copied())
+    }
+
+    /// With NaN for a dimension that the model did not learn.
+    fn of_learned(mut self, schema: &Schema) -> Self {
+        if schema.only.is_some() {
+            self.frames.iter_mut().for_each(|pair| *pair = schema.alone(*pair));
+        }
+        self
     }
 
     fn of_frames(frames: Vec<Av>) -> Self {
@@ -113,7 +121,7 @@ impl Model {
         if clip_outliers || fill_gaps > 0 || per_person {
             return self.predict_track(self.track_of(features)?, Inference::Offline);
         }
-        self.at_rate(features, None, Inference::Offline)
+        Ok(self.at_rate(features, None, Inference::Offline)?.of_learned(self.schema()))
     }
 
     /// The array that [`predict`](Self::predict) takes as a track, which can be given times or a rate.
@@ -140,12 +148,12 @@ impl Model {
         inference: Inference,
     ) -> Result<Prediction, Error> {
         if inference == Inference::Streaming {
-            return self.replay_track(track);
+            return Ok(self.replay_track(track)?.of_learned(self.schema()));
         }
         self.front_end().prepare(&mut track)?;
         self.check_track(&track)?;
         self.front_end().standardise_person([&mut track]);
-        self.by_time(track, inference)
+        Ok(self.by_time(track, inference)?.of_learned(self.schema()))
     }
 
     /// Predicts each clip or bag of a dataset, side by side. `schema` says what they have had.
@@ -191,11 +199,12 @@ impl Model {
         let is_prepared = schema.preparation == self.schema().preparation;
         let features: Vec<_> = samples.features().collect();
         let prepare_and_predict = |features: ArrayView2<'_, f32>| {
-            if is_prepared {
-                predict(features)
+            let prediction = if is_prepared {
+                predict(features)?
             } else {
-                predict(self.front_end().prepare_array(features).view())
-            }
+                predict(self.front_end().prepare_array(features).view())?
+            };
+            Ok(prediction.of_learned(self.schema()))
         };
         features.into_par_iter().map(prepare_and_predict).collect()
     }

@@ -60,7 +60,8 @@ impl Streaming {
         head_angle: Option<f32>,
     ) -> Result<Option<Av>, Error> {
         let is_usable = self.past.remember(&self.model, time, features, head_angle)?;
-        if is_usable { self.past.estimate(&self.model) } else { Ok(None) }
+        let estimate = if is_usable { self.past.estimate(&self.model)? } else { None };
+        Ok(estimate.map(|pair| self.model.schema().alone(pair)))
     }
 
     /// Pushes each frame of the next piece of a recording, and gives NaN for `None`.
@@ -69,7 +70,10 @@ impl Streaming {
     /// If [`push`](Self::push) refuses one of its frames.
     pub fn push_track(&mut self, track: &Track) -> Result<Prediction, Error> {
         let Self { model, past } = self;
-        past.replay(model, track.features(), track.times(), track.head_angles(), NonZeroUsize::MIN)
+        let angles = track.head_angles();
+        let prediction =
+            past.replay(model, track.features(), track.times(), angles, NonZeroUsize::MIN)?;
+        Ok(prediction.of_learned(model.schema()))
     }
 }
 

@@ -1,6 +1,6 @@
 //! One step: dropout, the loss and its gradient, and the optimiser.
 
-use avc_core::{Av, SeededRng};
+use avc_core::{Av, Dimension, SeededRng};
 use avc_kernels::{AdamStep, Isa};
 use avc_metrics::CombinedLoss;
 
@@ -60,9 +60,10 @@ impl Stepper {
         let keeps_time = model.shape.architecture.keeps_time();
         let by_window = keeps_time && !model.network().labels_frames();
         let mut value = f64::NAN;
+        let schema = &model.record.schema;
         let mut of_outputs = |outputs: &[Pair]| {
-            let predicted: Vec<Av> =
-                outputs.iter().map(|&[arousal, valence]| Av { arousal, valence }).collect();
+            let pairs = outputs.iter().map(|&[arousal, valence]| Av { arousal, valence });
+            let predicted: Vec<Av> = pairs.map(|pair| schema.doubled(pair)).collect();
             let found = if by_window {
                 window_loss_and_gradients(loss, labelled, &predicted)
             } else {
@@ -78,6 +79,14 @@ impl Stepper {
                     &predicted,
                     &mut output_gradients,
                 );
+            }
+            // The one output that is learned stood in for both.
+            for [arousal, valence] in &mut output_gradients {
+                (*arousal, *valence) = match schema.only {
+                    Some(Dimension::Arousal) => (*arousal + *valence, 0.0),
+                    Some(Dimension::Valence) => (0.0, *arousal + *valence),
+                    None => break,
+                };
             }
             output_gradients
         };

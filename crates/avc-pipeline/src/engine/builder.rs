@@ -7,7 +7,7 @@ use crate::error::neutral_is_one_persons;
 use avc_features::Schema;
 use avc_jobs::{Cancel, Observer, collecting_warnings, message, setting, warn};
 use avc_models::{Model, Neutral};
-use avc_vision::{Extractor, Extractors, FaceFinder, Media};
+use avc_vision::{Extractor, Extractors, Extras, FaceFinder, Media};
 
 use super::Engine;
 use crate::faces::FaceReader;
@@ -88,7 +88,10 @@ impl EngineBuilder {
 
     /// Takes networks that are loaded already, such as an extractor of your own.
     pub fn networks(self, finder: FaceFinder, extractor: Arc<dyn Extractor>) -> Self {
-        Self { own_faces: Some(FaceReader { finder, extractor }), ..self }
+        Self {
+            own_faces: Some(FaceReader { finder, extractor, extras: Extras::default() }),
+            ..self
+        }
     }
 
     /// Loads no networks, so that it predicts only feature files.
@@ -134,7 +137,7 @@ impl EngineBuilder {
 
         let is_media = |path: &PathBuf| Media::at(path).is_ok_and(|media| media.is_some());
         let needs_faces = reads_pixels || settings.neutral.as_ref().is_some_and(is_media);
-        let faces = match (own_faces, settings.faces.extractor.kinds(schema)) {
+        let mut faces = match (own_faces, settings.faces.extractor.kinds(schema)) {
             (None, Some(Extractors(kinds))) if needs_faces => Some(FaceReader::load(
                 &settings.faces,
                 &kinds,
@@ -143,7 +146,8 @@ impl EngineBuilder {
             )?),
             (own_faces, _) => own_faces,
         };
-        if let Some(faces) = &faces {
+        if let Some(faces) = &mut faces {
+            faces.load_extras(&settings.with, &settings.faces, observer)?;
             faces.extractor.check_suits(schema)?;
             let mut made = Schema::new(schema.width);
             made.extractor = Some(faces.extractor.name().into());
@@ -182,6 +186,8 @@ fn check(settings: &Settings) -> Result<(), Error> {
         message!("{} must be above 0", setting("max_angle"))
     } else if settings.hold.is_some_and(|seconds| !(0.0..f64::INFINITY).contains(&seconds)) {
         message!("{} must be at least 0", setting("hold"))
+    } else if let Some(fault) = settings.excerpt.fault() {
+        fault
     } else if has_neutral && settings.neutral_seconds.is_some() {
         message!("{} cannot be used with {}", setting("neutral"), setting("neutral_seconds"))
     } else if has_neutral && settings.faces.everyone {

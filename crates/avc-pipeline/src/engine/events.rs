@@ -34,8 +34,10 @@ impl Engine {
         for seconds in events {
             let frames = whole.frames_within(seconds);
             let prediction = self.predict_piece(track.part(frames.clone()))?;
-            let mut steps: Steps =
-                frames.zip(prediction.frames).filter(|(_, estimate)| estimate.is_valid()).collect();
+            let mut steps: Steps = frames
+                .zip(prediction.frames)
+                .filter(|(_, estimate)| estimate.has_value())
+                .collect();
             steps.dedup_by_key(|(_, estimate)| *estimate);
             of_events.push(steps);
         }

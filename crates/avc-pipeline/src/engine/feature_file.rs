@@ -19,9 +19,10 @@ impl Engine {
         observer: Observer,
     ) -> Result<Estimates, Error> {
         let faces = &self.settings.faces;
-        if faces.everyone {
-            let cause =
-                message!("it is no video and has no images, which {} needs", setting("everyone"));
+        if let [name, ..] =
+            given([("everyone", faces.everyone), ("with", !self.settings.with.is_empty())])[..]
+        {
+            let cause = message!("it is no video and has no images, which {} needs", setting(name));
             return Err(Error::Unsuitable(message!("{}: {cause}", input.display())));
         }
         if self.faces.is_none() {
@@ -40,7 +41,7 @@ impl Engine {
         }
         let prediction = self.model.predict_track(track, self.inference)?;
         estimates.people.push(Observation::all_in(0, &prediction, &[]));
-        Ok(estimates)
+        estimates.within(self.settings.excerpt)
     }
 
     fn read_features(&self, input: &Path) -> Result<Track, avc_features::Error> {

@@ -73,6 +73,11 @@ impl Engine {
         &self.warnings
     }
 
+    /// The names of what it measures beside the estimates.
+    pub(crate) fn extra_names(&self) -> Vec<&'static str> {
+        self.faces.as_ref().map(|faces| faces.extras.names()).unwrap_or_default()
+    }
+
     fn max_angle(&self) -> Option<f32> {
         self.settings.max_angle.or(self.model.schema().preparation.max_angle)
     }
@@ -100,7 +105,7 @@ impl Engine {
                         ..self.predict_feature_file(input, events, observer)?
                     },
                 };
-                if !estimates.people.iter().flatten().any(|seen| seen.estimate.is_valid()) {
+                if !estimates.people.iter().flatten().any(|seen| seen.estimate.has_value()) {
                     let mut cause =
                         format!("no usable frames among its {}", estimates.frames.count);
                     if let Some(reason) =
@@ -136,7 +141,7 @@ impl Engine {
             Inference::Streaming => "Streaming",
         };
         let faces = &self.settings.faces;
-        Ok(serde_json::json!({"prediction": {
+        let mut stored = serde_json::json!({
             "model_sha256": self.model.fingerprint(),
             "extractor": self.faces()?.extractor.name(),
             "everyone": faces.everyone,
@@ -147,7 +152,14 @@ impl Engine {
             "inference": inference,
             // Stored folders have the limit under this name.
             "head_angle": self.settings.max_angle,
-        }}))
+        });
+        if !self.settings.excerpt.is_whole() {
+            stored["excerpt"] = serde_json::json!(self.settings.excerpt);
+        }
+        if !self.settings.with.is_empty() {
+            stored["with"] = serde_json::json!(self.settings.with);
+        }
+        Ok(serde_json::json!({"prediction": stored}))
     }
 
     /// The mean estimate of a recording, without the settings that describe the input.

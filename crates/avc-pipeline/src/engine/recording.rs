@@ -7,11 +7,12 @@ use std::path::Path;
 use avc_features::{ErrorKind, Track, usual_rate};
 use avc_jobs::{Observer, given, message, setting, warn, warn_of_idle};
 use avc_models::{Architecture, Inference, Prediction, Streaming};
-use avc_vision::{GroupRecording, Media, main_person, nobody_in};
+use avc_vision::{GroupRecording, Media, Presence, main_person, nobody_in, pictures_among};
 
 use super::Engine;
 use crate::faces::warn_of_other_files;
-use crate::{Error, Estimates, Observation};
+use crate::stream::Observed;
+use crate::{Error, Estimates, Observation, Settings};
 
 /// A person's features are predicted in pieces of about so many values, which bounds the memory.
 const PIECE_VALUES: usize = 1 << 20;
@@ -41,13 +42,22 @@ impl Engine {
 
         let mut grouping = settings.faces.grouping(settings.fps);
         grouping.cancel = self.cancel.clone();
+        grouping.excerpt = settings.excerpt;
         let mut group = self.faces()?.read(input, &media, &grouping, self.max_angle(), observer)?;
         let mut estimates = Estimates::new(input, group.frames().clone());
-        if media.is_video() {
+        estimates.pictures = group.pictures();
+        estimates.extra_names = self.extra_names();
+        if media.is_video() && settings.excerpt.step.is_none() {
             self.warn_of_idle_fps(input, estimates.times().and_then(usual_rate), observer);
         }
         for person in 0..group.people() {
-            estimates.people.push(self.observations_of(input, &mut group, person)?);
+            let observations = self.observations_of(input, &mut group, person)?;
+            let mut extras = Vec::with_capacity(observations.len() * estimates.extra_names.len());
+            for seen in &observations {
+                extras.extend(group.extras(person, seen.frame)?);
+            }
+            estimates.people.push(observations);
+            estimates.extras.push(extras);
             if self.pools_events(events) {
                 let track = group.recording(person, 0..estimates.frames.count)?.track(input)?;
                 estimates.pooled.push(self.pool_each_event(track, &estimates, events)?);
@@ -70,28 +80,37 @@ impl Engine {
         );
         // The estimates are made relative afterwards, as for every other input.
         let mut pipeline = Self { neutral: None, ..self.clone() }.stream();
-        let mut people: BTreeMap<u64, Vec<Observation>> = BTreeMap::new();
+        let mut people: BTreeMap<u64, Vec<Observed>> = BTreeMap::new();
         let read = |frame, time: Option<f64>, image: &_| -> Result<(), Error> {
-            for (id, observation) in pipeline.observe(frame, time.unwrap_or_default(), image)? {
-                people.entry(id).or_default().push(observation);
+            for (id, observed) in pipeline.observe(frame, time.unwrap_or_default(), image)? {
+                people.entry(id).or_default().push(observed);
             }
             Ok(())
         };
-        let frames = media.for_each_picture(self.settings.fps, &self.cancel, observer, read)?;
+        let Settings { fps, excerpt, .. } = self.settings;
+        let frames = media.for_each_picture(fps, excerpt, &self.cancel, observer, read)?;
 
-        let mut estimates = Estimates::new(input, frames);
         let Some(&last_id) = people.keys().last() else { return Err(nobody_in(input, &[]).into()) };
-        estimates.people = (0..=last_id).map(|id| people.remove(&id).unwrap_or_default()).collect();
-        if !self.settings.faces.everyone {
-            let sizes = |own: &Vec<Observation>| {
-                own.iter().map(|seen| (seen.frame, seen.bounds.size())).collect()
-            };
-            let (main, warning) =
-                main_person(estimates.people.iter().map(sizes).collect(), estimates.frames.count);
-            estimates.people = vec![estimates.people.swap_remove(main)];
+        let mut people: Vec<Vec<Observed>> =
+            (0..=last_id).map(|id| people.remove(&id).unwrap_or_default()).collect();
+        let presence = |own: &Vec<Observed>| {
+            Presence(own.iter().map(|seen| (seen.observation.frame, seen.posture)).collect())
+        };
+        let presences: Vec<Presence> = people.iter().map(presence).collect();
+        let mut estimates = Estimates::new(input, frames);
+        if self.settings.faces.everyone {
+            estimates.pictures = pictures_among(&presences);
+        } else {
+            let (main, warning) = main_person(&presences, estimates.frames.count);
+            people = vec![people.swap_remove(main)];
             if let Some(warning) = warning {
                 warn(observer, message!("{}: {warning}", input.display()));
             }
+        }
+        estimates.extra_names = self.extra_names();
+        for own in people {
+            estimates.people.push(own.iter().map(|seen| seen.observation).collect());
+            estimates.extras.push(own.into_iter().flat_map(|seen| seen.extras).collect());
         }
         Ok(estimates)
     }

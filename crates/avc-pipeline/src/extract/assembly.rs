@@ -46,7 +46,7 @@ pub(super) fn write(
         observer,
         failed: Vec::new(),
         folder: draft.path(),
-        writer: ManifestWriter::create(draft.path())?,
+        writer: ManifestWriter::create(draft.path())?.with_only(inputs.schema.only),
         summary: ExtractionSummary { left_out: inputs.left_out.clone(), ..Default::default() },
         warnings: Vec::new(),
         times: None,
@@ -168,7 +168,7 @@ impl Assembly<'_> {
                 message!("{}: each of its people gets its labels; {advice}", media.display()),
             );
         }
-        let picked = picking::pick(samples, people.count, cache)?;
+        let picked = picking::pick(samples, &people, cache)?;
         for (sample, cause) in picked.unclear {
             self.leave_out(&sample, cause);
         }
@@ -215,6 +215,7 @@ impl Assembly<'_> {
         let mut row = ManifestRow::new(sample.origin.clone());
         row.part = entry.and_then(Entry::part);
         if let Some((label, comfort)) = entry.and_then(Entry::bag_label) {
+            let label = self.inputs.schema.doubled(label);
             if !label.is_valid() {
                 let cause = "its label is empty";
                 return Err(Problem::new(ErrorKind::NoUsableFrames, &sample.media, cause).into());
@@ -252,6 +253,7 @@ impl Assembly<'_> {
                 faces,
             });
         };
+        labels.check_dimensions(self.inputs.schema.only)?;
         let labels = labels.align(&mut track, self.options, &mut self.warnings)?;
         let faces = nearest(&qualities, recorded_times, &track);
         let clip = clip_at_rate(sample.origin.clone(), track, labels, None)?;

@@ -27,6 +27,9 @@ pub(super) struct People {
     pub(super) count: usize,
     #[serde(alias = "doubts", serialize_with = "Message::store_all")]
     pub(super) warnings: Vec<Message>,
+    /// Those of them who are only pictures.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) pictures: Vec<usize>,
 }
 
 /// The files of one recording.
@@ -90,15 +93,17 @@ impl<'a> Cache<'a> {
                 fs::remove_file(&list).map_err(FileError::at(&list))?;
             }
             // The assembly tells the warnings, also those of recordings that were kept.
-            let (count, warnings) = match collecting_warnings(&|_| (), |listener| {
+            let ((count, pictures), warnings) = match collecting_warnings(&|_| (), |listener| {
                 self.extract(media, reader, listener)
             }) {
-                Err(error) if !error.stops_every_recording() => (0, vec![Message::of(error)]),
+                Err(error) if !error.stops_every_recording() => {
+                    ((0, Vec::new()), vec![Message::of(error)])
+                }
                 outcome => outcome?,
             };
             let warnings =
                 warnings.iter().map(|warning| warning.without_folders_of(&[media])).collect();
-            Ok(write_json(&list, &People { count, warnings })?)
+            Ok(write_json(&list, &People { count, warnings, pictures })?)
         };
         side_by_side(&names, shard, |index| self.is_whole(paths[index]), observer, extract)?;
         Ok(paths.iter().all(|media| self.people(media).is_ok()))
@@ -106,7 +111,7 @@ impl<'a> Cache<'a> {
 
     pub(super) fn people(&self, media: &Path) -> Result<People, Error> {
         if self.lone_track(media).is_some() {
-            return Ok(People { count: 1, warnings: Vec::new() });
+            return Ok(People { count: 1, warnings: Vec::new(), pictures: Vec::new() });
         }
         Ok(read_json(&self.file(media, "json"))?)
     }
@@ -117,13 +122,13 @@ impl<'a> Cache<'a> {
         Ok(Recording::load(&file, &self.extraction.faces.media_at(media)?)?)
     }
 
-    /// Gives the number of its people.
+    /// Gives the number of its people, and which of them are pictures.
     fn extract(
         &self,
         path: &Path,
         reader: &FaceReader,
         observer: Observer,
-    ) -> Result<usize, Error> {
+    ) -> Result<(usize, Vec<usize>), Error> {
         let faces = &self.extraction.faces;
         let contact_sheet = &self.kept[path].contact_sheet;
         let mut grouping = faces.grouping(self.extraction.options.fps);
@@ -142,7 +147,7 @@ impl<'a> Cache<'a> {
         if let Some(sheet) = contact_sheet {
             sheet.write(|path| group.write_contact_sheet(path)).map_err(unwritten)?;
         }
-        Ok(group.people())
+        Ok((group.people(), group.pictures()))
     }
 
     /// A recording that failed, or whose file is damaged or holds two people, is extracted again.

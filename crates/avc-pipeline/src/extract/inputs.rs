@@ -55,7 +55,14 @@ impl Inputs {
             Some(table) => {
                 let recordings = find(true)?;
 
-                Some(Listing::of_ratings(table, root, &recordings, options, everyone)?)
+                Some(Listing::of_ratings(
+                    table,
+                    root,
+                    &recordings,
+                    options,
+                    everyone,
+                    extraction.offset,
+                )?)
             }
             None if is_folder => Listing::find(input, options)?
                 .filter(|listing| listing.layout() != Layout::Manifest),

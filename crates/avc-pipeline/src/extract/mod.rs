@@ -10,7 +10,10 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use avc_datasets::Options;
-use avc_jobs::{Job, JobFolder, Message, Observer, Outputs, SETTINGS, SettingsFile, Shard};
+use avc_jobs::{
+    Job, JobFolder, Message, Observer, Outputs, SETTINGS, SettingsFile, Shard, given, message,
+    setting, warn_of_idle,
+};
 use avc_vision::Extractors;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -45,6 +48,8 @@ pub struct Extraction {
     pub options: Options,
     /// A table of `file,subject,arousal,valence`, with `start,end` for stretches or `time` for continuous ratings.
     pub labels: Option<PathBuf>,
+    /// Seconds that are added to that table's times, to put them on the recordings' clock.
+    pub offset: Option<f64>,
     /// Writes a picture of each recording's people with their numbers into the dataset's folder `people`.
     pub contact_sheets: bool,
     /// This process's share of the recordings.
@@ -97,6 +102,8 @@ impl Extraction {
         if let Some(fps) = self.options.fps {
             avc_features::limits::check_rate(input, fps)?;
         }
+        let idle = given([("offset", self.offset.is_some() && self.labels.is_none())]);
+        warn_of_idle(observer, idle, message!("without {}", setting("labels")));
         // An extraction that is resumed keeps its extractor, with its crop and its checkpoint.
         let earlier = SettingsFile::read(out).ok();
         let recorded = earlier.as_ref().and_then(|earlier| earlier.settings["extractor"].as_str());

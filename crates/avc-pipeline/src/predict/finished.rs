@@ -6,6 +6,7 @@ use avc_jobs::{Message, Observer, Output, read_versioned_json, sha256_of, warn, 
 use serde::{Deserialize, Serialize};
 
 use super::task::Task;
+use super::who::WhoIsWho;
 use crate::estimates::Steps;
 use crate::recordings::kept_name;
 use crate::{Engine, Error, Estimates};
@@ -26,6 +27,11 @@ pub(super) struct Finished {
     events: Vec<String>,
     #[serde(default)]
     pooled: Vec<Vec<Steps>>,
+    #[serde(default)]
+    pictures: Vec<usize>,
+    /// The name of each person in the annotated video.
+    #[serde(default)]
+    subjects: Vec<Option<String>>,
 }
 
 impl Finished {
@@ -56,6 +62,14 @@ fn pooled_events(task: &Task, engine: &Engine) -> Vec<String> {
     pooled.map(|seconds| format!("{}..{}", seconds.start, seconds.end)).collect()
 }
 
+/// It is empty if there is no annotated video, or nobody has a name.
+fn subjects_in(task: &Task, estimates: &Estimates) -> Vec<Option<String>> {
+    if task.annotated.is_none() || task.events.iter().all(|event| event.subject.is_none()) {
+        return Vec::new();
+    }
+    WhoIsWho::of(estimates, &task.events).people.into_iter().map(|person| person.subject).collect()
+}
+
 pub(super) fn write(task: &Task, engine: &Engine, estimates: &Estimates) -> Result<(), Error> {
     let Some((record, table)) = task.record.as_ref().zip(task.table.as_ref()) else {
         return Ok(());
@@ -68,6 +82,8 @@ pub(super) fn write(task: &Task, engine: &Engine, estimates: &Estimates) -> Resu
         warnings: estimates.warnings.iter().map(shareable).collect(),
         events: pooled_events(task, engine),
         pooled: estimates.pooled.clone(),
+        pictures: estimates.pictures.clone(),
+        subjects: subjects_in(task, estimates),
     };
     Ok(write_json(record, &finished)?)
 }
@@ -87,7 +103,12 @@ pub(super) fn read(
         return Ok(None);
     }
 
-    record.warnings.iter().for_each(|warning| warn(observer, warning));
-    let estimates = Estimates::read_table(table.path(), &task.input)?;
-    Ok(Some(Estimates { warnings: record.warnings, pooled: record.pooled, ..estimates }))
+    let table = Estimates::read_table(table.path(), &task.input, engine.extra_names())?;
+    let Finished { warnings, pooled, pictures, subjects, .. } = record;
+    let estimates = Estimates { warnings, pooled, pictures, ..table };
+    if task.annotated.is_some() && subjects != subjects_in(task, &estimates) {
+        return Ok(None);
+    }
+    estimates.warnings.iter().for_each(|warning| warn(observer, warning));
+    Ok(Some(estimates))
 }

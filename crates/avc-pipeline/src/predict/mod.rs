@@ -1,27 +1,34 @@
 //! Recordings to tables of estimates, with a summary, a report and an annotated video.
 
+mod compare;
+mod comparison_page;
+mod curve;
 mod finished;
 mod inputs;
 mod page;
 mod results;
+mod statistics;
+mod study;
 mod summary;
+mod summary_table;
 mod task;
+mod who;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use avc_datasets::{Events, StudyEvent};
 use avc_jobs::{
-    FileError, Message, Observer, Output, Shard, given, message, set, setting, side_by_side, warn,
-    warn_of_idle,
+    FileError, Message, Observer, Output, Shard, message, set, setting, side_by_side, warn,
 };
 use avc_vision::Media;
 use serde::{Deserialize, Serialize};
 
 use crate::recordings::{is_video, with_ids};
 use crate::{Engine, Error, Settings};
+pub use compare::Comparison;
 use results::FileResult;
 pub use results::{PredictedFile, PredictedFiles, PredictedPerson};
+use study::Study;
 use task::{Plan, Task};
 
 /// Predicts one recording or a study's, and writes whichever results are named. Start from the default and set fields.
@@ -45,8 +52,13 @@ pub struct PredictionJob {
     pub out: Option<PathBuf>,
     /// A table with a row for each file, person and event.
     pub summary: Option<PathBuf>,
-    /// The table of `file,start,end,event` to read. Without it, the event is the whole file.
+    /// A table of `file,person,subject,start,end,event` and any other columns, or a folder of logs that are named after
+    /// the recordings. Without it, the event is the whole file.
     pub events: Option<PathBuf>,
+    /// Seconds that are added to its times, to put them on the recordings' clock.
+    pub offset: Option<f64>,
+    /// `event`, or another of its columns, whose levels are compared.
+    pub compare: Option<String>,
     /// The event whose mean is subtracted from each person's levels in the summary.
     pub baseline: Option<String>,
     /// A copy of the video with each person's box, number and values, or a folder for those of several.
@@ -92,17 +104,10 @@ impl PredictionJob {
             let root = first.parent().unwrap_or(Path::new(""));
             (root.to_owned(), with_ids(root, vec![first.clone()]))
         };
-        if recordings.len() > 1 && self.engine.neutral.is_some() && !self.same_person {
-            let advice = message!("if all videos show that person, {}", set("same_person"));
-            return Err(Error::Unsuitable(message!(
-                "{}; {advice}",
-                crate::error::neutral_is_one_persons()
-            )));
-        }
-        let events = self.read_events(&root, &recordings, observer)?;
-        let plan = Plan::claim(self, &engine, inputs, is_several, &root, recordings, events)?;
+        let study = Study::read(self, &root, &recordings, observer)?;
+        let mut plan = Plan::claim(self, &engine, inputs, is_several, &root, recordings, study)?;
         let (done, failures) = self.do_tasks(&engine, &plan, observer)?;
-        results::write(self, engine.model().built_in(), &plan, inputs, done, failures)
+        results::write(self, &engine, &mut plan, inputs, done, failures, observer)
     }
 
     /// What can be refused before any network is loaded.
@@ -150,46 +155,6 @@ impl PredictionJob {
         }
     }
 
-    /// Each recording's, if there is a table of them. A fault in it shows before the long work.
-    fn read_events(
-        &self,
-        root: &Path,
-        recordings: &[(String, PathBuf)],
-        observer: Observer,
-    ) -> Result<Option<Vec<Vec<StudyEvent>>>, Error> {
-        if self.summary.is_none() && self.report.is_none() {
-            let idle =
-                given([("events", self.events.is_some()), ("baseline", self.baseline.is_some())]);
-            warn_of_idle(
-                observer,
-                idle,
-                message!("without {} or {}", setting("summary"), setting("report")),
-            );
-            return Ok(None);
-        }
-        let table = self
-            .events
-            .as_ref()
-            .map(|table| Events::read(table, root, recordings, self.engine.faces.everyone))
-            .transpose()?;
-        table.iter().flat_map(|table| &table.warnings).for_each(|warning| warn(observer, warning));
-        let events = table.map(|table| table.of_recordings);
-        let all = || events.iter().flatten().flatten();
-        if let Some(name) = &self.baseline
-            && !all().any(|event| summary::is_named(event, name))
-        {
-            let known = match all().next() {
-                Some(event) => message!("the events have names such as `{}`", event.name),
-                None => message!("name the table of events with {}", setting("events")),
-            };
-            return Err(Error::Unsuitable(message!(
-                "there is no event `{name}` for {}; {known}",
-                setting("baseline")
-            )));
-        }
-        Ok(events)
-    }
-
     /// The results in the order of the tasks, and why each other one has none.
     fn do_tasks(
         &self,
@@ -198,7 +163,7 @@ impl PredictionJob {
         observer: Observer,
     ) -> Result<(Vec<FileResult>, Vec<Message>), Error> {
         let result_of = |task: &Task, estimates| {
-            FileResult::of(self, engine.model(), task, estimates, observer)
+            FileResult::of(self, engine.model(), &plan.study, task, estimates, observer)
         };
         let mut outcomes = Vec::new();
         for task in &plan.tasks {

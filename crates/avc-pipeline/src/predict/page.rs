@@ -1,18 +1,19 @@
 //! The report of some recordings: each person's curves, the events and the gaps.
 
 use avc_core::{Av, LabelScale};
-use avc_datasets::StudyEvent;
+
 use avc_report::{Figure, Page, figure, timeline};
 
 use super::summary::Row;
+use super::task::Task;
+use super::who::{Participant, WhoIsWho};
 use crate::Estimates;
 
 pub(super) const TITLE: &str = "Arousal and valence of each person";
 /// Of a crowd, the first so many get curves.
 const MOST_CURVES: usize = 40;
 
-pub(super) fn begin(baseline: Option<&str>, model: Option<&str>) -> Page {
-    let mut page = Page::new(TITLE);
+pub(super) fn add_notes(page: &mut Page, baseline: Option<&str>, model: Option<&str>) {
     let mut notes = vec![
         "People are numbered from 0 within each file, in order of first appearance. A grey strip \
          marks frames without a usable face; the curves of long recordings are averaged."
@@ -26,7 +27,6 @@ pub(super) fn begin(baseline: Option<&str>, model: Option<&str>) -> Page {
     notes
         .extend(model.map(|name| format!("The estimates are those of the built-in model {name}.")));
     page.paragraphs("How to read it", &notes);
-    page
 }
 
 /// One recording's curves.
@@ -38,23 +38,27 @@ pub(super) struct Section {
 
 impl Section {
     pub(super) fn of(
-        file: &str,
+        task: &Task,
         estimates: &Estimates,
-        events: &[StudyEvent],
+        who: &WhoIsWho,
         scale: LabelScale,
     ) -> Self {
         let numbers = || (0..estimates.frames()).map(|frame| frame as f64).collect();
         let places = estimates.times().map_or_else(numbers, <[f64]>::to_vec);
         let axis = if estimates.times().is_some() { "time (s)" } else { "frame (number)" };
-        let events: Vec<_> =
-            events.iter().map(|event| (event.name.as_str(), event.seconds.clone())).collect();
+        let file = &task.name;
         let mut figures = Vec::new();
         for (person, observations) in estimates.people.iter().enumerate().take(MOST_CURVES) {
             let mut curve = vec![Av::NAN; estimates.frames()];
             for seen in observations {
                 curve[seen.frame] = seen.estimate;
             }
-            let title = format!("Person {person}");
+            let Participant { subject, events } = &who.people[person];
+            let own = events.iter().map(|&place| &task.events[place]);
+            let events = Vec::from_iter(
+                own.filter_map(|event| Some((event.name.as_deref()?, event.seconds.clone()))),
+            );
+            let title = format!("Person {}", name_of(person, subject));
             figures.push(timeline(&title, (axis, &places), &curve, &events, scale));
         }
         let is_cut = estimates.people.len() > MOST_CURVES;
@@ -74,7 +78,7 @@ impl Section {
                 row.usable_share().map_or("-".into(), |share| format!("{:.0}%", 100.0 * share));
             let mut line = vec![
                 row.event.clone(),
-                row.person.to_string(),
+                name_of(row.person, &row.subject),
                 seconds(row.start),
                 seconds(row.end),
                 share,
@@ -87,5 +91,12 @@ impl Section {
         let mut lines = vec![header.map(String::from).to_vec()];
         lines.extend(rows.iter().map(line));
         page.table(&format!("Means in {}", self.file), &lines);
+    }
+}
+
+fn name_of(person: usize, subject: &Option<String>) -> String {
+    match subject {
+        Some(subject) => format!("{person}: {subject}"),
+        None => person.to_string(),
     }
 }

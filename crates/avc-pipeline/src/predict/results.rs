@@ -1,18 +1,24 @@
 //! What a prediction job says of its recordings, once they are predicted.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use avc_core::Av;
-use avc_jobs::{Message, Observer, Output, message, write_text};
+use avc_jobs::{Message, Observer, Output, message, warn};
 use avc_models::Model;
+use avc_report::Page;
 use serde::Serialize;
 
 use super::PredictionJob;
+use super::compare::Comparison;
+use super::comparison_page;
 use super::page::{self, Section};
-use super::summary::{self, Row};
+use super::study::Study;
+use super::summary::{Row, Summariser};
+use super::summary_table::SummaryColumns;
 use super::task::{Plan, Task};
-use crate::{Error, Estimates, Observation};
+use super::who::WhoIsWho;
+use crate::{Engine, Error, Estimates, Observation};
 
 /// What a [`PredictionJob`] found.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -22,8 +28,10 @@ pub struct PredictedFiles {
     pub model: Option<&'static str>,
     /// The recordings that could be predicted.
     pub files: Vec<PredictedFile>,
-    /// Why each other one could not.
+    /// Why each other one could not, and what else was left undone.
     pub left_out: Vec<Message>,
+    /// What the job's `compare` asks for.
+    pub comparisons: Vec<Comparison>,
 }
 
 /// One recording of a [`PredictionJob`].
@@ -39,9 +47,12 @@ pub struct PredictedFile {
 }
 
 /// One person of a [`PredictedFile`].
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct PredictedPerson {
+    /// Their name in the table of events.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
     /// The frames that have an estimate.
     pub usable_frames: usize,
     /// The mean of those estimates, or NaN.
@@ -52,17 +63,31 @@ pub struct PredictedPerson {
 impl fmt::Display for PredictedFiles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for PredictedFile { file, frames, people } in &self.files {
-            for (number, PredictedPerson { usable_frames, mean }) in people.iter().enumerate() {
+            for (number, PredictedPerson { subject, usable_frames, mean }) in
+                people.iter().enumerate()
+            {
                 let Av { arousal, valence } = mean;
+                let name = subject.as_ref().map_or(String::new(), |name| format!(" ({name})"));
                 writeln!(
                     f,
-                    "{file}, person {number}: arousal {arousal:.3}, valence {valence:.3} on \
+                    "{file}, person {number}{name}: arousal {arousal:.3}, valence {valence:.3} on \
                      average, in {usable_frames} of {frames} frames"
                 )?;
             }
         }
         if self.files.len() + self.left_out.len() > 1 {
-            write!(f, "{} files predicted and {} left out", self.files.len(), self.left_out.len())?;
+            writeln!(
+                f,
+                "{} files predicted and {} left out",
+                self.files.len(),
+                self.left_out.len()
+            )?;
+        }
+        if let Some(first) = self.comparisons.first() {
+            writeln!(f, "\nBy {}:", first.column)?;
+        }
+        for comparison in &self.comparisons {
+            writeln!(f, "{comparison}")?;
         }
         Ok(())
     }
@@ -75,65 +100,119 @@ pub(super) struct FileResult {
     /// Its part of the report, if there is one.
     section: Option<Section>,
     warnings: Vec<Message>,
+    /// Why some of its events have no row.
+    left_out: Vec<Message>,
 }
 
 impl FileResult {
     pub(super) fn of(
         job: &PredictionJob,
         model: &Model,
+        study: &Study,
         task: &Task,
-        estimates: Estimates,
+        mut estimates: Estimates,
         observer: Observer,
     ) -> Result<Self, Error> {
-        let events = task.events.as_deref();
-        let baseline = job.baseline.as_deref().filter(|_| events.is_some());
-        let rows = summary::rows(&task.name, &estimates, events, baseline, observer)?;
-        let section = job.report.as_ref().map(|_| {
-            Section::of(&task.name, &estimates, events.unwrap_or_default(), model.schema().scale)
-        });
+        let who = WhoIsWho::of(&estimates, &task.events);
+        let of_file = |cause: &Message| message!("{}: {cause}", task.name);
+        let mut warnings: Vec<Message> = who.warnings.iter().map(of_file).collect();
+        let summariser =
+            Summariser { job, study: study.events.as_ref(), task, estimates: &estimates };
+        let rows = summariser.rows(&who, &mut warnings)?;
+        let left_out: Vec<Message> = who.left_out.iter().map(of_file).collect();
+        warnings.iter().for_each(|warning| warn(observer, warning));
+        left_out
+            .iter()
+            .for_each(|cause| warn(observer, message!("{cause}; those rows are left out")));
+        estimates.warnings.extend(warnings);
+
+        let section =
+            job.report.as_ref().map(|_| Section::of(task, &estimates, &who, model.schema().scale));
         let person = |(number, seen): (usize, &Vec<Observation>)| PredictedPerson {
-            usable_frames: seen.iter().filter(|seen| seen.estimate.is_valid()).count(),
+            subject: who.people[number].subject.clone(),
+            usable_frames: seen.iter().filter(|seen| seen.estimate.has_value()).count(),
             mean: estimates.mean(number),
         };
         let people = estimates.people.iter().enumerate().map(person).collect();
         let file = PredictedFile { file: task.name.clone(), frames: estimates.frames(), people };
-        Ok(Self { file, rows, section, warnings: estimates.warnings })
+        Ok(Self { file, rows, section, warnings: estimates.warnings, left_out })
     }
 }
 
-/// Writes the summary and the report, which also says why other recordings `failed`.
+/// Compares, and writes the summary and the report, which also says why other recordings `failed`.
 pub(super) fn write(
     job: &PredictionJob,
-    model: Option<&'static str>,
-    plan: &Plan,
+    engine: &Engine,
+    plan: &mut Plan,
     inputs: &[PathBuf],
     results: Vec<FileResult>,
-    failed: Vec<Message>,
+    mut failed: Vec<Message>,
+    observer: Observer,
 ) -> Result<PredictedFiles, Error> {
-    let shareable = |message: &Message| message.without_folders_of(inputs);
-    let left_out: Vec<Message> = failed.iter().map(shareable).collect();
     if let Some(cause) = failed.first().filter(|_| results.is_empty()) {
         plan.summary.iter().chain(&plan.report).try_for_each(Output::remove_outdated)?;
         return Err(Error::Unsuitable(message!("nothing could be predicted: {cause}")));
     }
+    failed.extend(results.iter().flat_map(|result| result.left_out.clone()));
+    let model = engine.model().built_in();
+    let rows: Vec<&Row> = results.iter().flat_map(|result| &result.rows).collect();
     if let Some(out) = &plan.summary {
-        let rows = results.iter().flat_map(|result| &result.rows);
-        out.write(|path| summary::write(path, rows, job.baseline.is_some(), model))?;
+        let columns = SummaryColumns {
+            has_baseline: job.baseline.is_some(),
+            extras: &engine.extra_names(),
+            model,
+            carried: plan.study.events.as_ref().map_or(&[], |events| &events.columns),
+        };
+        out.write(|path| columns.write(path, &rows))?;
     }
-    let mut page = page::begin(job.baseline.as_deref(), model);
+
+    let mut page = Page::new(page::TITLE);
     let mut warnings = Vec::new();
+    let mut comparisons = Vec::new();
+    if let Some(factor) = &plan.study.factor {
+        let subjects = factor.subjects(&rows, &mut warnings);
+        comparisons = factor.compare(&subjects, &mut warnings);
+        warnings.iter().for_each(|warning| warn(observer, warning));
+        if comparisons.is_empty() {
+            failed.push(message!(
+                "no two levels of `{}` have enough subjects to be compared",
+                factor.name
+            ));
+        } else if plan.report.is_some() {
+            comparison_page::add(&mut page, factor, &subjects, &comparisons);
+        }
+    }
+    page::add_notes(&mut page, job.baseline.as_deref(), model);
     let mut files = Vec::new();
     for result in results {
         if let Some(section) = result.section {
             section.add_to(&mut page, &result.rows);
         }
-        warnings.extend(result.warnings.iter().map(|warning| shareable(warning).to_string()));
+        warnings.extend(result.warnings);
         files.push(result.file);
     }
+    let shareable = |messages: Vec<Message>| {
+        Vec::from_iter(messages.iter().map(|own| own.without_folders_of(inputs)))
+    };
+    let (warnings, left_out) = (shareable(warnings), shareable(failed));
     if let Some(out) = &plan.report {
-        page.paragraphs("Warnings", &warnings);
+        page.paragraphs("Warnings", &Vec::from_iter(warnings.iter().map(Message::to_string)));
         page.paragraphs("Left out", &Vec::from_iter(left_out.iter().map(Message::to_string)));
-        out.write(|path| write_text(path, &page.finish()))?;
+        page.write_claimed(
+            out,
+            &folder_of_parts(out.path(), job, inputs),
+            &mut plan.outputs,
+            inputs,
+        )?;
     }
-    Ok(PredictedFiles { model, files, left_out })
+    Ok(PredictedFiles { model, files, left_out, comparisons })
+}
+
+/// The folder for a report's figures and tables has the page's name, unless that is taken by the job's other files.
+fn folder_of_parts(page: &Path, job: &PredictionJob, inputs: &[PathBuf]) -> PathBuf {
+    let folder = page.with_extension("");
+    let own = inputs.iter().chain(&job.out).chain(&job.events).chain(&job.annotate);
+    let is_taken = folder.is_file()
+        || own.flat_map(|path| path.canonicalize()).any(|path| path.starts_with(&folder));
+    if is_taken { folder.with_added_extension("files") } else { folder }
 }

@@ -9,6 +9,8 @@ use avc_vision::{Mark, Media};
 
 use super::PredictionJob;
 use super::finished::{self, Finished};
+use super::study::Study;
+use super::who::WhoIsWho;
 use crate::recordings::{kept_name, name_below};
 use crate::{Engine, Error, Estimates};
 
@@ -17,8 +19,8 @@ pub(super) struct Task {
     /// Its name below the folder that holds all inputs, without and with the extension.
     pub(super) id: String,
     pub(super) name: String,
-    /// `None` without a table of events.
-    pub(super) events: Option<Vec<StudyEvent>>,
+    /// What the study's tables say of it.
+    pub(super) events: Vec<StudyEvent>,
     pub(super) table: Option<Output>,
     pub(super) annotated: Option<Output>,
     /// Where it is recorded as [`Finished`], in a folder that resumes.
@@ -30,6 +32,9 @@ pub(super) struct Plan {
     pub(super) tasks: Vec<Task>,
     pub(super) summary: Option<Output>,
     pub(super) report: Option<Output>,
+    pub(super) study: Study,
+    /// For the report's figures and tables, whose names are not known yet.
+    pub(super) outputs: Outputs,
     _folder: Option<JobFolder>,
 }
 
@@ -42,12 +47,15 @@ impl Plan {
         is_several: bool,
         root: &Path,
         recordings: Vec<(String, PathBuf)>,
-        events: Option<Vec<Vec<StudyEvent>>>,
+        mut study: Study,
     ) -> Result<Self, Error> {
-        let read = files_read(job, engine, recordings.iter().map(|(_, path)| path));
+        let mut read = files_read(job, engine, recordings.iter().map(|(_, path)| path));
+        read.extend(study.events.iter().flat_map(|events| events.sources.clone()));
         let mut outputs = Outputs::new(Job::Predict, read, job.overwrite);
         let folder = job.out.as_deref().filter(|_| is_several);
-        let mut events = events.map(Vec::into_iter);
+        let of_recordings =
+            study.events.as_mut().map(|events| std::mem::take(&mut events.of_recordings));
+        let mut events = of_recordings.into_iter().flatten();
         let mut was_unmarked = false;
 
         let mut tasks = Vec::new();
@@ -69,7 +77,7 @@ impl Plan {
             tasks.push(Task {
                 table: claim(&job.out, "csv")?,
                 annotated: claim(&job.annotate, "mp4")?,
-                events: events.as_mut().and_then(Iterator::next),
+                events: events.next().unwrap_or_default(),
                 name: name_below(root, &input),
                 record,
                 id,
@@ -89,7 +97,7 @@ impl Plan {
             }
             None => None,
         };
-        Ok(Self { is_several, tasks, summary, report, _folder: folder })
+        Ok(Self { is_several, tasks, summary, report, study, outputs, _folder: folder })
     }
 
     /// If the one input is what failed, the earlier results are of another file than it is now.
@@ -120,12 +128,8 @@ fn files_read<'a>(
 ) -> Vec<PathBuf> {
     let settings = &job.engine;
     let mut files = Vec::from_iter(engine.model().file().map(PathBuf::from));
-    files.extend(
-        [&job.events, &settings.pose, &settings.faces.extractor.weights]
-            .into_iter()
-            .flatten()
-            .cloned(),
-    );
+    files
+        .extend([&settings.pose, &settings.faces.extractor.weights].into_iter().flatten().cloned());
     for input in inputs.chain(&settings.neutral) {
         match Media::at(input) {
             Ok(Some(media)) => files.extend_from_slice(media.files()),
@@ -141,7 +145,7 @@ impl Task {
     }
 
     pub(super) fn event_seconds(&self) -> Vec<Range<f64>> {
-        self.events.iter().flatten().map(|event| event.seconds.clone()).collect()
+        self.events.iter().map(|event| event.seconds.clone()).collect()
     }
 
     /// Predicts it, and writes its own files.
@@ -157,8 +161,9 @@ impl Task {
         }
         if let Some(annotated) = &self.annotated {
             let video = job.engine.faces.media_at(&self.input)?;
+            let who = WhoIsWho::of(&estimates, &self.events);
             annotated.write(|path| {
-                avc_vision::annotate(&video, path, |frame| marks_at(&estimates, frame))
+                avc_vision::annotate(&video, path, |frame| marks_at(&estimates, &who, frame))
             })?;
         }
         finished::write(self, engine, &estimates)?;
@@ -166,10 +171,19 @@ impl Task {
     }
 }
 
-fn marks_at(estimates: &Estimates, frame: usize) -> Vec<Mark> {
+/// Between the steps of an excerpt, the marks of the frame before stay.
+fn marks_at(estimates: &Estimates, who: &WhoIsWho, number: usize) -> Vec<Mark> {
+    let frame = match &estimates.frames.numbers {
+        Some(numbers) if numbers.first() > Some(&number) || numbers.last() < Some(&number) => {
+            return Vec::new();
+        }
+        Some(numbers) => numbers.partition_point(|&own| own <= number) - 1,
+        None => number,
+    };
     let mark = |person: usize| {
         let seen = estimates.observation(person, frame)?;
-        Some(Mark { person, bounds: seen.bounds, estimate: seen.estimate })
+        let subject = who.people[person].subject.clone();
+        Some(Mark { person, subject, bounds: seen.bounds, estimate: seen.estimate })
     };
     (0..estimates.people.len()).filter_map(mark).collect()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use avc_models::{Model, Neutral, NeutralFace, Streaming};
-use avc_vision::{Bounds, TrackedFace, Unreadable};
+use avc_vision::{Bounds, Posture, TrackedFace, Unreadable};
 
 use super::Person;
 use crate::Error;
@@ -18,6 +18,8 @@ pub(super) struct Sighting {
     pub(super) id: u64,
     pub(super) bounds: Bounds,
     pub(super) detection_score: f32,
+    pub(super) posture: Posture,
+    pub(super) extras: Vec<f32>,
     head_angle: f32,
     features: Result<Vec<f32>, Unreadable>,
 }
@@ -28,6 +30,8 @@ impl Sighting {
             id: tracked.person?,
             bounds: tracked.face.bounds(),
             detection_score: tracked.face.detection_score(),
+            posture: Posture::of(&tracked.face),
+            extras: tracked.extras,
             head_angle: tracked.head_angle,
             features: tracked.features.map(|features| features.values),
         })
@@ -49,7 +53,7 @@ pub(super) struct Member {
 
 impl Member {
     fn see(&mut self, time: f64, sighting: &Sighting, no_face: &[f32]) -> Result<(), Error> {
-        let &Sighting { id, bounds, detection_score, head_angle, ref features } = sighting;
+        let &Sighting { id, bounds, detection_score, head_angle, ref features, .. } = sighting;
         let estimate = match features {
             Ok(features) => self.streaming.push(time, features, None)?,
             Err(_) => self.streaming.push(time, no_face, Some(head_angle))?,
@@ -152,6 +156,8 @@ mod tests {
             bounds: Bounds { x: 0.0, y: 0.0, width: 9.0, height: 9.0 },
             head_angle: if features.is_some() { 0.0 } else { 70.0 },
             detection_score: 0.9,
+            posture: Posture::default(),
+            extras: Vec::new(),
             features: features.map(|value| vec![value; 50]).ok_or(Unreadable::TurnedAway),
         }
     }

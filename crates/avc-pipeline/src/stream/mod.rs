@@ -10,7 +10,7 @@ use std::time::Instant;
 use avc_core::Av;
 use avc_jobs::message;
 use avc_models::{Model, Neutral};
-use avc_vision::{FaceStream, Frame, Image};
+use avc_vision::{FaceStream, Frame, Image, Posture};
 
 use crate::error::no_extractor;
 use crate::{Error, Observation};
@@ -18,6 +18,13 @@ use group::{Group, Sighting};
 pub use reading::{Person, Reading, UnreadFace};
 pub use timing::StageTimes;
 use timing::Totals;
+
+/// What a recording keeps of one face in one frame of a stream.
+pub(crate) struct Observed {
+    pub(crate) observation: Observation,
+    pub(crate) posture: Posture,
+    pub(crate) extras: Vec<f32>,
+}
 
 /// Detection, tracking, features and prediction for everyone in view, one frame at a time. It keeps no pixels.
 /// [`Engine::stream`](crate::Engine::stream) gives one.
@@ -68,7 +75,8 @@ impl Pipeline {
             .filter(|seen| !has_estimate(seen.id))
             .map(|seen| UnreadFace { id: seen.id, reason: seen.reason(), bounds: seen.bounds })
             .collect();
-        let group = Av::mean(people.iter().map(|person| person.estimate));
+        let group = (!people.is_empty())
+            .then(|| Av::mean_of_each(people.iter().map(|person| person.estimate)));
         Ok(Reading {
             frame: frame.index,
             time: frame.time,
@@ -91,24 +99,22 @@ impl Pipeline {
         frame: usize,
         time: f64,
         image: &Image,
-    ) -> Result<Vec<(u64, Observation)>, Error> {
+    ) -> Result<Vec<(u64, Observed)>, Error> {
         let (people, sightings) = self.read(frame, time, image)?;
         let observation = |seen: Sighting| {
             let Sighting { id, bounds, detection_score, .. } = seen;
             let fresh = people.iter().find(|person| person.id == id && !person.held);
             let estimate = fresh.map_or(Av::NAN, |person| person.estimate);
             let unreadable = fresh.is_none().then(|| seen.reason());
-            (
-                id,
-                Observation {
-                    estimate,
-                    unreadable,
-                    bounds,
-                    detection_score,
-                    frame,
-                    attention: f32::NAN,
-                },
-            )
+            let observation = Observation {
+                estimate,
+                unreadable,
+                bounds,
+                detection_score,
+                frame,
+                attention: f32::NAN,
+            };
+            (id, Observed { observation, posture: seen.posture, extras: seen.extras })
         };
         Ok(sightings.into_iter().map(observation).collect())
     }

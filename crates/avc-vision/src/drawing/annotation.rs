@@ -7,13 +7,15 @@ use image::{RgbImage, imageops};
 
 use super::{colour_of, fill, label};
 use crate::input::Encoder;
-use crate::{Bounds, Error, Media, Video};
+use crate::{Bounds, Error, Excerpt, Media, Video};
 
 /// What is drawn for one person in one frame.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Mark {
     /// The person's number.
     pub person: usize,
+    /// Their name, if it is known.
+    pub subject: Option<String>,
     /// The box around their face.
     pub bounds: Bounds,
     /// Their arousal and valence; NaN if there are none.
@@ -29,7 +31,7 @@ pub fn annotate(
     out: &Path,
     marks_of: impl Fn(usize) -> Vec<Mark>,
 ) -> Result<(), Error> {
-    let mut frames = Video::of_media(video)?;
+    let mut frames = Video::of_media(video, Excerpt::default())?;
     let Some(first) = frames.next() else {
         return Err(Error::media(video.name(), "it has no frames"));
     };
@@ -45,8 +47,8 @@ pub fn annotate(
     encoder.finish()
 }
 
-/// The number stands above the box, and the values below it.
-fn draw(image: &mut RgbImage, Mark { person, bounds, estimate }: Mark) {
+/// The number and the name stand above the box, and the values below it.
+fn draw(image: &mut RgbImage, Mark { person, subject, bounds, estimate }: Mark) {
     let colour = colour_of(person);
     let text_height = image.height().min(image.width()) / 30;
     let line = (text_height / 8).max(2);
@@ -61,7 +63,8 @@ fn draw(image: &mut RgbImage, Mark { person, bounds, estimate }: Mark) {
         fill(image, [x, top], [line, bottom - top], colour);
     }
 
-    let number = label(&format!(" {person} "), text_height, colour);
+    let name = subject.map_or(String::new(), |subject| format!("{subject:.24} "));
+    let number = label(&format!(" {person} {name}"), text_height, colour);
     let row = number.height();
     let values_top = (bottom + line).min(image.height().saturating_sub(2 * row));
     let mut place = |label: RgbImage, y: u32| {
@@ -69,8 +72,10 @@ fn draw(image: &mut RgbImage, Mark { person, bounds, estimate }: Mark) {
         imageops::replace(image, &label, x.into(), y.into());
     };
     place(number, top.saturating_sub(row));
-    if estimate.is_valid() {
-        place(label(&format!("A {:+.2}", estimate.arousal), text_height, colour), values_top);
-        place(label(&format!("V {:+.2}", estimate.valence), text_height, colour), values_top + row);
+    let lines = [("A", estimate.arousal, values_top), ("V", estimate.valence, values_top + row)];
+    for (letter, value, y) in lines {
+        if value.is_finite() {
+            place(label(&format!("{letter} {value:+.2}"), text_height, colour), y);
+        }
     }
 }

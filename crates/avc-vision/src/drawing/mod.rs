@@ -35,9 +35,10 @@ fn label(text: &str, height: u32, background: Rgb<u8>) -> RgbImage {
     };
     let zoom = (height / 32).max(1);
     let letter_width = get_raster_width(FontWeight::Bold, size) as u32;
-    let width = zoom * letter_width * text.len() as u32;
+    let width = zoom * letter_width * text.chars().count() as u32;
     let mut label = RgbImage::from_pixel(width, zoom * size.val() as u32, background);
-    let letters = text.chars().filter_map(|letter| get_raster(letter, FontWeight::Bold, size));
+    let raster = |letter| get_raster(letter, FontWeight::Bold, size);
+    let letters = text.chars().filter_map(|letter| raster(letter).or_else(|| raster('?')));
     for (place, letter) in (0..).zip(letters) {
         for (y, row) in (0..).zip(letter.rows()) {
             for (x, &ink) in (place * letter_width..).zip(row) {

@@ -22,7 +22,7 @@ const READ_POINTS: [usize; 146] = [
     473, 474, 475, 476, 477,
 ];
 
-const NAMES: [&str; 52] = [
+pub(crate) const BLENDSHAPE_NAMES: [&str; 52] = [
     "_neutral",
     "browDownLeft",
     "browDownRight",
@@ -122,11 +122,11 @@ impl Extractor for Blendshapes {
     }
 
     fn width(&self) -> usize {
-        NAMES.len()
+        BLENDSHAPE_NAMES.len()
     }
 
     fn feature_names(&self) -> Vec<String> {
-        NAMES.map(String::from).into()
+        BLENDSHAPE_NAMES.map(String::from).into()
     }
 
     /// 256 x 256 pixels of RGB in 0..1, and then the crop's angle in radians.
@@ -142,7 +142,7 @@ impl Extractor for Blendshapes {
         let (pixels, angle) = crop.as_chunks();
         let [landmarks, presence] = self.mesh.run(pixels)?;
         if presence[0] <= 0.0 {
-            return Ok(vec![f32::NAN; NAMES.len()].into());
+            return Ok(vec![f32::NAN; BLENDSHAPE_NAMES.len()].into());
         }
         // MediaPipe scores the points as they lie in the image, with the head's tilt.
         let tilted = Region { centre: [0.0; 2], side: SIZE as f32, angle: angle[0] }.to_image(SIZE);

@@ -17,6 +17,7 @@ use avc_core::Av;
 use avc_features::Schema;
 
 use crate::{Error, Face, Image, Unreadable};
+pub(crate) use blendshapes::BLENDSHAPE_NAMES;
 pub use blendshapes::Blendshapes;
 pub use choice::ExtractorChoice;
 pub use crop::Crop;

@@ -8,6 +8,7 @@ pub(crate) const EYE_CORNERS: [usize; 2] = [33, 263];
 
 /// The middle of the inner edge of the upper and of the lower lip.
 const LIPS: [usize; 2] = [13, 14];
+const MOUTH_CORNERS: [usize; 2] = [61, 291];
 
 /// A face with Face Mesh's 468 landmarks.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,18 +62,38 @@ impl Face {
         self.rotation()[2][2].clamp(-1.0, 1.0).acos().to_degrees()
     }
 
+    /// Degrees that the face is turned towards the picture's right, raised, and tilted clockwise in the picture.
+    pub fn yaw_pitch_roll(&self) -> [f32; 3] {
+        let rotation = self.rotation();
+        let yaw = (-rotation[0][2]).atan2(rotation[2][2]);
+        let pitch = rotation[1][2].clamp(-1.0, 1.0).asin();
+        let roll = rotation[1][0].atan2(rotation[1][1]);
+        [yaw, pitch, roll].map(f32::to_degrees)
+    }
+
+    /// Radians by which the line through the eyes is turned clockwise.
+    pub(crate) fn eye_line(&self) -> f32 {
+        self.region().angle
+    }
+
     /// The gap between the lips, in distances between the eyes' outer corners.
     pub(crate) fn mouth_opening(&self) -> f32 {
-        let distance = |ends: [usize; 2]| {
-            let [one, other] = ends.map(|end| aview1(&self.landmarks[end]));
-            (&one - &other).pow2().sum().sqrt()
-        };
-        distance(LIPS) / distance(EYE_CORNERS)
+        self.distance(LIPS) / self.distance(EYE_CORNERS)
+    }
+
+    /// The distance between the mouth's corners, in the same unit.
+    pub(crate) fn mouth_width(&self) -> f32 {
+        self.distance(MOUTH_CORNERS) / self.distance(EYE_CORNERS)
+    }
+
+    fn distance(&self, ends: [usize; 2]) -> f32 {
+        let [one, other] = ends.map(|end| aview1(&self.landmarks[end]));
+        (&one - &other).pow2().sum().sqrt()
     }
 
     /// The square about the face in which its eyes are level, of `factor` times the face's longer side.
     pub(crate) fn upright_square(&self, factor: f32) -> Region {
-        let angle = self.region().angle;
+        let angle = self.eye_line();
         let (sin, cos) = angle.sin_cos();
         let upright = Bounds::around(
             self.landmarks.iter().map(|&[x, y, _]| [cos * x + sin * y, cos * y - sin * x]),

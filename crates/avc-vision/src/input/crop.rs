@@ -64,7 +64,11 @@ impl Region {
     /// `size` x `size` grey values in 0..1, with the edges repeated. Each is the mean over its area, so
     /// that fine detail and noise in a large face do not alias.
     pub(crate) fn grey(self, image: &Image, size: usize) -> Vec<f32> {
-        let factor = ((self.side / size as f32).ceil() as usize).clamp(1, 8);
+        self.mean_grey(image, size, ((self.side / size as f32).ceil() as usize).clamp(1, 8))
+    }
+
+    /// Like [`grey`](Self::grey), where each value is the mean of `factor` x `factor` samples.
+    pub(crate) fn mean_grey(self, image: &Image, size: usize, factor: usize) -> Vec<f32> {
         let fine = self.sample(image, factor * size, Edge::Repeat, 0.0);
         let mut grey = vec![0.0; size * size];
         let luma = |[red, green, blue]: &[f32; 3]| 0.299 * red + 0.587 * green + 0.114 * blue;

@@ -1,12 +1,12 @@
 //! The one loop over a recording's pictures.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::sync_channel;
 
 use avc_features::limits;
 use avc_jobs::{Cancel, Observer, message, warn};
 
-use super::{Image, Media, Video};
+use super::{Excerpt, Image, Media, Video};
 use crate::Error;
 
 /// When each frame of a recording is, and where it came from.
@@ -20,10 +20,43 @@ pub struct Frames {
     pub images: Option<Vec<String>>,
     /// The messages' own time at the time 0, if they are from a ROS bag.
     pub first_stamp: Option<f64>,
+    /// Each frame's number in the whole recording, if these are an [`Excerpt`] of it.
+    pub numbers: Option<Vec<usize>>,
+}
+
+impl Frames {
+    /// The number in the whole recording of the frame at this place.
+    pub fn number(&self, place: usize) -> usize {
+        self.numbers.as_ref().map_or(place, |numbers| numbers[place])
+    }
+
+    /// Only those that an excerpt takes.
+    ///
+    /// # Errors
+    /// If they have no times, or it takes none. Messages call them `source`.
+    pub fn within(self, excerpt: Excerpt, source: &Path) -> Result<Self, Error> {
+        if excerpt.is_whole() {
+            return Ok(self);
+        }
+        let times = self.times.ok_or_else(|| Error::media(source, Excerpt::needs_times()))?;
+        let numbers = excerpt.frames_among(&times);
+        if numbers.is_empty() {
+            return Err(Error::media(source, Excerpt::takes_nothing()));
+        }
+        let names_at =
+            |names: Vec<String>| numbers.iter().map(|&frame| names[frame].clone()).collect();
+        Ok(Self {
+            count: numbers.len(),
+            times: Some(numbers.iter().map(|&frame| times[frame]).collect()),
+            images: self.images.map(names_at),
+            first_stamp: self.first_stamp,
+            numbers: Some(numbers),
+        })
+    }
 }
 
 impl Media {
-    /// Decodes it, and gives `visit` each picture with its frame and its time. `image_fps` makes images the frames
+    /// Decodes it, and gives `visit` each picture of the excerpt with its place and its time. `image_fps` makes images the frames
     /// of one recording; without it they have no times. The observer hears of damage that leaves the rest readable.
     ///
     /// # Errors
@@ -31,6 +64,7 @@ impl Media {
     pub fn for_each_picture<E: From<Error>>(
         &self,
         image_fps: Option<f64>,
+        excerpt: Excerpt,
         cancel: &Cancel,
         observer: Observer,
         mut visit: impl FnMut(usize, Option<f64>, &Image) -> Result<(), E>,
@@ -43,10 +77,11 @@ impl Media {
             visit(frame, time, image)
         };
         if let Self::Images(paths) = self {
-            return self.for_each_image(paths, image_fps, observer, visit);
+            return self.for_each_image(paths, image_fps, excerpt, observer, visit);
         }
-        let mut video = Video::of_media(self)?;
+        let mut video = Video::of_media(self, excerpt)?;
         let mut times = Vec::new();
+        let mut numbers = Vec::new();
         let mut first_stamp = None;
         // The next frame is read while this one is visited.
         let (sender, frames) = sync_channel(0);
@@ -56,7 +91,14 @@ impl Media {
             for frame in frames {
                 let frame = frame?;
                 first_stamp = first_stamp.or(frame.stamp);
+                if excerpt.ends_before(frame.time) {
+                    break;
+                }
+                if !excerpt.takes(frame.time, times.last().copied()) {
+                    continue;
+                }
                 times.push(frame.time);
+                numbers.push(frame.index);
                 visit(times.len() - 1, Some(frame.time), &frame.image)?;
             }
             Ok(())
@@ -64,13 +106,18 @@ impl Media {
         if let Some(warning) = video.take_warning() {
             warn(observer, warning);
         }
-        Ok(Frames { count: times.len(), times: Some(times), images: None, first_stamp })
+        if times.is_empty() && !excerpt.is_whole() {
+            return Err(Error::media(self.name(), Excerpt::takes_nothing()).into());
+        }
+        let numbers = (!excerpt.is_whole()).then_some(numbers);
+        Ok(Frames { count: times.len(), times: Some(times), images: None, first_stamp, numbers })
     }
 
     fn for_each_image<E: From<Error>>(
         &self,
         paths: &[PathBuf],
         fps: Option<f64>,
+        excerpt: Excerpt,
         observer: Observer,
         mut visit: impl FnMut(usize, Option<f64>, &Image) -> Result<(), E>,
     ) -> Result<Frames, E> {
@@ -81,18 +128,25 @@ impl Media {
         limits::check_spread(self.name(), paths.len(), count, 1).map_err(Error::from)?;
 
         let mut names = vec![String::new(); count];
-        for (frame, path) in numbers.into_iter().zip(paths) {
+        for (&frame, path) in numbers.iter().zip(paths) {
             names[frame] = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            match Image::open(path) {
-                Ok(image) => visit(frame, fps.map(|fps| frame as f64 / fps), &image)?,
+        }
+        let times = fps.map(|fps| (0..count).map(|frame| frame as f64 / fps).collect());
+        let all = Frames { count, times, images: Some(names), ..Frames::default() };
+        let frames = all.within(excerpt, self.name())?;
+
+        for place in 0..frames.count {
+            let frame = frames.number(place);
+            let Ok(found) = numbers.binary_search(&frame) else { continue };
+            match Image::open(&paths[found]) {
+                Ok(image) => visit(place, fps.map(|fps| frame as f64 / fps), &image)?,
                 Err(damage @ Error::Media { .. }) if paths.len() > 1 => {
                     warn(observer, message!("{damage}; it counts as a frame without a face"));
                 }
                 Err(error) => return Err(error.into()),
             }
         }
-        let times = fps.map(|fps| (0..count).map(|frame| frame as f64 / fps).collect());
-        Ok(Frames { count, times, images: Some(names), first_stamp: None })
+        Ok(frames)
     }
 
     /// For images that are the numbered frames of one recording and skip some: each one's frame, from 0. The
@@ -112,6 +166,6 @@ impl Media {
 
     /// The time of a video's first frame.
     pub(crate) fn first_time(&self) -> Option<f64> {
-        Some(Video::of_media(self).ok()?.next()?.ok()?.time)
+        Some(Video::of_media(self, Excerpt::default()).ok()?.next()?.ok()?.time)
     }
 }

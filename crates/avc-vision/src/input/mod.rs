@@ -1,6 +1,7 @@
 //! Images, folders of images, and video.
 
 mod crop;
+mod excerpt;
 mod frames;
 mod image;
 mod numbering;
@@ -12,6 +13,7 @@ use avc_features::list_folder;
 
 use crate::Error;
 pub(crate) use crop::{Edge, Region};
+pub use excerpt::Excerpt;
 pub use frames::Frames;
 pub use image::Image;
 pub(crate) use video::Encoder;

@@ -1,249 +1,156 @@
-//! What a person looks like in one frame. It tells a few people apart in one light and one set of clothes.
+//! What a person looks like in one frame: which way the edges of their face and hair run, cell by cell.
+//!
+//! Directions hardly change with the light. A comparison leaves out the cells that differ most, so a hand or a
+//! grimace changes little, where a stranger differs everywhere.
 
 use std::sync::LazyLock;
 
-use avc_core::ndarray::{Array1, Array2, ArrayView2, Axis, array, aview2};
+use avc_core::ndarray::Array2;
 
+use super::tones::Tones;
 use crate::faces::pose;
+use crate::input::Region;
 use crate::{Face, Image};
 
-const BETWEEN_EYES: usize = 6;
-const UPPER_LIP: usize = 13;
-const CHIN: usize = 152;
-/// The edge of the face at the right and at the left ear.
-const SIDES: [usize; 2] = [234, 454];
+/// The side of the head's crop in pixels, and in radii of the face. It is so coarse that a small or blurred face
+/// fills it as well as a sharp one.
+const SIZE: usize = 32;
+const SIDE: f32 = 4.4;
+/// Each of its pixels is the mean of this many along a side.
+const SUBSAMPLES: usize = 3;
+/// The weights with which a cell gathers the pixels around its centre, along each axis.
+const WINDOW: [f32; 7] = [1.0, 6.0, 15.0, 20.0, 15.0, 6.0, 1.0];
+/// The share of the cells that a comparison counts.
+const COUNTED: f32 = 0.75;
+/// The mean difference of those cells that is a distance of 1. The closest strangers that we measured are at 1.15.
+const UNIT: f32 = 49.5;
 
-// The columns of an array of landmarks.
-const X: usize = 0;
-const Y: usize = 1;
+/// The same two for a head that has not moved, of which more may be hidden.
+const COUNTED_IN_PLACE: f32 = 0.5;
+const UNIT_IN_PLACE: f32 = 45.0;
 
-// What a mean difference of 1 in each part adds to the distance. Colours are logarithms, and lengths are in
-// radii of the face.
-const DETAIL: f32 = 1.5;
-const SHADE: f32 = 4.6;
-const SKIN: f32 = 3.0;
-const HAIR: f32 = 0.75;
-const CLOTHES: f32 = 0.75;
-/// The stored number for a distance of 1.
-const UNIT: f32 = 16_384.0;
-/// Heads whose directions differ by more than the first degrees may be more distant: twice, after the second.
-const SAME_DIRECTION: f32 = 10.0;
-const TOLERANT_ANGLE: f32 = 70.0;
+/// How strong the edges of each of eight directions are.
+type Cell = [u8; 8];
 
-/// The logarithms of red, green and blue, so that dimmer light only subtracts a constant.
-type Colour = [f32; 3];
+/// The row and column of each cell's centre. They cover the head without the mouth, which expression changes most.
+static CENTRES: LazyLock<Vec<[usize; 2]>> = LazyLock::new(|| {
+    let in_radii = |pixel: usize| ((pixel as f32 + 0.5) / SIZE as f32 - 0.5) * SIDE;
+    let reach = WINDOW.len() / 2;
+    let mut centres = Vec::new();
+    for row in (reach..SIZE - reach).step_by(2) {
+        for column in (reach..SIZE - reach).step_by(2) {
+            let (x, y) = (in_radii(column), in_radii(row));
+            let is_on_the_head = (x / 1.6).hypot(y / 1.95) < 1.0;
+            let is_mouth = x.abs() < 0.65 && (y - 1.06).abs() < 0.3;
+            if is_on_the_head && !is_mouth {
+                centres.push([row, column]);
+            }
+        }
+    }
+    centres
+});
 
-/// The face's shading and colour, with the hair and the clothes. It leaves the mouth out, which
-/// expression changes most.
 #[derive(Clone, Debug)]
 pub(super) struct Appearance {
-    /// The face's shading and the hair.
-    pattern: Box<[i16]>,
-    /// The colours of the skin and the clothes, which hardly depend on exact landmarks.
-    tones: Box<[i16]>,
-    /// Where the face points. The values join both of its halves, so left and right are one.
-    direction: [f32; 3],
+    /// Where in its picture the head is.
+    head: Region,
+    cells: Box<[Cell]>,
+    pub(super) tones: Tones,
 }
 
 impl Appearance {
     pub(super) fn of(image: &Image, face: &Face) -> Self {
-        let head = Head::of(image, face);
-        let colours = head.face_colours();
-        let skin = median_colour(&colours);
-        let shade: Array1<f32> =
-            colours.iter().map(|&colour| lightness(colour) - lightness(skin)).collect();
-        let detail = &shade - &LAYOUT.blur.dot(&shade);
-        let detail = &detail / detail.std(0.0).max(1e-3);
-        let against_skin = |colour: Colour| {
-            let [red, green, blue] = [0, 1, 2].map(|channel| colour[channel] - skin[channel]);
-            [lightness([red, green, blue]), 2.0 * (red - green), 2.0 * (blue - green)]
-        };
-
-        let [skin_red, skin_green, skin_blue] = skin;
-        let skin_tone = weighted(SKIN, &[skin_red - skin_green, skin_blue - skin_green]);
-        let hair: Vec<f32> = head.hair_colours().into_iter().flat_map(against_skin).collect();
-        let clothes = weighted(CLOTHES, &against_skin(head.clothes_colour()));
-        let pattern = [
-            weighted(DETAIL, &detail.to_vec()),
-            weighted(SHADE, &shade.to_vec()),
-            weighted(HAIR, &hair),
-        ];
-        let [x, y, z] = [0, 1, 2].map(|axis| head.rotation[[axis, 2]]);
-        Self {
-            pattern: pattern.concat().into(),
-            tones: [skin_tone, clothes].concat().into(),
-            direction: [x.abs(), y, z],
-        }
+        let (centre, radius) = pose::centre_and_radius(face.landmarks());
+        let head =
+            Region { centre: [centre[0], centre[1]], side: SIDE * radius, angle: face.eye_line() };
+        Self { head, cells: cells_in(image, head), tones: Tones::of(image, face, radius) }
     }
 
     /// Mostly below 1 for one person, and above it for two.
     pub(super) fn distance(&self, other: &Self) -> f32 {
-        let cosine: f32 = self.direction.iter().zip(other.direction).map(|(a, b)| a * b).sum();
-        let angle = cosine.clamp(-1.0, 1.0).acos().to_degrees();
-        let tolerance = 1.0 + (angle - SAME_DIRECTION).max(0.0) / TOLERANT_ANGLE;
-        (difference(&self.pattern, &other.pattern) + self.tone_distance(other)) / tolerance
+        mean_of_closest(&self.cells, &other.cells, COUNTED) / UNIT
     }
 
-    /// The part of the distance that the colours of the skin and the clothes make.
-    pub(super) fn tone_distance(&self, other: &Self) -> f32 {
-        difference(&self.tones, &other.tones)
+    /// The distance from what the next picture shows at the same place. Landmarks jump when a hand comes or the focus
+    /// goes, though the head stays.
+    pub(super) fn distance_in_place(&self, next: &Image) -> f32 {
+        mean_of_closest(&self.cells, &cells_in(next, self.head), COUNTED_IN_PLACE) / UNIT_IN_PLACE
     }
 
-    /// A frontal look, whose distance from another such is the difference of their places.
+    /// The difference over all cells, which is quick enough to find the closest of many looks.
+    pub(super) fn rough_distance(&self, other: &Self) -> u32 {
+        difference(self.cells.as_flattened(), other.cells.as_flattened())
+    }
+
+    /// A look whose distance from another such is the difference of their places, up to 10.
     #[cfg(test)]
     pub(super) fn at(place: f32) -> Self {
-        Self {
-            pattern: vec![(place * UNIT / 16.0) as i16; 16].into(),
-            tones: [].into(),
-            direction: [0.0, 0.0, 1.0],
-        }
+        let total = (place * UNIT).round() as usize;
+        let cell = std::array::from_fn(|direction| ((total + direction) / 8) as u8);
+        let head = Region { centre: [0.0; 2], side: 1.0, angle: 0.0 };
+        Self { head, cells: vec![cell; 4].into(), tones: Tones::default() }
     }
 }
 
-/// Values as they are stored: a mean difference of 1 in them adds `weight` to a distance.
-fn weighted(weight: f32, values: &[f32]) -> Vec<i16> {
-    let factor = UNIT * weight / values.len() as f32;
-    values.iter().map(|value| (factor * value).round() as i16).collect()
+/// The mean difference of that share of the cells which differs least.
+fn mean_of_closest(own: &[Cell], other: &[Cell], share: f32) -> f32 {
+    let mut differences: Vec<u32> =
+        own.iter().zip(other).map(|(own, other)| difference(own, other)).collect();
+    let counted = (share * differences.len() as f32) as usize;
+    let (closest, ..) = differences.select_nth_unstable(counted);
+    closest.iter().sum::<u32>() as f32 / counted as f32
 }
 
-fn difference(own: &[i16], other: &[i16]) -> f32 {
-    let sum: u32 = own.iter().zip(other).map(|(own, other)| u32::from(own.abs_diff(*other))).sum();
-    sum as f32 / UNIT
+fn cells_in(image: &Image, head: Region) -> Box<[Cell]> {
+    // In logarithms, dimmer light only subtracts a constant. The 0.05 keeps the noise of dark pixels small.
+    let grey = head.mean_grey(image, SIZE, SUBSAMPLES);
+    let shades = Array2::from_shape_fn((SIZE, SIZE), |(y, x)| (grey[y * SIZE + x] + 0.05).ln());
+    cells_of(&edges(&shades))
 }
 
-/// Where on a face its colours are taken.
-struct Layout {
-    /// Evenly spread landmarks of the right half, each with its twin on the left.
-    pairs: Vec<[usize; 2]>,
-    /// Gives each pair's weighted mean over its surroundings.
-    blur: Array2<f32>,
+fn difference(own: &[u8], other: &[u8]) -> u32 {
+    own.iter().zip(other).map(|(own, other)| u32::from(own.abs_diff(*other))).sum()
 }
 
-static LAYOUT: LazyLock<Layout> =
-    LazyLock::new(|| Layout::of(pose::mean_face(&pose::BUILT_IN_MODEL)));
-
-impl Layout {
-    fn of(mean: ArrayView2<'_, f32>) -> Self {
-        let apart =
-            |a: usize, b: usize| (mean[[a, X]] - mean[[b, X]]).hypot(mean[[a, Y]] - mean[[b, Y]]);
-        let mut points: Vec<usize> = Vec::new();
-        for point in (0..mean.nrows()).filter(|&point| mean[[point, X]] < 0.02) {
-            if points.iter().all(|&other| apart(point, other) > 0.1) {
-                points.push(point);
-            }
-        }
-        let is_mouth = |point: usize| {
-            mean[[point, X]].abs() < 0.6 && (mean[[point, Y]] - mean[[UPPER_LIP, Y]]).abs() < 0.22
-        };
-        points.retain(|&point| !is_mouth(point));
-
-        let twin = |point: usize| {
-            let mirrored = &mean.row(point) * &array![-1.0, 1.0, 1.0];
-            let gaps = (&mean - &mirrored).pow2().sum_axis(Axis(1));
-            (0..gaps.len()).min_by(|&a, &b| gaps[a].total_cmp(&gaps[b])).unwrap_or(point)
-        };
-        let closeness = Array2::from_shape_fn((points.len(), points.len()), |(a, b)| {
-            (-0.5 * (apart(points[a], points[b]) / 0.25).powi(2)).exp()
-        });
-        Self {
-            blur: &closeness / &closeness.sum_axis(Axis(1)).insert_axis(Axis(1)),
-            pairs: points.into_iter().map(|point| [point, twin(point)]).collect(),
-        }
-    }
-}
-
-/// A face, and how it lies in its image.
-struct Head<'a> {
-    image: &'a Image,
-    face: &'a Face,
-    centre: Array1<f32>,
-    radius: f32,
-    rotation: Array2<f32>,
-}
-
-impl<'a> Head<'a> {
-    fn of(image: &'a Image, face: &'a Face) -> Self {
-        let (centre, radius) = pose::centre_and_radius(face.landmarks());
-        let rotation = aview2(&face.rotation()).to_owned();
-        Self { image, face, centre, radius, rotation }
-    }
-
-    /// A colour for each of the layout's pairs, mostly from the half that faces the camera.
-    fn face_colours(&self) -> Vec<Colour> {
-        let [middle_x, middle_y] = self.face.point(BETWEEN_EYES);
-        let [right, left] = SIDES.map(|side| {
-            let [x, y] = self.face.point(side);
-            (x - middle_x).hypot(y - middle_y).powi(3)
-        });
-        let right_share = right / (right + left);
-        let mean = pose::mean_face(&pose::BUILT_IN_MODEL);
-        let colour_at = |point: usize| {
-            // The outline would catch the background.
-            let inward = if mean[[point, X]].abs() > 0.9 { 0.06 } else { 0.0 };
-            let [x, y] = self.face.point(point);
-            let x = x + inward * (self.centre[X] - x);
-            let y = y + inward * (self.centre[Y] - y);
-            self.colour([x, y], 0.06)
-        };
-        let joined = |pair: &[usize; 2]| {
-            let [right, left] = pair.map(colour_at);
-            [0, 1, 2].map(|channel| left[channel] + right_share * (right[channel] - left[channel]))
-        };
-        LAYOUT.pairs.iter().map(joined).collect()
-    }
-
-    /// The colours on a dome above the forehead.
-    fn hair_colours(&self) -> Vec<Colour> {
-        let mut colours = Vec::new();
-        for y in [-1.2, -1.35, -1.5, -1.65] {
-            for x in [-0.7f32, -0.35, 0.0, 0.35, 0.7] {
-                if y - 0.35 * x * x > -1.7 {
-                    let frontal = array![x, y, 0.35 + 0.5 * x.abs()];
-                    let place = self.rotation.dot(&frontal) * self.radius + &self.centre;
-                    colours.push(self.colour([place[X], place[Y]], 0.1));
-                }
-            }
-        }
-        colours
-    }
-
-    /// The colour straight below the chin, since the body does not turn with the head.
-    fn clothes_colour(&self) -> Colour {
-        let [x, y] = self.face.point(CHIN);
-        let patches = [1.2, 1.7].map(|down| {
-            [-1.2, 0.0, 1.2]
-                .map(|across| self.colour([x + across * self.radius, y + down * self.radius], 0.2))
-        });
-        median_colour(patches.as_flattened())
-    }
-
-    /// The mean of a square that reaches so many radii from a pixel.
-    fn colour(&self, [x, y]: [f32; 2], reach: f32) -> Colour {
-        let steps = [-0.75, -0.25, 0.25, 0.75].map(|step| step * reach * self.radius);
-        let width = self.image.width() as usize;
-        let height = self.image.height() as usize;
-        let pixels: &[[u8; 3]] = self.image.pixels().as_chunks().0;
-        let mut sum = [0.0; 3];
-        for row in steps.map(|step| ((y + step) as usize).min(height - 1)) {
-            for column in steps.map(|step| ((x + step) as usize).min(width - 1)) {
-                for (sum, value) in sum.iter_mut().zip(pixels[row * width + column]) {
-                    *sum += f32::from(value);
-                }
-            }
-        }
-        // The constant keeps the noise of dark pixels small.
-        sum.map(|sum| (sum / 16.0 + 12.0).ln())
-    }
-}
-
-fn lightness(colour: Colour) -> f32 {
-    colour.iter().sum::<f32>() / 3.0
-}
-
-fn median_colour(colours: &[Colour]) -> Colour {
-    [0, 1, 2].map(|channel| {
-        let mut values: Vec<f32> = colours.iter().map(|colour| colour[channel]).collect();
-        let (_, median, _) = values.select_nth_unstable_by(colours.len() / 2, f32::total_cmp);
-        *median
+/// Each pixel's gradient, shared out among the directions that are near its own.
+fn edges(shades: &Array2<f32>) -> Array2<[f32; 8]> {
+    let directions: [(f32, f32); 8] =
+        std::array::from_fn(|step| (step as f32 * std::f32::consts::FRAC_PI_4).sin_cos());
+    Array2::from_shape_fn((SIZE, SIZE), |(y, x)| {
+        let [top, bottom] = [y.saturating_sub(1), (y + 1).min(SIZE - 1)];
+        let [left, right] = [x.saturating_sub(1), (x + 1).min(SIZE - 1)];
+        let column = |x| shades[[top, x]] + 2.0 * shades[[y, x]] + shades[[bottom, x]];
+        let row = |y| shades[[y, left]] + 2.0 * shades[[y, x]] + shades[[y, right]];
+        let across = column(right) - column(left);
+        let down = row(bottom) - row(top);
+        let strength = (across * across + down * down).sqrt().max(1e-9);
+        directions.map(|(sin, cos)| {
+            let alignment = ((across * cos + down * sin) / strength).max(0.0);
+            strength * alignment.powi(4)
+        })
     })
+}
+
+/// A cell's strengths are relative to its own total and the mean cell's, so that flat cells stay near 0.
+fn cells_of(edges: &Array2<[f32; 8]>) -> Box<[Cell]> {
+    let reach = WINDOW.len() / 2;
+    let gather = |&[row, column]: &[usize; 2]| {
+        let mut sums = [0.0; 8];
+        for (down, row_weight) in WINDOW.iter().enumerate() {
+            for (across, column_weight) in WINDOW.iter().enumerate() {
+                let pixel = &edges[[row + down - reach, column + across - reach]];
+                for (sum, strength) in sums.iter_mut().zip(pixel) {
+                    *sum += row_weight * column_weight * strength;
+                }
+            }
+        }
+        sums
+    };
+    let gathered: Vec<[f32; 8]> = CENTRES.iter().map(gather).collect();
+    let mean_total = gathered.as_flattened().iter().sum::<f32>() / gathered.len() as f32;
+    let normalise = |sums: &[f32; 8]| {
+        let total = sums.iter().sum::<f32>() + mean_total;
+        sums.map(|sum| (255.0 * (sum / total).sqrt()).round() as u8)
+    };
+    gathered.iter().map(normalise).collect()
 }

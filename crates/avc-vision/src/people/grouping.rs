@@ -16,7 +16,7 @@ const KEPT_LINKS: usize = 12;
 /// A link that costs at most this is made, however many people there should be.
 const CERTAINLY_THE_SAME: f32 = 0.5;
 /// Between two people, a link of such a cost may be right or wrong.
-const CLOSE_CALL: RangeInclusive<f32> = 0.7..=1.25;
+const CLOSE_CALL: RangeInclusive<f32> = 0.9..=1.15;
 /// A face that is seen for fewer seconds in all is often none.
 const BRIEF: f64 = 0.5;
 
@@ -141,7 +141,7 @@ pub(super) fn group(
 }
 
 fn has_clear_look(tracklet: &Tracklet) -> bool {
-    tracklet.view == View::Clear && tracklet.seconds() >= BRIEF
+    tracklet.view == View::Clear
 }
 
 /// The links that may join two tracklets, from the cheapest up.
@@ -274,13 +274,14 @@ mod tests {
 
     #[test]
     fn a_glimpse_neither_counts_as_a_person_nor_joins_two() {
-        let handover = [
-            (0..50, [0.0; 2], 0.0),
-            (51..53, [0.0; 2], 1.0),
-            (54..99, [0.0; 2], 2.1),
-            (60..62, [900.0; 2], 9.0),
+        let mut handover = [
+            Tracklet::example(0, 0..50, [0.0; 2], 0.0),
+            Tracklet::example(1, 51..53, [0.0; 2], 1.1),
+            Tracklet::example(2, 54..99, [0.0; 2], 2.3),
+            Tracklet::example(3, 60..62, [900.0; 2], 9.0),
         ];
-        let found = grouped(&handover, 0);
+        handover[1].view = View::Poor;
+        let found = group(&handover, 1000, 100.0, None);
         assert_eq!(found.people, [vec![0, 1], vec![2]]);
         assert!(found.warnings[0].to_string().ends_with("left out: 1 of them"));
     }

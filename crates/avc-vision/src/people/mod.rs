@@ -6,6 +6,7 @@
 mod appearance;
 mod grouping;
 mod roster;
+mod tones;
 mod tracklet;
 
 use std::collections::BTreeMap;
@@ -20,16 +21,19 @@ use tracklet::{Position, SAME_PERSON, Sighting, Tracklet, View};
 
 /// A face is seen clearly up to these degrees, and from this many pixels.
 const CLEAR_ANGLE: f32 = 35.0;
-const CLEAR_SIZE: f32 = 40.0;
+const CLEAR_SIZE: f32 = 30.0;
+/// A head whose centre is within this many sizes may hide a part of it.
+const HIDING: f32 = 1.1;
 /// A look that changes past recognition within about these seconds is somebody else's.
 const SUDDEN: f64 = 0.3;
 /// With nobody near to slip to, only a cut changes the person. That takes a frame, and a grimace takes several.
 const SUDDEN_WHEN_ALONE: f64 = 0.0;
 
 /// Landmarks trail a head that is tossed about. So its look may jump by this many times its usual step from one frame
-/// to the next, as long as the tones of its skin and clothes change by no more than this.
-const JOLT: f32 = 5.0;
-const STEADY_TONES: f32 = 0.15;
+/// to the next, as long as the tones of its skin and clothes hold.
+const JOLT: f32 = 3.5;
+/// A cut to a stranger jumps further than this, however lively the face before it.
+const WIDEST_JOLT: f32 = 2.3;
 /// The share that each new step has in the usual one.
 const STEP_SHARE: f32 = 0.2;
 
@@ -55,9 +59,9 @@ struct Present {
 impl Present {
     fn goes_on_with(&self, look: &Appearance, is_alone: bool) -> bool {
         let is_jolt = is_alone
-            && self.latest.distance(look) <= JOLT * self.usual_step
-            && self.latest.tone_distance(look) <= STEADY_TONES;
-        is_jolt || self.recent.look.distance(look) <= SAME_PERSON
+            && self.latest.distance(look) <= WIDEST_JOLT.min(JOLT * self.usual_step)
+            && self.latest.tones.agree_with(look.tones);
+        is_jolt || self.recent.look.distance(look) <= SAME_PERSON || self.tracklet.has_shown(look)
     }
 
     fn extended(mut self, sighting: Sighting, sudden: f64) -> Self {
@@ -119,7 +123,8 @@ impl People {
             let sudden = if is_alone { SUDDEN_WHEN_ALONE } else { SUDDEN };
             let is_disturbed = upheavals.iter().any(|&other| is_near(other, position.bounds));
             let goes_on = earlier.get(id).is_some_and(|present| {
-                !is_disturbed && present.goes_on_with(&sighting.look, is_alone)
+                let stays = || is_alone && present.latest.distance_in_place(image) <= SAME_PERSON;
+                !is_disturbed && (present.goes_on_with(&sighting.look, is_alone) || stays())
             });
             let continued = if goes_on { earlier.remove(id) } else { None };
             let present = match continued {
@@ -184,11 +189,12 @@ fn is_crowded(id: u64, boxes: &BTreeMap<u64, Bounds>) -> bool {
 
 fn view(image: &Image, id: u64, face: &Face, boxes: &BTreeMap<u64, Bounds>) -> View {
     let own = boxes[&id];
-
-    let is_inside = own.x.min(own.y) >= 0.0
-        && own.x + own.width <= image.width() as f32
-        && own.y + own.height <= image.height() as f32;
-    if is_crowded(id, boxes) || !is_inside {
+    let is_hidden =
+        boxes.iter().any(|(other, bounds)| *other != id && bounds.distance(own) < HIDING);
+    let beyond_right = own.x + own.width - image.width() as f32;
+    let beyond_bottom = own.y + own.height - image.height() as f32;
+    let outside = [-own.x, -own.y, beyond_right, beyond_bottom].into_iter().fold(0.0, f32::max);
+    if is_hidden || outside > own.size() / 5.0 {
         View::Covered
     } else if face.head_angle() > CLEAR_ANGLE || own.size() < CLEAR_SIZE {
         View::Poor
@@ -213,8 +219,8 @@ mod tests {
 
     #[test]
     fn a_jump_is_a_jolt_in_a_lively_face_and_a_cut_in_a_still_one() {
-        let jump = Appearance::at(1.5);
-        let lively = after_looks([0.5, 0.0, 0.5, 0.0, 0.5, 0.0, 0.5, 0.0]);
+        let jump = Appearance::at(1.7);
+        let lively = after_looks([0.0, 0.5, 0.0, 0.5, 0.0, 0.5, 0.0, 0.5]);
         assert!(lively.goes_on_with(&jump, true));
         assert!(!lively.goes_on_with(&jump, false), "beside others, the tracker may have slipped");
         assert!(!after_looks([0.0; 8]).goes_on_with(&jump, true));

@@ -9,7 +9,7 @@ const MEMORY: f64 = 300.0;
 const MOST_ABSENT: usize = 64;
 const TRACKLETS_OF_A_PERSON: usize = 4;
 /// A link that costs at most this is made at once.
-const SURELY_THE_SAME: f32 = 0.8;
+const SURELY_THE_SAME: f32 = 0.9;
 /// Seconds for which a face may wait for a better look before it counts as somebody new.
 const WAIT: f64 = 0.5;
 const WAIT_FOR_A_CLEAR_VIEW: f64 = 1.5;
@@ -29,11 +29,16 @@ impl Absent {
     }
 
     fn cost(&self, tracklet: &Tracklet) -> Option<f32> {
-        let has_waited = tracklet.seconds() >= WAIT;
+        // Two people who were both seen well are not joined through a poor view between them.
+        let is_clear = |own: &Tracklet| own.view == View::Clear;
+        let are_both_clear = is_clear(tracklet) && self.tracklets.iter().any(is_clear);
+        let is_doubtful = tracklet.seconds() >= WAIT && !are_both_clear;
         let mut lowest = f32::INFINITY;
         for own in &self.tracklets {
-            let is_doubtful = has_waited && own.view.min(tracklet.view) != View::Clear;
-            lowest = lowest.min(own.link_cost(tracklet, is_doubtful)?);
+            let cost = own.link_cost(tracklet, is_doubtful)?;
+            if is_clear(own) || !are_both_clear {
+                lowest = lowest.min(cost);
+            }
         }
         Some(lowest)
     }

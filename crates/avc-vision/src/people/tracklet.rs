@@ -13,6 +13,9 @@ const FIRST_INTERVAL: f64 = 0.1;
 /// Seconds over which a face's speed is averaged, and for which it is expected to last.
 const SPEED_MEMORY: f64 = 0.3;
 const COASTING: f64 = 2.0;
+/// What being in the expected place takes from a link's cost.
+const DOUBTFUL_BONUS: f32 = 0.4;
+const TIE_BREAK: f32 = 0.02;
 
 /// How much of a person's look one frame shows, from the least to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -118,20 +121,24 @@ impl Tracklet {
         self.last.time - self.first.time
     }
 
-    /// How unlike this tracklet a later one is: the distance of their closest looks, less what their places
-    /// suggest. `None` if they share a frame, and so are two people.
+    /// Whether this look is like one that it has kept.
+    pub(super) fn has_shown(&self, look: &Appearance) -> bool {
+        self.looks.iter().any(|own| own.distance(look) <= SAME_PERSON)
+    }
+
+    /// How unlike this tracklet a later one is: the distance of their closest looks. `None` if they share a frame,
+    /// and so are two people.
     ///
-    /// Places count for more if one of the looks `is_doubtful`.
+    /// Looks alone decide between clear views, since a stranger may take someone's seat. If a view `is_doubtful`, it
+    /// helps to be where the other was heading a moment before, in the same colours.
     pub(super) fn link_cost(&self, later: &Self, is_doubtful: bool) -> Option<f32> {
         if later.first.frame <= self.last.frame {
             return None;
         }
-        let mut closest = f32::INFINITY;
-        for look in &self.looks {
-            for other in &later.looks {
-                closest = closest.min(look.distance(other));
-            }
-        }
+        let pairs =
+            self.looks.iter().flat_map(|own| later.looks.iter().map(move |other| (own, other)));
+        let (look, other) = pairs.min_by_key(|(own, other)| own.rough_distance(other))?;
+        let closest = look.distance(other);
 
         let gap = later.first.time - self.last.time;
         let [moved_x, moved_y] = self.velocity.map(|speed| speed * gap.min(COASTING) as f32);
@@ -141,11 +148,8 @@ impl Tracklet {
         if from_expected.min(last.distance(later.first.bounds)) > REACH {
             return Some(closest);
         }
-        let bonus = match (gap <= MEMORY, is_doubtful) {
-            (true, true) => 0.75,
-            (false, true) => 0.35,
-            (_, false) => 0.05,
-        };
+        let is_vouched_for = is_doubtful && gap <= MEMORY && look.tones.agree_with(other.tones);
+        let bonus = if is_vouched_for { DOUBTFUL_BONUS } else { TIE_BREAK };
         let nearness = 1.0 - 0.3 * (from_expected / REACH).min(1.0);
         Some(closest - bonus * nearness)
     }

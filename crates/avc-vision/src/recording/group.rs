@@ -12,10 +12,10 @@ use avc_features::limits;
 use avc_jobs::{Cancel, FileError, Observer, message, set, warn};
 
 use super::main_person::{main_person, nobody_in, other_faces};
-use super::{LEADING, Recording, row};
+use super::{LEADING, Posture, Presence, Recording, pictures_among, row};
 use crate::drawing::{Portrait, contact_sheet};
 use crate::people::Grouping;
-use crate::{Error, FaceStream, Frames, Image, Media, Unreadable};
+use crate::{Error, Excerpt, FaceStream, Frames, Image, Media, Unreadable};
 
 /// How a [`GroupRecording`] tells its people apart. Start from the default and set fields.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +27,8 @@ pub struct GroupSettings {
     pub people: Option<NonZeroUsize>,
     /// Makes images the frames of one recording. Without it, each image's faces are numbered from its left.
     pub image_fps: Option<f64>,
+    /// The frames to read.
+    pub excerpt: Excerpt,
     /// Whether a small portrait of each person is kept, for the contact sheet.
     pub keeps_portraits: bool,
     /// Stops it between two frames.
@@ -38,7 +40,7 @@ pub struct GroupSettings {
 struct Stored {
     frame: usize,
     row: usize,
-    face_size: f32,
+    posture: Posture,
     unreadable: Option<Unreadable>,
 }
 
@@ -49,12 +51,20 @@ struct Seen {
     portrait: Option<Portrait>,
 }
 
+impl Seen {
+    fn presence(&self) -> Presence {
+        Presence(self.rows.iter().map(|own| (own.frame, own.posture)).collect())
+    }
+}
+
 /// Each person's features in each frame. People are numbered from 0 in order of first appearance, and then
 /// from the left. The features wait in an unnamed temporary file, so a long video takes little memory.
 #[derive(Debug)]
 pub struct GroupRecording {
     file: File,
     width: usize,
+    /// The values of the stream's extras, which follow each row in the file.
+    extras: usize,
     frames: Frames,
     people: Vec<Seen>,
 }
@@ -73,6 +83,7 @@ impl GroupRecording {
         observer: Observer,
     ) -> Result<Self, Error> {
         let width = LEADING + stream.width();
+        let extras = stream.extra_names().len();
         let most_faces = if settings.everyone { usize::MAX } else { 1 };
         let mut file = BufWriter::new(tempfile::tempfile().map_err(in_temporary_file)?);
         let mut rows_written = 0;
@@ -86,14 +97,16 @@ impl GroupRecording {
             };
             crowded_images += usize::from(others > 0);
             for face in &faces {
-                for value in row(time.unwrap_or(f64::NAN), Some(face), width) {
+                for value in
+                    row(time.unwrap_or(f64::NAN), Some(face), width).iter().chain(&face.extras)
+                {
                     file.write_all(&value.to_ne_bytes()).map_err(in_temporary_file)?;
                 }
                 let seen = tracklets.entry(face.tracklet).or_default();
                 seen.rows.push(Stored {
                     frame,
                     row: rows_written,
-                    face_size: face.face.size(),
+                    posture: Posture::of(&face.face),
                     unreadable: face.features.as_ref().err().copied(),
                 });
                 rows_written += 1;
@@ -104,8 +117,8 @@ impl GroupRecording {
             }
             Ok(())
         };
-        let frames =
-            media.for_each_picture(settings.image_fps, &settings.cancel, observer, add_faces)?;
+        let GroupSettings { image_fps, excerpt, cancel, .. } = settings;
+        let frames = media.for_each_picture(*image_fps, *excerpt, cancel, observer, add_faces)?;
 
         let Grouping { people, mut warnings } = match frames.times {
             Some(_) => stream.into_grouping(settings.people),
@@ -117,9 +130,8 @@ impl GroupRecording {
             return Err(nobody_in(source, &warnings));
         }
         if !settings.everyone {
-            let sizes =
-                |seen: &Seen| seen.rows.iter().map(|own| (own.frame, own.face_size)).collect();
-            let (main, warning) = main_person(people.iter().map(sizes).collect(), frames.count);
+            let presences = Vec::from_iter(people.iter().map(Seen::presence));
+            let (main, warning) = main_person(&presences, frames.count);
             people = vec![people.swap_remove(main)];
             warnings.extend(warning);
         }
@@ -127,12 +139,20 @@ impl GroupRecording {
             warn(observer, message!("{}: {warning}", source.display()));
         }
         let file = file.into_inner().map_err(|cause| in_temporary_file(cause.into()))?;
-        Ok(Self { file, width, frames, people })
+        Ok(Self { file, width, extras, frames, people })
     }
 
     /// The number of people.
     pub fn people(&self) -> usize {
         self.people.len()
+    }
+
+    /// The numbers of those who are only [pictures](pictures_among).
+    pub fn pictures(&self) -> Vec<usize> {
+        if self.frames.times.is_none() {
+            return Vec::new();
+        }
+        pictures_among(&Vec::from_iter(self.people.iter().map(Seen::presence)))
     }
 
     /// When each frame is.
@@ -167,17 +187,30 @@ impl GroupRecording {
             let time = self.frames.times.as_ref().map_or(f64::NAN, |times| times[frame]);
             empty.assign(&aview1(&row(time, None, self.width)));
         }
-        let mut bytes = vec![0; size_of::<f32>() * self.width];
         for stored in rows_within(&self.people, person, frames.clone()) {
-            let start = SeekFrom::Start((stored.row * bytes.len()) as u64);
-            self.file.seek(start).map_err(in_temporary_file)?;
-            self.file.read_exact(&mut bytes).map_err(in_temporary_file)?;
-            let mut own = rows.row_mut(stored.frame - frames.start);
-            for (value, bytes) in own.iter_mut().zip(bytes.as_chunks().0) {
-                *value = f32::from_ne_bytes(*bytes);
-            }
+            let values = self.read_row(stored.row)?;
+            rows.row_mut(stored.frame - frames.start).assign(&aview1(&values[..self.width]));
         }
         Ok(Recording { rows })
+    }
+
+    /// The values of the stream's [`Extras`](crate::Extras) for this person, in a frame that shows them.
+    ///
+    /// # Errors
+    /// If the temporary file cannot be read.
+    pub fn extras(&mut self, person: usize, frame: usize) -> Result<Vec<f32>, Error> {
+        match rows_within(&self.people, person, frame..frame + 1) {
+            [stored] if self.extras > 0 => Ok(self.read_row(stored.row)?[self.width..].to_vec()),
+            _ => Ok(vec![f32::NAN; self.extras]),
+        }
+    }
+
+    fn read_row(&self, row: usize) -> Result<Vec<f32>, Error> {
+        let mut bytes = vec![0; size_of::<f32>() * (self.width + self.extras)];
+        let mut file = &self.file;
+        file.seek(SeekFrom::Start((row * bytes.len()) as u64)).map_err(in_temporary_file)?;
+        file.read_exact(&mut bytes).map_err(in_temporary_file)?;
+        Ok(bytes.as_chunks().0.iter().map(|&bytes| f32::from_ne_bytes(bytes)).collect())
     }
 
     /// Writes a PNG that shows who has which number. It is empty unless the portraits were kept.

@@ -6,20 +6,26 @@ use std::path::Path;
 use avc_features::ErrorKind;
 use avc_jobs::{Message, message, set, set_to};
 
+use super::{Presence, pictures_among};
 use crate::Error;
 
-/// The place of the person who is seen longest and largest: their face's sizes have the greatest sum. Each person
-/// is a list of frames and sizes. If there are others, it also gives a warning.
-pub fn main_person(people: Vec<Vec<(usize, f32)>>, frames: usize) -> (usize, Option<Message>) {
-    let presence =
-        |place: &usize| people[*place].iter().map(|(_, size)| f64::from(*size)).sum::<f64>();
-    let Some(main) = (0..people.len()).max_by(|a, b| presence(a).total_cmp(&presence(b))) else {
-        return (0, None);
-    };
-    let own: HashSet<usize> = people[main].iter().map(|(frame, _)| *frame).collect();
+/// People who are seen for this share of the longest time are there equally long.
+const AS_LONG: f64 = 0.95;
+
+/// The place of the person who is seen longest, and of several such the largest. A [picture](pictures_among) is
+/// nobody. If there are others, it also gives a warning.
+pub fn main_person(people: &[Presence], frames: usize) -> (usize, Option<Message>) {
+    let pictures = pictures_among(people);
+    let living = || (0..people.len()).filter(|place| !pictures.contains(place));
+    let frames_of = |place: usize| people[place].frames().len() as f64;
+    let longest = living().map(frames_of).fold(0.0, f64::max);
+    let candidates = living().filter(|&place| frames_of(place) >= AS_LONG * longest);
+    let by_size = |a: &usize, b: &usize| people[*a].mean_size().total_cmp(&people[*b].mean_size());
+    let Some(main) = candidates.max_by(by_size) else { return (0, None) };
+
+    let own: HashSet<usize> = people[main].frames().collect();
     let others = people.iter().enumerate().filter(|(place, _)| *place != main);
-    let of_others: HashSet<usize> =
-        others.flat_map(|(_, seen)| seen).map(|(frame, _)| *frame).collect();
+    let of_others: HashSet<usize> = others.flat_map(|(_, other)| other.frames()).collect();
     let Some(mut warning) = other_faces(of_others.len(), frames) else { return (main, None) };
     if own.is_disjoint(&of_others) {
         let advice = set_to("people", 1);

@@ -2,6 +2,7 @@
 
 mod group;
 mod main_person;
+mod presence;
 
 use std::path::Path;
 
@@ -12,6 +13,7 @@ use avc_features::{Track, limits, write_npy};
 use crate::{Bounds, Error, Media, TrackedFace};
 pub use group::{GroupRecording, GroupSettings};
 pub use main_person::{main_person, nobody_in};
+pub use presence::{Posture, Presence, pictures_among};
 
 // The columns before the features. One `f32` of time would lose milliseconds after a few hours.
 const WHOLE_SECONDS: usize = 0;

@@ -1,5 +1,6 @@
 //! From pictures to tracked faces with their features.
 
+mod extras;
 mod reuse;
 
 use std::collections::HashMap;
@@ -12,6 +13,7 @@ use rayon::prelude::*;
 use crate::network::on_network_threads;
 use crate::people::{Grouping, Identity, People};
 use crate::{Error, Extractor, Face, FaceFinder, Features, Image, Moment, Tracker, Unreadable};
+pub use extras::{Extra, Extras};
 use reuse::{Extracted, Recent};
 
 /// With fewer pixels than this, the estimates of a face drift from those at full size.
@@ -30,6 +32,8 @@ pub struct TrackedFace {
     pub head_angle: f32,
     /// The extractor's features, or why the face cannot be read.
     pub features: Result<Features, Unreadable>,
+    /// The values of the stream's [`Extras`].
+    pub extras: Vec<f32>,
     /// The [`Tracker`]'s id.
     id: u64,
     /// The number of its unbroken stretch. In a still image, its rank from the left.
@@ -43,6 +47,7 @@ impl TrackedFace {
             head_angle: face.head_angle(),
             face,
             features: Err(Unreadable::Unusable),
+            extras: Vec::new(),
             id,
             tracklet,
         }
@@ -69,6 +74,7 @@ pub struct FaceStream {
     finder: FaceFinder,
     extractor: Arc<dyn Extractor>,
     max_angle: Option<f32>,
+    extras: Extras,
     tracker: Tracker,
     people: People,
     /// What the extractor remembers of each tracklet in view.
@@ -83,11 +89,23 @@ impl FaceStream {
             finder: finder.clone(),
             extractor,
             max_angle,
+            extras: Extras::default(),
             tracker: Tracker::new(finder),
             people: People::default(),
             recent: HashMap::new(),
             times: StreamTimes::default(),
         }
+    }
+
+    /// Also measures these.
+    #[must_use]
+    pub fn with_extras(self, extras: Extras) -> Self {
+        Self { extras, ..self }
+    }
+
+    /// The names of each face's `extras`.
+    pub fn extra_names(&self) -> Vec<&'static str> {
+        self.extras.names()
     }
 
     /// The faces in the next frame, which is at `time` seconds.
@@ -191,6 +209,9 @@ impl FaceStream {
         let cropping: Result<Duration, Error> =
             on_network_threads(|| faces.par_iter_mut().zip(&mut memories).map(describe).sum());
         let cropping = cropping?;
+        for tracked in &mut faces {
+            tracked.extras = self.extras.measure(image, tracked)?;
+        }
         self.recent = faces.iter().map(|tracked| tracked.tracklet).zip(memories).collect();
         self.times.crop += cropping;
         self.times.features += start.elapsed().saturating_sub(cropping);

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use avc_jobs::FileError;
 
+use super::seek::Seek;
 use super::{Capture, RtspTransport, Source};
 use crate::Error;
 use crate::input::image::MOST_PIXELS;
@@ -26,7 +27,12 @@ const WATCHED: &str = concat!(
 );
 
 /// `marker` names the filter that logs each frame.
-pub(super) fn decoding(source: &Source, capture: &Capture, marker: &str) -> Result<Command, Error> {
+pub(super) fn decoding(
+    source: &Source,
+    capture: &Capture,
+    seek: Option<&Seek>,
+    marker: &str,
+) -> Result<Command, Error> {
     let keep_times = keep_times()?;
     let mut ffmpeg = if *source == Source::StandardInput {
         let mut ffmpeg = Command::new("ffmpeg");
@@ -43,11 +49,14 @@ pub(super) fn decoding(source: &Source, capture: &Capture, marker: &str) -> Resu
     };
     ffmpeg.args(["-nostdin", "-hide_banner", "-nostats", "-loglevel", "repeat+level+info"]);
     ffmpeg.args(["-max_pixels", &MOST_PIXELS.to_string()]);
+    ffmpeg.args(seek.map(Seek::arguments).unwrap_or_default());
     ffmpeg.args(input(source, capture, std::env::consts::OS)?);
 
     // Square RGB pixels, and each frame's time in microseconds to the log. `V` passes over cover art.
-    let filters =
-        format!("scale=trunc(iw*sar):ih,format=rgb24,settb=AVTB,showinfo@{marker}=checksum=0");
+    let selection = seek.map(Seek::filter).unwrap_or_default();
+    let filters = format!(
+        "{selection}scale=trunc(iw*sar):ih,format=rgb24,settb=AVTB,showinfo@{marker}=checksum=0"
+    );
     ffmpeg.args(["-map", "0:V:0", "-vf", &filters]);
     ffmpeg.args(keep_times);
     if keeps_sizes() {

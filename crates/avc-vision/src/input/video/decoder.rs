@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use avc_jobs::{Message, message, set};
 
 use super::log::{Heading, Log};
+use super::seek::Seek;
 use super::{Capture, Frame, Source, Stopper, command, container};
 use crate::input::image::MOST_PIXELS;
 use crate::{Error, Image};
@@ -30,6 +31,7 @@ pub(super) struct Decoder {
     keeps_clock: bool,
     /// Whether frames that have no timestamps get the times of their arrival.
     times_arrivals: bool,
+    seek: Option<Seek>,
     stopper: Stopper,
     pixels: Option<ChildStdout>,
     /// Why we gave up on it.
@@ -43,11 +45,16 @@ pub(super) struct Decoder {
 }
 
 impl Decoder {
-    pub(super) fn open(source: &Source, capture: &Capture) -> Result<Self, Error> {
+    pub(super) fn open(
+        source: &Source,
+        capture: &Capture,
+        seek: Option<Seek>,
+    ) -> Result<Self, Error> {
         let name = source.name().to_owned();
         let marker = format!("{:x}", RandomState::new().hash_one(&name));
-        let mut ffmpeg =
-            command::decoding(source, capture, &marker)?.spawn().map_err(Error::Ffmpeg)?;
+        let mut ffmpeg = command::decoding(source, capture, seek.as_ref(), &marker)?
+            .spawn()
+            .map_err(Error::Ffmpeg)?;
         let (Some(pixels), Some(lines)) = (ffmpeg.stdout.take(), ffmpeg.stderr.take()) else {
             return Err(Error::media(&name, "ffmpeg has no pipes"));
         };
@@ -59,6 +66,7 @@ impl Decoder {
             is_stored: source.is_stored(),
             keeps_clock: *source == Source::StandardInput,
             times_arrivals,
+            seek,
             stopper: Stopper::of(Some(ffmpeg)),
             pixels: Some(pixels),
             refusal: None,
@@ -105,11 +113,15 @@ impl Decoder {
         let mut pixels = vec![0; 3 * width as usize * height as usize];
         pipe.read_exact(&mut pixels).ok()?;
         let first_time = first.time.unwrap_or(0.0);
-        let is_late = self.is_stored && first_time > ENCODER_DELAY;
-        let start =
-            if is_late || (self.keeps_clock && first_time > 0.0) { 0.0 } else { first_time };
-        self.latest_time = self.latest_time.max(heading.time.unwrap_or(start) - start);
-        let index = self.frames;
+        let origin = match &self.seek {
+            Some(seek) => seek.origin,
+            None if self.is_stored => origin_of_stored(first_time),
+            None if self.keeps_clock => first_time.min(0.0),
+            None => first_time,
+        };
+        let time = heading.time.unwrap_or(origin);
+        self.latest_time = self.latest_time.max(time - origin);
+        let index = self.seek.as_ref().map_or(self.frames, |seek| seek.frame_at(time));
         self.frames += 1;
         let image = Image::from_rgb(width, height, pixels)?;
         Some(Frame::new(index, self.latest_time, image))
@@ -136,7 +148,10 @@ impl Decoder {
         }
         let end = self.latest_time * (frames + 1) as f64 / frames as f64;
         let is_whole = if self.is_stored { container::is_whole(&self.name) } else { None };
-        let ends_early = self.is_stored && log.duration.is_some_and(|stated| stated - end > SLACK);
+        let skips_frames = self.seek.is_some();
+        let ends_early = self.is_stored
+            && !skips_frames
+            && log.duration.is_some_and(|stated| stated - end > SLACK);
         let mut complaint = log.cut_off();
         if is_whole == Some(false) {
             complaint = complaint.or(Some("the file ends before its container does"));
@@ -173,6 +188,11 @@ impl Decoder {
         };
         Some(Error::media(&self.name, cause))
     }
+}
+
+/// The container's time of a file's time 0, given that of its first frame.
+pub(super) fn origin_of_stored(first_time: f64) -> f64 {
+    if first_time > ENCODER_DELAY { 0.0 } else { first_time }
 }
 
 fn damage(log: &Log) -> Option<Message> {

@@ -6,15 +6,17 @@ mod decoder;
 mod encoder;
 mod log;
 mod ros_bag;
+mod seek;
 mod source;
 mod stopper;
 
-use super::{Image, Media};
+use super::{Excerpt, Image, Media};
 use crate::Error;
 use decoder::Decoder;
 pub(crate) use encoder::Encoder;
 pub use encoder::container_of;
 use ros_bag::RosBag;
+use seek::Seek;
 pub use source::{Capture, RtspTransport, Source};
 pub use stopper::Stopper;
 
@@ -64,17 +66,19 @@ impl Video {
             return Ok(Self(Reader::RosBag(Box::new(ros_bag))));
         }
         let capture = Capture { repeats: capture.repeats && source.is_stored(), ..capture.clone() };
-        let decoder = Decoder::open(source, &capture)?;
+        let decoder = Decoder::open(source, &capture, None)?;
         Ok(Self(Reader::Ffmpeg(Box::new(decoder))))
     }
 
-    pub(crate) fn of_media(media: &Media) -> Result<Self, Error> {
+    /// It has at least the frames of the excerpt.
+    pub(crate) fn of_media(media: &Media, excerpt: Excerpt) -> Result<Self, Error> {
         if let Media::RosBag { files, topic } = media {
             let ros_bag = RosBag::open(files, topic.as_deref(), false)?;
             return Ok(Self(Reader::RosBag(Box::new(ros_bag))));
         }
         let source = Source::File(media.name().to_owned());
-        let decoder = Decoder::open(&source, &Capture::default())?;
+        let decoder =
+            Decoder::open(&source, &Capture::default(), Seek::plan(media.name(), excerpt)?)?;
         Ok(Self(Reader::Ffmpeg(Box::new(decoder))))
     }
 

@@ -5,51 +5,57 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use avc_features::{Cell, read_text, table_text};
-use avc_jobs::{FileError, Job, Output, Outputs, write_text};
-use avc_report::{Page, latex};
+use avc_jobs::{Error, FileError, Output, Outputs, write_text};
 
-use crate::Error;
+use crate::{Page, latex};
 
 /// Names the files that were written last time, so that no outdated one stays.
 const LIST: &str = ".files";
 
-/// Writes the page in the folder of the job that it describes, which owns these names.
-pub(super) fn write_own(page: Page, path: &Path) -> Result<(), Error> {
-    let folder = path.with_extension("");
-    let parts = parts_of(&page);
-    for name in outdated(&folder, &parts) {
-        let file = folder.join(name);
-        fs::remove_file(&file).map_err(FileError::at(&file))?;
+impl Page {
+    /// Writes it in the folder of the job that it describes, which owns these names. A folder of its name gets each
+    /// figure as SVG, and each table as CSV and LaTeX.
+    ///
+    /// # Errors
+    /// If a file cannot be written.
+    pub fn write_own(self, path: &Path) -> Result<(), FileError> {
+        let folder = path.with_extension("");
+        let parts = parts_of(&self);
+        for name in outdated(&folder, &parts) {
+            let file = folder.join(name);
+            fs::remove_file(&file).map_err(FileError::at(&file))?;
+        }
+        for (name, text) in &parts {
+            write_text(&folder.join(name), text)?;
+        }
+        write_list(&folder, &parts)?;
+        write_text(path, &self.finish())
     }
-    for (name, text) in &parts {
-        write_text(&folder.join(name), text)?;
-    }
-    write_list(&folder, &parts)?;
-    Ok(write_text(path, &page.finish())?)
-}
 
-/// Writes the page outside a job's folder, where it replaces only an earlier report of the same `jobs`.
-pub(super) fn write_claimed(
-    page: Page,
-    path: &Path,
-    jobs: &[PathBuf],
-    overwrite: bool,
-) -> Result<(), Error> {
-    let folder = path.with_extension("");
-    let parts = parts_of(&page);
-    let mut outputs = Outputs::new(Job::Report, jobs, overwrite);
-    let page_file = outputs.claim(path, jobs)?;
-    let mut claim = |name: &String| outputs.claim(&folder.join(name), jobs);
-    let files: Vec<Output> = parts.keys().map(&mut claim).collect::<Result<_, _>>()?;
-    // One that was edited is the user's now.
-    for file in outdated(&folder, &parts).iter().flat_map(claim) {
-        file.remove()?;
+    /// Writes it anywhere else, with its figures and tables in `folder`. They replace only the earlier ones of the same `sources`.
+    ///
+    /// # Errors
+    /// If a file may not be replaced, or cannot be written.
+    pub fn write_claimed(
+        self,
+        page: &Output,
+        folder: &Path,
+        outputs: &mut Outputs,
+        sources: &[PathBuf],
+    ) -> Result<(), Error> {
+        let parts = parts_of(&self);
+        let mut claim = |name: &String| outputs.claim(&folder.join(name), sources);
+        let files: Vec<Output> = parts.keys().map(&mut claim).collect::<Result<_, _>>()?;
+        // One that was edited is the user's now.
+        for file in outdated(folder, &parts).iter().flat_map(claim) {
+            file.remove()?;
+        }
+        for (file, text) in files.iter().zip(parts.values()) {
+            file.write(|path| write_text(path, text))?;
+        }
+        write_list(folder, &parts)?;
+        Ok(page.write(|path| write_text(path, &self.finish()))?)
     }
-    for (file, text) in files.iter().zip(parts.values()) {
-        file.write(|path| write_text(path, text))?;
-    }
-    write_list(&folder, &parts)?;
-    Ok(page_file.write(|path| write_text(path, &page.finish()))?)
 }
 
 /// Each file's text, by its name.
@@ -89,13 +95,8 @@ fn write_list(folder: &Path, parts: &Parts) -> Result<(), FileError> {
     write_text(&folder.join(LIST), &Vec::from_iter(parts.keys().cloned()).join("\n"))
 }
 
-/// A signed number stays a number, where other text that starts so is kept from being a formula.
 fn cell(text: &str) -> Cell {
-    match text.parse::<f64>() {
-        Ok(number) if number.is_finite() && text.starts_with(['+', '-']) => number.into(),
-        _ if text == "undefined" => Cell::default(),
-        _ => text.into(),
-    }
+    if text == "undefined" { Cell::default() } else { Cell::of_number_or_text(text) }
 }
 
 /// A file name of the title's letters and digits, which no part has yet.

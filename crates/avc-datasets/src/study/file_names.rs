@@ -12,14 +12,14 @@ const WITHOUT_EXTENSION: usize = 2;
 const WITHOUT_FOLDERS: usize = 3;
 
 /// Finds a recording as people write it: by its path or its name, in any case, with or without extension.
-pub(super) struct Names<'a> {
+pub(crate) struct Names<'a> {
     root: &'a Path,
     /// For each spelling, the recordings that have a name.
     spellings: [HashMap<String, Vec<usize>>; 4],
 }
 
 impl<'a> Names<'a> {
-    pub(super) fn new(root: &'a Path, recordings: &[(String, PathBuf)]) -> Self {
+    pub(crate) fn new(root: &'a Path, recordings: &[(String, PathBuf)]) -> Self {
         let mut spellings: [HashMap<String, Vec<usize>>; 4] = Default::default();
         for (index, (_, path)) in recordings.iter().enumerate() {
             let whole =
@@ -45,9 +45,19 @@ impl<'a> Names<'a> {
         Self { root, spellings }
     }
 
-    /// Whether it names a file, and none of these.
-    pub(super) fn is_unknown(&self, written: &str) -> bool {
-        !written.is_empty() && self.matches(written).is_none()
+    /// The recording that another computer's path means, or a file that is named after it, such as `talk.eaf`.
+    pub(crate) fn find_loosely(&self, written: &str) -> Option<Result<usize, String>> {
+        let name = written.rsplit(['/', '\\']).next().unwrap_or(written);
+        let is_absolute = written.starts_with(['/', '\\']) || written.contains(':');
+        let mut spellings = vec![written];
+        if is_absolute {
+            spellings.push(name);
+        }
+        if let Some((stem, "eaf" | "boris")) = name.rsplit_once('.') {
+            spellings.push(stem);
+        }
+        let known = spellings.into_iter().find(|name| self.matches(name).is_some())?;
+        Some(self.find(known))
     }
 
     fn matches(&self, written: &str) -> Option<&Vec<usize>> {
@@ -71,7 +81,7 @@ impl<'a> Names<'a> {
         self.spellings[LOWER_CASE..].iter().find_map(|names| names.get(&lower))
     }
 
-    pub(super) fn find(&self, written: &str) -> Result<usize, String> {
+    pub(crate) fn find(&self, written: &str) -> Result<usize, String> {
         match self.matches(written).map(Vec::as_slice) {
             _ if written.is_empty() => Err("`file` is empty".into()),
             Some(&[one]) => Ok(one),

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// One of the people in a recording.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Pick {
     /// From 0, in order of first appearance.
     Number(usize),
