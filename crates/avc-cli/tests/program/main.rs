@@ -8,6 +8,7 @@ mod everyone;
 mod extract;
 mod faults;
 mod general;
+mod labs;
 mod live;
 mod media;
 mod outputs;
@@ -18,7 +19,9 @@ mod reports;
 mod robots;
 mod setup;
 mod stored;
+mod study;
 mod unreadable;
+mod who_is_who;
 mod workflows;
 
 use std::path::{Path, PathBuf};
@@ -111,6 +114,13 @@ impl Desk {
         let table = avc_features::Table::read(&self.path(file), &[name]).unwrap();
         let column = table.require(&[name]).unwrap();
         (0..table.rows()).map(|row| table.number(row, column).unwrap()).collect()
+    }
+
+    #[track_caller]
+    fn texts(&self, file: &str, name: &str) -> Vec<String> {
+        let table = avc_features::Table::read(&self.path(file), &[name]).unwrap();
+        let column = table.require(&[name]).unwrap();
+        (0..table.rows()).map(|row| table.text(row, column).to_owned()).collect()
     }
 
     #[track_caller]

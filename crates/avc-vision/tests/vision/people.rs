@@ -116,7 +116,7 @@ fn ids_survive_leaving_and_coming_back_elsewhere() {
 #[ignore = "needs the face models and the London portraits"]
 fn ids_survive_crossing() {
     for faults in faults_in(scenes::crossing, 2) {
-        assert!(faults.people == 26 && faults.switches <= 2 && faults.mixed <= 1, "{faults:?}");
+        assert!(faults.people == 26 && faults.switches <= 2 && faults.mixed == 0, "{faults:?}");
     }
 }
 
@@ -124,7 +124,7 @@ fn ids_survive_crossing() {
 #[ignore = "needs the face models and the London portraits"]
 fn somebody_else_in_the_same_place_gets_another_id() {
     for faults in faults_in(scenes::replacing, 3) {
-        assert!(faults.people == 24 && faults.switches <= 2 && faults.mixed <= 3, "{faults:?}");
+        assert!(faults.people == 24 && faults.switches <= 2 && faults.mixed == 0, "{faults:?}");
     }
 }
 
