@@ -92,6 +92,11 @@ impl Plan {
         [recipe.source].into_iter().chain(others).collect()
     }
 
+    /// For each frame of a blend, the frame of a parent that goes into it, given the lengths of both.
+    pub fn parent_frames(&self, blend_frames: usize, parent_frames: usize) -> Vec<usize> {
+        self.lengths.target_frames(blend_frames, parent_frames).collect()
+    }
+
     /// Renders one blend as a clip named `blend-0000` and so on. It has its source's subject, and
     /// knows all its parents.
     ///

@@ -48,7 +48,7 @@ impl Invocation {
             invocation.given.splice(..0, of_file);
             // The libraries do not know that this file is an input too.
             let outputs = Outputs::new(Job::Predict, [file], true);
-            for name in ["out", "summary", "report", "annotate"] {
+            for name in ["out", "summary", "report", "annotate", "preview"] {
                 let output = invocation.path(name).filter(|path| path.is_file());
                 output.iter().try_for_each(|path| outputs.check_no_input(path))?;
             }

@@ -2,8 +2,8 @@
 
 use std::io::IsTerminal;
 
-use avc_core::{Av, LabelScale};
-use avc_live::Reading;
+use avc_core::{Av, LabelScale, rounded};
+use avc_live::{MarkedEstimates, Reading};
 
 /// The cells of a gauge.
 const GAUGE: usize = 17;
@@ -48,9 +48,19 @@ impl LiveView {
         erase + &rows.join("\n")
     }
 
+    /// It stays on the screen, and the gauges go on below it.
+    pub fn stretch_text(&mut self, stretch: &MarkedEstimates) -> String {
+        self.lines = 0;
+        let mut rows = vec![format!("stretch {:?}, {} frames", stretch.event, stretch.frames)];
+        rows.extend(
+            stretch.people.iter().map(|own| self.row(&format!("person {}", own.id), own.estimate)),
+        );
+        rows.join(if self.redraws { "\n" } else { " | " })
+    }
+
     fn row(&self, name: &str, estimate: Av) -> String {
         if !self.redraws {
-            let Av { arousal, valence } = estimate;
+            let Av { arousal, valence } = estimate.map(|value| rounded(value, 2));
             return format!("{name} arousal {arousal:.2} valence {valence:.2}");
         }
         let Av { arousal, valence } = estimate.map(|value| self.gauge(value));
@@ -66,6 +76,6 @@ impl LiveView {
         if let Some(cell) = cells.get_mut(place).filter(|_| value.is_finite()) {
             *cell = '●';
         }
-        format!("{value:5.2} {}", String::from_iter(cells))
+        format!("{:5.2} {}", rounded(value, 2), String::from_iter(cells))
     }
 }

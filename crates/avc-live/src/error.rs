@@ -10,6 +10,9 @@ pub enum Error {
         /// What the system said.
         cause: std::io::Error,
     },
+    /// The ROS 2 network cannot be joined, or a topic is of another type.
+    #[error("ROS 2: {0}")]
+    Ros(avc_jobs::Message),
     /// The source cannot be read.
     #[error(transparent)]
     Vision(#[from] avc_vision::Error),

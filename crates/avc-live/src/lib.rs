@@ -3,6 +3,7 @@
 mod error;
 mod feed;
 mod page;
+mod ros;
 mod session;
 
 pub use avc_models::Model;
@@ -10,5 +11,5 @@ pub use avc_pipeline::{Engine, Person, Pipeline, Reading, Settings};
 pub use avc_vision::{FaceFinder, FaceModel, Frame, Image, Runtime, Source};
 pub use error::Error;
 pub use feed::{Feed, Pace};
-pub use page::Page;
-pub use session::{LiveSettings, Session};
+pub use page::{Ending, Page};
+pub use session::{LiveSettings, MarkedEstimates, Session, Update};

@@ -23,7 +23,11 @@ fn tests_and_their_correction_equal_the_references() {
     let corrected = holm(&Vec::from_iter(cases.iter().map(|case| case.p)));
     for (case, corrected) in cases.iter().zip(corrected) {
         let pairs = Vec::from_iter(case.first.iter().zip(&case.second).map(|(&a, &b)| [a, b]));
-        let test = if case.paired { TTest::paired(&pairs) } else { TTest::welch(&case.first, &case.second) };
+        let test = if case.paired {
+            TTest::paired(&pairs)
+        } else {
+            TTest::welch(&case.first, &case.second)
+        };
         let test = test.unwrap();
         for (found, expected) in [
             (test.t, case.t),

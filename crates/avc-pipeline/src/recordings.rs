@@ -55,8 +55,13 @@ pub(crate) fn search(
         }
     }
     if found.is_empty() {
-        let cause =
-            format!("it has no videos or images; the formats that are read are {}", Media::FORMATS);
+        let cause = match others.iter().find_map(|path| Media::advice_for(path)) {
+            Some(advice) => advice.to_owned(),
+            None => format!(
+                "it has no videos or images; the formats that are read are {}",
+                Media::FORMATS
+            ),
+        };
         return Err(avc_features::Error::new(ErrorKind::Format, input, cause).into());
     }
     warn_of_unknown_formats(&others, observer);
@@ -121,17 +126,13 @@ pub(crate) fn warn_of_unknown_formats<'a>(
     observer: Observer,
 ) {
     let unknown: Vec<&PathBuf> = files.into_iter().filter(|path| Media::is_unknown(path)).collect();
-    if let Some(first) = unknown.first() {
-        warn(
-            observer,
-            message!(
-                "{} files, such as {}, are left out: the formats that are read are {}",
-                unknown.len(),
-                first.display(),
-                Media::FORMATS
-            ),
-        );
-    }
+    let Some(first) = unknown.first() else { return };
+    let formats = format!("the formats that are read are {}", Media::FORMATS);
+    let advice = Media::advice_for(first).unwrap_or(&formats);
+    warn(
+        observer,
+        message!("{} files, such as {}, are left out: {advice}", unknown.len(), first.display()),
+    );
 }
 
 /// The frames from the start of these seconds up to their end.

@@ -76,9 +76,9 @@ const COLUMNS: &[Column] = &[
     Column::always("width", |row| Value::Number(row.seen.bounds.width)),
     Column::always("height", |row| Value::Number(row.seen.bounds.height)),
     Column::always("stamp", |row| {
-        Value::Seconds(row.frames.first_stamp.unwrap_or(f64::NAN) + row.time())
+        Value::Seconds(row.frames.stamps.as_ref().map_or(f64::NAN, |stamps| stamps[row.seen.frame]))
     })
-    .only_if(|all| all.frames.first_stamp.is_some()),
+    .only_if(|all| all.frames.stamps.is_some()),
     Column::always("reason", |row| Value::Text(row.reason.map_or("", Into::into))),
     Column::always("model", |row| Value::Text(row.model.unwrap_or_default()))
         .only_if(|all| all.model.is_some()),

@@ -2,7 +2,8 @@
 
 use avc_metrics::Interval;
 
-use super::svg::{Axis, COLOURS, Figure, INK, Marker, Pen, Plot};
+use super::Figure;
+use super::svg::{Axis, COLOURS, INK, Marker, Pen, Plot};
 
 const SUBJECT: &str = "#999999";
 
@@ -38,14 +39,19 @@ pub fn subject_lines(
     plot.finish()
 }
 
-/// Each level's mean curve from the event's start, in the band of its 95% interval. A level has a name, and a mean for
-/// each of the `times` at which two subjects have a value.
+/// Each level's mean curve from the event's start, in the band of its 95% interval. A level has a name, and at each of the
+/// `times` its subjects' values. The legend says how many subjects stand behind each stretch.
 pub fn mean_curves(
     title: &str,
     y: &str,
     times: &[f64],
-    levels: &[(&str, Vec<Option<Interval>>)],
+    levels: &[(&str, Vec<Vec<f64>>)],
 ) -> Figure {
+    let summarised = |(name, values): &(&str, Vec<Vec<f64>>)| {
+        let means = Vec::from_iter(values.iter().map(|own| Interval::of_mean(own.iter().copied())));
+        (format!("{name}: {}", subjects_over(times, values)), means)
+    };
+    let levels = Vec::from_iter(levels.iter().map(summarised));
     let means = levels.iter().flat_map(|(_, means)| means).flatten();
     let y = Axis::around(y, means.flat_map(|mean| [mean.low, mean.high]));
     let x = Axis::new("time from the event's start (s)", 0.0, times.last().copied().unwrap_or(1.0));
@@ -57,7 +63,7 @@ pub fn mean_curves(
             let known = || run.iter().filter_map(|&(time, mean)| Some((time, mean?)));
             let upper = known().map(|(time, mean)| (time, mean.high));
             let lower = known().rev().map(|(time, mean)| (time, mean.low));
-            plot.area(upper.chain(lower), COLOURS[series % COLOURS.len()]);
+            plot.area(upper.chain(lower), COLOURS[series % COLOURS.len()], 0.2);
         }
         let curve =
             timed.iter().map(|&(time, mean)| (time, mean.map_or(f64::NAN, |mean| mean.estimate)));
@@ -65,4 +71,20 @@ pub fn mean_curves(
         plot.key(name, Pen::of_series(series));
     }
     plot.finish()
+}
+
+/// Such as `12 subjects, 9 from 3.5 s`. Past a few changes, it gives the range.
+fn subjects_over(times: &[f64], values: &[Vec<f64>]) -> String {
+    let counts = values.iter().map(|own| own.iter().filter(|value| value.is_finite()).count());
+    let mut changes = Vec::from_iter(counts.zip(times));
+    changes.dedup_by_key(|(count, _)| *count);
+    let counts = || changes.iter().map(|(count, _)| *count);
+    match &changes[..] {
+        [(first, _), later @ ..] if later.len() <= 3 => {
+            let later: String =
+                later.iter().map(|(count, time)| format!(", {count} from {time:.1} s")).collect();
+            format!("{first} subjects{later}")
+        }
+        _ => format!("{} to {} subjects", counts().min().unwrap_or(0), counts().max().unwrap_or(0)),
+    }
 }

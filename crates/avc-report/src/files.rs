@@ -96,7 +96,7 @@ fn write_list(folder: &Path, parts: &Parts) -> Result<(), FileError> {
 }
 
 fn cell(text: &str) -> Cell {
-    if text == "undefined" { Cell::default() } else { Cell::of_number_or_text(text) }
+    if ["undefined", "-"].contains(&text) { Cell::default() } else { Cell::of_number_or_text(text) }
 }
 
 /// A file name of the title's letters and digits, which no part has yet.

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::svg::Figure;
-use super::text::{escape, escape_latex};
+use super::Figure;
+use super::text::escape;
 
 /// A wider figure scrolls in a narrow window, where it would else shrink until nobody could read it.
 const WIDEST_SHRINKING: f64 = 450.0;
@@ -63,8 +63,11 @@ impl Page {
         }
     }
 
-    /// A section with one table.
+    /// A section with one table, unless that has only its header.
     pub fn table(&mut self, title: &str, lines: &[Vec<String>]) {
+        if lines.len() < 2 {
+            return;
+        }
         self.heading(title);
         self.begin_scrolling(title);
         self.html += "<table>";
@@ -82,7 +85,8 @@ impl Page {
     }
 
     /// A section of figures, unless there are none.
-    pub fn figures(&mut self, title: &str, figures: Vec<Figure>) {
+    pub fn figures(&mut self, title: &str, mut figures: Vec<Figure>) {
+        figures.retain(|figure| figure.has_data);
         if !figures.is_empty() {
             self.heading(title);
         }
@@ -129,33 +133,10 @@ impl Page {
 }
 
 /// For each column, whether it is the first or has long text. The others stand to the right, on one line.
-fn columns_of_words(lines: &[Vec<String>]) -> Vec<bool> {
+pub(crate) fn columns_of_words(lines: &[Vec<String>]) -> Vec<bool> {
     let is_long = |cell: &String| cell.chars().count() > 18;
     let has_words = |column: usize| {
         column == 0 || lines.iter().skip(1).filter_map(|line| line.get(column)).any(is_long)
     };
     (0..lines.first().map_or(0, Vec::len)).map(has_words).collect()
-}
-
-/// A `tabular` that needs no package.
-pub fn latex(lines: &[Vec<String>]) -> String {
-    let has_words = columns_of_words(lines);
-    let columns: String =
-        has_words.iter().map(|&has_words| if has_words { 'l' } else { 'r' }).collect();
-    let mut text = format!("\\begin{{tabular}}{{{columns}}}\n\\hline\n");
-    for (row, line) in lines.iter().enumerate() {
-        let cell = |column: usize| {
-            let text = line.get(column).map_or("", String::as_str);
-            if let Some(size) = text.strip_prefix('-')
-                && size.parse::<f64>().is_ok_and(f64::is_finite)
-            {
-                return format!("$-${size}");
-            }
-            escape_latex(text)
-        };
-        let cells: Vec<String> = (0..has_words.len()).map(cell).collect();
-        let rule = if row == 0 { "\n\\hline" } else { "" };
-        _ = writeln!(text, "{} \\\\{rule}", cells.join(" & "));
-    }
-    text + "\\hline\n\\end{tabular}\n"
 }

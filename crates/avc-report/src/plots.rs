@@ -2,7 +2,8 @@
 
 use avc_core::{Av, Dimension, LabelScale};
 
-use super::svg::{Axis, COLOURS, Figure, INK, Marker, Pen, Plot};
+use super::Figure;
+use super::svg::{Axis, COLOURS, INK, Marker, Pen, Plot};
 
 /// More marks than this are thinned evenly, so that a page stays small.
 const MOST_MARKS: usize = 1500;
@@ -26,7 +27,7 @@ pub fn agreement(pairs: &[(Av, Av)], scale: LabelScale) -> Av<Figure> {
     let plot = |(name, points)| {
         let title = format!("Predicted against true {name}");
         let mut plot = Plot::new(&title, on_scale("true", scale), on_scale("predicted", scale));
-        plot.line([(plot.x.low, plot.x.low), (plot.x.high, plot.x.high)], Pen::solid(INK, 1.0));
+        plot.rule([(plot.x.low, plot.x.low), (plot.x.high, plot.x.high)], Pen::solid(INK, 1.0));
         plot.points(points, Marker::Dot(2.2));
         plot.finish()
     };
@@ -108,7 +109,7 @@ pub fn intervals(title: &str, axis: &str, rows: &[(String, [f64; 3])]) -> Figure
     let axis = Axis::around(axis, rows.iter().flat_map(|(_, values)| *values).chain([0.0]));
     let (mut plot, heights) = Plot::with_rows(title, axis, &names);
     for (y, &(_, [low, estimate, high])) in heights.into_iter().zip(rows) {
-        plot.line([(0.0, y - 7.0), (0.0, y + 7.0)], Pen::solid(INK, 1.0));
+        plot.rule([(0.0, y - 7.0), (0.0, y + 7.0)], Pen::solid(INK, 1.0));
         plot.line([(low, y), (high, y)], Pen::solid(COLOURS[0], 2.0));
         plot.points([(estimate, y)], Marker::Dot(4.0));
     }

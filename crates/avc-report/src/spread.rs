@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use avc_core::{AsClip, Av, Dimension, LabelScale, Samples};
 use serde::{Deserialize, Serialize};
 
+use super::Figure;
 use super::plots::on_scale;
-use super::svg::{Axis, COLOURS, Figure, INK, Pen, Plot};
+use super::svg::{Axis, COLOURS, INK, Pen, Plot};
 
 const MOST_ROWS: usize = 40;
 const BINS: usize = 20;

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::Figure;
 use super::text::{escape, width_of, wrapped};
 
 const WIDTH: f64 = 400.0;
@@ -169,6 +170,8 @@ pub(crate) struct Plot {
     width: f64,
     height: f64,
     body: String,
+    /// Whether anything but its grid is drawn.
+    has_data: bool,
     /// Where the next entry of the legend starts.
     key_x: f64,
     key_line: usize,
@@ -183,7 +186,7 @@ impl Plot {
     pub(crate) fn of_size(title: &str, x: Axis, y: Axis, size: [f64; 2]) -> Self {
         let mut plot = Self::framed(title, x, y, LEFT, size);
         for (value, text) in plot.y.ticks() {
-            plot.line([(plot.x.low, value), (plot.x.high, value)], Pen::solid(GRID, 1.0));
+            plot.rule([(plot.x.low, value), (plot.x.high, value)], Pen::solid(GRID, 1.0));
             plot.text(LEFT - 6.0, plot.y_pixel(value) + 4.0, "end", &text);
         }
         let middle = plot.height / 2.0;
@@ -226,11 +229,12 @@ impl Plot {
             width,
             height,
             body: String::new(),
+            has_data: false,
             key_x: MARGIN,
             key_line: 0,
         };
         for (value, text) in plot.x.ticks() {
-            plot.line([(value, plot.y.low), (value, plot.y.high)], Pen::solid(GRID, 1.0));
+            plot.rule([(value, plot.y.low), (value, plot.y.high)], Pen::solid(GRID, 1.0));
             let half = width_of(&text) / 2.0;
             let centre = plot.x_pixel(value).min(width - half).max(half);
             plot.text(centre, height + LINE, "middle", &text);
@@ -260,6 +264,13 @@ impl Plot {
         );
     }
 
+    /// A line that helps to read the plot, and is none of its data.
+    pub(crate) fn rule(&mut self, ends: [(f64, f64); 2], pen: Pen) {
+        let had_data = self.has_data;
+        self.line(ends, pen);
+        self.has_data = had_data;
+    }
+
     /// A NaN breaks the line.
     pub(crate) fn line(&mut self, points: impl IntoIterator<Item = (f64, f64)>, pen: Pen) {
         let mut path = String::new();
@@ -273,27 +284,38 @@ impl Plot {
             }
             is_drawing = y.is_finite();
         }
+        self.has_data |= !path.is_empty();
         self.body += &pen.draw(&path);
     }
 
     pub(crate) fn points(&mut self, points: impl IntoIterator<Item = (f64, f64)>, marker: Marker) {
-        let drawn = marker.draw(points.into_iter().map(|point| self.at(point)));
-        self.body += &drawn;
+        let places = Vec::from_iter(
+            points.into_iter().map(|point| self.at(point)).filter(|(x, y)| (x + y).is_finite()),
+        );
+        self.has_data |= !places.is_empty();
+        self.body += &marker.draw(places.into_iter());
     }
 
-    /// Lightly fills the shape with these corners.
-    pub(crate) fn area(&mut self, corners: impl Iterator<Item = (f64, f64)>, colour: &str) {
+    /// Fills the shape with these corners.
+    pub(crate) fn area(
+        &mut self,
+        corners: impl Iterator<Item = (f64, f64)>,
+        colour: &str,
+        opacity: f64,
+    ) {
         let points: String =
             corners.map(|corner| self.at(corner)).map(|(x, y)| format!("{x:.1},{y:.1} ")).collect();
         if !points.is_empty() {
+            self.has_data = true;
             _ = write!(
                 self.body,
-                r#"<polygon points="{points}" fill="{colour}" fill-opacity="0.2"/>"#
+                r#"<polygon points="{points}" fill="{colour}" fill-opacity="{opacity}"/>"#
             );
         }
     }
 
     pub(crate) fn bar(&mut self, corner: (f64, f64), opposite: (f64, f64), colour: &str) {
+        self.has_data = true;
         let (x1, y1) = self.at(corner);
         let (x2, y2) = self.at(opposite);
         let x = x1.min(x2);
@@ -330,6 +352,16 @@ impl Plot {
     pub(crate) fn key(&mut self, name: &str, pen: Pen) {
         let (x, y) = self.add_key(name);
         self.body += &pen.draw(&format!("M{x:.1} {y}h26"));
+    }
+
+    /// Adds a band to the legend.
+    pub(crate) fn band_key(&mut self, name: &str, colour: &str) {
+        let (x, y) = self.add_key(name);
+        let top = y - 6.0;
+        _ = write!(
+            self.body,
+            r#"<rect x="{x:.1}" y="{top}" width="26" height="12" fill="{colour}" fill-opacity="0.2" stroke="{colour}"/>"#
+        );
     }
 
     /// Adds a point to the legend.
@@ -377,41 +409,6 @@ impl Plot {
             );
         }
         _ = write!(body, r#"<g transform="translate(0 {top})">{}</g>"#, self.body);
-        Figure { title: self.title, width, height, body }
-    }
-}
-
-/// A finished plot.
-#[derive(Clone, Debug)]
-pub struct Figure {
-    pub(crate) title: String,
-    pub(crate) width: f64,
-    height: f64,
-    body: String,
-}
-
-impl Figure {
-    /// The SVG text, for a file or for part of a page.
-    pub fn svg(&self) -> String {
-        let Self { title, width, height, body } = self;
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-             viewBox=\"0 0 {width} {height}\" font-family=\"sans-serif\" font-size=\"13\" \
-             role=\"img\"><title>{}</title>{body}</svg>",
-            escape(title)
-        )
-    }
-
-    /// Joins it with another figure on its right.
-    pub(crate) fn beside(self, right: Self) -> Self {
-        Self {
-            title: format!("{}; {}", self.title, right.title),
-            body: format!(
-                r#"{}<g transform="translate({})">{}</g>"#,
-                self.body, self.width, right.body
-            ),
-            width: self.width + right.width,
-            height: self.height.max(right.height),
-        }
+        Figure { title: self.title, width, height, body, has_data: self.has_data }
     }
 }

@@ -10,7 +10,7 @@ use crate::Lines;
 
 /// A score as reports print it.
 pub fn figure(value: Option<f64>) -> String {
-    value.map_or("undefined".into(), |value| format!("{value:.3}"))
+    value.map_or("undefined".into(), |value| format!("{:.3}", avc_core::rounded(value, 3)))
 }
 
 /// The three scores of the paper's tables. An undefined one is `None`.

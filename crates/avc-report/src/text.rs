@@ -1,7 +1,7 @@
-//! Users' text, as it stays text in HTML, SVG and LaTeX.
+//! Users' text, as it stays text in HTML and SVG.
 
 /// XML has no way to write most control characters.
-fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     let is_unprintable =
         |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
     text.replace(is_unprintable, " ")
@@ -14,27 +14,6 @@ pub(crate) fn escape(text: &str) -> String {
         .replace('<', "&lt;")
         .replace('>', "&gt;")
         .replace('"', "&quot;")
-}
-
-/// Escapes text for LaTeX, with no package.
-pub(crate) fn escape_latex(text: &str) -> String {
-    let mut escaped = String::new();
-    for letter in printable(text).chars() {
-        match letter {
-            '&' | '%' | '$' | '#' | '_' | '{' | '}' => escaped.extend(['\\', letter]),
-            '\\' => escaped += r"\textbackslash{}",
-            '~' => escaped += r"\textasciitilde{}",
-            '^' => escaped += r"\textasciicircum{}",
-            '<' => escaped += r"\textless{}",
-            '>' => escaped += r"\textgreater{}",
-            '|' => escaped += r"\textbar{}",
-            // After a row's end these would be its options, and before their like they would be ligatures.
-            '[' | '*' | '`' => escaped.extend(['{', letter, '}']),
-            '-' if escaped.ends_with('-') => escaped += "{-}",
-            _ => escaped.push(letter),
-        }
-    }
-    escaped
 }
 
 /// An upper bound of the text's width in the plots' font, in pixels.
@@ -70,14 +49,6 @@ pub(crate) fn wrapped(text: &str, width: f64) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn latex_gets_no_command_and_no_option() {
-        assert_eq!(
-            escape_latex("[a]_1 \\input{x} 5%--\n"),
-            r"{[}a]\_1 \textbackslash{}input\{x\} 5\%-{-} "
-        );
-    }
 
     #[test]
     fn wrapping_loses_nothing() {

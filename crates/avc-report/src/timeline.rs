@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use avc_core::{Av, LabelScale};
 
+use super::Figure;
 use super::plots::on_scale;
-use super::svg::{Axis, COLOURS, Figure, INK, Pen, Plot};
+use super::svg::{Axis, INK, Pen, Plot};
 
 const WIDTH: f64 = 880.0;
 const TIMELINE_HEIGHT: f64 = 180.0;
@@ -15,6 +16,9 @@ const POINTS: usize = 750;
 /// Further raters are drawn in grey, without a name.
 const MOST_TRACES: usize = 30;
 const GAP: &str = "#999999";
+/// The colours of events, which the curves do not have.
+const BANDS: [&str; 8] =
+    ["#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a3d9a", "#8c510a", "#b2df00", "#e31a1c"];
 
 /// The curves, the named events as bands, and the gaps as a strip below. `places` are the frames' values on
 /// the axis, and an estimate is NaN in a gap.
@@ -38,23 +42,21 @@ pub fn timeline(
         }
         let line = line_ends.iter().position(|&end| end <= seconds.start).unwrap_or(0);
         line_ends[line] = seconds.end;
-        plot.band([seconds.start, seconds.end], COLOURS[2 + kind % 4], name, line);
+        plot.band([seconds.start, seconds.end], BANDS[kind % BANDS.len()], name, line);
     }
 
     let span = places.len().div_ceil(POINTS).max(1);
-    let has_gap: Vec<bool> = estimates
-        .chunks(span)
-        .map(|own| own.iter().any(|estimate| !estimate.has_value()))
-        .collect();
-    let mut start = 0;
-    for run in has_gap.chunk_by(|a, b| a == b) {
-        let end = start + span * run.len();
-        if run[0] {
-            let until = places.get(end).copied().unwrap_or(x.high);
-            let top = y.low + 0.05 * (y.high - y.low);
-            plot.bar((places[start], y.low), (until, top), GAP);
-        }
-        start = end;
+    let gaps = Vec::from_iter(estimates.chunks(span).map(|own| {
+        own.iter().filter(|estimate| !estimate.has_value()).count() as f64 / own.len() as f64
+    }));
+    let mut outline = vec![(x.low, y.low)];
+    for (stretch, share) in gaps.iter().enumerate() {
+        let top = y.low + 0.1 * share * (y.high - y.low);
+        let until = places.get(span * (stretch + 1)).copied().unwrap_or(x.high);
+        outline.extend([(places[span * stretch], top), (until, top)]);
+    }
+    if gaps.iter().any(|&share| share > 0.0) {
+        plot.area(outline.into_iter().chain([(x.high, y.low)]), GAP, 1.0);
     }
 
     let curves: Av<Vec<f32>> = estimates.iter().copied().collect();
@@ -62,7 +64,21 @@ pub fn timeline(
         plot.line(averaged(places, &values), Pen::of_series(series));
         plot.key(name, Pen::of_series(series));
     }
-    plot.key("no face", Pen::solid(GAP, 7.0));
+    let lost = estimates.iter().filter(|estimate| !estimate.has_value()).count();
+    let percent = 100.0 * lost as f64 / estimates.len().max(1) as f64;
+    plot.key(&format!("no face ({percent:.1}%)"), Pen::solid(GAP, 7.0));
+    for (kind, name) in names.iter().enumerate().take(MOST_TRACES) {
+        plot.band_key(name, BANDS[kind % BANDS.len()]);
+    }
+    plot.finish()
+}
+
+/// How many people have a value at each of these times.
+pub fn head_count(title: &str, times: &[f64], counts: &[f32]) -> Figure {
+    let most = counts.iter().copied().fold(1.0, f32::max);
+    let y = Axis::counting("people", 0.0, 1.1 * f64::from(most));
+    let mut plot = Plot::of_size(title, spanning("time (s)", times), y, [WIDTH, 80.0]);
+    plot.line(averaged(times, counts), Pen::solid(INK, 1.7));
     plot.finish()
 }
 

@@ -12,7 +12,7 @@ mod recording;
 mod stream;
 mod weights;
 
-pub use drawing::{Mark, annotate};
+pub use drawing::{Annotation, Avatar, Mark};
 pub use error::Error;
 pub use extractors::{
     Blendshapes, Crop, Dinov2, EmoNet, Emoca, Extractor, ExtractorChoice, ExtractorKind,
@@ -22,8 +22,8 @@ pub use faces::{
     BlazeFace, Bounds, Detection, DetectorRange, Face, FaceFinder, Tracker, Unreadable,
 };
 pub use input::{
-    Capture, Excerpt, Frame, Frames, Image, Media, RtspTransport, Source, Stopper, Video,
-    container_of,
+    Capture, Excerpt, Frame, Frames, Image, MarkedStretch, Media, RosHeader, RosImage, RosMark,
+    RosMessage, RtspTransport, Source, Stopper, Video, container_of, marked_stretches,
 };
 pub use network::Runtime;
 pub use recording::{

@@ -4,6 +4,7 @@ use anyhow::bail;
 use avc_datasets::synthetic::SampleSettings;
 use avc_datasets::{FileInspection, Inspection, Options};
 use avc_experiments::{AugmentSettings, RaterFusion};
+use avc_vision::Avatar;
 use serde_json::json;
 
 use super::{BLENDS, Command, OPTIONS, READING_DATA, READING_LABELS, one};
@@ -64,6 +65,11 @@ pub const AUGMENT: Command = Command {
 
 const AUGMENT_FLAGS: &[Flag] = &[
     path("out", "DIR", "The folder for the blends"),
+    path(
+        "preview",
+        "FILE.html",
+        "Write a page that shows a few blends as 3D faces; --out may then be left out",
+    ),
     choice(
         "split-by",
         &["subject", "sample", "trial"],
@@ -73,9 +79,19 @@ const AUGMENT_FLAGS: &[Flag] = &[
 ];
 
 fn augment(invocation: &Invocation, console: &Console) -> anyhow::Result<()> {
-    let out = invocation.out()?;
     let settings: AugmentSettings = invocation.settings()?;
-    let balance = settings.run(&invocation.argument("DATA"), &out, &console.observer())?;
+    let data = invocation.argument("DATA");
+    if let Some(page) = invocation.path("preview") {
+        let paint =
+            |features: &[f32]| Some(Avatar::of_coefficients(features)?.portrait(226).preview(226));
+        settings.preview(&data, &page, &paint, &console.observer())?;
+        if invocation.path("out").is_none() {
+            let page = page.display().to_string();
+            return console.print_either(format!("The page is {page}"), json!({"page": page}));
+        }
+    }
+    let out = invocation.out()?;
+    let balance = settings.run(&data, &out, &console.observer())?;
     let clips = balance.originals().len();
     let blends = balance.blends().len();
     let entropy = json!({"before": balance.before().entropy(), "after": balance.after().entropy()});

@@ -3,12 +3,14 @@
 use std::time::{Duration, Instant};
 
 use avc_jobs::{Cancel, Message};
-use avc_live::{Feed, LiveSettings, Session, Source};
+use avc_live::{Ending, LiveSettings, Source, Update};
+use avc_vision::Stopper;
+use serde_json::json;
 
 use super::{Command, FEATURES, OPTIONS, one};
 use crate::backlog::reader_is_behind;
 use crate::console::{Console, complain, with_flags};
-use crate::flag::{Flag, Kind, choice, flag, number, path, switch};
+use crate::flag::{Flag, Kind, choice, flag, number, path, switch, text};
 use crate::invocation::Invocation;
 use crate::live_view::LiveView;
 use crate::shared_flags::{NEUTRAL_SECONDS, TOPIC};
@@ -21,8 +23,7 @@ pub const LIVE: Command = Command {
     about: "Follow everyone in a camera's view, a video or a stream",
     arguments: &[one(
         "SOURCE",
-        "A camera (0, /dev/video0), a video file, a ROS bag, a stream's URL, or - for standard \
-         input",
+        "A camera (0, /dev/video0), a video file, a ROS bag, ros2:TOPIC, a stream's URL, or - for standard input",
     )],
     flags: &[(OPTIONS, FLAGS), FEATURES],
     run: live,
@@ -31,6 +32,10 @@ pub const LIVE: Command = Command {
 const FLAGS: &[Flag] = &[
     path("model", "MODEL", "A model file, `general` or `starter` [default: general]"),
     number("serve", "PORT", "Show a page on this machine; its address holds a secret"),
+    switch(
+        "hide-faces",
+        "With --serve: show 3D faces on a plain ground, with no pixel of the source",
+    ),
     switch(
         "every-frame",
         "Read every frame, as fast as possible, in place of keeping to the clock",
@@ -46,11 +51,20 @@ const FLAGS: &[Flag] = &[
     number(
         "camera-fps",
         "FPS",
-        "The frames a second to ask a camera for [default: its own; 30 on macOS], or those of \
-         bare JPEGs on standard input",
+        "The frames a second to ask a camera for [default: its own; 30 on macOS], or those of a stream that states none",
     ),
     flag("camera-size", Kind::Numbers('x'), "WIDTHxHEIGHT", "The size to ask a camera for"),
+    text(
+        "camera-format",
+        "NAME",
+        "The format to ask a camera for [default: on Linux, mjpeg where the size and rate need it]",
+    ),
     TOPIC,
+    text(
+        "marks",
+        "TOPIC",
+        "With ros2:TOPIC, a message on this topic ends a stretch [default: /avc/marks]",
+    ),
     choice(
         "rtsp-transport",
         &["tcp", "udp"],
@@ -61,58 +75,61 @@ const FLAGS: &[Flag] = &[
 fn live(invocation: &Invocation, console: &Console) -> anyhow::Result<()> {
     let settings: LiveSettings = invocation.settings()?;
     let source = Source::named(invocation.argument("SOURCE"));
-    let Session { engine, mut pipeline, page, mut feed, .. } =
-        settings.start(&source, &console.observer())?;
-    if let Some(page) = &page {
+    let observer = console.observer();
+    let mut session = settings.start(&source, &observer)?;
+    if let Some(page) = &session.page {
         complain("page", format!("http://{}", page.address()));
     }
     let started = Instant::now();
-    let interrupted = stop_on_ctrl_c(&feed)?;
+    let interrupted = stop_on_ctrl_c(session.stopper())?;
 
-    let mut view = LiveView::new(engine.model().schema().scale, !console.json);
+    let mut view = LiveView::new(session.engine.model().schema().scale, !console.json);
     let mut unprinted = 0;
-    for frame in &mut feed {
-        let read = frame.and_then(|frame| Ok((pipeline.push(&frame)?, frame)));
-        if let Some(page) = &page
-            && let Err(error) = &read
+    loop {
+        let update = session.step(&observer);
+        if let Some(page) = &session.page
+            && let Err(error) = &update
         {
-            page.end(Some(&with_flags(&Message::of(error))));
+            page.end(Ending::Failed(with_flags(&Message::of(error))));
         }
-        let (reading, frame) = read?;
-        if !settings.every_frame && reader_is_behind() {
-            unprinted += 1;
-        } else {
-            console.print_either(view.text(&reading), &reading)?;
-        }
-        if let Some(page) = &page {
-            page.show(frame, reading);
+        match update? {
+            Some(Update::Frame(frame, reading)) => {
+                if !settings.every_frame && reader_is_behind() {
+                    unprinted += 1;
+                } else {
+                    console.print_either(view.text(&reading), &reading)?;
+                }
+                if let Some(page) = &session.page {
+                    page.show(frame, reading);
+                }
+            }
+            Some(Update::Stretch(stretch)) => {
+                console.print_either(view.stretch_text(&stretch), json!({"stretch": stretch}))?;
+            }
+            None => break,
         }
     }
 
-    if let Some(warning) = feed.take_warning() {
-        console.warn(warning);
-    }
     if unprinted > 0 {
         console.warn(format!(
             "{unprinted} lines were left out because their reader was behind; to keep all, write \
              to a file"
         ));
     }
-    let times = pipeline.stage_times();
+    let times = session.stage_times();
     complain(
         "times",
         if console.json { serde_json::to_string(&times)? } else { times.to_string() },
     );
-    if let Some(page) = &page {
-        page.end(None);
+    if let Some(page) = &session.page {
+        page.end(if interrupted.is_cancelled() { Ending::Stopped } else { Ending::Ended });
         linger(started, &interrupted);
     }
     Ok(())
 }
 
 /// Gives the switch that says whether it was pressed.
-fn stop_on_ctrl_c(feed: &Feed) -> anyhow::Result<Cancel> {
-    let stopper = feed.stopper();
+fn stop_on_ctrl_c(stopper: Stopper) -> anyhow::Result<Cancel> {
     let interrupted = Cancel::default();
     let interrupt = interrupted.clone();
     ctrlc::set_handler(move || {

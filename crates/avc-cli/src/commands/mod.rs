@@ -138,7 +138,7 @@ mod tests {
             (recordings::EXTRACT, setting_names::<avc_pipeline::Extraction>()),
             (live::LIVE, setting_names::<avc_live::LiveSettings>()),
         ] {
-            names.push("out".into());
+            names.extend(["out".into(), "preview".into()]);
             for flag in command.flags.iter().flat_map(|(_, flags)| *flags) {
                 assert!(names.contains(&flag.setting()), "{} --{}", command.name, flag.name);
             }

@@ -99,6 +99,10 @@ const PREDICT_FLAGS: &[Flag] = &[
         "Write the video with each person's box, number, name and values; for several videos, name a \
          folder",
     ),
+    switch(
+        "hide-faces",
+        "With --annotate: show 3D faces on a plain ground, with no pixel or sound of the recording",
+    ),
     path(
         "report",
         "FILE.html",

@@ -105,7 +105,9 @@ fn bids_logs_keep_their_columns_and_lose_their_instants() {
         summarised(&desk, "clip.csv", "events.tsv"),
         "rest 0 3 15; story 3.5 8.5 25; question 9.1 11.5 12"
     );
-    assert!(summarised(&desk, "clip.csv", "events.tsv --offset 0.5").starts_with("rest 0.5 3.5 15"));
+    assert!(
+        summarised(&desk, "clip.csv", "events.tsv --offset 0.5").starts_with("rest 0.5 3.5 15")
+    );
 }
 
 #[test]
@@ -145,8 +147,13 @@ fn labels_of_one_dimension_train_a_model_that_gives_no_other() {
     desk.run("predict run/model.safetensors features.csv --out predicted.csv");
     assert!(desk.column("predicted.csv", "arousal").iter().all(|value| value.is_nan()));
     assert!(desk.column("predicted.csv", "valence").iter().all(|value| value.is_finite()));
-    for line in ["score labels.csv predicted.csv", "evaluate run/model.safetensors . --include-trained"] {
+    for line in
+        ["score labels.csv predicted.csv", "evaluate run/model.safetensors . --include-trained"]
+    {
         let scores = &desk.json(line)["scores"];
-        assert!(scores["valence"]["ccc"].is_number() && scores["arousal"]["ccc"].is_null(), "{scores}");
+        assert!(
+            scores["valence"]["ccc"].is_number() && scores["arousal"]["ccc"].is_null(),
+            "{scores}"
+        );
     }
 }

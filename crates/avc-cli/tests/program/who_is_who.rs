@@ -10,14 +10,16 @@ const FOR_A_WHILE: &str = "enable='between(t,1.5,3.5)'";
 /// Each fresh estimate's time and id, offline and live.
 fn sightings(desk: &Desk, video: &str) -> [Vec<(f64, u64)>; 2] {
     desk.run(&format!("predict starter {video} --everyone --out all.csv --overwrite"));
-    let [times, people, values] = ["time", "person", "valence"].map(|name| desk.column("all.csv", name));
+    let [times, people, values] =
+        ["time", "person", "valence"].map(|name| desk.column("all.csv", name));
     let usable = (0..times.len()).filter(|&row| values[row].is_finite());
     let offline = usable.map(|row| (times[row], people[row] as u64)).collect();
 
     let mut live = Vec::new();
     for line in desk.run(&format!("live --model starter {video} --every-frame --json")).0.lines() {
         let line: serde_json::Value = serde_json::from_str(line).unwrap();
-        let fresh = line["people"].as_array().unwrap().iter().filter(|person| person["held"] == false);
+        let fresh =
+            line["people"].as_array().unwrap().iter().filter(|person| person["held"] == false);
         live.extend(fresh.map(|person| (number(&line["time"]), person["id"].as_u64().unwrap())));
     }
     [offline, live]
@@ -35,7 +37,10 @@ fn strangers_in_turn_never_share_an_id() {
         for (time, id) in seen {
             people_of.entry(id).or_default().insert((time + 0.01) as u64);
         }
-        assert!(people_of.len() == 51 && people_of.values().all(|own| own.len() == 1), "{people_of:?}");
+        assert!(
+            people_of.len() == 51 && people_of.values().all(|own| own.len() == 1),
+            "{people_of:?}"
+        );
     }
     desk.run("predict starter queue.mp4 --out one.csv");
     let usable = desk.column("one.csv", "valence").into_iter().filter(|value| value.is_finite());
@@ -51,9 +56,14 @@ fn blur_dim_light_and_a_hand_do_not_split_a_person() {
         ("eq=brightness=-0.25", 62),
         ("drawbox=x=245:y=80:w=35:h=50:c=0xb08878:t=fill", 37),
     ] {
-        desk.ffmpeg(&format!("-i SHARED/faces/one-person-smiling.gif -vf {change}:{FOR_A_WHILE} {H264} one.mp4"));
+        desk.ffmpeg(&format!(
+            "-i SHARED/faces/one-person-smiling.gif -vf {change}:{FOR_A_WHILE} {H264} one.mp4"
+        ));
         for seen in sightings(&desk, "one.mp4") {
-            assert!(seen.len() >= least_frames && seen.iter().all(|(_, id)| *id == 0), "{change}: {seen:?}");
+            assert!(
+                seen.len() >= least_frames && seen.iter().all(|(_, id)| *id == 0),
+                "{change}: {seen:?}"
+            );
         }
     }
 }

@@ -14,7 +14,8 @@ const MOST_RECORDINGS: usize = 50;
 
 pub(super) fn page(report: &RaterReport, input: &Path, panel: &Panel, fused: Av<&[f32]>) -> String {
     let mut page = Page::new("Raters");
-    page.paragraphs("Result", &[report.headline()]);
+    page.answer(&report.verdict());
+    page.note(&report.headline());
     let shareable = |warning: &Message| warning.without_folders_of(&[input]).to_string();
     page.paragraphs("Warnings", &Vec::from_iter(report.warnings().iter().map(shareable)));
     for (title, lines) in report.sections() {

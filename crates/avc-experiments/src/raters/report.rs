@@ -124,6 +124,30 @@ impl DimensionReport {
         warnings
     }
 
+    /// How far the fused labels can be trusted, by Koo and Li's (2016) bands for the ICC.
+    fn verdict(&self, dimension: &str) -> String {
+        let Agreement { icc_2_k, krippendorff_alpha, .. } = self.agreement;
+        let Some((name, value)) = icc_2_k
+            .map(|icc| ("ICC(2,k)", icc))
+            .or(krippendorff_alpha.map(|alpha| ("Krippendorff's alpha", alpha)))
+        else {
+            return format!("The raters' agreement on {dimension} cannot be measured.");
+        };
+        let (grade, advice) = match value {
+            0.9.. => ("excellent", "can be trusted"),
+            0.75.. => ("good", "can be trusted"),
+            0.5.. => ("moderate", "is noisy, and more raters would help"),
+            _ => ("poor", "should not be trusted"),
+        };
+        let mut verdict = format!(
+            "The reliability of the raters' {dimension} is {grade} ({name} {value:.2}), so their mean {advice}."
+        );
+        for rater in self.by_rater.iter().filter(|rater| !rater.flags.is_empty()) {
+            verdict += &format!(" {} is {}.", rater.name, rater.flags.join(" and "));
+        }
+        verdict
+    }
+
     fn sections(&self, dimension: &str) -> [(String, Lines); 2] {
         let Self { ceiling, agreement, by_rater } = self;
         let figures = [
@@ -235,6 +259,12 @@ impl RaterReport {
         Err(Error::Unsuitable(message!("{}: {cause}", input.display())))
     }
 
+    pub(super) fn verdict(&self) -> String {
+        let dimensions = self.dimensions.as_ref().named().into_iter();
+        Vec::from_iter(dimensions.filter_map(|(name, own)| Some(own.as_ref()?.verdict(name))))
+            .join(" ")
+    }
+
     pub(super) fn headline(&self) -> String {
         let method = match self.method {
             FusionMethod::Mean => "their mean",
@@ -278,7 +308,7 @@ impl RaterReport {
 
 impl fmt::Display for RaterReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", self.headline())?;
+        writeln!(f, "{}\n{}", self.headline(), self.verdict())?;
         for (title, lines) in self.sections() {
             writeln!(f, "\n{title}")?;
             write_aligned(f, &lines)?;

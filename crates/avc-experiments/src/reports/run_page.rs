@@ -6,7 +6,10 @@ use avc_report::{self as report, Figure, Page, Scorecard, figure, score_lines};
 use super::run_details::{BASELINE, ClipCurve};
 use super::score_row::{self, ScoreRow};
 use super::stored::{Headline, Run, Stored};
-use super::{listed, mean_of_both, people};
+use super::{listed, mean_of_both, people, title_of};
+
+/// A difference in CCC that is worth a word.
+const CLEAR_GAP: f64 = 0.1;
 
 pub(super) fn page(stored: &Stored, run: &Run) -> Page {
     let mut page = Page::new("Training run");
@@ -22,6 +25,9 @@ pub(super) fn page(stored: &Stored, run: &Run) -> Page {
         run.kept_epoch,
         run.losses.len()
     ));
+    if let Some(verdict) = overfitting(run) {
+        page.note(&verdict);
+    }
     if run.kept_epoch == 0 {
         page.note("No epoch beat the initial model on the validation part, so it stays as it was.");
     }
@@ -79,6 +85,31 @@ fn answer(stored: &Stored, run: &Run) -> String {
         answer += &format!(", with a mean RMSE of {baseline} against the model's {model}");
     }
     answer + "."
+}
+
+/// Whether the model fits its training data much better than new data, in words.
+fn overfitting(run: &Run) -> Option<String> {
+    let train = run.rows.iter().find(|row| row.name == title_of(Part::Train))?.mean_ccc?;
+    let held_out = run.headline().filter(|headline| headline.part != Part::Train)?.row.mean_ccc?;
+    let scores = format!(
+        "its mean CCC is {train:.2} on the training data and {held_out:.2} on the held-out data"
+    );
+    let mut verdict = if train - held_out > CLEAR_GAP {
+        format!("The model has overfitted: {scores}. More people in the training data help most.")
+    } else if train < CLEAR_GAP {
+        format!("The model has not overfitted, but it has learned little: {scores}.")
+    } else {
+        format!("There is no clear sign of overfitting: {scores}.")
+    };
+    let epochs = run.validation.arousal.iter().zip(&run.validation.valence);
+    let means = Vec::from_iter(epochs.map(|(arousal, valence)| arousal.midpoint(*valence)));
+    let fall = means.iter().copied().fold(f64::NAN, f64::max) - means.last().unwrap_or(&f64::NAN);
+    if fall > CLEAR_GAP && run.kept_epoch < means.len() {
+        verdict += &format!(
+            " Later epochs, which were not kept, did overfit: the validation CCC fell by {fall:.2}."
+        );
+    }
+    Some(verdict)
 }
 
 /// The tested people whom the model learned from, in this run or before it was fine-tuned.

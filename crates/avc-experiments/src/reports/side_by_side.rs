@@ -60,7 +60,9 @@ pub(super) fn page(all: &[Stored]) -> Page {
     if !rows.is_empty() {
         page.table("The runs with their intervals", &score_row::with_intervals("run", &rows));
         page.figures("CCC with its 95% interval", intervals(&rows));
-        page.table("Mean CCC of each person", &by_person(&runs));
+        if warning.is_none() {
+            page.table("Mean CCC of each person", &by_person(&runs));
+        }
         page.figures("Learning curves", learning_curves(&runs));
     }
     page.table("Settings that differ", &differences(all));
@@ -259,19 +261,32 @@ fn learning_curves(runs: &[(&Stored, &Run)]) -> Vec<Figure> {
     ]
 }
 
+/// The settings that all of them have. A study stands with those of its first arm, since the scores name the others.
 fn differences(all: &[Stored]) -> Lines {
-    let settings: Vec<BTreeMap<String, String>> =
-        all.iter().map(|own| settings_of(own).into_iter().collect()).collect();
-    let names: BTreeSet<&String> = settings.iter().flat_map(BTreeMap::keys).collect();
+    let settings: Vec<BTreeMap<String, String>> = all.iter().map(comparable_settings).collect();
     let mut header = line(["setting"]);
     header.extend(all.iter().map(name_of));
     let mut lines = vec![header];
-    for name in names {
-        let values: Vec<String> =
-            settings.iter().map(|own| own.get(name).cloned().unwrap_or_default()).collect();
-        if values.iter().any(|value| *value != values[0]) {
+    for name in settings[0].keys() {
+        let values: Option<Vec<String>> =
+            settings.iter().map(|own| own.get(name).cloned()).collect();
+        if let Some(values) = values.filter(|values| values.iter().any(|value| *value != values[0]))
+        {
             lines.push([vec![name.clone()], values].concat());
         }
     }
     lines
+}
+
+fn comparable_settings(stored: &Stored) -> BTreeMap<String, String> {
+    let mut settings = BTreeMap::new();
+    for (name, value) in settings_of(stored) {
+        let name = name.rsplit(": ").next().unwrap_or_default().trim_start_matches("recipe.");
+        // Beside one without blends, this stands for all the settings of the blending.
+        if name.starts_with("augment.") {
+            settings.entry("augment".to_owned()).or_insert("blends".to_owned());
+        }
+        settings.entry(name.to_owned()).or_insert(value);
+    }
+    settings
 }

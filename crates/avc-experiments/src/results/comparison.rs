@@ -11,7 +11,7 @@ use crate::Error;
 use crate::delays::{self, FoundDelay};
 use avc_report::{Lines, deviation, figure, mean, write_aligned};
 
-pub(crate) const REGIONS: [&str; 5] = ["-A -V", "-A +V", "+A -V", "+A +V", "rarest cells"];
+pub(crate) const REGIONS: [&str; 5] = ["A- V-", "A- V+", "A+ V-", "A+ V+", "rarest cells"];
 
 /// One arm on one fold with one seed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -229,7 +229,7 @@ impl ComparisonReport {
             ];
             if let Some(found) = arm.difference {
                 line.push(format!("{:+.3}", found.estimate));
-                line.push(format!("{:+.3} to {:+.3}", found.low, found.high));
+                line.push(format!("[{:+.3}, {:+.3}]", found.low, found.high));
                 line.push(format!("{} of {}", found.wins, arm.runs.len()));
             }
             lines.push(line);

@@ -1,58 +1,83 @@
 //! A page that shows the video, the people and their curves.
 
+mod log;
 mod movements;
 mod server;
-
-use std::collections::VecDeque;
+mod sharing;
+mod state;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use avc_core::{Av, LabelScale};
-use avc_vision::{Frame, Image};
-use serde_json::json;
+use avc_core::LabelScale;
+use avc_vision::Frame;
+use serde_json::{Value, json};
 
 use crate::{Error, Reading};
+use log::Log;
 use movements::Movements;
-use server::Server;
+use server::{Answer, Server};
+use sharing::{Encoded, REFRESH, shared_state};
+use state::{Latest, State};
 
-const TRACE_SECONDS: f64 = 30.0;
-const TRACE_STEP: f64 = 0.05;
-const PREVIEW_PIXELS: u16 = 960;
-const SHOWN_FEATURES: usize = 50;
-/// A source that sends no frame for this long has stalled.
+/// Without a new frame for this long, the page says why.
 const STALLED: Duration = Duration::from_secs(2);
+/// A request for rows waits this long, so that a browser needs no timer. It would slow those of a hidden tab.
+const ROWS_WAIT: Duration = Duration::from_millis(500);
+const LONGEST_FAREWELL: Duration = Duration::from_secs(3);
+
+macro_rules! scripts {
+    ($($name:literal),*) => { [$((concat!("/", $name), include_str!(concat!("scripts/", $name)))),*] };
+}
+const SCRIPTS: [(&str, &str); 9] = scripts!(
+    "colours.js",
+    "curves.js",
+    "download.js",
+    "main.js",
+    "people.js",
+    "plane.js",
+    "status.js",
+    "svg.js",
+    "video.js"
+);
+
+/// Why a page gets no more frames.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// The source has no more.
+    Ended,
+    /// The user stopped the run.
+    Stopped,
+    /// The source or the engine failed, for this cause.
+    Failed(String),
+}
 
 #[derive(Debug, Default)]
 struct Shown {
-    latest: Option<Arc<(Reading, Image)>>,
-    trace: VecDeque<Moment>,
-    movements: Movements,
+    state: State,
+    log: Log,
+    hides_faces: bool,
     arrived: Option<Instant>,
-    /// Once the source has ended: why, if it failed.
-    end: Option<Option<String>>,
-    /// Whether a browser has asked for anything, and whether one has been told of the end.
+    /// Whether a frame has come whose reading is not shown yet.
+    is_working: bool,
+    end: Option<Ending>,
+    /// Whether a browser has asked for rows, and whether one has all of them and knows of the end.
     is_watched: bool,
     is_end_told: bool,
 }
 
-/// What the curves keep of a reading.
-#[derive(Clone, Debug)]
-struct Moment {
-    frame: usize,
-    time: f64,
-    group: Option<Av>,
-    /// Each one's id, arousal and valence, and whether those are held.
-    people: Vec<(u64, f32, f32, bool)>,
-}
-
 impl Shown {
-    fn status(&self) -> serde_json::Value {
+    fn status(&self) -> Value {
         let silence = self.arrived.map(|arrived| arrived.elapsed()).unwrap_or_default();
         match &self.end {
-            Some(Some(cause)) => json!({"source": "failed", "cause": cause}),
-            Some(None) => json!({"source": "ended"}),
+            Some(Ending::Failed(cause)) => json!({"source": "failed", "cause": cause}),
+            Some(Ending::Stopped) => json!({"source": "stopped"}),
+            Some(Ending::Ended) => json!({"source": "ended"}),
+            None if silence > STALLED && self.is_working => {
+                json!({"source": "slow", "seconds": silence.as_secs()})
+            }
             None if silence > STALLED => json!({"source": "stalled", "seconds": silence.as_secs()}),
+            None if self.arrived.is_none() => json!({"source": "waiting"}),
             None => json!({"source": "live"}),
         }
     }
@@ -60,19 +85,6 @@ impl Shown {
 
 fn locked(shown: &Mutex<Shown>) -> MutexGuard<'_, Shown> {
     shown.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// One answer serves all browsers for at least this long.
-const REFRESH: Duration = Duration::from_millis(50);
-/// Encoding rests this many times as long as it took, so that watching costs the estimates little.
-const REST: u32 = 6;
-
-/// The latest state, as it is sent.
-#[derive(Default)]
-struct Encoded {
-    bytes: Vec<u8>,
-    started: Option<Instant>,
-    took: Duration,
 }
 
 /// Serves the page on the loopback interface until it is dropped. Browsers ask for each picture, so
@@ -98,20 +110,14 @@ impl Page {
     /// If the port cannot be opened.
     pub fn serve(port: u16, scale: LabelScale) -> Result<Self, Error> {
         let shown = Arc::new(Mutex::new(Shown::default()));
-        let for_server = shown.clone();
-        let encoded = Mutex::new(Encoded::default());
-        let route = move |path: &str| match path {
-            "/" => Some(("text/html; charset=utf-8", include_bytes!("index.html").to_vec())),
-            "/live.js" => {
-                Some(("text/javascript; charset=utf-8", include_bytes!("live.js").to_vec()))
-            }
-            "/state" => {
-                let body = shared_state(&encoded, || state(&for_server, scale));
-                Some(("application/octet-stream", body))
-            }
-            _ => None,
+        let routes = Routes {
+            shown: shown.clone(),
+            encoded: Mutex::default(),
+            scale,
+            run: std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis(),
         };
-        let server = Server::start(port, route).map_err(|cause| Error::Port { port, cause })?;
+        let server = Server::start(port, move |path| routes.answer(path))
+            .map_err(|cause| Error::Port { port, cause })?;
         Ok(Self { server, shown })
     }
 
@@ -120,38 +126,39 @@ impl Page {
         self.server.address()
     }
 
+    /// From now on it keeps no frame's pixels, and shows 3D faces on a plain ground.
+    pub fn hide_faces(&self) {
+        locked(&self.shown).hides_faces = true;
+    }
+
     /// Takes the extractor's names of the features. If they include blendshapes, the page shows bars such
     /// as "smile" and "brow down" in place of the first 50 features.
     pub(crate) fn name_features(&self, names: &[String]) {
-        locked(&self.shown).movements = Movements::among(names);
+        locked(&self.shown).state.movements = Movements::among(names);
+    }
+
+    /// Says that a frame has come, so that a long wait is not blamed on the source.
+    pub(crate) fn expect_reading(&self) {
+        locked(&self.shown).is_working = true;
     }
 
     /// Makes this the frame that browsers get.
-    pub fn show(&self, frame: Frame, reading: Reading) {
+    pub fn show(&self, Frame { image, .. }: Frame, reading: Reading) {
         let mut shown = locked(&self.shown);
-        shown.trace.retain(|moment| (0.0..=TRACE_SECONDS).contains(&(reading.time - moment.time)));
-        if shown.trace.back().is_none_or(|last| reading.time - last.time >= TRACE_STEP) {
-            let people = reading.people.iter().map(|person| {
-                (person.id, person.estimate.arousal, person.estimate.valence, person.held)
-            });
-            shown.trace.push_back(Moment {
-                frame: reading.frame,
-                time: reading.time,
-                group: reading.group,
-                people: people.collect(),
-            });
-        }
-        shown.latest = Some(Arc::new((reading, frame.image)));
+        shown.log.add(&reading);
+        let size = [image.width(), image.height()];
+        let image = (!shown.hides_faces).then_some(image);
+        shown.state.advance(Latest { reading, size, image });
         shown.arrived = Some(Instant::now());
+        shown.is_working = false;
     }
 
-    /// Tells browsers that the source has ended, or failed for this cause. If one was watching, it waits for up to
-    /// a second until that has heard it.
-    pub fn end(&self, failure: Option<&str>) {
-        locked(&self.shown).end = Some(failure.map(str::to_owned));
+    /// Tells browsers that no more frames come. If one was watching, it waits a few seconds until that has all rows.
+    pub fn end(&self, ending: Ending) {
+        locked(&self.shown).end = Some(ending);
         let started = Instant::now();
         let is_waiting = |shown: MutexGuard<Shown>| shown.is_watched && !shown.is_end_told;
-        while started.elapsed() < Duration::from_secs(1) && is_waiting(locked(&self.shown)) {
+        while started.elapsed() < LONGEST_FAREWELL && is_waiting(locked(&self.shown)) {
             std::thread::sleep(REFRESH);
         }
         // The answer is still on its way.
@@ -161,76 +168,52 @@ impl Page {
     }
 }
 
-/// A state no older than the request. Requests that wait together share one.
-fn shared_state(encoded: &Mutex<Encoded>, encode: impl Fn() -> Vec<u8>) -> Vec<u8> {
-    let asked = Instant::now();
-    let mut encoded = encoded.lock().unwrap_or_else(PoisonError::into_inner);
-    if encoded.started.is_none_or(|started| started < asked) {
-        let pause = REFRESH.max(REST * encoded.took);
-        let rested = encoded.started.map_or(pause, |started| started.elapsed());
-        std::thread::sleep(pause.saturating_sub(rested));
-        let started = Instant::now();
-        *encoded = Encoded { bytes: encode(), started: Some(started), took: started.elapsed() };
-    }
-    encoded.bytes.clone()
+struct Routes {
+    shown: Arc<Mutex<Shown>>,
+    encoded: Mutex<Encoded>,
+    scale: LabelScale,
+    /// The milliseconds since 1970 at its start, which name its download.
+    run: u128,
 }
 
-/// A line of JSON and then a JPEG picture, so that the boxes always belong to the picture. Empty before the first frame.
-fn state(shown: &Mutex<Shown>, scale: LabelScale) -> Vec<u8> {
-    let mut shown = locked(shown);
-    shown.is_watched = true;
-    shown.is_end_told = shown.end.is_some();
-    let latest = shown.latest.clone();
-    let moments = shown.trace.clone();
-    let movements = shown.movements.clone();
-    let status = shown.status();
-    drop(shown);
-    let Some((reading, image)) = latest.as_deref() else { return Vec::new() };
-    let features: Vec<&[f32]> = reading
-        .people
-        .iter()
-        .map(|person| &person.features[..person.features.len().min(SHOWN_FEATURES)])
-        .collect();
-    let movements: Vec<_> =
-        reading.people.iter().map(|person| movements.of(&person.features)).collect();
-    let trace: Vec<_> = moments.iter().map(|moment| (moment.time, moment.group)).collect();
-    let trails: Vec<_> =
-        moments.iter().map(|moment| (moment.frame, moment.time, &moment.people)).collect();
-    let state = json!({
-        "reading": reading,
-        "status": status,
-        "features": features,
-        "movements": movements,
-        "trace": trace,
-        "trails": trails,
-        "seconds": TRACE_SECONDS,
-        "scale": scale,
-        "width": image.width(),
-    });
-    [format!("{state}\n").into_bytes(), image.preview(PREVIEW_PIXELS)].concat()
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::atomic::{AtomicU8, Ordering};
-
-    use super::*;
-
-    #[test]
-    fn many_pages_share_few_encodings() {
-        let encoded = Mutex::new(Encoded::default());
-        let encodings = AtomicU8::new(0);
-        let together = std::sync::Barrier::new(40);
-        std::thread::scope(|scope| {
-            for _ in 0..40 {
-                scope.spawn(|| {
-                    together.wait();
-                    shared_state(&encoded, || vec![encodings.fetch_add(1, Ordering::Relaxed)])
-                });
+impl Routes {
+    fn answer(&self, path: &str) -> Option<Answer> {
+        if let Some((_, script)) = SCRIPTS.iter().find(|(name, _)| *name == path) {
+            return Some(("text/javascript; charset=utf-8", script.as_bytes().to_vec()));
+        }
+        match path {
+            "/" => Some(("text/html; charset=utf-8", include_bytes!("index.html").to_vec())),
+            "/state" => {
+                Some(("application/octet-stream", shared_state(&self.encoded, || self.state())))
             }
-        });
-        let count = encodings.load(Ordering::Relaxed);
-        assert!(count < 10, "{count}");
-        assert_eq!(shared_state(&encoded, || vec![99]), [99]);
+            _ => Some(("application/json", self.rows(path.strip_prefix("/rows/")?.parse().ok()?))),
+        }
+    }
+
+    fn state(&self) -> Vec<u8> {
+        let shown = locked(&self.shown);
+        let (state, status) = (shown.state.clone(), shown.status());
+        drop(shown);
+        state.encode(status, self.scale)
+    }
+
+    /// The download's text after its first `known` letters.
+    fn rows(&self, known: usize) -> Vec<u8> {
+        locked(&self.shown).is_watched = true;
+        let asked = Instant::now();
+        let is_quiet = |shown: MutexGuard<Shown>| {
+            shown.end.is_none() && shown.log.after(known).len() < 1 << 16
+        };
+        while known > 0 && asked.elapsed() < ROWS_WAIT && is_quiet(locked(&self.shown)) {
+            std::thread::sleep(REFRESH);
+        }
+        let mut shown = locked(&self.shown);
+        let text = shown.log.after(known).to_owned();
+        let is_last = shown.end.is_some() && shown.log.after(known + text.len()).is_empty();
+        shown.is_end_told |= is_last;
+        let end = is_last.then(|| shown.status());
+        json!({"run": self.run, "text": text, "isFull": shown.log.is_full(), "end": end})
+            .to_string()
+            .into_bytes()
     }
 }

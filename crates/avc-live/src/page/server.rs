@@ -22,7 +22,7 @@ X-Content-Type-Options: nosniff\r\n\
     Connection: close\r\n";
 
 /// A content type and a body.
-type Answer = (&'static str, Vec<u8>);
+pub(super) type Answer = (&'static str, Vec<u8>);
 
 #[derive(Debug)]
 pub(super) struct Server {

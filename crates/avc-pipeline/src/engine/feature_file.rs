@@ -105,6 +105,9 @@ impl Engine {
 /// What is no feature file may be a recording in a format that we do not know.
 fn with_formats(problem: avc_features::Error) -> avc_features::Error {
     let path = problem.path();
+    if let Some(advice) = Media::advice_for(path) {
+        return avc_features::Error::new(problem.kind(), path, advice);
+    }
     let cause = match problem.kind() {
         ErrorKind::Format if Media::is_unknown(path) => "it is in no format that is read",
         ErrorKind::NoUsableFrames if path.is_dir() => {

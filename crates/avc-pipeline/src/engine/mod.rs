@@ -210,7 +210,7 @@ impl Engine {
 
     fn warn_of_idle_fps(&self, input: &Path, own: Option<f64>, observer: Observer) {
         if let Some((own, given)) = own.zip(self.settings.fps)
-            && own != given
+            && (own - given).abs() > 1e-3 * given
         {
             let path = input.display();
             warn(

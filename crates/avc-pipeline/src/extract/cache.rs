@@ -9,7 +9,7 @@ use avc_jobs::{
     FileError, Message, Observer, Output, Outputs, Shard, collecting_warnings, read_json,
     side_by_side, write_json,
 };
-use avc_vision::Recording;
+use avc_vision::{Media, Recording};
 use serde::{Deserialize, Serialize};
 
 use super::inputs::Inputs;
@@ -182,7 +182,7 @@ fn variant(extraction: &Extraction, media: &Path) -> String {
     }
     if faces.everyone {
         variant += &format!("everyone of {people} at {fps};");
-    } else if people > 0 || (fps > 0.0 && !is_video(media)) {
+    } else if people > 0 || (fps > 0.0 && (!is_video(media) || Media::is_bare_stream(media))) {
         variant += &format!("one of {people} at {fps};");
     }
     if let Some(topic) = &faces.topic {

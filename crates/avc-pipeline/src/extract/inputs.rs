@@ -7,6 +7,7 @@ use avc_datasets::{Entry, Layout, Listing, Pick, Schema};
 use avc_jobs::{FileError, Message, Observer, message, setting, warn};
 
 use super::Extraction;
+use crate::marks::MarksTable;
 use crate::{Error, recordings};
 
 #[derive(Clone)]
@@ -54,9 +55,9 @@ impl Inputs {
         let listing = match &extraction.labels {
             Some(table) => {
                 let recordings = find(true)?;
-
+                let marks = MarksTable::named(table, &recordings, &extraction.faces)?;
                 Some(Listing::of_ratings(
-                    table,
+                    marks.as_ref().map_or(table, |marks| &marks.path),
                     root,
                     &recordings,
                     options,

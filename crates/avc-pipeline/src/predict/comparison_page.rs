@@ -1,7 +1,7 @@
 //! The opening of a report that compares conditions: the answer, its figures and its table.
 
 use avc_core::{Av, Dimension};
-use avc_metrics::Interval;
+
 use avc_report::{Figure, Lines, Page, mean_curves, quartiles, subject_lines};
 
 use super::compare::{Comparison, Factor, Subjects, means_of};
@@ -96,9 +96,9 @@ fn curves(
     };
     let mut levels = Vec::new();
     for (level, name) in factor.levels.iter().enumerate() {
-        let mean_at =
-            |&time: &f64| Interval::of_mean(subjects.iter().map(|own| value_at(&own[level], time)));
-        levels.push((name.as_str(), times.iter().map(mean_at).collect()));
+        let values_at =
+            |&time: &f64| Vec::from_iter(subjects.iter().map(|own| value_at(&own[level], time)));
+        levels.push((name.as_str(), times.iter().map(values_at).collect()));
     }
     Some(mean_curves(&format!("Mean {dimension} over time"), axis, &times, &levels))
 }

@@ -32,6 +32,11 @@ pub(super) struct Finished {
     /// The name of each person in the annotated video.
     #[serde(default)]
     subjects: Vec<Option<String>>,
+    /// Whether the annotated video shows 3D faces in place of the picture.
+    #[serde(default)]
+    hides_faces: bool,
+    #[serde(default)]
+    picture_size: Option<[u32; 2]>,
 }
 
 impl Finished {
@@ -84,6 +89,8 @@ pub(super) fn write(task: &Task, engine: &Engine, estimates: &Estimates) -> Resu
         pooled: estimates.pooled.clone(),
         pictures: estimates.pictures.clone(),
         subjects: subjects_in(task, estimates),
+        hides_faces: task.hides_faces,
+        picture_size: estimates.frames.size,
     };
     Ok(write_json(record, &finished)?)
 }
@@ -99,11 +106,17 @@ pub(super) fn read(
     // Version 1 followed one face, and streamed, in other ways than today.
     let is_outdated = record.is_version_1() && !engine.predicts_everyone_offline();
     let is_whole = task.outputs().map(Output::path).all(|path| record.lists(path));
-    if is_outdated || !is_whole || record.events != pooled_events(task, engine) {
+    let is_drawn_otherwise = task.annotated.is_some() && record.hides_faces != task.hides_faces;
+    if is_outdated
+        || !is_whole
+        || is_drawn_otherwise
+        || record.events != pooled_events(task, engine)
+    {
         return Ok(None);
     }
 
-    let table = Estimates::read_table(table.path(), &task.input, engine.extra_names())?;
+    let mut table = Estimates::read_table(table.path(), &task.input, engine.extra_names())?;
+    table.frames.size = record.picture_size;
     let Finished { warnings, pooled, pictures, subjects, .. } = record;
     let estimates = Estimates { warnings, pooled, pictures, ..table };
     if task.annotated.is_some() && subjects != subjects_in(task, &estimates) {

@@ -18,7 +18,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use avc_jobs::{
-    FileError, Message, Observer, Output, Shard, message, set, setting, side_by_side, warn,
+    FileError, Message, Observer, Output, Shard, collecting_warnings, given, message, set, setting,
+    side_by_side, warn, warn_of_idle,
 };
 use avc_vision::Media;
 use serde::{Deserialize, Serialize};
@@ -63,6 +64,8 @@ pub struct PredictionJob {
     pub baseline: Option<String>,
     /// A copy of the video with each person's box, number and values, or a folder for those of several.
     pub annotate: Option<PathBuf>,
+    /// That copy shows 3D faces on a plain ground, and has no pixel and no sound of the recording.
+    pub hide_faces: bool,
     /// One HTML page with each person's curves.
     pub report: Option<PathBuf>,
     /// Says that all the videos show the person of the engine's `neutral`.
@@ -90,6 +93,25 @@ impl PredictionJob {
             // A slip in its name must not cost a download.
             std::fs::metadata(first).map_err(FileError::at(first))?;
         }
+        let idle = given([("hide_faces", self.hide_faces && self.annotate.is_none())]);
+        warn_of_idle(observer, idle, message!("without {}", setting("annotate")));
+        let ((engine, mut plan), warnings) = collecting_warnings(observer, |observer| {
+            self.prepare(model, inputs, is_several, observer)
+        })?;
+        plan.warnings = warnings;
+        let (done, failures) = self.do_tasks(&engine, &plan, observer)?;
+        results::write(self, &engine, &mut plan, inputs, done, failures, observer)
+    }
+
+    /// Loads the engine, finds the recordings, reads the study's tables and claims the outputs.
+    fn prepare(
+        &self,
+        model: &Path,
+        inputs: &[PathBuf],
+        is_several: bool,
+        observer: Observer,
+    ) -> Result<(Engine, Plan), Error> {
+        let first = &inputs[0];
         let mut builder = Engine::builder(model).settings(self.engine.clone());
         if !is_several && Media::at(first)?.is_none() {
             builder = builder.for_features();
@@ -105,9 +127,8 @@ impl PredictionJob {
             (root.to_owned(), with_ids(root, vec![first.clone()]))
         };
         let study = Study::read(self, &root, &recordings, observer)?;
-        let mut plan = Plan::claim(self, &engine, inputs, is_several, &root, recordings, study)?;
-        let (done, failures) = self.do_tasks(&engine, &plan, observer)?;
-        results::write(self, &engine, &mut plan, inputs, done, failures, observer)
+        let plan = Plan::claim(self, &engine, inputs, is_several, &root, recordings, study)?;
+        Ok((engine, plan))
     }
 
     /// What can be refused before any network is loaded.

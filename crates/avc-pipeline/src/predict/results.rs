@@ -66,7 +66,7 @@ impl fmt::Display for PredictedFiles {
             for (number, PredictedPerson { subject, usable_frames, mean }) in
                 people.iter().enumerate()
             {
-                let Av { arousal, valence } = mean;
+                let Av { arousal, valence } = mean.map(|value| avc_core::rounded(value, 3));
                 let name = subject.as_ref().map_or(String::new(), |name| format!(" ({name})"));
                 writeln!(
                     f,
@@ -182,22 +182,29 @@ pub(super) fn write(
             comparison_page::add(&mut page, factor, &subjects, &comparisons);
         }
     }
+    warnings.append(&mut plan.warnings);
+    warnings.extend(results.iter().flat_map(|result| result.warnings.clone()));
+    let private = private_paths(job, engine, inputs, &plan.study);
+    let shareable = |messages: Vec<Message>| {
+        Vec::from_iter(messages.iter().map(|own| own.without_folders_of(&private)))
+    };
+    let left_out = shareable(failed);
+    for cause in &left_out {
+        page.warning(&format!("Left out: {cause}"));
+    }
+    page.paragraphs(
+        "Warnings",
+        &Vec::from_iter(shareable(warnings).iter().map(Message::to_string)),
+    );
     page::add_notes(&mut page, job.baseline.as_deref(), model);
     let mut files = Vec::new();
     for result in results {
         if let Some(section) = result.section {
             section.add_to(&mut page, &result.rows);
         }
-        warnings.extend(result.warnings);
         files.push(result.file);
     }
-    let shareable = |messages: Vec<Message>| {
-        Vec::from_iter(messages.iter().map(|own| own.without_folders_of(inputs)))
-    };
-    let (warnings, left_out) = (shareable(warnings), shareable(failed));
     if let Some(out) = &plan.report {
-        page.paragraphs("Warnings", &Vec::from_iter(warnings.iter().map(Message::to_string)));
-        page.paragraphs("Left out", &Vec::from_iter(left_out.iter().map(Message::to_string)));
         page.write_claimed(
             out,
             &folder_of_parts(out.path(), job, inputs),
@@ -206,6 +213,22 @@ pub(super) fn write(
         )?;
     }
     Ok(PredictedFiles { model, files, left_out, comparisons })
+}
+
+/// What a warning may name, and whose folders a report must not show.
+fn private_paths(
+    job: &PredictionJob,
+    engine: &Engine,
+    inputs: &[PathBuf],
+    study: &Study,
+) -> Vec<PathBuf> {
+    let mut paths = inputs.to_vec();
+    paths.extend(
+        [&job.events, &job.engine.neutral, &job.engine.pose].into_iter().flatten().cloned(),
+    );
+    paths.extend(engine.model().file().map(PathBuf::from));
+    paths.extend(study.events.iter().flat_map(|events| events.sources.clone()));
+    paths
 }
 
 /// The folder for a report's figures and tables has the page's name, unless that is taken by the job's other files.

@@ -12,6 +12,7 @@ use super::compare::Factor;
 use super::summary::is_named;
 use crate::Error;
 use crate::error::neutral_is_one_persons;
+use crate::marks::MarksTable;
 
 #[derive(Default)]
 pub(super) struct Study {
@@ -73,6 +74,11 @@ impl Study {
         let idle = given([("offset", job.offset.is_some() && path.is_none())]);
         warn_of_idle(observer, idle, message!("without {}", setting("events")));
 
+        let marks = path
+            .map(|name| MarksTable::named(name, recordings, &job.engine.faces))
+            .transpose()?
+            .flatten();
+        let path = marks.as_ref().map(|marks| marks.path.as_path()).or(path);
         let everyone = job.engine.faces.everyone;
         let events = path
             .map(|path| Events::read(path, root, recordings, everyone, job.offset))

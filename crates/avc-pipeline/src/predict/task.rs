@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use avc_datasets::StudyEvent;
-use avc_jobs::{Job, JobFolder, Observer, Output, Outputs, Shard};
-use avc_vision::{Mark, Media};
+use avc_jobs::{Job, JobFolder, Message, Observer, Output, Outputs, Shard};
+use avc_vision::{Annotation, Mark, Media};
 
 use super::PredictionJob;
 use super::finished::{self, Finished};
@@ -23,6 +23,7 @@ pub(super) struct Task {
     pub(super) events: Vec<StudyEvent>,
     pub(super) table: Option<Output>,
     pub(super) annotated: Option<Output>,
+    pub(super) hides_faces: bool,
     /// Where it is recorded as [`Finished`], in a folder that resumes.
     pub(super) record: Option<PathBuf>,
 }
@@ -33,6 +34,8 @@ pub(super) struct Plan {
     pub(super) summary: Option<Output>,
     pub(super) report: Option<Output>,
     pub(super) study: Study,
+    /// Those that were heard before the first recording was read.
+    pub(super) warnings: Vec<Message>,
     /// For the report's figures and tables, whose names are not known yet.
     pub(super) outputs: Outputs,
     _folder: Option<JobFolder>,
@@ -60,8 +63,11 @@ impl Plan {
 
         let mut tasks = Vec::new();
         for (id, input) in recordings {
-            let record = folder
-                .map(|folder| folder.join("finished").join(kept_name(&input, root, "") + ".json"));
+            let own_rate = job.engine.fps.filter(|_| Media::is_bare_stream(&input));
+            let variant = own_rate.map_or(String::new(), |fps| format!("at {fps}"));
+            let record = folder.map(|folder| {
+                folder.join("finished").join(kept_name(&input, root, &variant) + ".json")
+            });
             let earlier = record.as_deref().and_then(Finished::read);
             was_unmarked |= earlier.as_ref().is_some_and(Finished::is_version_1);
             let mut claim = |named: &Option<PathBuf>, extension: &str| {
@@ -77,6 +83,7 @@ impl Plan {
             tasks.push(Task {
                 table: claim(&job.out, "csv")?,
                 annotated: claim(&job.annotate, "mp4")?,
+                hides_faces: job.hide_faces,
                 events: events.next().unwrap_or_default(),
                 name: name_below(root, &input),
                 record,
@@ -97,7 +104,16 @@ impl Plan {
             }
             None => None,
         };
-        Ok(Self { is_several, tasks, summary, report, study, outputs, _folder: folder })
+        Ok(Self {
+            is_several,
+            tasks,
+            summary,
+            report,
+            study,
+            warnings: Vec::new(),
+            outputs,
+            _folder: folder,
+        })
     }
 
     /// If the one input is what failed, the earlier results are of another file than it is now.
@@ -162,9 +178,13 @@ impl Task {
         if let Some(annotated) = &self.annotated {
             let video = job.engine.faces.media_at(&self.input)?;
             let who = WhoIsWho::of(&estimates, &self.events);
-            annotated.write(|path| {
-                avc_vision::annotate(&video, path, |frame| marks_at(&estimates, &who, frame))
-            })?;
+            let finder = &engine.faces()?.finder;
+            let copy = Annotation {
+                video: &video,
+                fps: job.engine.fps,
+                hides_faces: job.hide_faces.then_some(finder),
+            };
+            annotated.write(|path| copy.write(path, |frame| marks_at(&estimates, &who, frame)))?;
         }
         finished::write(self, engine, &estimates)?;
         Ok(estimates)

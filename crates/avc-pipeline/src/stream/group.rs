@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use avc_models::{Model, Neutral, NeutralFace, Streaming};
-use avc_vision::{Bounds, Posture, TrackedFace, Unreadable};
+use avc_vision::{Avatar, Bounds, Posture, TrackedFace, Unreadable};
 
 use super::Person;
+use super::stretch::{Stretch, StretchEstimate};
 use crate::Error;
 use crate::error::neutral_is_one_persons;
 
@@ -20,6 +21,7 @@ pub(super) struct Sighting {
     pub(super) detection_score: f32,
     pub(super) posture: Posture,
     pub(super) extras: Vec<f32>,
+    pub(super) avatar: Option<Avatar>,
     head_angle: f32,
     features: Result<Vec<f32>, Unreadable>,
 }
@@ -32,6 +34,7 @@ impl Sighting {
             detection_score: tracked.face.detection_score(),
             posture: Posture::of(&tracked.face),
             extras: tracked.extras,
+            avatar: Some(Avatar::of(&tracked.face)),
             head_angle: tracked.head_angle,
             features: tracked.features.map(|features| features.values),
         })
@@ -76,11 +79,13 @@ impl Member {
                 face_size,
                 calibrating,
                 features,
+                avatar: sighting.avatar.clone(),
             };
             self.latest = Some((person, time));
         } else if let Some((person, _)) = &mut self.latest {
             person.reason = Some(sighting.reason());
             person.bounds = bounds;
+            person.avatar.clone_from(&sighting.avatar);
             person.head_angle = head_angle;
             person.detection_score = detection_score;
             person.face_size = face_size;
@@ -95,11 +100,17 @@ pub(super) struct Group {
     hold: f64,
     neutral: Option<Neutral>,
     members: BTreeMap<u64, Member>,
+    /// Once a stretch has been begun.
+    stretch: Option<Stretch>,
 }
 
 impl Group {
     pub(super) fn new(model: Arc<Model>, hold: Option<f64>, neutral: Option<Neutral>) -> Self {
-        Self { model, hold: hold.unwrap_or(HOLD), neutral, members: BTreeMap::new() }
+        Self { model, hold: hold.unwrap_or(HOLD), neutral, members: BTreeMap::new(), stretch: None }
+    }
+
+    pub(super) fn next_stretch(&mut self) -> Result<Vec<StretchEstimate>, Error> {
+        self.stretch.replace(Stretch::default()).unwrap_or_default().estimates(&self.model)
     }
 
     pub(super) fn new_member(&self) -> Result<Member, Error> {
@@ -140,6 +151,11 @@ impl Group {
                 // A frame that was seen without their face is a gap. Unmentioned, it would pass for a dropped one.
                 None => _ = member.streaming.push(time, &no_face, None)?,
             }
+            if let Some(stretch) = &mut self.stretch
+                && let Some((person, _)) = member.latest.as_ref().filter(|(person, _)| !person.held)
+            {
+                stretch.add(&self.model, time, person, member.neutral.as_ref());
+            }
         }
         let present = self.members.values().filter_map(|member| member.latest.as_ref());
         Ok(present.map(|(person, _)| person.clone()).collect())
@@ -158,6 +174,7 @@ mod tests {
             detection_score: 0.9,
             posture: Posture::default(),
             extras: Vec::new(),
+            avatar: None,
             features: features.map(|value| vec![value; 50]).ok_or(Unreadable::TurnedAway),
         }
     }

@@ -2,6 +2,7 @@
 
 mod group;
 mod reading;
+mod stretch;
 mod timing;
 
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use crate::error::no_extractor;
 use crate::{Error, Observation};
 use group::{Group, Sighting};
 pub use reading::{Person, Reading, UnreadFace};
+pub use stretch::StretchEstimate;
 pub use timing::StageTimes;
 use timing::Totals;
 
@@ -73,7 +75,12 @@ impl Pipeline {
         let unread = sightings
             .iter()
             .filter(|seen| !has_estimate(seen.id))
-            .map(|seen| UnreadFace { id: seen.id, reason: seen.reason(), bounds: seen.bounds })
+            .map(|seen| UnreadFace {
+                id: seen.id,
+                reason: seen.reason(),
+                bounds: seen.bounds,
+                detection_score: seen.detection_score,
+            })
             .collect();
         let group = (!people.is_empty())
             .then(|| Av::mean_of_each(people.iter().map(|person| person.estimate)));
@@ -86,6 +93,14 @@ impl Pipeline {
             unread,
             model: self.built_in,
         })
+    }
+
+    /// Ends a stretch of an interaction, gives each person's estimate for it, and begins the next. The first call only begins one.
+    ///
+    /// # Errors
+    /// If a model that pools frames fails on them.
+    pub fn next_stretch(&mut self) -> Result<Vec<StretchEstimate>, Error> {
+        self.group.next_stretch()
     }
 
     /// The mean time of each stage so far.

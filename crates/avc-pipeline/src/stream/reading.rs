@@ -1,5 +1,5 @@
 use avc_core::Av;
-use avc_vision::{Bounds, Unreadable};
+use avc_vision::{Avatar, Bounds, Unreadable};
 use serde::Serialize;
 
 /// The people in one frame.
@@ -10,7 +10,7 @@ pub struct Reading {
     pub frame: usize,
     /// The frame's time in seconds.
     pub time: f64,
-    /// In a ROS bag, the message's own time in seconds.
+    /// From ROS, the message's own time in seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stamp: Option<f64>,
     /// Everyone with a present or a held estimate, by rising id.
@@ -49,6 +49,9 @@ pub struct Person {
     /// The features of the estimate's frame.
     #[serde(skip)]
     pub features: Vec<f32>,
+    /// Their expression and pose when they were last seen, on the mean face.
+    #[serde(skip)]
+    pub avatar: Option<Avatar>,
 }
 
 /// A face in view that has no estimate, not even a held one.
@@ -61,4 +64,6 @@ pub struct UnreadFace {
     pub reason: Unreadable,
     /// Where it is.
     pub bounds: Bounds,
+    /// How surely it was detected, in 0..1.
+    pub detection_score: f32,
 }

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use avc_core::Av;
+use avc_core::{Av, rounded};
 use image::{RgbImage, imageops};
 
 use super::{colour_of, fill, label};
 use crate::input::Encoder;
-use crate::{Bounds, Error, Excerpt, Media, Video};
+use crate::{Avatar, Bounds, Error, Excerpt, FaceFinder, Media, Tracker, Video};
 
 /// What is drawn for one person in one frame.
 #[derive(Clone, Debug)]
@@ -22,29 +22,46 @@ pub struct Mark {
     pub estimate: Av,
 }
 
-/// Writes a copy of the video with each frame's marks. It keeps the frames' times and the sound.
-///
-/// # Errors
-/// If the name is refused, the video cannot be read or has no frames, or the copy cannot be written.
-pub fn annotate(
-    video: &Media,
-    out: &Path,
-    marks_of: impl Fn(usize) -> Vec<Mark>,
-) -> Result<(), Error> {
-    let mut frames = Video::of_media(video, Excerpt::default())?;
-    let Some(first) = frames.next() else {
-        return Err(Error::media(video.name(), "it has no frames"));
-    };
-    let first = first?;
-    let mut encoder = Encoder::start(&first, video, frames.first_frame_delay(), out)?;
-    for frame in [Ok(first)].into_iter().chain(frames) {
-        let mut frame = frame?;
-        for mark in marks_of(frame.index) {
-            draw(&mut frame.image.0, mark);
+/// A copy of a video that is to be written. It keeps the frames' times and the sound.
+#[derive(Clone, Copy, Debug)]
+pub struct Annotation<'a> {
+    /// The original.
+    pub video: &'a Media,
+    /// Its rate, if it states none.
+    pub fps: Option<f64>,
+    /// With this, the copy has no pixel and no sound of the original. It shows an [`Avatar`] of each face that this finds.
+    pub hides_faces: Option<&'a FaceFinder>,
+}
+
+impl Annotation<'_> {
+    /// Writes it, with each frame's marks.
+    ///
+    /// # Errors
+    /// If the name is refused, the video cannot be read or has no frames, or the copy cannot be written.
+    pub fn write(self, out: &Path, marks_of: impl Fn(usize) -> Vec<Mark>) -> Result<(), Error> {
+        let mut frames = Video::of_media(self.video, self.fps, Excerpt::default())?;
+        let Some(first) = frames.next() else {
+            return Err(Error::media(self.video.name(), "it has no frames"));
+        };
+        let first = first?;
+        let has_sound = self.hides_faces.is_none();
+        let mut encoder =
+            Encoder::start(&first, self.video, has_sound, frames.first_frame_delay(), out)?;
+        let mut tracker = self.hides_faces.map(Tracker::new);
+        for frame in [Ok(first)].into_iter().chain(frames) {
+            let mut frame = frame?;
+            if let Some(tracker) = &mut tracker {
+                let faces = tracker.push(frame.time, &frame.image)?;
+                let avatars = Vec::from_iter(faces.iter().map(|(_, face)| Avatar::of(face)));
+                frame.image = Avatar::scene([frame.image.width(), frame.image.height()], &avatars);
+            }
+            for mark in marks_of(frame.index) {
+                draw(&mut frame.image.0, mark);
+            }
+            encoder.push(frame)?;
         }
-        encoder.push(frame)?;
+        encoder.finish()
     }
-    encoder.finish()
 }
 
 /// The number and the name stand above the box, and the values below it.
@@ -75,7 +92,7 @@ fn draw(image: &mut RgbImage, Mark { person, subject, bounds, estimate }: Mark) 
     let lines = [("A", estimate.arousal, values_top), ("V", estimate.valence, values_top + row)];
     for (letter, value, y) in lines {
         if value.is_finite() {
-            place(label(&format!("{letter} {value:+.2}"), text_height, colour), y);
+            place(label(&format!("{letter} {:+.2}", rounded(value, 2)), text_height, colour), y);
         }
     }
 }

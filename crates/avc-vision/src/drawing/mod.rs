@@ -1,12 +1,14 @@
 //! People's numbers and values, drawn on pictures.
 
 mod annotation;
+mod avatar;
 mod contact_sheet;
 
 use image::{Rgb, RgbImage};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
-pub use annotation::{Mark, annotate};
+pub use annotation::{Annotation, Mark};
+pub use avatar::Avatar;
 pub(crate) use contact_sheet::{Portrait, contact_sheet};
 
 /// Okabe and Ito's colours, which the colour-blind can tell apart.

@@ -64,11 +64,7 @@ impl Face {
 
     /// Degrees that the face is turned towards the picture's right, raised, and tilted clockwise in the picture.
     pub fn yaw_pitch_roll(&self) -> [f32; 3] {
-        let rotation = self.rotation();
-        let yaw = (-rotation[0][2]).atan2(rotation[2][2]);
-        let pitch = rotation[1][2].clamp(-1.0, 1.0).asin();
-        let roll = rotation[1][0].atan2(rotation[1][1]);
-        [yaw, pitch, roll].map(f32::to_degrees)
+        pose::yaw_pitch_roll(self.rotation())
     }
 
     /// Radians by which the line through the eyes is turned clockwise.

@@ -12,7 +12,7 @@ pub(crate) static BUILT_IN_MODEL: LazyLock<Array2<f32>> = LazyLock::new(|| {
 });
 
 /// Landmarks that expression hardly moves: the nose's ridge, forehead, eye corners, cheekbones and temples.
-const STEADY: [usize; 25] = [
+pub(crate) const STEADY: [usize; 25] = [
     4, 6, 10, 33, 54, 67, 117, 119, 121, 127, 133, 143, 168, 198, 263, 284, 297, 346, 348, 350,
     356, 362, 372, 420, 197,
 ];
@@ -60,6 +60,13 @@ pub(crate) fn rotation(face: ArrayView2<'_, f32>, frontal: ArrayView2<'_, f32>) 
         });
     }
     matrix
+}
+
+pub(crate) fn yaw_pitch_roll(rotation: [[f32; 3]; 3]) -> [f32; 3] {
+    let yaw = (-rotation[0][2]).atan2(rotation[2][2]);
+    let pitch = rotation[1][2].clamp(-1.0, 1.0).asin();
+    let roll = rotation[1][0].atan2(rotation[1][1]);
+    [yaw, pitch, roll].map(f32::to_degrees)
 }
 
 /// The landmarks without position, size and rotation.

@@ -6,7 +6,8 @@ use std::sync::mpsc::sync_channel;
 use avc_features::limits;
 use avc_jobs::{Cancel, Observer, message, warn};
 
-use super::{Excerpt, Image, Media, Video};
+use super::ros::RosBag;
+use super::{Excerpt, Frame, Image, Media, Video};
 use crate::Error;
 
 /// When each frame of a recording is, and where it came from.
@@ -18,10 +19,12 @@ pub struct Frames {
     pub times: Option<Vec<f64>>,
     /// Each frame's file name, if they are images. It is empty for a missing frame.
     pub images: Option<Vec<String>>,
-    /// The messages' own time at the time 0, if they are from a ROS bag.
-    pub first_stamp: Option<f64>,
+    /// Each message's own time, if they are from a ROS bag.
+    pub stamps: Option<Vec<f64>>,
     /// Each frame's number in the whole recording, if these are an [`Excerpt`] of it.
     pub numbers: Option<Vec<usize>>,
+    /// The first picture's width and height.
+    pub size: Option<[u32; 2]>,
 }
 
 impl Frames {
@@ -49,40 +52,89 @@ impl Frames {
             count: numbers.len(),
             times: Some(numbers.iter().map(|&frame| times[frame]).collect()),
             images: self.images.map(names_at),
-            first_stamp: self.first_stamp,
+            stamps: self.stamps.map(|stamps| numbers.iter().map(|&frame| stamps[frame]).collect()),
             numbers: Some(numbers),
+            size: self.size,
         })
     }
 }
 
 impl Media {
-    /// Decodes it, and gives `visit` each picture of the excerpt with its place and its time. `image_fps` makes images the frames
-    /// of one recording; without it they have no times. The observer hears of damage that leaves the rest readable.
+    /// Decodes it, and gives `visit` each picture of the excerpt with its place and its time. `fps` makes images the frames
+    /// of one recording, and is the rate of a video that states none. The observer hears of damage that leaves the rest readable.
     ///
     /// # Errors
     /// If it cannot be read or is past the limits of a track, if `visit` fails, or if it is cancelled.
     pub fn for_each_picture<E: From<Error>>(
         &self,
-        image_fps: Option<f64>,
+        fps: Option<f64>,
         excerpt: Excerpt,
         cancel: &Cancel,
         observer: Observer,
         mut visit: impl FnMut(usize, Option<f64>, &Image) -> Result<(), E>,
     ) -> Result<Frames, E> {
-        let mut visit = |frame: usize, time, image: &Image| {
+        let mut size = None;
+        let visit = |frame: usize, time, image: &Image| {
+            size.get_or_insert([image.width(), image.height()]);
             if cancel.is_cancelled() {
                 return Err(Error::Cancelled.into());
             }
             limits::check_spread(self.name(), frame + 1, frame + 1, 1).map_err(Error::from)?;
             visit(frame, time, image)
         };
-        if let Self::Images(paths) = self {
-            return self.for_each_image(paths, image_fps, excerpt, observer, visit);
+        let frames = match self {
+            Self::Images(paths) => self.for_each_image(paths, fps, excerpt, observer, visit),
+            Self::RosBag { files, topic } => self.for_each_message(
+                RosBag::open(files, topic.as_deref(), false)?,
+                excerpt,
+                observer,
+                visit,
+            ),
+            Self::Video(_) => self.for_each_frame(fps, excerpt, observer, visit),
+        }?;
+        Ok(Frames { size, ..frames })
+    }
+
+    fn for_each_message<E: From<Error>>(
+        &self,
+        mut ros_bag: RosBag,
+        excerpt: Excerpt,
+        observer: Observer,
+        mut visit: impl FnMut(usize, Option<f64>, &Image) -> Result<(), E>,
+    ) -> Result<Frames, E> {
+        let all = Frames {
+            count: ros_bag.timeline.times.len(),
+            times: Some(ros_bag.timeline.times.clone()),
+            stamps: Some(ros_bag.timeline.stamps.clone()),
+            ..Frames::default()
+        };
+        let frames = all.within(excerpt, self.name())?;
+        ros_bag.wanted.clone_from(&frames.numbers);
+        for frame in &mut ros_bag {
+            let Frame { index, time, image, .. } = frame?;
+            let place = frames
+                .numbers
+                .as_ref()
+                .map_or(index, |all| all.partition_point(|&own| own < index));
+            visit(place, Some(time), &image)?;
         }
-        let mut video = Video::of_media(self, excerpt)?;
+        if let Some(warning) = ros_bag.take_warning() {
+            warn(observer, warning);
+        }
+        Ok(frames)
+    }
+
+    fn for_each_frame<E: From<Error>>(
+        &self,
+        fps: Option<f64>,
+        excerpt: Excerpt,
+        observer: Observer,
+        mut visit: impl FnMut(usize, Option<f64>, &Image) -> Result<(), E>,
+    ) -> Result<Frames, E> {
+        let mut video = Video::of_media(self, fps, excerpt)?;
         let mut times = Vec::new();
         let mut numbers = Vec::new();
-        let mut first_stamp = None;
+
         // The next frame is read while this one is visited.
         let (sender, frames) = sync_channel(0);
         let reader = &mut video;
@@ -90,7 +142,7 @@ impl Media {
             scope.spawn(move || reader.try_for_each(|frame| sender.send(frame)).is_ok());
             for frame in frames {
                 let frame = frame?;
-                first_stamp = first_stamp.or(frame.stamp);
+
                 if excerpt.ends_before(frame.time) {
                     break;
                 }
@@ -110,7 +162,7 @@ impl Media {
             return Err(Error::media(self.name(), Excerpt::takes_nothing()).into());
         }
         let numbers = (!excerpt.is_whole()).then_some(numbers);
-        Ok(Frames { count: times.len(), times: Some(times), images: None, first_stamp, numbers })
+        Ok(Frames { count: times.len(), times: Some(times), numbers, ..Frames::default() })
     }
 
     fn for_each_image<E: From<Error>>(
@@ -166,6 +218,6 @@ impl Media {
 
     /// The time of a video's first frame.
     pub(crate) fn first_time(&self) -> Option<f64> {
-        Some(Video::of_media(self, Excerpt::default()).ok()?.next()?.ok()?.time)
+        Some(Video::of_media(self, None, Excerpt::default()).ok()?.next()?.ok()?.time)
     }
 }

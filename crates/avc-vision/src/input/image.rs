@@ -75,6 +75,11 @@ impl Image {
             }
             image = layers.into();
         }
+        if image.color().bytes_per_pixel() == 2 * image.color().channel_count() {
+            let wide = image.into_rgb16();
+            let narrowed = Self::from_rgb(wide.width(), wide.height(), in_eight_bits(&wide));
+            return narrowed.ok_or_else(|| "it has no pixels".into());
+        }
         Ok(Self(image.into_rgb8()))
     }
 
@@ -115,6 +120,16 @@ impl Image {
         _ = small.write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, 80));
         jpeg
     }
+}
+
+/// Many sensors fill only the low 10 or 12 of 16 bits, and nothing says how many. Where the upper two are unused, the
+/// brightest thousandth of the values becomes white.
+pub(super) fn in_eight_bits(values: &[u16]) -> Vec<u8> {
+    let mut sorted = values.to_vec();
+    let (_, &mut bright, _) = sorted.select_nth_unstable(values.len() - 1 - values.len() / 1000);
+    let white = if bright >= 1 << 14 { u16::MAX } else { bright.max(255) };
+    let gain = 255.0 / f32::from(white);
+    values.iter().map(|&value| (f32::from(value) * gain + 0.5) as u8).collect()
 }
 
 /// The decoder would paint what is missing grey. The headers are skipped, since a thumbnail in them has an end of its own.

@@ -5,6 +5,7 @@ mod excerpt;
 mod frames;
 mod image;
 mod numbering;
+mod ros;
 mod video;
 
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ pub(crate) use crop::{Edge, Region};
 pub use excerpt::Excerpt;
 pub use frames::Frames;
 pub use image::Image;
+pub use ros::{MarkedStretch, RosHeader, RosImage, RosMark, RosMessage, marked_stretches};
 pub(crate) use video::Encoder;
 pub use video::{Capture, Frame, RtspTransport, Source, Stopper, Video, container_of};
 
@@ -24,7 +26,8 @@ const VIDEOS: &[&str] = &[
     "hevc", "m2ts", "m2v", "m4v", "mjpeg", "mjpg", "mkv", "mod", "mov", "mp4", "mpeg", "mpg",
     "mts", "mxf", "nut", "ogv", "qt", "rm", "ts", "vob", "webm", "wmv", "y4m",
 ];
-const ROS_BAGS: &[&str] = &["mcap"];
+/// Videos without a container, which need not state their rate.
+const BARE_STREAMS: &[&str] = &["264", "265", "h264", "h265", "hevc", "mjpeg", "mjpg"];
 const IMAGES: &[&str] = &["bmp", "jfif", "jpeg", "jpg", "pgm", "png", "ppm", "tif", "tiff", "webp"];
 /// What lies beside recordings, and is none.
 const OTHER_FILES: &[&str] = &[
@@ -121,7 +124,7 @@ pub enum Media {
     /// The images of a ROS bag.
     #[non_exhaustive]
     RosBag {
-        /// One `.mcap` file, or those of a ROS 2 bag's folder in order.
+        /// One file, or the parts of a split bag in order.
         files: Vec<PathBuf>,
         /// The topic of its images, which is needed if several have some.
         topic: Option<String>,
@@ -131,13 +134,27 @@ pub enum Media {
 impl Media {
     /// The formats that are read, for messages.
     pub const FORMATS: &str = "JPEG, PNG, BMP, WebP, TIFF and PNM images, videos such as MP4, \
-                               MOV, MKV, WebM, AVI and MXF, and ROS bags as MCAP";
+                               MOV, MKV, WebM, AVI and MXF, and ROS bags as .mcap, .db3 and .bag";
 
     /// Whether a file may be a recording in a format that is not read, by its extension.
     pub fn is_unknown(path: &Path) -> bool {
         path.extension().is_some()
             && path.is_file()
-            && ![VIDEOS, IMAGES, ROS_BAGS, OTHER_FILES].iter().any(|known| is_one_of(path, known))
+            && !ros::is_ros_bag_file(path)
+            && ![VIDEOS, IMAGES, OTHER_FILES].iter().any(|known| is_one_of(path, known))
+    }
+
+    /// How to make such a file readable, if its format is a common one.
+    pub fn advice_for(path: &Path) -> Option<&'static str> {
+        is_one_of(path, &["heic", "heif", "hif"]).then_some(
+            "HEIC photos are not read; `heif-convert IN.heic OUT.jpg`, or on macOS `sips -s format jpeg IN.heic \
+             --out OUT.jpg`, converts them",
+        )
+    }
+
+    /// Whether a file is a video without a container, whose times may depend on the rate that is given for it.
+    pub fn is_bare_stream(path: &Path) -> bool {
+        is_one_of(path, BARE_STREAMS)
     }
 
     /// What `path` is, by the extensions; `None` if it is neither a video, a ROS bag, an image nor a folder with images.
@@ -147,7 +164,7 @@ impl Media {
     pub fn at(path: &Path) -> Result<Option<Self>, Error> {
         if !path.is_dir() {
             let file = path.to_owned();
-            if is_one_of(path, ROS_BAGS) {
+            if ros::is_ros_bag_file(path) {
                 return Ok(Some(Self::RosBag { files: vec![file], topic: None }));
             }
             if is_one_of(path, IMAGES) {
@@ -155,8 +172,7 @@ impl Media {
             }
             return Ok(is_one_of(path, VIDEOS).then_some(Self::Video(file)));
         }
-        let files = in_order(path, ROS_BAGS)?;
-        if !files.is_empty() && path.join("metadata.yaml").exists() {
+        if let Some(files) = ros::parts_in(path)? {
             return Ok(Some(Self::RosBag { files, topic: None }));
         }
         let images = in_order(path, IMAGES)?;

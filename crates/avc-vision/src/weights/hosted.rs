@@ -3,20 +3,18 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::Duration;
+use std::path::Path;
 
 use avc_jobs::{Event, Observer, hex, message, setting, write_atomically};
 use sha2::{Digest, Sha256};
-use ureq::tls::{RootCerts, TlsConfig};
 
-use super::{DINOV2, HUB_FILE, LANDMARKER, OpenModel, SIGLIP, cache};
+use super::transfer::Transfer;
+use super::{DINOV2, LANDMARKER, OpenModel, SIGLIP, cache, hub};
 use crate::Error;
 
 const LANDMARKER_URL: &str = "https://storage.googleapis.com/mediapipe-models/face_landmarker/\
                               face_landmarker/float16/1/face_landmarker.task";
-const HUB: &str = "https://huggingface.co";
+
 const PIECE_BYTES: u64 = 1 << 16;
 
 pub(super) struct Hosted {
@@ -26,14 +24,14 @@ pub(super) struct Hosted {
     /// The bytes of it that are never used, and so are neither downloaded nor kept.
     unused: Range<u64>,
     url: String,
-    /// Where another tool may already keep it.
-    local_copy: Option<PathBuf>,
+    /// Its repository, if it is on Hugging Face's hub.
+    repository: Option<&'static str>,
 }
 
 impl Hosted {
     pub(super) fn landmarker() -> Self {
         let url = std::env::var("AVC_LANDMARKER_URL").unwrap_or(LANDMARKER_URL.into());
-        Self { model: LANDMARKER, bytes: 3_758_596, unused: 0..0, url, local_copy: None }
+        Self { model: LANDMARKER, bytes: 3_758_596, unused: 0..0, url, repository: None }
     }
 
     pub(super) fn dinov2() -> Self {
@@ -48,13 +46,14 @@ impl Hosted {
         }
     }
 
-    fn on_the_hub(model: OpenModel, repository: &str, bytes: u64) -> Self {
-        let hub = std::env::var("HF_ENDPOINT").unwrap_or(HUB.into());
-        let url = format!("{}/{repository}/resolve/main/{HUB_FILE}", hub.trim_end_matches('/'));
-        // Without a home folder, `from_env` panics.
-        let hub_cache = dirs::home_dir().map(|_| hf_hub::Cache::from_env());
-        let local_copy = hub_cache.and_then(|cache| cache.model(repository.into()).get(HUB_FILE));
-        Self { model, bytes, unused: 0..0, url, local_copy }
+    fn on_the_hub(model: OpenModel, repository: &'static str, bytes: u64) -> Self {
+        Self {
+            model,
+            bytes,
+            unused: 0..0,
+            url: hub::url_of(repository),
+            repository: Some(repository),
+        }
     }
 
     fn kept_bytes(&self) -> u64 {
@@ -89,18 +88,27 @@ impl Hosted {
 
     /// Puts it in the cache, from another tool's copy if that is whole.
     pub(super) fn fetch(&self, observer: Observer) -> Result<(), Error> {
-        if self.local_copy.as_ref().is_some_and(|copy| self.take_from(copy).is_ok()) {
+        let copies = self.repository.map(hub::cached_copies).unwrap_or_default();
+        if copies.iter().any(|copy| self.has_size_of(copy) && self.take_from(copy).is_ok()) {
             return Ok(());
         }
-        self.store(|stretch| self.request(stretch), observer).map_err(|cause| {
+        let failure = |cause: String| {
+            let Self { url, model, .. } = self;
             Error::Setup(message!(
-                "{}: the download failed ({cause}); try again, or get that file another way and \
-                 give it to {} as {}",
-                self.url,
-                self.model.getter,
+                "{url}: {cause}, or get that file another way and give it to {} as {}",
+                model.getter,
                 setting("source")
             ))
-        })
+        };
+        if self.repository.is_some() && hub::is_offline() {
+            return Err(failure("HF_HUB_OFFLINE forbids its download; unset that".into()));
+        }
+        let token = self.repository.and_then(|_| hub::token());
+        self.store(
+            |stretch| Ok(Box::new(Transfer::new(&self.url, token.clone(), stretch.clone()))),
+            observer,
+        )
+        .map_err(|cause| failure(format!("the download failed ({cause}); try again")))
     }
 
     /// Nothing is kept unless its hash is right. `open` gives the file from the start of a stretch on.
@@ -134,31 +142,5 @@ impl Hosted {
             Ok(())
         };
         Ok(write_atomically(&cache()?.join(name), copy)?)
-    }
-
-    fn request(&self, stretch: &Range<u64>) -> io::Result<Box<dyn Read>> {
-        #[allow(
-            deprecated,
-            reason = "the other provider is slow to build, and these public files are checked by their hash"
-        )]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(provider);
-        let request = ureq::get(&self.url)
-            .header("Range", format!("bytes={}-{}", stretch.start, stretch.end - 1))
-            .config()
-            .tls_config(tls.build())
-            .timeout_connect(Some(Duration::from_secs(20)))
-            .timeout_recv_response(Some(Duration::from_secs(120)))
-            .timeout_recv_body(Some(Duration::from_secs(3 * 3600)))
-            .build();
-        let response = request.call().map_err(io::Error::other)?;
-        let is_whole_file = response.status() != ureq::http::StatusCode::PARTIAL_CONTENT;
-        let mut body = response.into_body().into_reader();
-        if is_whole_file {
-            io::copy(&mut body.by_ref().take(stretch.start), &mut io::sink())?;
-        }
-        Ok(Box::new(body))
     }
 }

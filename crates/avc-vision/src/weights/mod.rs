@@ -4,6 +4,10 @@
 mod download;
 #[cfg(feature = "download")]
 mod hosted;
+#[cfg(feature = "download")]
+mod hub;
+#[cfg(feature = "download")]
+mod transfer;
 mod wheel;
 
 use std::io::{Cursor, Read};

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use avc_jobs::FileError;
 
 use super::seek::Seek;
-use super::{Capture, RtspTransport, Source};
+use super::{Capture, RtspTransport, Source, probe};
 use crate::Error;
 use crate::input::image::MOST_PIXELS;
 
@@ -92,12 +92,8 @@ fn help() -> Result<&'static str, Error> {
     if let Some(help) = HELP.get() {
         return Ok(help);
     }
-    let output = Command::new("ffmpeg")
-        .args(["-h", "long"])
-        .stdin(Stdio::null())
-        .output()
-        .map_err(Error::Ffmpeg)?;
-    Ok(HELP.get_or_init(|| String::from_utf8_lossy(&output.stdout).into_owned()))
+    let help = probe::ask(["-h", "long"])?;
+    Ok(HELP.get_or_init(|| help))
 }
 
 fn input(source: &Source, capture: &Capture, system: &str) -> Result<Vec<OsString>, Error> {
@@ -108,6 +104,9 @@ fn input(source: &Source, capture: &Capture, system: &str) -> Result<Vec<OsStrin
             std::fs::metadata(path).map_err(FileError::at(path))?;
             if capture.repeats {
                 add("-stream_loop", "-1");
+            }
+            if let Some(fps) = capture.camera_fps {
+                add("-r", &fps.to_string());
             }
             // A file's name need not be Unicode.
             let mut args: Vec<OsString> = args.into_iter().map(OsString::from).collect();
@@ -132,6 +131,14 @@ fn input(source: &Source, capture: &Capture, system: &str) -> Result<Vec<OsStrin
             if let Some((width, height)) = capture.camera_size {
                 add("-video_size", &format!("{width}x{height}"));
             }
+            if let Some(format) = &capture.camera_format {
+                let flag = match system {
+                    "windows" if format == "mjpeg" => "-vcodec",
+                    "windows" | "macos" => "-pixel_format",
+                    _ => "-input_format",
+                };
+                add(flag, format);
+            }
             add("-i", name);
         }
         Source::Stream(url) => {
@@ -142,6 +149,12 @@ fn input(source: &Source, capture: &Capture, system: &str) -> Result<Vec<OsStrin
             }
             args.extend(WITHOUT_DELAY.map(String::from));
             args.extend(["-i", url].map(String::from));
+        }
+        Source::Topic(_) => {
+            return Err(Error::media(
+                source.name(),
+                "a ROS 2 topic is read by a live session alone",
+            ));
         }
         Source::StandardInput => {
             if let Some(fps) = capture.camera_fps {
@@ -179,6 +192,12 @@ mod tests {
         assert_eq!(
             line(&camera, &own, "macos"),
             "-f avfoundation -framerate 15 -video_size 640x480 -i 0"
+        );
+        let compressed = Capture { camera_format: Some("mjpeg".into()), ..Capture::default() };
+        assert_eq!(line(&camera, &compressed, "linux"), "-f v4l2 -input_format mjpeg -i 0");
+        assert!(
+            !own.is_past_usb_2()
+                && Capture { camera_size: Some((1280, 720)), ..Capture::default() }.is_past_usb_2()
         );
         assert!(line(&camera, &usual, "windows").contains("video=NAME"));
         assert!(

@@ -41,7 +41,7 @@ pub(super) struct Decoder {
     first: Option<Heading>,
     frames: usize,
     latest_time: f64,
-    warning: Option<Error>,
+    pub(super) warning: Option<Error>,
 }
 
 impl Decoder {
@@ -67,7 +67,7 @@ impl Decoder {
             keeps_clock: *source == Source::StandardInput,
             times_arrivals,
             seek,
-            stopper: Stopper::of(Some(ffmpeg)),
+            stopper: Stopper::of(ffmpeg),
             pixels: Some(pixels),
             refusal: None,
             headings,
@@ -175,7 +175,8 @@ impl Decoder {
                     set("camera_fps")
                 ));
             }
-            self.warning = warning.map(|warning| Error::media(&self.name, warning));
+            self.warning =
+                warning.map(|warning| Error::media(&self.name, warning)).or(self.warning.take());
             return None;
         };
         let cause = if self.is_stored {

@@ -8,11 +8,11 @@ use std::process::{Child, Command, Stdio};
 use avc_jobs::{FileError, Unfinished};
 use image::imageops;
 
-use super::{Frame, command};
+use super::{Frame, command, probe};
 use crate::{Error, Media};
 
-/// Ticks in a second. The usual frame rates all divide it.
-const CLOCK: u32 = 120_000;
+/// Ticks in a second. The usual frame rates divide it, and MPEG-4 takes at most 65,535.
+const CLOCK: u32 = 60_000;
 
 /// H.264 needs even sides, and players take untagged colours for BT.601 or BT.709 as they please.
 const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p";
@@ -33,6 +33,7 @@ impl Encoder {
     pub(crate) fn start(
         first: &Frame,
         source: &Media,
+        has_sound: bool,
         delay: f64,
         out: &Path,
     ) -> Result<Self, Error> {
@@ -47,13 +48,24 @@ impl Encoder {
         let mut ffmpeg = Command::new("ffmpeg");
         ffmpeg.args(["-hide_banner", "-loglevel", "error", "-itsoffset", &format!("{delay:.6}")]);
         ffmpeg.args(["-f", "ivf", "-c:v", "rawvideo", "-i", "pipe:0"]);
-        if let Media::Video(path) = source {
+        if let Media::Video(path) = source
+            && has_sound
+        {
             ffmpeg.arg("-i").arg(command::file_argument(path));
-            ffmpeg.args(["-map", "0:v", "-map", "1:a?"]);
+            ffmpeg.args(["-map", "0:v"]);
+            for sound in probe::readable_sounds(path)? {
+                ffmpeg.args(["-map", &format!("1:{sound}")]);
+            }
         }
         ffmpeg.args(["-vf", FILTERS, "-colorspace", "bt709"]);
         ffmpeg.args(command::keep_times()?).args(["-enc_time_base:v", &format!("1:{CLOCK}")]);
-        ffmpeg.args(["-preset", "veryfast", "-crf", "20", "-c:a", "aac", "-b:a", "192k"]);
+        // Only builds under the GPL have x264.
+        if probe::has_encoder("libx264")? {
+            ffmpeg.args(["-c:v", "libx264", "-preset", "veryfast", "-crf", "20"]);
+        } else {
+            ffmpeg.args(["-c:v", "mpeg4", "-q:v", "2"]);
+        }
+        ffmpeg.args(["-c:a", "aac", "-b:a", "192k"]);
         ffmpeg.args(["-y", "-f", container_of(out)?]).arg(command::file_argument(draft.path()));
         ffmpeg
             .stdin(Stdio::piped())

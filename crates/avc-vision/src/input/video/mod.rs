@@ -5,17 +5,20 @@ mod container;
 mod decoder;
 mod encoder;
 mod log;
-mod ros_bag;
+mod probe;
 mod seek;
 mod source;
 mod stopper;
 
+use avc_jobs::{message, set};
+
+use super::ros::RosBag;
 use super::{Excerpt, Image, Media};
 use crate::Error;
 use decoder::Decoder;
 pub(crate) use encoder::Encoder;
 pub use encoder::container_of;
-use ros_bag::RosBag;
+
 use seek::Seek;
 pub use source::{Capture, RtspTransport, Source};
 pub use stopper::Stopper;
@@ -29,7 +32,7 @@ pub struct Frame {
     /// Seconds on a file's own clock, as a player shows them, or on that of standard input. For a
     /// camera, a stream or a ROS bag they count from the first frame. They never run backwards.
     pub time: f64,
-    /// In a ROS bag, the message's own time in seconds, mostly since 1970.
+    /// From ROS, the message's own time in seconds, mostly since 1970.
     pub stamp: Option<f64>,
     /// Its pixels, upright.
     pub image: Image,
@@ -66,20 +69,47 @@ impl Video {
             return Ok(Self(Reader::RosBag(Box::new(ros_bag))));
         }
         let capture = Capture { repeats: capture.repeats && source.is_stored(), ..capture.clone() };
-        let decoder = Decoder::open(source, &capture, None)?;
+        Self::of_ffmpeg(source, capture, set("camera_fps"), None)
+    }
+
+    /// `advice` says how to give the rate of a file that states none.
+    fn of_ffmpeg(
+        source: &Source,
+        mut capture: Capture,
+        advice: impl std::fmt::Display,
+        seek: Option<Seek>,
+    ) -> Result<Self, Error> {
+        let mut warning = None;
+        match source {
+            Source::File(path) if !source.is_stored() || probe::lacks_rate(path)? => {
+                let is_guessed = source.is_stored() && capture.camera_fps.is_none();
+                warning = is_guessed
+                    .then(|| message!("it states no frame rate, so 25 is a guess; {advice}"));
+            }
+            Source::File(_) => capture.camera_fps = None,
+            Source::Camera(name) if capture.camera_format.is_none() && capture.is_past_usb_2() => {
+                capture.camera_format = probe::offers_mjpeg(name)?.then(|| "mjpeg".into());
+            }
+            _ => {}
+        }
+        let mut decoder = Decoder::open(source, &capture, seek)?;
+        decoder.warning = warning.map(|warning| Error::media(source.name(), warning));
         Ok(Self(Reader::Ffmpeg(Box::new(decoder))))
     }
 
-    /// It has at least the frames of the excerpt.
-    pub(crate) fn of_media(media: &Media, excerpt: Excerpt) -> Result<Self, Error> {
+    /// It has at least the frames of the excerpt. `fps` is the rate of a video that states none.
+    pub(crate) fn of_media(
+        media: &Media,
+        fps: Option<f64>,
+        excerpt: Excerpt,
+    ) -> Result<Self, Error> {
         if let Media::RosBag { files, topic } = media {
             let ros_bag = RosBag::open(files, topic.as_deref(), false)?;
             return Ok(Self(Reader::RosBag(Box::new(ros_bag))));
         }
         let source = Source::File(media.name().to_owned());
-        let decoder =
-            Decoder::open(&source, &Capture::default(), Seek::plan(media.name(), excerpt)?)?;
-        Ok(Self(Reader::Ffmpeg(Box::new(decoder))))
+        let capture = Capture { camera_fps: fps, ..Capture::default() };
+        Self::of_ffmpeg(&source, capture, set("fps"), Seek::plan(media.name(), excerpt)?)
     }
 
     /// A handle that ends it.

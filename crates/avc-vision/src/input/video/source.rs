@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use avc_jobs::given;
 use serde::{Deserialize, Serialize};
 
+use super::probe;
 use crate::Media;
 
 /// Where video comes from.
@@ -20,10 +21,12 @@ pub enum Source {
     Stream(String),
     /// A stream that ffmpeg reads from this process's standard input. Its frames keep their own times.
     StandardInput,
+    /// The images on this topic of a ROS 2 network.
+    Topic(String),
 }
 
 impl Source {
-    /// A number or a camera's name, a URL, `-` for standard input, or else a file.
+    /// A number or a camera's name, a URL, `ros2:TOPIC`, `-` for standard input, or else a file.
     ///
     /// ```
     /// use avc_vision::Source;
@@ -40,6 +43,8 @@ impl Source {
             ["/dev/video", "/dev/v4l/", "video="].iter().any(|start| text.starts_with(start));
         if text == "-" {
             Self::StandardInput
+        } else if let Some(topic) = text.strip_prefix("ros2:") {
+            Self::Topic(format!("/{}", topic.trim_start_matches('/')))
         } else if text.contains("://") {
             Self::Stream(text.into())
         } else if is_number && cfg!(target_os = "linux") {
@@ -51,7 +56,7 @@ impl Source {
         }
     }
 
-    /// Its `.mcap` files, if it is a ROS bag.
+    /// Its files, if it is a ROS bag.
     pub(super) fn ros_bag_files(&self) -> Option<Vec<PathBuf>> {
         let Self::File(path) = self else { return None };
         let Ok(Some(Media::RosBag { files, .. })) = Media::at(path) else { return None };
@@ -62,7 +67,7 @@ impl Source {
     pub(super) fn name(&self) -> &Path {
         match self {
             Self::File(path) => path,
-            Self::Camera(name) | Self::Stream(name) => Path::new(name),
+            Self::Camera(name) | Self::Stream(name) | Self::Topic(name) => Path::new(name),
             Self::StandardInput => Path::new("standard input"),
         }
     }
@@ -89,11 +94,13 @@ pub enum RtspTransport {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Capture {
-    /// A camera's frames a second. On macOS, which needs one, the default is 30. For standard input, the
+    /// A camera's frames a second. On macOS, which needs one, the default is 30. For standard input or a file, the
     /// rate of frames that have no timestamps.
     pub camera_fps: Option<f64>,
     /// A camera's width and height.
     pub camera_size: Option<(u32, u32)>,
+    /// A camera's format, by its name for ffmpeg. On Linux the default is `mjpeg` where raw frames would not fit through USB 2.
+    pub camera_format: Option<String>,
     /// How the packets of an `rtsp://` stream travel.
     pub rtsp_transport: Option<RtspTransport>,
     /// The topic of a ROS bag's images, if it has several.
@@ -104,15 +111,28 @@ pub struct Capture {
 }
 
 impl Capture {
+    /// Whether raw frames of the size and rate that it asks for are more than the 24 MB/s that such a camera gets.
+    pub(super) fn is_past_usb_2(&self) -> bool {
+        let pixels =
+            self.camera_size.map_or(0.0, |(width, height)| f64::from(width) * f64::from(height));
+        2.0 * pixels * self.camera_fps.unwrap_or(30.0) > 24e6
+    }
+
     /// The names of the settings that are given, and have no effect on this source.
     pub fn idle_settings(&self, source: &Source) -> Vec<&'static str> {
         let is_camera = matches!(source, Source::Camera(_));
         let is_rtsp = matches!(source, Source::Stream(url) if url.starts_with("rtsp"));
         let is_ros_bag = source.ros_bag_files().is_some();
-        let takes_fps = is_camera || *source == Source::StandardInput;
+        let takes_fps = match source {
+            Source::File(path) => {
+                !source.is_stored() && !is_ros_bag || probe::lacks_rate(path).unwrap_or(true)
+            }
+            other => is_camera || *other == Source::StandardInput,
+        };
         given([
             ("camera_fps", self.camera_fps.is_some() && !takes_fps),
             ("camera_size", self.camera_size.is_some() && !is_camera),
+            ("camera_format", self.camera_format.is_some() && !is_camera),
             ("rtsp_transport", self.rtsp_transport.is_some() && !is_rtsp),
             ("topic", self.topic.is_some() && !is_ros_bag),
             ("loop", self.repeats && !source.is_stored() && !is_ros_bag),

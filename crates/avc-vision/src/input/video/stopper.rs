@@ -4,15 +4,15 @@ use std::process::Child;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// Ends a [`Video`](super::Video) from another thread.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Stopper {
     ffmpeg: Arc<Mutex<Option<Child>>>,
     cancel: Cancel,
 }
 
 impl Stopper {
-    pub(super) fn of(ffmpeg: Option<Child>) -> Self {
-        Self { ffmpeg: Arc::new(Mutex::new(ffmpeg)), cancel: Cancel::default() }
+    pub(super) fn of(ffmpeg: Child) -> Self {
+        Self { ffmpeg: Arc::new(Mutex::new(Some(ffmpeg))), cancel: Cancel::default() }
     }
 
     /// Stops the reading. The video then ends without an error.
