@@ -2,6 +2,7 @@
 
 pip install -r benches/peers/requirements.txt
 python benches/compare.py [WORKLOAD ...] [--threads N] [--video FILE --mediapipe PYTHON]
+python benches/compare.py --jobs VIDEO ... --mediapipe PYTHON
 """
 
 import argparse
@@ -9,6 +10,8 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
+import time
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -32,13 +35,40 @@ def peers_command(workload: str, args: argparse.Namespace) -> list[str]:
     return [sys.executable, str(HERE / "peers/peers.py"), workload, "--json", f"--threads={args.threads}"]
 
 
+def timed(command: list[str]) -> tuple[float, float]:
+    """Seconds, and the peak memory in MB."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise SystemExit(f"{command} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1e3
+
+
+def whole_jobs(videos: list[Path], python: str) -> None:
+    """From the file to the table on all cores, with the `avc` on the PATH."""
+    network = output([sys.executable, str(HERE / "peers/siglip.py")])[-1]
+    print("| Video | Ours, s | MB | Rows | Peer, s | MB | Rows | Ratio |\n|---|---|---|---|---|---|---|---|")
+    for video in videos:
+        with tempfile.TemporaryDirectory() as folder:
+            tables = Path(folder, "ours.csv"), Path(folder, "peer.csv")
+            ours = timed(["avc", "predict", str(video), "--everyone", "--out", str(tables[0])])
+            peer = timed([python, str(HERE / "peers/whole_job.py"), str(video), network, str(tables[1])])
+            rows = [len(table.read_text().splitlines()) for table in tables]
+        figures = f"{ours[0]:.1f} | {ours[1]:.0f} | {rows[0] - 1} | {peer[0]:.1f} | {peer[1]:.0f} | {rows[1]}"
+        print(f"| {video.name} | {figures} | {peer[0] / ours[0]:.2f} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("workloads", nargs="*", metavar="WORKLOAD")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--video", type=Path, help="for live-1: a video of one face")
-    parser.add_argument("--mediapipe", default=sys.executable, help="for live-1: a Python that has it")
+    parser.add_argument("--mediapipe", default=sys.executable, help="a Python that has it")
+    parser.add_argument("--jobs", type=Path, nargs="+", metavar="VIDEO", help="time whole jobs on these")
     args = parser.parse_args()
+    if args.jobs:
+        return whole_jobs(args.jobs, args.mediapipe)
 
     # These two would hold NumPy to another processor's kernels.
     os.environ.pop("OPENBLAS_CORETYPE", None)

@@ -5,6 +5,7 @@ next to `cargo bench`.
 """
 
 import argparse
+import functools
 import io
 import json
 import statistics
@@ -15,6 +16,7 @@ from typing import Any
 
 import networks
 import numpy as np
+import siglip
 import torch
 
 Case = tuple[str, Callable[[], object]]
@@ -150,6 +152,17 @@ def frozen(model: torch.nn.Module, side: int) -> Iterator[Case]:
     yield "onnxruntime", lambda: session.run(None, {"image": image.numpy()})
 
 
+def general() -> Iterator[Case]:
+    """SigLIP on one grey crop, in floats and with ONNX Runtime's dynamic 8-bit quantisation."""
+    import onnxruntime as ort
+
+    options = ort.SessionOptions()
+    options.intra_op_num_threads = torch.get_num_threads()
+    image = np.random.default_rng(0).uniform(-1, 1, (1, 1, 160, 160)).astype("f4")
+    for peer, file in zip(["onnxruntime", "onnxruntime int8"], siglip.files(), strict=True):
+        yield peer, functools.partial(ort.InferenceSession(file, options).run, None, {"image": image})
+
+
 def metrics(pairs: int) -> Iterator[Case]:
     """CCC alone: the project must give CCC, PCC and RMSE together in less time."""
     import audmetric
@@ -201,11 +214,14 @@ WORKLOADS: dict[str, Callable[[], Iterator[Case]]] = {
     "causal-train": causal_training,
     "aggregator-train-8": aggregator_training,
     "emoca-1": lambda: frozen(networks.Emoca(), 224),
+    "emoca-1-int8": lambda: frozen(networks.Emoca(), 224),
+    "general-1": general,
     "emonet-1": lambda: frozen(networks.EmoNet(), 256),
     "dinov2-1": lambda: frozen(networks.Dinov2(), 112),
     "metrics-400": lambda: metrics(400),
     "metrics-1m": lambda: metrics(1_000_000),
     "augment-430": lambda: augmentation(430, keep=True),
+    "augment-430-new-memory": lambda: augmentation(430, keep=True),
     "augment-430-on-demand": lambda: augmentation(430, keep=False),
 }
 

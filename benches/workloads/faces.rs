@@ -8,7 +8,8 @@ use std::time::Instant;
 use avc_core::SeededRng;
 use avc_live::{Model, Pipeline, Settings};
 use avc_vision::{
-    Capture, Dinov2, EmoNet, Emoca, Extractor, FaceFinder, FaceModel, Frame, Runtime, Source, Video,
+    Capture, Dinov2, EmoNet, Emoca, Extractor, FaceFinder, FaceModel, Frame, Runtime, Siglip,
+    Source, Video,
 };
 use criterion::{Bencher, Criterion};
 use tempfile::TempDir;
@@ -25,9 +26,9 @@ fn checkpoints() -> TempDir {
     folder
 }
 
-fn one_crop(bencher: &mut Bencher, extractor: &impl Extractor, side: usize) {
+fn one_crop(bencher: &mut Bencher, extractor: &impl Extractor, planes: usize, side: usize) {
     let mut rng = SeededRng::new(0, "crop", 0);
-    let crop: Vec<f32> = (0..3 * side * side).map(|_| rng.uniform(0.0, 1.0) as f32).collect();
+    let crop: Vec<f32> = (0..planes * side * side).map(|_| rng.uniform(0.0, 1.0) as f32).collect();
     bencher.iter(|| extractor.features(&crop).unwrap());
 }
 
@@ -37,11 +38,15 @@ pub fn networks(criterion: &mut Criterion) {
     let file = |name: &str| folder.path().join(name);
     let runtime = Runtime::default();
     let emoca = LazyCell::new(|| Emoca::load(&file("emoca.ckpt"), runtime).unwrap());
-    criterion.bench_function("emoca-1", |bencher| one_crop(bencher, &*emoca, 224));
+    criterion.bench_function("emoca-1", |bencher| one_crop(bencher, &*emoca, 3, 224));
+    let emoca = LazyCell::new(|| Emoca::load(&file("emoca.ckpt"), Runtime::Int8).unwrap());
+    criterion.bench_function("emoca-1-int8", |bencher| one_crop(bencher, &*emoca, 3, 224));
+    let siglip = LazyCell::new(|| Siglip::cached(runtime).unwrap());
+    criterion.bench_function("general-1", |bencher| one_crop(bencher, &*siglip, 1, 160));
     let emonet = LazyCell::new(|| EmoNet::load(&file("emonet.pth"), runtime).unwrap());
-    criterion.bench_function("emonet-1", |bencher| one_crop(bencher, &*emonet, 256));
+    criterion.bench_function("emonet-1", |bencher| one_crop(bencher, &*emonet, 3, 256));
     let dinov2 = LazyCell::new(|| Dinov2::load(&file("dinov2"), runtime).unwrap());
-    criterion.bench_function("dinov2-1", |bencher| one_crop(bencher, &*dinov2, 112));
+    criterion.bench_function("dinov2-1", |bencher| one_crop(bencher, &*dinov2, 3, 112));
 }
 
 /// From a decoded frame to arousal and valence, with `starter`. The frames play to and fro.

@@ -95,6 +95,14 @@ fn augmentation(criterion: &mut Criterion) {
     let clips: LazyCell<Vec<Clip>, _> =
         LazyCell::new(move || (0..430).map(|index| clip(index, 500 + rng.below(1000))).collect());
     criterion.bench_function("augment-430", |bencher| {
+        // The peer's heap keeps its pages from one repetition to the next too.
+        let mut blends = Vec::new();
+        bencher.iter(|| {
+            blends =
+                Augmenter::paper(0).run_in_place_of(std::mem::take(&mut blends), &clips).unwrap()
+        })
+    });
+    criterion.bench_function("augment-430-new-memory", |bencher| {
         bencher.iter(|| Augmenter::paper(0).run(&clips).unwrap())
     });
     criterion.bench_function("augment-430-on-demand", |bencher| {

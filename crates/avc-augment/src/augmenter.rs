@@ -30,7 +30,29 @@ impl Augmenter {
     /// # Errors
     /// If fewer than two clips have a valid frame, or the clips differ in their number of features.
     pub fn run(&self, clips: &[Clip]) -> Result<Vec<Clip>, Error> {
-        self.plan(clips)?.clips(clips).collect()
+        self.run_in_place_of(Vec::new(), clips)
+    }
+
+    /// Like [`run`](Self::run), in the memory of earlier blends, such as the last epoch's. That saves most of the
+    /// time, which goes to the operating system's new pages.
+    ///
+    /// # Errors
+    /// Those of [`run`](Self::run).
+    pub fn run_in_place_of(&self, earlier: Vec<Clip>, clips: &[Clip]) -> Result<Vec<Clip>, Error> {
+        let plan = self.plan(clips)?;
+        let mut spare: Vec<Vec<f32>> = earlier.into_iter().filter_map(Clip::into_memory).collect();
+        spare.sort_by_key(Vec::capacity);
+        let render = |index: usize| {
+            let size = plan.values_in(index);
+            let smallest_that_fits = spare.partition_point(|memory| memory.capacity() < size);
+            let memory = if smallest_that_fits < spare.len() {
+                spare.remove(smallest_that_fits)
+            } else {
+                Vec::new()
+            };
+            plan.clip_in(memory, index, clips)
+        };
+        (0..plan.recipes().len()).map(render).collect()
     }
 
     /// Chooses the blends without rendering any. A clip without valid frames takes no part.

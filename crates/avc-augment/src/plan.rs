@@ -103,7 +103,25 @@ impl Plan {
     /// # Errors
     /// If the plan has no such blend, or was made for other clips.
     pub fn clip(&self, index: usize, clips: &[Clip]) -> Result<Clip, Error> {
-        let blended = self.render(index, clips)?;
+        self.clip_in(Vec::new(), index, clips)
+    }
+
+    /// The number of a blend's features, in all its frames.
+    pub(crate) fn values_in(&self, index: usize) -> usize {
+        let BlendRecipe { source, target, .. } = self.recipes[index];
+        let shorter = target
+            .filter(|_| self.lengths == Lengths::Cut)
+            .map_or(usize::MAX, |target| self.frames[target]);
+        self.width * self.frames[source].min(shorter)
+    }
+
+    pub(crate) fn clip_in(
+        &self,
+        memory: Vec<f32>,
+        index: usize,
+        clips: &[Clip],
+    ) -> Result<Clip, Error> {
+        let blended = self.render_in(memory, index, clips)?;
         let mut parents = Vec::new();
         for parent in self.parents(&self.recipes[index]) {
             parents.push(clips.get(parent).ok_or(Error::OtherClips)?.origin().clone());

@@ -19,20 +19,29 @@ impl Plan {
     /// # Errors
     /// If the plan has no such blend, or was made for other clips.
     pub fn render(&self, index: usize, clips: &[impl AsClip]) -> Result<Blended, Error> {
+        self.render_in(Vec::new(), index, clips)
+    }
+
+    pub(crate) fn render_in(
+        &self,
+        memory: Vec<f32>,
+        index: usize,
+        clips: &[impl AsClip],
+    ) -> Result<Blended, Error> {
         let recipe = self.recipes.get(index).ok_or(Error::NoSuchBlend(index))?;
         let source = self.parent(recipe.source, clips)?;
         let Some(target) = recipe.target else {
             let partners = self.partners.get(&recipe.source).ok_or(Error::OtherClips)?;
             let gathered = self.gather(partners.iter().copied(), clips)?;
-            return blend(recipe, source, gathered.view()?);
+            return blend(memory, recipe, source, gathered.view()?);
         };
         let whole = self.parent(target, clips)?;
         if self.lengths == Lengths::Cut {
-            return blend(recipe, source, whole);
+            return blend(memory, recipe, source, whole);
         }
         let frames = self.lengths.target_frames(source.frames(), whole.frames());
         let resampled = self.gather(frames.map(|frame| Some((target, frame))), clips)?;
-        blend(recipe, source, resampled.view()?)
+        blend(memory, recipe, source, resampled.view()?)
     }
 
     /// Single frames of any clips, as one clip.
@@ -100,6 +109,7 @@ pub(crate) fn mix_labels(source: Av, target: Av, weight: f32) -> Av {
 }
 
 fn blend(
+    memory: Vec<f32>,
     recipe: &BlendRecipe,
     source: ClipView<'_>,
     target: ClipView<'_>,
@@ -110,6 +120,7 @@ fn blend(
         *weights.get_mut(kept).ok_or(Error::OtherClips)? = 1.0;
     }
     let (values, features_are_finite) = mix_features(
+        memory,
         source.features().slice(s![..frames, ..]),
         target.features().slice(s![..frames, ..]),
         &weights,
@@ -136,6 +147,7 @@ fn mix_series(source: ArrayView1<'_, f32>, target: ArrayView1<'_, f32>, weight: 
 
 /// Also says whether every value is finite.
 fn mix_features(
+    memory: Vec<f32>,
     source: ArrayView2<'_, f32>,
     target: ArrayView2<'_, f32>,
     weights: &[f32],
@@ -145,6 +157,7 @@ fn mix_features(
     // Several rows of weights make runs that are long enough to fill vectors.
     let rows = 1024usize.div_ceil(weights.len()).next_multiple_of(16);
     mix_runs(
+        memory,
         source.as_slice().expect("the layout is standard"),
         target.as_slice().expect("the layout is standard"),
         &weights.repeat(rows),
@@ -152,8 +165,14 @@ fn mix_features(
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2"))]
-fn mix_runs(source: &[f32], target: &[f32], weights: &[f32]) -> (Vec<f32>, bool) {
-    let mut mixed = Vec::with_capacity(source.len());
+fn mix_runs(
+    mut mixed: Vec<f32>,
+    source: &[f32],
+    target: &[f32],
+    weights: &[f32],
+) -> (Vec<f32>, bool) {
+    mixed.clear();
+    mixed.reserve_exact(source.len());
     let mut is_finite = true;
     for (source, target) in source.chunks(weights.len()).zip(target.chunks(weights.len())) {
         let start = mixed.len();

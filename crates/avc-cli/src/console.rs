@@ -49,6 +49,8 @@ pub struct Console {
     pub json: bool,
     bar: ProgressBar,
     download: ProgressBar,
+    /// For one recording, whose length is not known.
+    frames: ProgressBar,
 }
 
 impl Console {
@@ -60,6 +62,9 @@ impl Console {
             json,
             bar: bar("{pos}/{len}"),
             download: bar("{decimal_bytes}/{decimal_total_bytes}"),
+            frames: bar("").with_style(
+                ProgressStyle::with_template("{pos} frames read").expect("the template is valid"),
+            ),
         }
     }
 
@@ -75,6 +80,7 @@ impl Console {
                 self.bar.set_position(done as u64);
                 self.bar.set_message(note.to_owned());
             }
+            Event::Frame if self.bar.length().is_none() => self.frames.inc(1),
             Event::Download { name, done, total } => self.show_download(name, done, total),
             _ => {}
         }
@@ -97,6 +103,9 @@ impl Console {
     pub fn warn(&self, warning: impl Display) {
         match self.bar.length() {
             Some(_) => self.bar.suspend(|| complain("warning", warning)),
+            None if self.frames.position() > 0 => {
+                self.frames.suspend(|| complain("warning", warning))
+            }
             None => complain("warning", warning),
         }
     }
@@ -108,6 +117,7 @@ impl Console {
 
     pub fn print_either(&self, text: impl Display, json: impl Serialize) -> anyhow::Result<()> {
         self.bar.finish_and_clear();
+        self.frames.finish_and_clear();
         let result = if self.json { Message::of_json(&json)? } else { Message::of(text) };
         match writeln!(io::stdout(), "{}", with_flags(&result).trim_matches('\n')) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Closed.into()),

@@ -38,8 +38,8 @@ pub struct Flag {
     pub kind: Kind,
     /// Whether it adds to itself when it is given again. Otherwise the last one counts.
     pub repeats: bool,
-    value_name: &'static str,
-    help: &'static str,
+    pub value_name: &'static str,
+    pub help: &'static str,
 }
 
 pub const fn flag(

@@ -145,9 +145,9 @@ pub const FACES: &[Flag] = &[
     ),
     choice(
         "runtime",
-        &["rten", "ort"],
-        "What runs the networks; ort needs a build with that feature, and ORT_DYLIB_PATH [default: \
-         rten]",
+        &["rten", "f32", "int8", "ort"],
+        "What runs the networks. rten has SigLIP in 8 bits, f32 nothing, and int8 also EMOCA; ort needs a \
+         build with that feature, and ORT_DYLIB_PATH [default: rten]",
     ),
     number("input-size", "PIXELS", "onnx: the side of its input [default: 224]"),
     number(

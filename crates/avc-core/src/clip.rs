@@ -50,6 +50,11 @@ impl Clip {
         self.features.view()
     }
 
+    /// Gives up its features' memory, unless a clone or a piece shares it.
+    pub fn into_memory(self) -> Option<Vec<f32>> {
+        Some(self.features.try_into_owned_nocopy().ok()?.into_raw_vec_and_offset().0)
+    }
+
     /// A value for each frame.
     pub fn labels(&self) -> Av<ArrayView1<'_, f32>> {
         self.labels.as_ref().map(|values| values.view())

@@ -35,6 +35,6 @@ pub use results::{
 pub use run::{RunSummary, TrainingRun};
 pub use settings::{
     AugmentSettings, BlendSettings, Data, EvaluateSettings, RecipeChanges, ScoreSettings, Scored,
-    StudySettings, TrainSettings,
+    StudyOutcome, StudySettings, TrainSettings,
 };
 pub use study::{RecipeComparison, Study};

@@ -21,6 +21,8 @@ pub enum Event<'a> {
         /// A few words on the last one.
         note: &'a str,
     },
+    /// One more frame of a recording is being read.
+    Frame,
     /// More of a network's weights have arrived. The first such event of a file has 0 bytes done.
     Download {
         /// The file's name.

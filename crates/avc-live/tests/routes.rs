@@ -23,7 +23,7 @@ fn each_route_answers_with_its_type() {
     let page = Page::serve(0, Model::starter().schema().scale).unwrap();
     for (route, kind) in [
         ("/", "text/html"),
-        ("/live.js", "text/javascript"),
+        ("/main.js", "text/javascript"),
         ("/state", "application/octet-stream"),
     ] {
         let (head, _) = get(&page, route);

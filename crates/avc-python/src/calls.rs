@@ -7,9 +7,11 @@ use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
-use avc_jobs::{Call, Cancel, Event, Message, Observer, Piece, collecting_warnings, message};
+use avc_jobs::{Call, Cancel, Message, Observer, Piece, collecting_warnings, message};
 use pyo3::exceptions::{PyOSError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
+
+use crate::progress::Progress;
 
 /// How often a long call looks for Ctrl-C.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
@@ -31,15 +33,30 @@ pub fn exception(error: impl Display) -> PyErr {
 }
 
 /// The libraries' settings have the keywords' names already.
-fn for_python(message: &Message) -> String {
+pub fn for_python(message: &Message) -> String {
     message.spelled(|piece| match piece {
         Piece::Call(Call::Setup) => "`avc.setup()`".into(),
         Piece::Call(Call::SetupAll) => "`avc.setup(all=True)`".into(),
-        Piece::Call(Call::Predict) => "`Model.predict`".into(),
-        Piece::Call(Call::Extract) => "the program's `avc extract`".into(),
-        Piece::Call(Call::Inspect) => "the program's `avc inspect`".into(),
-        Piece::Call(Call::FuseRaters) => "the program's `avc raters`".into(),
+        Piece::Call(Call::Predict) => "`avc.predict`".into(),
+        Piece::Call(Call::Extract) => "`avc.extract`".into(),
+        Piece::Call(Call::Inspect) => "`avc.inspect`".into(),
+        Piece::Call(Call::FuseRaters) => "`avc.raters`".into(),
+        Piece::Call(Call::CompareRecipes) => "`avc.study('folds')`".into(),
         other => other.to_string(),
+    })
+}
+
+/// Like [`interruptibly`], in a pool of so many threads.
+pub fn on_threads<T: Send>(
+    py: Python<'_>,
+    threads: usize,
+    work: impl FnOnce(&Cancel, Observer) -> anyhow::Result<T> + Send,
+) -> PyResult<T> {
+    interruptibly(py, |cancel, observer| {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()?
+            .install(|| work(cancel, observer))
     })
 }
 
@@ -49,6 +66,7 @@ pub fn interruptibly<T: Send>(
     work: impl FnOnce(&Cancel, Observer) -> anyhow::Result<T> + Send,
 ) -> PyResult<T> {
     let cancel = Cancel::default();
+    let progress = Progress::start();
 
     let (working, ended) = channel::<()>();
     let ended = Mutex::new(ended);
@@ -57,40 +75,24 @@ pub fn interruptibly<T: Send>(
             // Dropped, it ends the wait.
             let _working = working;
             // The warnings are raised also where the work then fails.
-            collecting_warnings(&tell_of_download, |observer| {
+            collecting_warnings(&|event| progress.hear(event), |observer| {
                 Ok::<_, Infallible>(work(&cancel, observer))
             })
         });
         let mut signal = Ok(());
         while signal.is_ok() && py.detach(|| is_still_working(&ended)) {
-            signal = py.check_signals().inspect_err(|_| cancel.cancel());
+            signal = progress
+                .show(py)
+                .and_then(|()| py.check_signals())
+                .inspect_err(|_| cancel.cancel());
         }
         let outcome =
             py.detach(|| worker.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        progress.end(py);
         signal.map(|()| outcome)
     })?;
     warnings.iter().try_for_each(|warning| warn(py, warning))?;
     outcome.map_err(exception)
-}
-
-/// Writes to Python's own standard error, which a notebook shows.
-fn tell_of_download(event: Event) {
-    const MEGABYTE: u64 = 1_000_000;
-    let Event::Download { name, done, total } = event else { return };
-    // Pieces are smaller than this, so about one in each megabyte is told.
-    if done % MEGABYTE >= MEGABYTE / 10 && done < total {
-        return;
-    }
-    let end = if done == total { "\n" } else { "" };
-    let line = format!(
-        "\rdownloading {name}: {} of {} MB{end}",
-        done / MEGABYTE,
-        total.div_ceil(MEGABYTE)
-    );
-    // Without a standard error, there is nobody to tell.
-    _ = Python::attach(|py| {
-        py.import("sys")?.getattr("stderr")?.call_method1("write", (line,)).map(drop)
-    });
 }
 
 fn is_still_working(ended: &Mutex<Receiver<()>>) -> bool {

@@ -3,8 +3,10 @@
 
 mod augment;
 mod calls;
+mod jobs;
 mod model;
 mod pipeline;
+mod progress;
 mod scores;
 mod settings;
 mod train;
@@ -16,6 +18,10 @@ mod _native {
     use crate::augment::Plan;
     #[pymodule_export]
     use crate::calls::AvcWarning;
+    #[pymodule_export]
+    use crate::jobs::{
+        evaluate, extract, inspect, predict, raters, report, sample, score, study, write_blends,
+    };
     #[pymodule_export]
     use crate::model::Model;
     #[pymodule_export]

@@ -1,4 +1,3 @@
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use avc_core::{Av, Origin};
@@ -7,9 +6,9 @@ use avc_experiments::{Data, TrainSettings};
 use numpy::{PyReadonlyArray2, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
-use crate::calls::{exception, interruptibly};
+use crate::calls::{exception, on_threads};
 use crate::model::Model;
-use crate::settings::settings;
+use crate::settings::job_settings;
 
 /// One array of features, with its labels, subject and part.
 #[derive(FromPyObject)]
@@ -47,10 +46,10 @@ pub fn train(
     arrays: Vec<Array<'_>>,
     init: Option<&Model>,
     out: Option<PathBuf>,
-    threads: Option<NonZeroUsize>,
+
     keywords: &str,
 ) -> PyResult<(Model, String)> {
-    let settings: TrainSettings = settings(py, keywords)?;
+    let (settings, threads) = job_settings::<TrainSettings>(py, keywords)?;
     let samples: Vec<ArraySample> = arrays
         .iter()
         .enumerate()
@@ -58,15 +57,13 @@ pub fn train(
         .collect::<PyResult<_>>()?;
     let data = if samples.is_empty() { Data::Folders(folders) } else { Data::Arrays(samples) };
     let init = init.map(|model| model.0.clone());
-    interruptibly(py, |cancel, observer| {
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build()?;
+    on_threads(py, threads, |cancel, observer| {
         let (mut run, data) = settings.prepare(data, init, observer)?;
         run.cancel = cancel.clone();
         let (model, summary) = match out {
-            None => pool.install(|| run.run_in_memory(&data, observer))?,
+            None => run.run_in_memory(&data, observer)?,
             Some(folder) => {
-                let summary = pool.install(|| run.run(&data, &folder, observer))?;
+                let summary = run.run(&data, &folder, observer)?;
                 let file = std::path::absolute(summary.model.clone().unwrap_or_default())?;
                 (avc_models::Model::load(&file)?, summary)
             }

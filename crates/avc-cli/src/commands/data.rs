@@ -18,6 +18,8 @@ pub const SAMPLE: Command = Command {
     about: "Write synthetic data to DIR/sewa and DIR/hri-avc",
     arguments: &[],
     flags: &[(OPTIONS, &[path("out", "DIR", "The folder to write to")])],
+    usual: "out",
+    example: "--out data",
     run: sample,
 };
 
@@ -34,6 +36,8 @@ pub const INSPECT: Command = Command {
     about: "Describe a dataset or one file, and list all its problems",
     arguments: &[one("DATA", "A dataset's folder, or one feature or label file")],
     flags: &[(OPTIONS, &[DIMENSION]), READING_DATA, READING_LABELS],
+    usual: "role",
+    example: "data",
     run: inspect,
 };
 
@@ -60,6 +64,8 @@ pub const AUGMENT: Command = Command {
     about: "Write blends of the training clips as a manifest dataset",
     arguments: &[one("DATA", "A manifest dataset or a SEWA folder")],
     flags: &[(OPTIONS, AUGMENT_FLAGS), BLENDS, READING_DATA, READING_LABELS],
+    usual: "out preview",
+    example: "data --out blends --preview blends.html",
     run: augment,
 };
 
@@ -82,9 +88,7 @@ fn augment(invocation: &Invocation, console: &Console) -> anyhow::Result<()> {
     let settings: AugmentSettings = invocation.settings()?;
     let data = invocation.argument("DATA");
     if let Some(page) = invocation.path("preview") {
-        let paint =
-            |features: &[f32]| Some(Avatar::of_coefficients(features)?.portrait(226).preview(226));
-        settings.preview(&data, &page, &paint, &console.observer())?;
+        settings.preview(&data, &page, &Avatar::jpeg_of, &console.observer())?;
         if invocation.path("out").is_none() {
             let page = page.display().to_string();
             return console.print_either(format!("The page is {page}"), json!({"page": page}));
@@ -111,6 +115,8 @@ pub const RATERS: Command = Command {
          `rater` column. Subfolders or a `file` column tell recordings apart",
     )],
     flags: &[(OPTIONS, RATERS_FLAGS)],
+    usual: "out dimension method report",
+    example: "ratings --dimension valence --out fused.csv",
     run: raters,
 };
 

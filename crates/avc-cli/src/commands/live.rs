@@ -26,6 +26,8 @@ pub const LIVE: Command = Command {
         "A camera (0, /dev/video0), a video file, a ROS bag, ros2:TOPIC, a stream's URL, or - for standard input",
     )],
     flags: &[(OPTIONS, FLAGS), FEATURES],
+    usual: "model serve hide-faces every-frame",
+    example: "0 --serve 8765",
     run: live,
 };
 

@@ -1,8 +1,11 @@
 //! The commands: their arguments and flags, and the library calls that they make.
 
+mod completions;
 mod data;
 mod live;
 mod recordings;
+#[cfg(test)]
+mod reference;
 mod scoring;
 mod training;
 
@@ -16,20 +19,21 @@ use crate::invocation::Invocation;
 use crate::shared_flags::{BLENDING, DATA, FACES, GENERAL, LABELS, RECIPE};
 
 pub const COMMANDS: &[Command] = &[
-    data::SAMPLE,
-    data::INSPECT,
-    data::AUGMENT,
+    recordings::PREDICT,
+    live::LIVE,
+    recordings::EXTRACT,
     training::TRAIN,
     scoring::EVALUATE,
-    recordings::PREDICT,
-    training::EXPORT,
     scoring::SCORE,
+    data::INSPECT,
     data::RATERS,
+    data::AUGMENT,
     training::STUDY,
     training::REPORT,
+    training::EXPORT,
+    data::SAMPLE,
     recordings::SETUP,
-    recordings::EXTRACT,
-    live::LIVE,
+    completions::COMPLETIONS,
 ];
 
 /// Flags under a heading of the help.
@@ -37,7 +41,7 @@ type Section = (&'static str, &'static [Flag]);
 
 const OPTIONS: &str = "Options";
 const READING_DATA: Section = ("Reading data", DATA);
-const READING_LABELS: Section = ("Reading data", LABELS);
+const READING_LABELS: Section = ("Reading labels", LABELS);
 const TRAINING: Section = ("Model and training (the recipe sets the defaults)", RECIPE);
 const BLENDS: Section = ("Blending", BLENDING);
 const FEATURES: Section = ("Features from video and images", FACES);
@@ -50,6 +54,10 @@ pub struct Command {
     about: &'static str,
     pub arguments: &'static [Argument],
     flags: &'static [Section],
+    /// The few flags that `-h` shows, with spaces between them.
+    usual: &'static str,
+    /// What follows the command's name in a typical call.
+    example: &'static str,
     pub run: fn(&Invocation, &Console) -> anyhow::Result<()>,
 }
 
@@ -74,7 +82,11 @@ impl Command {
     }
 
     fn for_clap(&self) -> clap::Command {
-        let mut command = clap::Command::new(self.name).about(self.about);
+        let example = format!("Example:\n  avc {} {}", self.name, self.example);
+        let mut command = clap::Command::new(self.name)
+            .about(self.about)
+            .after_help(format!("{example}\n\n--help shows all flags."))
+            .after_long_help(example);
         for &Argument { name, help, repeats } in self.arguments {
             let argument =
                 Arg::new(name).help(help).required(true).value_parser(value_parser!(OsString));
@@ -86,7 +98,11 @@ impl Command {
         }
         for &(heading, flags) in self.flags {
             let heading = Some(heading).filter(|&heading| heading != OPTIONS);
-            command = command.args(flags.iter().map(|flag| flag.for_clap().help_heading(heading)));
+            for flag in flags {
+                let is_usual = self.usual.split(' ').any(|name| name == flag.name);
+                command =
+                    command.arg(flag.for_clap().help_heading(heading).hide_short_help(!is_usual));
+            }
         }
         command
     }
@@ -101,7 +117,12 @@ pub fn program() -> clap::Command {
         .args_override_self(true)
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .args(GENERAL.iter().map(|flag| flag.for_clap().global(true).help_heading("General")))
+        .args(GENERAL.iter().map(|flag| {
+            flag.for_clap()
+                .global(true)
+                .help_heading("General")
+                .hide_short_help(flag.name != "json")
+        }))
         .subcommands(COMMANDS.iter().map(Command::for_clap))
 }
 
@@ -118,32 +139,7 @@ mod tests {
     use std::collections::BTreeSet;
     use std::path::{Path, PathBuf};
 
-    use avc_experiments::*;
-    use avc_jobs::setting_names;
-
     use super::*;
-
-    #[test]
-    fn every_flag_fills_a_setting() {
-        program().debug_assert();
-        for (command, mut names) in [
-            (data::INSPECT, setting_names::<avc_datasets::Options>()),
-            (data::AUGMENT, setting_names::<AugmentSettings>()),
-            (data::RATERS, setting_names::<RaterFusion>()),
-            (training::TRAIN, setting_names::<TrainSettings>()),
-            (training::STUDY, setting_names::<StudySettings>()),
-            (scoring::EVALUATE, setting_names::<EvaluateSettings>()),
-            (scoring::SCORE, setting_names::<ScoreSettings>()),
-            (recordings::PREDICT, setting_names::<avc_pipeline::PredictionJob>()),
-            (recordings::EXTRACT, setting_names::<avc_pipeline::Extraction>()),
-            (live::LIVE, setting_names::<avc_live::LiveSettings>()),
-        ] {
-            names.extend(["out".into(), "preview".into()]);
-            for flag in command.flags.iter().flat_map(|(_, flags)| *flags) {
-                assert!(names.contains(&flag.setting()), "{} --{}", command.name, flag.name);
-            }
-        }
-    }
 
     fn sources(folder: &Path) -> Vec<PathBuf> {
         let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

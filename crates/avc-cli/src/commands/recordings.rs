@@ -19,6 +19,8 @@ pub const SETUP: Command = Command {
     about: "Get the open networks ahead of time, for a machine that will be offline",
     arguments: &[],
     flags: &[(OPTIONS, SETUP_FLAGS)],
+    usual: "all from",
+    example: "--all",
     run: setup,
 };
 
@@ -43,7 +45,7 @@ fn setup(invocation: &Invocation, console: &Console) -> anyhow::Result<()> {
 
 pub const PREDICT: Command = Command {
     name: "predict",
-    about: "Predict arousal and valence for each frame of one input, or of several videos",
+    about: "Estimate arousal and valence in a photo, a video or a whole study",
     arguments: &[several(
         "INPUT",
         "A model file, `general` or `starter`, which may be left out for `general`. Then a video, \
@@ -51,6 +53,8 @@ pub const PREDICT: Command = Command {
          videos, or folders of them",
     )],
     flags: &[(OPTIONS, PREDICT_FLAGS), (OPTIONS, PEOPLE), (OPTIONS, INFERENCE), FEATURES],
+    usual: "out everyone summary events compare report annotate",
+    example: "videos --everyone --out tables --summary summary.csv",
     run: predict,
 };
 
@@ -67,7 +71,8 @@ const PREDICT_FLAGS: &[Flag] = &[
     path(
         "events",
         "TABLE",
-        "Who, when and what: a table of file,person,subject,start,end,event and any other columns, or a folder of logs that are named after the videos [default: the whole file]",
+        "Who, when and what: a table of file,person,subject,start,end,event and any other columns, \
+         a folder of logs that are named after the videos, or a bag's topic of marks [default: the whole file]",
     ),
     OFFSET,
     text(
@@ -153,6 +158,8 @@ pub const EXTRACT: Command = Command {
         "A video, a ROS bag, a folder of those or of images, a SEWA folder or an HRI-AVC folder",
     )],
     flags: &[(OPTIONS, EXTRACT_FLAGS), (OPTIONS, PEOPLE), READING_LABELS, FEATURES],
+    usual: "out labels everyone label-range",
+    example: "videos --labels labels.csv --out data",
     run: extract,
 };
 
@@ -162,7 +169,7 @@ const EXTRACT_FLAGS: &[Flag] = &[
         "labels",
         "TABLE",
         "A table of file,subject,arousal,valence; add start,end for stretches, time for \
-         continuous ratings, or person with --everyone",
+         continuous ratings, or person with --everyone. Or a bag's topic of marks",
     ),
     OFFSET,
     number("fps", "FPS", "The rate of image folders, and the rate that clips are resampled to"),

@@ -13,6 +13,8 @@ pub const EVALUATE: Command = Command {
     about: "Score a model on the people of a dataset who are new to it",
     arguments: &[MODEL, DATASET],
     flags: &[(OPTIONS, EVALUATE_FLAGS), (OPTIONS, INFERENCE), READING_DATA, READING_LABELS],
+    usual: "split predictions",
+    example: "run/model.safetensors data",
     run: evaluate,
 };
 
@@ -44,6 +46,8 @@ pub const SCORE: Command = Command {
         one("PREDICTED", "A label file, or a folder with files of the same names"),
     ],
     flags: &[(OPTIONS, SCORE_FLAGS)],
+    usual: "against find-delay label-range",
+    example: "truth.csv predicted.csv",
     run: score,
 };
 

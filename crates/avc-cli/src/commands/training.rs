@@ -1,13 +1,7 @@
 //! The commands that train models, and those that pass on what they made.
 
-use std::fmt::Display;
-use std::path::Path;
+use avc_experiments::{Data, ExportSettings, Model, ReportSettings, StudySettings, TrainSettings};
 
-use anyhow::bail;
-use avc_experiments::{
-    Data, ExportSettings, Model, ReportSettings, StudyKind, StudySettings, TrainSettings,
-};
-use serde::Serialize;
 use serde_json::json;
 
 use super::{
@@ -25,6 +19,8 @@ pub const TRAIN: Command = Command {
     about: "Train a model into RUN/model.safetensors; run again, it resumes",
     arguments: &[several("DATA", "Manifest datasets, SEWA folders or HRI-AVC folders")],
     flags: &[(OPTIONS, TRAIN_FLAGS), TRAINING, BLENDS, READING_DATA, READING_LABELS],
+    usual: "out init model recipe epochs augment",
+    example: "data --init general --out run",
     run: train,
 };
 
@@ -53,6 +49,8 @@ pub const STUDY: Command = Command {
     about: "Run many trainings and summarise them; run again, it resumes",
     arguments: &[one("KIND", STUDIES), DATASET],
     flags: &[(OPTIONS, STUDY_FLAGS), TRAINING, BLENDS, READING_DATA, READING_LABELS],
+    usual: "out folds seeds init",
+    example: "folds data --out study",
     run: study,
 };
 
@@ -87,31 +85,15 @@ const STUDY_FLAGS: &[Flag] = &[
 
 fn study(invocation: &Invocation, console: &Console) -> anyhow::Result<()> {
     let out = invocation.out()?;
-    let observer = &console.observer();
-    let settings: StudySettings = invocation.settings()?;
-    let dataset = invocation.argument("DATA");
-    let kind = match &*invocation.argument("KIND").to_string_lossy() {
-        "individual" => StudyKind::Individual,
-        "universal" => StudyKind::Universal,
-        "finetune" => StudyKind::Finetune,
-        name @ ("folds" | "ablation") => {
-            let (mut comparison, data) =
-                settings.comparison(name == "ablation", &dataset, observer)?;
-            comparison.command = Some(command_line(invocation));
-            return print_study(comparison.run(&data, &out, observer)?, &out, console);
-        }
-        other => bail!("`{other}` is no study; they are\n{STUDIES}"),
-    };
-    let (mut study, data) = settings.study(kind, &dataset, observer)?;
-    study.command = Some(command_line(invocation));
-    print_study(study.run(&data, &out, observer)?, &out, console)
-}
-
-fn print_study(
-    report: Option<impl Display + Serialize>,
-    out: &Path,
-    console: &Console,
-) -> anyhow::Result<()> {
+    let mut settings: StudySettings = invocation.settings()?;
+    settings.command = Some(command_line(invocation));
+    let kind = invocation.argument("KIND");
+    let report = settings.run(
+        &kind.to_string_lossy(),
+        &invocation.argument("DATA"),
+        &out,
+        &console.observer(),
+    )?;
     let Some(report) = report else { return print_unfinished(console) };
     console.print_either(
         format!("{report}\nThe page is {}", out.join("report.html").display()),
@@ -131,6 +113,8 @@ pub const REPORT: Command = Command {
             "The page to write, or a folder for it [default: the run's own, or comparison.html]",
         )],
     )],
+    usual: "out",
+    example: "first-run second-run",
     run: report,
 };
 
@@ -149,6 +133,8 @@ pub const EXPORT: Command = Command {
     about: "Write a model as an ONNX file, for any runtime",
     arguments: &[MODEL],
     flags: &[(OPTIONS, &[path("out", "FILE.onnx", "The file to write")])],
+    usual: "out",
+    example: "run/model.safetensors --out model.onnx",
     run: export,
 };
 

@@ -146,7 +146,7 @@ fn the_summary_describes_each_event_relative_to_the_baseline() {
     let page = desk.read("page.html");
     assert!(
         page.contains("=task&lt;b&gt;")
-            && page.matches("<svg").count() == 2
+            && page.matches("<svg").count() == 5
             && !page.contains("src=")
     );
 
@@ -170,7 +170,7 @@ fn the_summary_describes_each_event_relative_to_the_baseline() {
     assert_eq!(desk.column("b.csv", "person"), [0.0, 1.0, 1.0]);
 
     let command = "predict starter videos/one.mp4 --summary c.csv --events";
-    desk.fails(&format!("{command} events.csv"), "no event for one; it names two.mp4");
+    desk.fails(&format!("{command} events.csv"), "it has no event for one");
     desk.write("shared.csv", "start,end,event\n0,1,rest\n");
     desk.fails(&format!("{command} shared.csv --baseline calm"), "no event `calm`");
     desk.fails(
@@ -243,8 +243,5 @@ fn extraction_makes_a_sample_of_each_person_or_of_the_picked_one() {
         "`person` is `Ann`",
     );
     desk.write("one.csv", "file,subject,person,arousal,valence\ntwo,ann,left,0,0\n");
-    desk.warns(
-        "extract --extractor mesh videos --labels one.csv --out data",
-        "its `person` picks no face",
-    );
+    desk.fails("extract --extractor mesh videos --labels one.csv --out data", "pass --everyone");
 }

@@ -191,3 +191,43 @@ fn it_is_tuned_to_clips_and_to_each_persons_bags() {
     assert!(said.contains("per-frame head, not adapted") && !said.contains("attention"), "{said}");
     desk.warns("study finetune data --init run/model.safetensors --out again", "who is left out");
 }
+
+#[test]
+#[ignore = "needs the face models and the London portraits"]
+fn eight_bits_stay_near_floats_and_a_damaged_cache_is_made_anew() {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("faces")).unwrap();
+    for file in crate::shared("london/images").read_dir().unwrap().step_by(4).map(Result::unwrap) {
+        std::fs::copy(file.path(), desk.path("faces").join(file.file_name())).unwrap();
+    }
+    desk.run("predict faces --out bytes.csv");
+    desk.run("predict faces --runtime f32 --out floats.csv");
+    for dimension in ["arousal", "valence"] {
+        let [bytes, floats] = ["bytes.csv", "floats.csv"].map(|file| desk.column(file, dimension));
+        let gaps = Vec::from_iter(bytes.iter().zip(floats).map(|(one, other)| (one - other).abs()));
+        assert!(
+            gaps.iter().all(|&gap| gap < 0.08)
+                && gaps.iter().sum::<f64>() < 0.02 * gaps.len() as f64,
+            "{gaps:?}"
+        );
+    }
+
+    let home = std::path::PathBuf::from(std::env::var_os("AVC_HOME").unwrap());
+    std::fs::create_dir(desk.path("home")).unwrap();
+    for file in home.read_dir().unwrap().map(Result::unwrap).filter(|file| file.path().is_file()) {
+        std::fs::copy(file.path(), desk.path("home").join(file.file_name())).unwrap();
+    }
+    let estimate = || {
+        desk.command("predict SHARED/faces/astronaut.png --json")
+            .env("AVC_HOME", desk.path("home"))
+            .output()
+            .unwrap()
+            .stdout
+    };
+    let sound = estimate();
+    let name = "home/siglip-base-vision.packed-1";
+    let mut packed = desk.bytes(name);
+    packed[50_000_000..50_100_000].fill(0);
+    desk.write(name, &packed);
+    assert!(estimate() == sound && desk.bytes(name) != packed);
+}

@@ -39,7 +39,7 @@ fn feature_files_give_their_true_frames() {
 #[test]
 fn a_table_of_two_faces_gives_one_person_or_is_refused() {
     let desk = desk_with_model("pyfeat-two-people");
-    desk.fails("predict run/model.safetensors call.csv", "several faces");
+    desk.fails("predict run/model.safetensors call.csv", "a second face in one frame");
     let [named, left, right] = ["named", "left", "right"].map(|name| {
         desk.run(&format!("predict run/model.safetensors {name}.csv --out {name}-out.csv"));
         desk.column(&format!("{name}-out.csv"), "valence")
@@ -57,7 +57,7 @@ fn labels_meet_their_predictions() {
     ] {
         let found = desk_with(&[folder]).json(&format!("score {truth} predicted.csv"));
         for (dimension, expected) in [("arousal", arousal), ("valence", valence)] {
-            let ccc = number(&found["scores"][dimension]["ccc"]);
+            let ccc = number(&found[dimension]["ccc"]);
             assert!((ccc - expected).abs() < 1e-4, "{folder}: {ccc}");
         }
     }
@@ -150,7 +150,7 @@ fn labels_of_one_dimension_train_a_model_that_gives_no_other() {
     for line in
         ["score labels.csv predicted.csv", "evaluate run/model.safetensors . --include-trained"]
     {
-        let scores = &desk.json(line)["scores"];
+        let scores = desk.json(line);
         assert!(
             scores["valence"]["ccc"].is_number() && scores["arousal"]["ccc"].is_null(),
             "{scores}"

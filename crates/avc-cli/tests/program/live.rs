@@ -234,7 +234,7 @@ fn only_its_own_page_sees_the_people_and_the_moving_trace() {
 
 #[test]
 #[ignore = "needs the face models, ffmpeg, Chromium and ../shared"]
-fn the_page_pauses_downloads_and_says_when_the_source_stalls_or_fails() {
+fn the_page_pauses_and_says_when_the_source_stalls_or_fails() {
     let desk = Desk::new();
     let mut running = Running::start(&desk);
     let mut output = running.child.stdout.take().unwrap();
@@ -253,27 +253,75 @@ fn the_page_pauses_downloads_and_says_when_the_source_stalls_or_fails() {
     let says =
         |text: &str| format!("document.getElementById('status').textContent.includes('{text}')");
 
-    browser.download_to(&desk);
-    ["Tab", "Enter", "Tab", "Enter"].into_iter().for_each(|key| browser.press(key));
+    ["Tab", "Enter"].into_iter().for_each(|key| browser.press(key));
     browser.wait_for(&says("Paused"));
     let paused_at = browser.wait_for("clock.textContent");
-    let expected = browser.wait_for("shownAsCsv()");
     signal("STOP", &running.ffmpeg);
     browser.wait_for(&format!(
         "{} && getComputedStyle(document.querySelector('main')).filter != 'none'",
         says("stalled")
     ));
     assert_eq!(browser.wait_for("clock.textContent"), paused_at);
-    let downloaded = desk.read("avc-live.csv");
-    assert!(
-        downloaded == expected
-            && downloaded.starts_with("frame,time,person,arousal,valence,held\n0,0,0,"),
-        "{downloaded}"
-    );
 
     signal("KILL", &running.ffmpeg);
     assert_eq!(running.child.wait().unwrap().code(), Some(1));
     browser.wait_for(&says("has failed: long.mp4"));
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg, Chromium and ../shared"]
+fn a_paused_page_downloads_every_frame_of_its_own_run() {
+    let desk = Desk::new();
+    let mut running = Running::with_flags(&desk, "--serve 0 --json --hide-faces");
+    let output = running.child.stdout.take().unwrap();
+    let last_line =
+        std::thread::spawn(move || BufReader::new(output).lines().last().unwrap().unwrap());
+    let mut browser = Browser::open(&desk, &running.page());
+    browser.wait_for(
+        "document.querySelectorAll('.portrait').length == 3 && people.textContent.includes('yaw')",
+    );
+    // The footage's corner is bright, and the ground is not.
+    browser.wait_for("Math.abs(video.getContext('2d').getImageData(9, 9, 1, 1).data[0] - 52) < 5");
+    browser.download_to(&desk);
+    ["Tab", "Enter"].into_iter().for_each(|key| browser.press(key));
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    signal("INT", running.child.id());
+    running.assert_ends_well();
+    browser.wait_for("document.body.innerText.includes('The run was stopped')");
+
+    let _next_run = Running::with_flags(
+        &Desk::new(),
+        &format!("--serve {}", running.address.rsplit(':').next().unwrap()),
+    );
+    ["Tab", "Enter"].into_iter().for_each(|key| browser.press(key));
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    let mut names = desk
+        .path("")
+        .read_dir()
+        .unwrap()
+        .map(|file| file.unwrap().file_name().into_string().unwrap());
+    let frames = desk.column(&names.find(|name| name.starts_with("avc-live-")).unwrap(), "frame");
+    let last: Value = serde_json::from_str(&last_line.join().unwrap()).unwrap();
+    assert!(
+        frames[0] == 0.0
+            && frames.is_sorted()
+            && frames[frames.len() - 1] == number(&last["frame"])
+    );
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg, Chromium and ../shared"]
+fn a_source_that_fails_before_its_first_frame_is_named() {
+    let desk = Desk::new();
+    let mut command = desk.command("live - --model starter --serve 0");
+    let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut browser =
+        Browser::open(&desk, &first_line(child.stderr.as_mut().unwrap()).replace("page: ", ""));
+    browser.wait_for(
+        "performance.getEntriesByType('resource').some(({name}) => name.includes('rows'))",
+    );
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+    browser.wait_for("document.body.innerText.includes('has failed: standard input')");
 }
 
 #[test]

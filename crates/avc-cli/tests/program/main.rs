@@ -6,11 +6,14 @@ mod causal;
 mod defaults;
 mod everyone;
 mod extract;
+mod faces_in_3d;
 mod faults;
 mod general;
 mod labs;
 mod live;
 mod media;
+#[cfg(unix)]
+mod other_formats;
 mod outputs;
 mod pages;
 mod raters;

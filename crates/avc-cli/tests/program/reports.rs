@@ -126,3 +126,79 @@ fn long_names_are_whole_and_legible_in_a_narrow_dark_window() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs pdflatex"]
+fn latex_tables_compile_and_fit_the_page() {
+    let name = "Zoë_Łukasz_Иван_参加者_50%_ą_";
+    let desk = crate::pages::run_and_study_with_names(name, name);
+    desk.run(&format!("study folds sewa {QUICK} --folds 2 --seeds 1 --baseline paper --out folds"));
+    let mut document = String::from("\\documentclass{article}\\begin{document}\n");
+    for file in ["run", "study", "folds"]
+        .iter()
+        .flat_map(|job| desk.path(job).join("report").read_dir().unwrap())
+    {
+        let path = file.unwrap().path();
+        if path.extension().is_some_and(|own| own == "tex") {
+            document += &format!("\\input{{{}}}\\clearpage\n", path.display());
+        }
+    }
+    desk.write("paper.tex", document + "\\end{document}\n");
+    let mut latex = std::process::Command::new("pdflatex");
+    let output = latex
+        .args(["-interaction=nonstopmode", "paper.tex"])
+        .current_dir(desk.path(""))
+        .output()
+        .unwrap();
+    let said = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success() && !said.contains("Overfull \\hbox"), "{said}");
+}
+
+#[test]
+#[ignore = "needs the face models, ffmpeg, Chromium and real footage"]
+fn a_long_recording_of_several_people_can_be_read_without_the_video() {
+    let desk = Desk::new();
+    desk.ffmpeg("-i SHARED/faces/three-people.gif -vf drawbox=t=fill:enable='eq(n,20)' -pix_fmt yuv420p short.mp4");
+    desk.ffmpeg("-stream_loop 39 -i short.mp4 -c copy long.mp4");
+    desk.write("events.csv", "file,person,subject,start,end,event\nlong,left,Ann,0,1,glance\nlong,,,1,130,talk\ngone,,,0,1,talk\n");
+    desk.run(
+        "predict starter long.mp4 --everyone --people 3 --events events.csv --report page.html",
+    );
+    let mut browser = Browser::open(&desk, &format!("file://{}", desk.path("page.html").display()));
+    let text = browser.wait_for("document.readyState == 'complete' && document.body.innerText");
+    for part in [
+        "Where each person usually is",
+        "0: Ann",
+        "in view (s)",
+        "glance",
+        "match no input",
+        "The people behind",
+    ] {
+        assert!(text.as_str().unwrap().contains(part), "{part}: {text}");
+    }
+    // One frame in 41 is lost, so the strip covers little of its room.
+    browser.wait_for(
+        "[...document.querySelectorAll('polygon')].every((strip) => {
+            const heights = [...strip.points].map(({y}) => 180 - y);
+            return heights.reduce((sum, own) => sum + own) / heights.length / 18 < 0.15;
+        })",
+    );
+}
+
+#[test]
+fn pages_give_verdicts_and_tables_have_no_gaps_or_apostrophes() {
+    let desk = Desk::with_sample();
+    desk.run(&format!("train sewa {QUICK} --out run"));
+    assert!(desk.read("run/report.html").contains("overfit"));
+    desk.run(&format!("study folds sewa {QUICK} --folds 2 --seeds 1 --baseline paper --out folds"));
+    for file in desk.path("folds/report").read_dir().unwrap().map(|file| file.unwrap().path()) {
+        let is_table = file.extension().is_some_and(|own| own == "csv");
+        assert!(!is_table || !fs::read_to_string(&file).unwrap().contains(",'"), "{file:?}");
+    }
+    desk.run("report run folds");
+    let settings = desk.read("comparison/settings-that-differ.csv");
+    assert!(
+        settings.lines().count() < 8 && !settings.contains(",,") && !settings.contains(",\n"),
+        "{settings}"
+    );
+}

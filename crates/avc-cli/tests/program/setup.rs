@@ -4,7 +4,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::process::Output;
+use std::process::{Command, Output};
+use std::sync::mpsc::{Receiver, channel};
 
 use crate::{Desk, assert_failed, shared};
 
@@ -73,13 +74,18 @@ fn after_plain_setup() -> Desk {
 }
 
 fn run(desk: &Desk, server: &str, line: &str) -> Output {
+    command(desk, server, line).output().unwrap()
+}
+
+fn command(desk: &Desk, server: &str, line: &str) -> Command {
     let mut command = desk.command(line);
     command
         .env("AVC_HOME", desk.path("home"))
         .env("HF_HOME", desk.path("hub"))
         .env("NO_PROXY", "*");
+    command.env_remove("HF_HUB_CACHE").env_remove("HF_TOKEN");
     command.env("HF_ENDPOINT", server).env("AVC_LANDMARKER_URL", format!("{server}/task"));
-    command.output().unwrap()
+    command
 }
 
 #[track_caller]
@@ -152,4 +158,64 @@ fn hugging_faces_cache_is_used() {
         std::fs::read(cached(DINOV2)).unwrap(),
     );
     succeeds(run(&desk, &serve(vec![]), "setup --all --from SHARED/face-landmarker"));
+}
+
+/// It answers 503, then breaks off in the middle, and then gives the rest. Gives its address and the requests.
+fn serve_badly(file: Vec<u8>) -> (String, Receiver<Vec<String>>) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    let (sender, requests) = channel();
+    std::thread::spawn(move || {
+        for (count, mut connection) in listener.incoming().map(Result::unwrap).enumerate() {
+            let lines = BufReader::new(&connection).lines().map(Result::unwrap);
+            let request: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
+            let body = &file[range_in(&request).unwrap()];
+            sender.send(request).unwrap();
+            let (status, sent) = match count {
+                0 => ("503 Service Unavailable", 0),
+                1 => ("206 Partial Content", body.len() / 2),
+                _ => ("206 Partial Content", body.len()),
+            };
+            let head = format!(
+                "HTTP/1.1 {status}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n",
+                body.len()
+            );
+            _ = connection.write_all(&[head.as_bytes(), &body[..sent]].concat());
+        }
+    });
+    (address, requests)
+}
+
+#[test]
+#[ignore = "needs all the face models and ../shared"]
+fn downloads_keep_the_hubs_variables_and_go_on_after_failures() {
+    let desk = after_plain_setup();
+    let (server, requests) = serve_badly(std::fs::read(cached(DINOV2)).unwrap());
+    let setup = || command(&desk, &server, "setup --all --from SHARED/face-landmarker");
+    assert_failed(setup().env("HF_HUB_OFFLINE", "1").output().unwrap(), "HF_HUB_OFFLINE forbids");
+    assert!(requests.try_recv().is_err());
+
+    succeeds(setup().env("HF_TOKEN", "made-up").output().unwrap());
+    let requests = Vec::from_iter(requests.try_iter());
+    assert!(requests.len() == 3 && *range_in(&requests[2]).unwrap().start() > 40_000_000);
+    assert!(requests[0].contains(&"authorization: Bearer made-up".into()), "{requests:?}");
+}
+
+#[test]
+#[ignore = "needs all the face models and ../shared"]
+fn a_socks_proxy_is_used() {
+    let desk = after_plain_setup();
+    let proxy = TcpListener::bind("127.0.0.1:0").unwrap();
+    let mut setup = command(&desk, &serve(vec![]), "setup --all --from SHARED/face-landmarker");
+    for name in ["NO_PROXY", "no_proxy"] {
+        setup.env_remove(name);
+    }
+    let mut child = setup
+        .env("ALL_PROXY", format!("socks5://{}", proxy.local_addr().unwrap()))
+        .spawn()
+        .unwrap();
+    let mut version = [0];
+    std::io::Read::read_exact(&mut proxy.accept().unwrap().0, &mut version).unwrap();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(version, [5]);
 }

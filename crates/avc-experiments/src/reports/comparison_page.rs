@@ -35,7 +35,15 @@ pub(super) fn page(stored: &Stored, comparison: &ComparisonReport) -> Page {
 
     page.figures("Arms", figures(arms));
     page.table("Each run", &runs(arms));
-    for (title, lines) in sections {
+    for (title, mut lines) in sections {
+        // In a CSV file, a heading that starts with a sign would need an apostrophe.
+        for heading in lines[0].iter_mut().filter(|heading| heading.starts_with(['-', '+'])) {
+            *heading = heading
+                .replace('-', "low ")
+                .replace('+', "high ")
+                .replace('A', "arousal,")
+                .replace('V', "valence");
+        }
         page.table(&title, &lines);
     }
     page

@@ -11,7 +11,7 @@ use crate::Error;
 use crate::delays::{self, FoundDelay};
 use avc_report::{Lines, deviation, figure, mean, write_aligned};
 
-pub(crate) const REGIONS: [&str; 5] = ["A- V-", "A- V+", "A+ V-", "A+ V+", "rarest cells"];
+pub(crate) const REGIONS: [&str; 5] = ["-A -V", "-A +V", "+A -V", "+A +V", "rarest cells"];
 
 /// One arm on one fold with one seed.
 #[derive(Clone, Debug, Serialize, Deserialize)]

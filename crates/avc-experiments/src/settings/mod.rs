@@ -13,5 +13,5 @@ pub use blending::BlendSettings;
 pub use evaluate::EvaluateSettings;
 pub use recipe::RecipeChanges;
 pub use score::{ScoreSettings, Scored};
-pub use study::StudySettings;
+pub use study::{StudyOutcome, StudySettings};
 pub use train::{Data, TrainSettings};

@@ -1,16 +1,20 @@
 //! From the settings of a study to the study and its data.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use avc_datasets::{Dataset, Options, SplitBy};
-use avc_jobs::{Call, Observer, Shard, given, message, setting, warn_of_idle};
+use avc_jobs::{Call, Cancel, Observer, Shard, given, message, setting, warn_of_idle};
 use avc_models::{Architecture, Model};
 use serde::{Deserialize, Serialize};
 
 use super::RecipeChanges;
 use super::train::without_auto_delay;
-use crate::{Error, RecipeComparison, RecipeName, Study, StudyKind, TrainingRecipe};
+use crate::{
+    ComparisonReport, Error, RecipeComparison, RecipeName, Study, StudyKind, StudyReport,
+    TrainingRecipe,
+};
 
 /// The settings of a [`Study`] or a [`RecipeComparison`], which have the defaults.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -45,9 +49,63 @@ pub struct StudySettings {
     pub finetune_rate: Option<f64>,
     /// Starts anew in a folder that holds other work.
     pub overwrite: bool,
+    /// The command that repeats it, for the report.
+    #[serde(skip)]
+    pub command: Option<String>,
+    /// Stops it from another thread. What is finished is kept.
+    #[serde(skip)]
+    pub cancel: Cancel,
+}
+
+/// What any kind of study finds.
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub enum StudyOutcome {
+    /// Of one of the attention paper's studies.
+    People(StudyReport),
+    /// Of recipes over folds.
+    Recipes(ComparisonReport),
+}
+
+impl fmt::Display for StudyOutcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::People(report) => report.fmt(f),
+            Self::Recipes(report) => report.fmt(f),
+        }
+    }
 }
 
 impl StudySettings {
+    /// Runs the study of this name into `out`, or resumes it there: `individual`, `universal`, `finetune`, `folds` or
+    /// `ablation`. Gives `None` while other shards are unfinished.
+    ///
+    /// # Errors
+    /// If there is no such study, if the dataset does not suit it, or if the folder is another job's.
+    pub fn run(
+        &self,
+        name: &str,
+        dataset: &Path,
+        out: &Path,
+        observer: Observer,
+    ) -> Result<Option<StudyOutcome>, Error> {
+        let kind = match name {
+            "individual" => StudyKind::Individual,
+            "universal" => StudyKind::Universal,
+            "finetune" => StudyKind::Finetune,
+            "folds" | "ablation" => {
+                let (comparison, data) = self.comparison(name == "ablation", dataset, observer)?;
+                return Ok(comparison.run(&data, out, observer)?.map(StudyOutcome::Recipes));
+            }
+            other => {
+                let known = "individual, universal, finetune, folds and ablation";
+                return Err(Error::Unsuitable(message!("`{other}` is no study; they are {known}")));
+            }
+        };
+        let (study, data) = self.study(kind, dataset, observer)?;
+        Ok(study.run(&data, out, observer)?.map(StudyOutcome::People))
+    }
+
     /// Reads the dataset, and gives one of the attention paper's studies to run on it.
     ///
     /// # Errors
@@ -102,6 +160,8 @@ impl StudySettings {
             finds_delay,
             shard: self.shard.unwrap_or(Shard::WHOLE),
             overwrite: self.overwrite,
+            command: self.command.clone(),
+            cancel: self.cancel.clone(),
             ..paper
         };
         self.recipe.warn_of_idle_changes(&study.recipe, observer);
@@ -148,6 +208,8 @@ impl StudySettings {
             finds_delay,
             shard: self.shard.unwrap_or(Shard::WHOLE),
             overwrite: self.overwrite,
+            command: self.command.clone(),
+            cancel: self.cancel.clone(),
             ..arms
         };
         Ok((comparison, data))

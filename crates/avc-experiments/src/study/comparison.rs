@@ -5,7 +5,7 @@ use std::path::Path;
 
 use avc_core::{Av, LabelScale, Part, Split};
 use avc_datasets::{Dataset, SplitBy, folds};
-use avc_jobs::{Job, JobFolder, Observer, Outputs, Shard, message, setting, warn};
+use avc_jobs::{Cancel, Job, JobFolder, Observer, Outputs, Shard, message, setting, warn};
 use avc_models::fingerprint;
 use avc_report::Scorecard;
 use serde::Serialize;
@@ -66,6 +66,9 @@ pub struct RecipeComparison {
     /// Starts anew in a folder that holds other work.
     #[serde(skip)]
     pub overwrite: bool,
+    /// Stops it from another thread. What is finished is kept.
+    #[serde(skip)]
+    pub cancel: Cancel,
 }
 
 impl RecipeComparison {
@@ -81,6 +84,7 @@ impl RecipeComparison {
             command: None,
             shard: Shard::WHOLE,
             overwrite: false,
+            cancel: Cancel::default(),
         }
     }
 
@@ -196,7 +200,7 @@ impl RecipeComparison {
             recipe.training.steps_per_epoch =
                 NonZeroUsize::new(windows.div_ceil(recipe.training.batch));
         }
-        let trained = recipe.train(data, split, &|_| ())?;
+        let trained = recipe.fit(data, split, None, None, &self.cancel, &|_| ())?;
         // All aggregators are scored on the same bags, so that they can be paired.
         let test = as_learned(trained.model.network(), data.part(split, Part::Test));
         let tested = Evaluation::of(&trained.model, &test)?;

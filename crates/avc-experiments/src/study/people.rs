@@ -7,7 +7,7 @@ use std::sync::Arc;
 use avc_core::{Av, Bag, Clip, LabelScale, Origin, Part, Samples, Split};
 use avc_datasets::{Dataset, Labels, SplitBy, folds, hold_out};
 use avc_features::safe_file_name;
-use avc_jobs::{Call, Job, JobFolder, Observer, Outputs, Shard, message, setting, warn};
+use avc_jobs::{Call, Cancel, Job, JobFolder, Observer, Outputs, Shard, message, setting, warn};
 use avc_models::{Aggregation, Architecture, Model, Trained, fingerprint};
 use serde::Serialize;
 use serde_json::json;
@@ -90,6 +90,9 @@ pub struct Study {
     /// Starts anew in a folder that holds other work.
     #[serde(skip)]
     pub overwrite: bool,
+    /// Stops it from another thread. What is finished is kept.
+    #[serde(skip)]
+    pub cancel: Cancel,
 }
 
 /// Each person's own data.
@@ -123,6 +126,7 @@ impl Study {
             command: None,
             shard: Shard::WHOLE,
             overwrite: false,
+            cancel: Cancel::default(),
         }
     }
 
@@ -322,7 +326,7 @@ impl Study {
             (Some(aggregation), None) => {
                 let mut recipe = self.recipe.clone();
                 recipe.network.aggregation = aggregation;
-                general.take(recipe.train(data, split, &|_| ())?);
+                general.take(recipe.fit(data, split, None, None, &self.cancel, &|_| ())?);
             }
         }
         let mut outcomes = Vec::new();
@@ -341,7 +345,7 @@ impl Study {
             let own = &people[person.as_str()];
             let mut adapted = Learned::mean_of(own, split);
             if let Some(model) = &general.model {
-                adapted.take(recipe.fine_tune(model, own, split, &|_| ())?);
+                adapted.take(recipe.fit(own, split, Some(model), None, &self.cancel, &|_| ())?);
             }
             outcomes.push(adapted.outcome(method.name, person, fold, own, split)?);
             outcomes.push(general.outcome(&not_adapted, person, fold, own, split)?);

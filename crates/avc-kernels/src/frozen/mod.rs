@@ -5,6 +5,7 @@
 //! with the channels padded to whole vectors by zeros.
 
 mod attention;
+mod bytes;
 mod convolution;
 mod depthwise;
 mod finish;
@@ -13,8 +14,8 @@ mod panels;
 mod patches;
 mod plan;
 mod rows;
-mod short;
 mod steps;
+mod stored;
 mod tensor;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,6 @@ mod threads;
 mod twin;
 mod winograd;
 
+pub use bytes::ByteWeights;
 pub use network::Network;
 pub use plan::{Layer, Misfit, Operation, Plan, Shape, Value, Window};
-pub use short::ShortWeights;

@@ -1,8 +1,8 @@
 //! Runs a network's steps, in memory that is reused.
 
 use super::attention::attend;
+use super::bytes::ByteRows;
 use super::finish::Finish;
-use super::short::ShortRows;
 use super::steps::{Step, Work, fuse};
 use super::tensor::{Spares, Tensor, stride};
 use super::{Misfit, Plan, Shape, Value};
@@ -22,7 +22,7 @@ pub struct Network {
     slots: Vec<usize>,
     memory: Spares<Vec<Buffer>>,
     scratch: Spares<Buffer>,
-    short_rows: Spares<ShortRows>,
+    byte_rows: Spares<(ByteRows, Buffer)>,
 }
 
 impl std::fmt::Debug for Network {
@@ -44,7 +44,7 @@ impl Network {
             outputs: outputs.to_vec(),
             memory: Spares::default(),
             scratch: Spares::default(),
-            short_rows: Spares::default(),
+            byte_rows: Spares::default(),
         }
     }
 
@@ -94,9 +94,7 @@ impl Network {
         let output = Output::with_stride(values, shape.rows(), padded(shape.channels()), stride);
         match &step.work {
             Work::Convolution(layer) => layer.run(inputs[0], finish, output, &self.scratch),
-            Work::ShortDense(layer) => {
-                layer.run(self.isa, inputs[0], finish, output, &self.short_rows)
-            }
+            Work::Bytes(layer) => layer.run(self.isa, inputs[0], finish, output, &self.byte_rows),
             Work::SmallTiles(layer) => layer.run(inputs[0], finish, output, &self.scratch),
             Work::LargeTiles(layer) => layer.run(inputs[0], finish, output, &self.scratch),
             Work::Depthwise(layer) => {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::ShortWeights;
+use super::ByteWeights;
 use crate::grid::padded;
 use crate::layout::product;
 use crate::simd::LANES;
@@ -119,8 +119,11 @@ pub enum Operation {
         weights: Vec<f32>,
         bias: Vec<f32>,
     },
-    /// A dense layer in 16-bit integers.
-    ShortDense(ShortWeights),
+    /// A convolution in 8-bit integers, or with a window of one pixel a dense layer.
+    Bytes {
+        window: Window,
+        weights: ByteWeights,
+    },
     /// A gain and a shift for each channel, such as a batch norm.
     Affine {
         gains: Vec<f32>,
@@ -185,8 +188,12 @@ impl Operation {
             (Self::Dense { weights, bias }, []) if input.side().is_none() => {
                 are_weights(weights, bias.len(), channels).then(|| input.with_channels(bias.len()))
             }
-            (Self::ShortDense(weights), []) if input.side().is_none() => {
+            (Self::Bytes { window: Window::PIXEL, weights }, []) => {
                 (weights.terms() == channels).then(|| input.with_channels(weights.outputs()))
+            }
+            (Self::Bytes { window, weights }, []) => {
+                let terms = product([window.side, window.side, channels]);
+                window.output(input, weights.outputs()).filter(|_| weights.terms() == terms)
             }
             (Self::Affine { gains, shifts }, []) => {
                 (gains.len() == channels && shifts.len() == channels).then_some(input)
@@ -279,7 +286,7 @@ impl Plan {
         // The input's rows are not padded to whole vectors, and only products can read those.
         let is_product = matches!(
             operation,
-            Operation::Convolution { .. } | Operation::Dense { .. } | Operation::ShortDense(_)
+            Operation::Convolution { .. } | Operation::Dense { .. } | Operation::Bytes { .. }
         );
         let can_read = is_product || !inputs.contains(&Value::INPUT);
         let has_sane_size = |shape: &Shape| {

@@ -1,17 +1,18 @@
 //! From a plan's layers to fewer, fused steps.
 
+use super::bytes::ByteLayer;
 use super::convolution::{Convolution, Rows};
 use super::depthwise::Depthwise;
 use super::finish::Activation;
 use super::rows::RowLayer;
 use super::tensor::lines_of;
 use super::winograd::{LargeTiles, SmallTiles};
-use super::{Layer, Operation, Shape, ShortWeights, Value, Window};
+use super::{Layer, Operation, Shape, Value, Window};
 use crate::simd::Isa;
 
 pub(super) enum Work {
     Convolution(Convolution),
-    ShortDense(ShortWeights),
+    Bytes(ByteLayer),
     SmallTiles(SmallTiles),
     LargeTiles(LargeTiles),
     Depthwise(Depthwise),
@@ -103,7 +104,9 @@ impl Fuser<'_> {
             Operation::Depthwise { window, weights, bias } => {
                 Work::Depthwise(Depthwise::new(window, side, &weights, &bias))
             }
-            Operation::ShortDense(weights) => Work::ShortDense(weights),
+            Operation::Bytes { window, weights } => {
+                Work::Bytes(ByteLayer { window, side, weights })
+            }
             Operation::Attention { heads } => Work::Attention { heads },
             Operation::Affine { gains, shifts } => {
                 Work::Rows(RowLayer::Affine { gains: lines_of(&gains), shifts: lines_of(&shifts) })

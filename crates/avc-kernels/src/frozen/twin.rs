@@ -84,7 +84,7 @@ fn at(operation: &Operation, inputs: &[&Plain], shape: Shape, row: usize, channe
             let inner = std::f64::consts::FRAC_2_PI.sqrt() * (same() + 0.044_715 * same().powi(3));
             same() * (1.0 + inner.tanh()) / 2.0
         }
-        Operation::ShortDense(_) => unreachable!("its own tests compare it with floats"),
+        Operation::Bytes { .. } => unreachable!("its own tests compare it with floats"),
         Operation::Add => same() + inputs[1].row(row).get(channel).unwrap_or(&0.0),
         Operation::AddConstant(values) => same() + of(&values[row * width..]),
         Operation::ScaleBySum => same() * inputs[1].row(row).iter().sum::<f64>(),

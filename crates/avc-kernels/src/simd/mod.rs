@@ -6,6 +6,7 @@ pub(crate) mod math;
 mod registers;
 
 use std::ops::{Add, Div, Mul, Sub};
+use std::sync::LazyLock;
 
 pub(crate) const LANES: usize = 16;
 
@@ -116,9 +117,17 @@ impl Isa {
         .map(Isa)
     }
 
-    /// The fastest instruction set that this processor has.
+    /// The fastest instruction set that this processor has. For benchmarks, `AVC_KERNELS=avx2` holds it to AVX2.
     pub fn best() -> Isa {
-        Self::available().next().unwrap_or(Isa(Set::Portable))
+        Self::available()
+            .find(|isa| !(isa.is_wide() && Self::is_held_to_avx2()))
+            .unwrap_or(Isa(Set::Portable))
+    }
+
+    pub(crate) fn is_held_to_avx2() -> bool {
+        static IS_HELD: LazyLock<bool> =
+            LazyLock::new(|| std::env::var_os("AVC_KERNELS").is_some_and(|set| set == "avx2"));
+        *IS_HELD
     }
 
     /// [`Vector::WIDE`] of its vectors.
@@ -129,11 +138,8 @@ impl Isa {
         false
     }
 
-    pub(crate) fn is_avx2(self) -> bool {
-        #[cfg(target_arch = "x86_64")]
-        return self.0 == Set::Avx2;
-        #[cfg(not(target_arch = "x86_64"))]
-        false
+    pub(crate) fn is_portable(self) -> bool {
+        self.0 == Set::Portable
     }
 
     pub(crate) fn run(self, kernel: impl Kernel) {

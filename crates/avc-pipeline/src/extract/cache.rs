@@ -132,6 +132,7 @@ impl<'a> Cache<'a> {
         let faces = &self.extraction.faces;
         let contact_sheet = &self.kept[path].contact_sheet;
         let mut grouping = faces.grouping(self.extraction.options.fps);
+        grouping.cancel = self.extraction.cancel.clone();
         grouping.keeps_portraits = contact_sheet.is_some();
         let mut group = reader.read(path, &faces.media_at(path)?, &grouping, None, observer)?;
 

@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 
 use avc_datasets::Options;
 use avc_jobs::{
-    Job, JobFolder, Message, Observer, Outputs, SETTINGS, SettingsFile, Shard, given, message,
-    setting, warn_of_idle,
+    Cancel, Job, JobFolder, Message, Observer, Outputs, SETTINGS, SettingsFile, Shard, given,
+    message, setting, warn_of_idle,
 };
 use avc_vision::Extractors;
 use serde::{Deserialize, Serialize};
@@ -56,6 +56,9 @@ pub struct Extraction {
     pub shard: Option<Shard>,
     /// Replaces what is not the earlier dataset of this input.
     pub overwrite: bool,
+    /// Stops it from another thread. The recordings that are finished are kept.
+    #[serde(skip)]
+    pub cancel: Cancel,
 }
 
 /// What went into the dataset, and what did not.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use avc_core::Dimension;
+use avc_core::{Av, Dimension};
 use avc_datasets::{Events, StudyEvent};
 use avc_features::person_key;
 use avc_jobs::{Message, message, setting};
@@ -255,4 +255,12 @@ pub(super) fn means_of(subjects: &Subjects, dimension: Dimension) -> Vec<Vec<f64
         avc_report::mean(&Vec::from_iter(means)).unwrap_or(f64::NAN)
     };
     subjects.iter().map(|levels| levels.iter().map(mean_of).collect()).collect()
+}
+
+pub(super) fn both_means_of(subjects: &Subjects) -> Vec<Vec<Av<f64>>> {
+    let Av { arousal, valence } = Dimension::BOTH.map(|dimension| means_of(subjects, dimension));
+    let joined = |(arousal, valence): (Vec<f64>, Vec<f64>)| {
+        arousal.into_iter().zip(valence).map(|(arousal, valence)| Av { arousal, valence }).collect()
+    };
+    arousal.into_iter().zip(valence).map(joined).collect()
 }

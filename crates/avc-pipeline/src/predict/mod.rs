@@ -25,7 +25,7 @@ use avc_vision::Media;
 use serde::{Deserialize, Serialize};
 
 use crate::recordings::{is_video, with_ids};
-use crate::{Engine, Error, Settings};
+use crate::{Engine, EngineBuilder, Error, Settings};
 pub use compare::Comparison;
 use results::FileResult;
 pub use results::{PredictedFile, PredictedFiles, PredictedPerson};
@@ -86,8 +86,26 @@ impl PredictionJob {
         inputs: &[PathBuf],
         observer: Observer,
     ) -> Result<PredictedFiles, Error> {
+        self.run_with(Engine::builder(model), inputs, observer)
+    }
+
+    /// Whether these inputs get a table each, so that `out` names a folder.
+    pub fn has_several(&self, inputs: &[PathBuf]) -> bool {
+        inputs::are_several(inputs, self.out.as_deref())
+    }
+
+    /// Like [`run`](Self::run), with a builder's model and its way to be cancelled. The job's settings replace its own.
+    ///
+    /// # Errors
+    /// Those of [`run`](Self::run).
+    pub fn run_with(
+        &self,
+        builder: EngineBuilder,
+        inputs: &[PathBuf],
+        observer: Observer,
+    ) -> Result<PredictedFiles, Error> {
         let first = inputs.first().ok_or_else(|| Error::Unsuitable("there is no input".into()))?;
-        let is_several = inputs::are_several(inputs, self.out.as_deref());
+        let is_several = self.has_several(inputs);
         self.check_names(is_several, first)?;
         if !is_several {
             // A slip in its name must not cost a download.
@@ -96,7 +114,7 @@ impl PredictionJob {
         let idle = given([("hide_faces", self.hide_faces && self.annotate.is_none())]);
         warn_of_idle(observer, idle, message!("without {}", setting("annotate")));
         let ((engine, mut plan), warnings) = collecting_warnings(observer, |observer| {
-            self.prepare(model, inputs, is_several, observer)
+            self.prepare(builder, inputs, is_several, observer)
         })?;
         plan.warnings = warnings;
         let (done, failures) = self.do_tasks(&engine, &plan, observer)?;
@@ -106,13 +124,13 @@ impl PredictionJob {
     /// Loads the engine, finds the recordings, reads the study's tables and claims the outputs.
     fn prepare(
         &self,
-        model: &Path,
+        builder: EngineBuilder,
         inputs: &[PathBuf],
         is_several: bool,
         observer: Observer,
     ) -> Result<(Engine, Plan), Error> {
         let first = &inputs[0];
-        let mut builder = Engine::builder(model).settings(self.engine.clone());
+        let mut builder = builder.settings(self.engine.clone());
         if !is_several && Media::at(first)?.is_none() {
             builder = builder.for_features();
         }

@@ -10,7 +10,7 @@ use avc_report::Page;
 use serde::Serialize;
 
 use super::PredictionJob;
-use super::compare::Comparison;
+use super::compare::{Comparison, both_means_of};
 use super::comparison_page;
 use super::page::{self, Section};
 use super::study::Study;
@@ -32,6 +32,12 @@ pub struct PredictedFiles {
     pub left_out: Vec<Message>,
     /// What the job's `compare` asks for.
     pub comparisons: Vec<Comparison>,
+    /// The levels of that column.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub levels: Vec<String>,
+    /// What is compared: each subject's mean in each of those levels, or NaN.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub subject_means: Vec<Vec<Av<f64>>>,
 }
 
 /// One recording of a [`PredictionJob`].
@@ -44,6 +50,9 @@ pub struct PredictedFile {
     pub frames: usize,
     /// By their numbers.
     pub people: Vec<PredictedPerson>,
+    /// Where its table is, if one was written.
+    #[serde(skip)]
+    pub table: Option<PathBuf>,
 }
 
 /// One person of a [`PredictedFile`].
@@ -62,7 +71,7 @@ pub struct PredictedPerson {
 
 impl fmt::Display for PredictedFiles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for PredictedFile { file, frames, people } in &self.files {
+        for PredictedFile { file, frames, people, .. } in &self.files {
             for (number, PredictedPerson { subject, usable_frames, mean }) in
                 people.iter().enumerate()
             {
@@ -134,7 +143,9 @@ impl FileResult {
             mean: estimates.mean(number),
         };
         let people = estimates.people.iter().enumerate().map(person).collect();
-        let file = PredictedFile { file: task.name.clone(), frames: estimates.frames(), people };
+        let table = task.table.as_ref().map(|table| table.path().to_owned());
+        let file =
+            PredictedFile { file: task.name.clone(), frames: estimates.frames(), people, table };
         Ok(Self { file, rows, section, warnings: estimates.warnings, left_out })
     }
 }
@@ -169,8 +180,10 @@ pub(super) fn write(
     let mut page = Page::new(page::TITLE);
     let mut warnings = Vec::new();
     let mut comparisons = Vec::new();
+    let mut subject_means = Vec::new();
     if let Some(factor) = &plan.study.factor {
         let subjects = factor.subjects(&rows, &mut warnings);
+        subject_means = both_means_of(&subjects);
         comparisons = factor.compare(&subjects, &mut warnings);
         warnings.iter().for_each(|warning| warn(observer, warning));
         if comparisons.is_empty() {
@@ -212,7 +225,8 @@ pub(super) fn write(
             inputs,
         )?;
     }
-    Ok(PredictedFiles { model, files, left_out, comparisons })
+    let levels = plan.study.factor.take().map(|factor| factor.levels).unwrap_or_default();
+    Ok(PredictedFiles { model, files, left_out, comparisons, levels, subject_means })
 }
 
 /// What a warning may name, and whose folders a report must not show.

@@ -1,12 +1,14 @@
 """Blends of clips."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, overload
+from typing import NamedTuple, overload
 
 from numpy.typing import ArrayLike
+from typing_extensions import Unpack
 
 from avc import _arrays, _native
-from avc._settings import settings
+from avc._keywords import BlendKeywords
+from avc._settings import settings, with_keywords
 
 
 class Blend(NamedTuple):
@@ -38,12 +40,18 @@ class Blends(Sequence[Blend]):
         return Blend(*self._plan.render(chosen))
 
 
+@with_keywords
 def augment(
-    features: Sequence[ArrayLike], labels: Sequence[ArrayLike], seed: int = 0, **keywords: Any
+    features: Sequence[ArrayLike],
+    labels: Sequence[ArrayLike],
+    seed: int = 0,
+    **keywords: Unpack[BlendKeywords],
 ) -> Blends:
     """Plans blends of training clips: lists of (frames, width) and (frames, 2) arrays.
 
     The keywords are the blending flags of `avc augment`, such as selection="balanced".
+
+    >>> features, labels = avc.augment(clips, clip_labels, seed=0)[0]
     """
     _arrays.check_pairing(len(features), len(labels), "label arrays")
     clips = []

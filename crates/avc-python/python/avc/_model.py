@@ -36,7 +36,10 @@ class Model:
 
     @classmethod
     def load(cls, name: Path) -> "Model":
-        """Loads a model file, "starter" or "general"."""
+        """Loads a model file, "starter" or "general".
+
+        >>> avc.Model.load("run/model.safetensors")
+        """
         return cls(_native.Model(name))
 
     def predict(
@@ -46,6 +49,8 @@ class Model:
 
         `fps` is their rate, if it is not the model's. A table's columns are taken by the model's feature
         names.
+
+        >>> model.predict(numpy.load("features.npy")).valence
         """
         rows = _arrays.rows(self._in_own_order(features), "features")
         inference = settings({"streaming": streaming, "overlap": overlap})

@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from typing_extensions import Unpack
 
 from avc import _arrays, _native
+from avc._keywords import TrainKeywords
 from avc._model import Model, loaded
-from avc._settings import Path, settings
+from avc._settings import Path, settings, with_keywords
 
 
 class Array(NamedTuple):
@@ -21,6 +23,7 @@ class Array(NamedTuple):
     part: str | None
 
 
+@with_keywords
 def train(
     data: Path | Sequence[Path] | Sequence[ArrayLike],
     labels: Sequence[ArrayLike] | None = None,
@@ -29,21 +32,22 @@ def train(
     subjects: Sequence[object] | None = None,
     split: Sequence[str] | None = None,
     init: Model | Path | None = None,
-    threads: int | None = None,
-    **keywords: Any,
+    **keywords: Unpack[TrainKeywords],
 ) -> Model:
     """Trains as `avc train` does, whose flags are the keywords. The scores are in the model's `summary`.
 
     `data` is one or more dataset folders, or (frames, width) arrays. Those need `labels`: (frames, 2) for a
     clip, or (2,) for a bag. `subjects` and `split` name each array's person and part. `out` keeps the run,
     and resumes it.
+
+    >>> model = avc.train("data", init="general", out="run")
     """
     if labels is None and (subjects is not None or split is not None):
         raise TypeError("`subjects` and `split` are for arrays; a dataset has its own")
     folders = as_folders(data) if labels is None else []
     arrays = [] if labels is None else as_arrays(data, labels, subjects, split)
     start = None if init is None else loaded(init)._native
-    native, summary = _native.train(folders, arrays, start, out, threads, settings(keywords))
+    native, summary = _native.train(folders, arrays, start, out, settings(keywords))
     model = Model(native)
     model.summary = json.loads(summary)
     return model

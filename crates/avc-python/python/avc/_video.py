@@ -6,14 +6,19 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from typing_extensions import Unpack
 
 from avc import _native
+from avc._keywords import PipelineKeywords
 from avc._model import Model, loaded
-from avc._settings import Path, settings
+from avc._settings import Path, settings, with_keywords
 
 
 def setup(*, all: bool = False, source: Path | Sequence[Path] = ()) -> str:
-    """Gets the open face models as `avc setup` does, and gives their folder. `source` is its --from."""
+    """Gets the open face models as `avc setup` does, and gives their folder. `source` is its --from.
+
+    >>> avc.setup()
+    """
     sources = [source] if isinstance(source, str | os.PathLike) else list(source)
     return str(_native.setup(sources, settings({"all": all})))
 
@@ -21,11 +26,12 @@ def setup(*, all: bool = False, source: Path | Sequence[Path] = ()) -> str:
 class Pipeline:
     """Follows everyone through frames, as `avc live` does.
 
-    The keywords are max_angle, hold, neutral_seconds, and the flags for features, such as weights and
-    min_face.
+    >>> reading = avc.Pipeline().push(rgb, time=0.0)
+    >>> [person.valence for person in reading.people]
     """
 
-    def __init__(self, model: Model | Path = "general", **keywords: Any) -> None:
+    @with_keywords
+    def __init__(self, model: Model | Path = "general", **keywords: Unpack[PipelineKeywords]) -> None:
         self._native = _native.Pipeline(loaded(model)._native, settings(keywords))
 
     def push(self, rgb: ArrayLike, time: float) -> _native.Reading:
@@ -40,11 +46,13 @@ class Pipeline:
 
 
 def predict_video(model: Model | Path, path: Path | None = None, **keywords: Any) -> dict[str, Any]:
-    """Gives the columns of `avc predict` for a video, a ROS bag or images, as pandas.DataFrame takes them.
+    """Gives the columns of `avc predict` for a video, a ROS bag or images, as arrays, without pandas.
 
     With one argument, that is the path, and the model is "general".
     The keywords are everyone, people, topic, fps, streaming, overlap, neutral_seconds, and the flags for
     features.
+
+    >>> avc.predict_video("talk.mp4")["valence"]
     """
     if path is None:
         if isinstance(model, Model):

@@ -1,8 +1,7 @@
 //! PyTorch's layers, from a checkpoint into a plan.
 
 use avc_core::ndarray::ArrayD;
-use avc_kernels::Isa;
-use avc_kernels::frozen::{Operation, Plan, Shape, ShortWeights, Value, Window};
+use avc_kernels::frozen::{ByteWeights, Operation, Plan, Shape, Value, Window};
 use sha2::{Digest, Sha256};
 
 use super::Checkpoint;
@@ -46,8 +45,8 @@ pub(crate) struct Layers<'a> {
     digest: Sha256,
     /// The tensor that was read last, for messages.
     last: String,
-    /// Whether dense layers are in 16-bit integers.
-    is_short: bool,
+    /// Whether the layers that are added next are in 8-bit integers, where that pays.
+    pub(crate) in_bytes: bool,
 }
 
 impl<'a> Layers<'a> {
@@ -64,15 +63,7 @@ impl<'a> Layers<'a> {
             prefix,
             digest: Sha256::new(),
             last: String::new(),
-            is_short: false,
-        }
-    }
-
-    /// Takes 16-bit integers for its dense layers, where those are faster.
-    pub(crate) fn in_16_bits_on(self, runtime: Runtime) -> Self {
-        Self {
-            is_short: runtime == Runtime::Rten && ShortWeights::are_faster_on(Isa::best()),
-            ..self
+            in_bytes: false,
         }
     }
 
@@ -227,6 +218,15 @@ impl<'a> Layers<'a> {
                 }
             }
         }
+        // On larger images, Winograd's method in floats is faster.
+        let has_winograd =
+            window == Window::padded(3, 1) && self.plan.shape(input).side() > Some(14);
+        if self.in_bytes
+            && !has_winograd
+            && let Some(weights) = ByteWeights::new(&weights, &bias)
+        {
+            return self.add(Operation::Bytes { window, weights }, &[input]);
+        }
         self.add(Operation::Convolution { window, weights, bias }, &[input])
     }
 
@@ -243,10 +243,10 @@ impl<'a> Layers<'a> {
 
     pub(crate) fn dense(&mut self, input: Value, linear: Linear) -> Result<Value, Error> {
         let Linear { weights, bias } = linear;
-        if self.is_short
-            && let Some(short) = ShortWeights::new(&weights, &bias)
+        if self.in_bytes
+            && let Some(weights) = ByteWeights::new(&weights, &bias)
         {
-            return self.add(Operation::ShortDense(short), &[input]);
+            return self.add(Operation::Bytes { window: Window::PIXEL, weights }, &[input]);
         }
         self.add(Operation::Dense { weights, bias }, &[input])
     }
@@ -295,8 +295,13 @@ impl<'a> Layers<'a> {
         outputs: &[Value],
         runtime: Runtime,
     ) -> Result<(Network, String), Error> {
-        let network = Network::new(self.plan, outputs, runtime)
-            .map_err(|cause| self.checkpoint.error(cause))?;
-        Ok((network, format!("{name}:{:.12}", weights::sha256(&self.digest.finalize()))))
+        let checkpoint = self.checkpoint;
+        let (plan, name) = self.into_plan(name);
+        Ok((Network::new(plan, outputs, runtime).map_err(|cause| checkpoint.error(cause))?, name))
+    }
+
+    /// Like [`finish`](Self::finish), without a runtime.
+    pub(crate) fn into_plan(self, name: &str) -> (Plan, String) {
+        (self.plan, format!("{name}:{:.12}", weights::sha256(&self.digest.finalize())))
     }
 }

@@ -45,6 +45,7 @@ impl Emoca {
             )
         })?;
         let mut layers = Layers::new(&checkpoint, prefix, SIDE);
+        layers.in_bytes = runtime.takes_bytes(false);
         let code = resnet(&mut layers)?;
         let hidden = layers.linear(code, "layers.0", None)?;
         let hidden = layers.relu(hidden)?;

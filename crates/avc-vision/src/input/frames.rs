@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::sync_channel;
 
 use avc_features::limits;
-use avc_jobs::{Cancel, Observer, message, warn};
+use avc_jobs::{Cancel, Event, Observer, message, warn};
 
 use super::ros::RosBag;
 use super::{Excerpt, Frame, Image, Media, Video};
@@ -75,6 +75,7 @@ impl Media {
     ) -> Result<Frames, E> {
         let mut size = None;
         let visit = |frame: usize, time, image: &Image| {
+            observer(Event::Frame);
             size.get_or_insert([image.width(), image.height()]);
             if cancel.is_cancelled() {
                 return Err(Error::Cancelled.into());

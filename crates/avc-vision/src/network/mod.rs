@@ -7,7 +7,7 @@ mod to_onnx;
 use std::sync::{Arc, LazyLock};
 
 use avc_kernels::Isa;
-use avc_kernels::frozen::{self, Plan, Value};
+use avc_kernels::frozen::{self, ByteWeights, Plan, Value};
 use rten::ThreadPool;
 
 use crate::Error;
@@ -19,11 +19,23 @@ pub(crate) use onnx_model::OnnxModel;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Runtime {
-    /// Pure Rust, with nothing to set up: our own kernels, and rten for the user's ONNX files.
+    /// Pure Rust, with nothing to set up: our own kernels, and rten for the user's ONNX files. SigLIP runs in 8 bits.
     #[default]
     Rten,
+    /// The same, with every network in `f32`.
+    F32,
+    /// The same, with EMOCA's network in 8 bits too. That is unchecked on its released weights.
+    Int8,
     /// ONNX Runtime, from the library that `ORT_DYLIB_PATH` names. It needs the `ort` feature.
     Ort,
+}
+
+impl Runtime {
+    /// Whether a network runs in 8 bits, given whether it is known to stay right in them.
+    pub(crate) fn takes_bytes(self, is_checked: bool) -> bool {
+        let is_wanted = self == Self::Int8 || (self == Self::Rten && is_checked);
+        is_wanted && ByteWeights::are_faster_on(Isa::best())
+    }
 }
 
 /// The networks' threads: as many as rayon's pool has where the first network is loaded.
@@ -69,7 +81,9 @@ impl Network {
     pub(crate) fn new(plan: Plan, outputs: &[Value], runtime: Runtime) -> Result<Self, Error> {
         start_threads();
         match runtime {
-            Runtime::Rten => Ok(Self::Kernels(frozen::Network::new(Isa::best(), plan, outputs))),
+            Runtime::Rten | Runtime::F32 | Runtime::Int8 => {
+                Ok(Self::Kernels(frozen::Network::new(Isa::best(), plan, outputs)))
+            }
             Runtime::Ort => Self::through_onnx(&plan, outputs, runtime),
         }
     }

@@ -29,7 +29,7 @@ impl OnnxModel {
     pub(crate) fn load(onnx: Vec<u8>, runtime: Runtime) -> Result<Self, Error> {
         start_threads();
         match runtime {
-            Runtime::Rten => {
+            Runtime::Rten | Runtime::F32 | Runtime::Int8 => {
                 let model = rten::ModelOptions::with_all_ops().prepack_weights(true).load(onnx);
                 Ok(Self::Rten(Box::new(model.map_err(failed)?)))
             }

@@ -90,7 +90,7 @@ fn add(
         Operation::TanhGelu => {
             graph.op("Gelu", inputs, &[("approximate", Attribute::Text("tanh"))])
         }
-        Operation::ShortDense(_) => return Err(failed("only our own kernels have 16-bit layers")),
+        Operation::Bytes { .. } => return Err(failed("only our own kernels have 8-bit layers")),
         Operation::Add => {
             let mut other = inputs[1];
             let missing = channels - shapes[1].channels();

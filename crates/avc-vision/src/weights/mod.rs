@@ -6,6 +6,7 @@ mod download;
 mod hosted;
 #[cfg(feature = "download")]
 mod hub;
+pub(crate) mod packed;
 #[cfg(feature = "download")]
 mod transfer;
 mod wheel;

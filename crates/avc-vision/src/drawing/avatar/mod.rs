@@ -15,6 +15,7 @@ use crate::{Face, FaceModel, Image};
 const OUTLINE: [usize; 12] = [109, 338, 103, 332, 21, 251, 234, 454, 93, 323, 132, 361];
 /// Face Mesh understates movements.
 const GAIN: f32 = 1.25;
+const FIGURE_PIXELS: u16 = 226;
 const GROUND: Rgb<u8> = Rgb([52, 60, 72]);
 const FRONTAL: [[f32; 3]; 3] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
 
@@ -71,6 +72,11 @@ impl Avatar {
             centre: [0.0; 2],
             radius: 1.0,
         })
+    }
+
+    /// Its portrait as a JPEG file, for a figure. `None` unless the features are 50 numbers.
+    pub fn jpeg_of(coefficients: &[f32]) -> Option<Vec<u8>> {
+        Some(Self::of_coefficients(coefficients)?.portrait(FIGURE_PIXELS).preview(FIGURE_PIXELS))
     }
 
     /// The head's [yaw, pitch and roll](Face::yaw_pitch_roll), in degrees.

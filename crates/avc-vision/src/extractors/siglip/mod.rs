@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use avc_core::ndarray::aview1;
 use avc_jobs::{Call, message};
+use avc_kernels::frozen::{Plan, Value};
 
 use super::{Extractor, Features, Follower, check_length};
 use crate::checkpoint::Checkpoint;
 use crate::input::Region;
 use crate::network::Network;
-use crate::weights::{self, SIGLIP};
+use crate::weights::{self, SIGLIP, packed};
 use crate::{Error, Face, Image, Runtime, Unreadable};
 use follower::{FOLLOWED, LookFollower};
 
@@ -49,8 +50,16 @@ impl Siglip {
     /// If the file is missing there, or damaged.
     pub fn cached(runtime: Runtime) -> Result<Self, Error> {
         let path = SIGLIP.cached_path()?;
-        Self::load(&path, runtime)
-            .map_err(|cause| Error::Setup(message!("{cause}; run {} again", Call::Setup)))
+        let checked = |in_bytes| {
+            checked_plan(&path, in_bytes)
+                .map_err(|cause| Error::Setup(message!("{cause}; run {} again", Call::Setup)))
+        };
+        let plan = if runtime.takes_bytes(true) {
+            packed::kept_beside(&path, || checked(true))?
+        } else {
+            checked(false)?
+        };
+        Self::of(plan, runtime)
     }
 
     /// Loads the `model.safetensors` of that model, or the folder that has it.
@@ -58,12 +67,14 @@ impl Siglip {
     /// # Errors
     /// If it cannot be read, or has other weights.
     pub fn load(path: &Path, runtime: Runtime) -> Result<Self, Error> {
-        let checkpoint = Checkpoint::of_safetensors_file(&weights::hub_file_at(path, SIGLIP)?)?;
-        let (network, name) = transformer::load(&checkpoint, runtime)?;
-        if name != NAME {
-            return Err(checkpoint.error("it is damaged, or is not google/siglip-base-patch16-224"));
-        }
-        Ok(Self { network: Arc::new(network) })
+        Self::of(
+            checked_plan(&weights::hub_file_at(path, SIGLIP)?, runtime.takes_bytes(true))?,
+            runtime,
+        )
+    }
+
+    fn of((plan, embedding): (Plan, Value), runtime: Runtime) -> Result<Self, Error> {
+        Ok(Self { network: Arc::new(Network::new(plan, &[embedding], runtime)?) })
     }
 
     /// Like [`features`](Extractor::features), on the calling thread's pool.
@@ -71,6 +82,15 @@ impl Siglip {
         let outputs = self.network.run_here(&patches_of(crop)?)?;
         Ok(features_of(&outputs.concat()))
     }
+}
+
+fn checked_plan(file: &Path, in_bytes: bool) -> Result<(Plan, Value), Error> {
+    let checkpoint = Checkpoint::of_safetensors_file(file)?;
+    let (plan, name) = transformer::plan(&checkpoint, in_bytes)?;
+    if name != NAME {
+        return Err(checkpoint.error("it is damaged, or is not google/siglip-base-patch16-224"));
+    }
+    Ok(plan)
 }
 
 /// A row for each patch, in -1..1.

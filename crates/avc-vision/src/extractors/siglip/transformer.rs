@@ -1,14 +1,13 @@
 //! SigLIP's vision transformer, from the tensors of `transformers`' `SiglipModel`.
 
 use avc_core::ndarray::{Axis, aview1};
-use avc_kernels::frozen::{Operation, Shape, Value};
+use avc_kernels::frozen::{Operation, Plan, Shape, Value};
 
 use super::{GRID, PATCH, WIDTH};
+use crate::Error;
 use crate::checkpoint::Checkpoint;
 use crate::checkpoint::layers::{Layers, Linear};
 use crate::extractors::positions::resized;
-use crate::network::Network;
-use crate::{Error, Runtime};
 
 const BLOCKS: usize = 12;
 const HEADS: usize = 12;
@@ -17,10 +16,14 @@ const LEARNED_GRID: usize = 14;
 const EPSILON: f32 = 1e-6;
 
 /// The network from a row for each grey patch to the pooled embedding, and its name with a hash of its weights.
-pub(super) fn load(checkpoint: &Checkpoint, runtime: Runtime) -> Result<(Network, String), Error> {
+pub(super) fn plan(
+    checkpoint: &Checkpoint,
+    in_bytes: bool,
+) -> Result<((Plan, Value), String), Error> {
     let patches = Shape::Rows { rows: GRID * GRID, channels: PATCH * PATCH };
-    let mut layers = Layers::taking(checkpoint, "vision_model.", patches).in_16_bits_on(runtime);
+    let mut layers = Layers::taking(checkpoint, "vision_model.", patches);
     let mut tokens = embed(&mut layers)?;
+    layers.in_bytes = in_bytes;
     for index in 0..BLOCKS {
         let block = format!("encoder.layers.{index}");
         tokens = attend(&mut layers, tokens, &block)?;
@@ -29,7 +32,8 @@ pub(super) fn load(checkpoint: &Checkpoint, runtime: Runtime) -> Result<(Network
     let tokens = layers.layer_norm(tokens, "post_layernorm", EPSILON)?;
     let pooled = pool(&mut layers, tokens)?;
     let embedding = feed_forward(&mut layers, pooled, "head", "layernorm")?;
-    layers.finish("siglip", &[embedding], runtime)
+    let (plan, name) = layers.into_plan("siglip");
+    Ok(((plan, embedding), name))
 }
 
 fn embed(layers: &mut Layers) -> Result<Value, Error> {

@@ -1,0 +1,343 @@
+//! A dense layer or a convolution in 8-bit integers.
+//!
+//! A few large values would take all of a byte's range. So each row, of the weights and of the input alike, is first
+//! rotated, in units of 256 terms. Each block of units then has a scale of its own. A result's error is about 0.1% of the
+//! product of the two rows' lengths.
+
+mod products;
+mod rotation;
+mod rounding;
+#[cfg(test)]
+mod tests;
+
+use std::io::{self, Read, Write};
+
+use rayon::prelude::*;
+
+use super::Window;
+use super::finish::Finish;
+use super::patches::Patches;
+use super::stored::{read_floats, read_number, write_floats, write_number};
+use super::tensor::{Spares, Tensor, stride};
+use super::threads::{Cut, Part, share};
+use crate::buffer::Buffer;
+use crate::gemm::Output;
+use crate::simd::{Isa, Kernel, LANES, Line, Vector};
+use products::{Multiplier, Tile};
+use rounding::{Block, InputUnit, Scale};
+
+const UNIT: usize = 256;
+const UNIT_LINES: usize = UNIT / LANES;
+/// A unit's pairs of lines, and its pairs of lanes. An instruction takes the four terms where two of those meet.
+const PAIRS: usize = UNIT_LINES / 2;
+const GROUPS: usize = LANES / 2;
+const MOST_UNITS: usize = 4;
+/// The rows of a tile, whose sums fill ten of AVX2's registers.
+const ROWS: usize = 5;
+/// The strips of 16 outputs that are stored together.
+const PANEL_STRIPS: usize = 4;
+const PANEL: usize = PANEL_STRIPS * LANES;
+
+type Unit = [Line; UNIT_LINES];
+
+/// Four terms for each output of a strip.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+struct WeightLine([[u8; 4]; LANES]);
+
+type WeightUnit = [[WeightLine; PAIRS]; GROUPS];
+
+/// A layer's rounded weights, packed in the order in which they are read.
+#[derive(Clone, Debug)]
+pub struct ByteWeights {
+    terms: usize,
+    outputs: usize,
+    /// By panel, block, strip, and unit of the block.
+    units: Vec<WeightUnit>,
+    /// What a 1 stands for, by panel, block and strip.
+    steps: Vec<Line>,
+    bias: Vec<Line>,
+}
+
+/// An input's rounded rows, by tile and then by unit or block.
+#[derive(Default)]
+pub(super) struct ByteRows {
+    units: Vec<[InputUnit; ROWS]>,
+    scales: Vec<[Scale; ROWS]>,
+}
+
+/// How a row is divided.
+#[derive(Clone, Copy)]
+struct Blocks {
+    count: usize,
+    /// The units in each.
+    units: usize,
+}
+
+impl Blocks {
+    fn of(terms: usize) -> Self {
+        let all = terms.div_ceil(UNIT);
+        // With three, a panel's block stays in the first cache.
+        let units =
+            [3, MOST_UNITS, 2].into_iter().find(|&units| all.is_multiple_of(units)).unwrap_or(1);
+        Self { count: all / units, units }
+    }
+}
+
+impl ByteWeights {
+    /// Whether this instruction set multiplies bytes faster than floats.
+    pub fn are_faster_on(isa: Isa) -> bool {
+        !Multiplier::best(isa).is_plain()
+    }
+
+    /// `weights` are `[output, term]`. `None` unless the terms are whole vectors, and at least 256.
+    pub fn new(weights: &[f32], bias: &[f32]) -> Option<Self> {
+        let terms = weights.len().checked_div(bias.len())?;
+        let mut packed =
+            Self::zeros(terms, bias.len()).filter(|_| terms * bias.len() == weights.len())?;
+        packed.bias.as_flattened_mut()[..bias.len()].copy_from_slice(bias);
+        Isa::best().run(Packing { weights, packed: &mut packed });
+        Some(packed)
+    }
+
+    fn zeros(terms: usize, outputs: usize) -> Option<Self> {
+        if terms < UNIT
+            || !terms.is_multiple_of(LANES)
+            || !(1..1 << 28).contains(&terms.checked_mul(outputs)?)
+        {
+            return None;
+        }
+        let blocks = Blocks::of(terms);
+        let strips = outputs.div_ceil(PANEL) * PANEL_STRIPS;
+        Some(Self {
+            terms,
+            outputs,
+            units: vec![WeightUnit::default(); strips * blocks.count * blocks.units],
+            steps: vec![[0.0; LANES]; strips * blocks.count],
+            bias: vec![[0.0; LANES]; strips],
+        })
+    }
+
+    pub(super) fn terms(&self) -> usize {
+        self.terms
+    }
+
+    pub(super) fn outputs(&self) -> usize {
+        self.outputs
+    }
+
+    /// The place of a strip's block among the steps.
+    fn place_of(&self, strip: usize, block: usize) -> usize {
+        (strip / PANEL_STRIPS * Blocks::of(self.terms).count + block) * PANEL_STRIPS
+            + strip % PANEL_STRIPS
+    }
+
+    pub(super) fn write_to(&self, file: &mut impl Write) -> io::Result<()> {
+        write_number(file, self.terms)?;
+        write_number(file, self.outputs)?;
+        write_floats(file, self.steps.as_flattened())?;
+        write_floats(file, self.bias.as_flattened())?;
+        let lines = self.units.as_flattened().as_flattened();
+        lines.iter().try_for_each(|WeightLine(line)| file.write_all(line.as_flattened()))
+    }
+
+    pub(super) fn read_from(file: &mut impl Read) -> io::Result<Self> {
+        let mut packed = Self::zeros(read_number(file)?, read_number(file)?)
+            .ok_or(io::ErrorKind::InvalidData)?;
+        for lines in [&mut packed.steps, &mut packed.bias] {
+            let values = read_floats(file)?;
+            if values.len() != lines.len() * LANES {
+                return Err(io::ErrorKind::InvalidData.into());
+            }
+            lines.as_flattened_mut().copy_from_slice(&values);
+        }
+        let lines = packed.units.as_flattened_mut().as_flattened_mut();
+        lines
+            .iter_mut()
+            .try_for_each(|WeightLine(line)| file.read_exact(line.as_flattened_mut()))?;
+        Ok(packed)
+    }
+}
+
+struct Packing<'a> {
+    weights: &'a [f32],
+    packed: &'a mut ByteWeights,
+}
+
+impl Kernel for Packing<'_> {
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Self { weights, packed } = self;
+        let blocks = Blocks::of(packed.terms);
+        let mut rotated = Block::of_units(blocks.units);
+        for (output, row) in weights.chunks(packed.terms).enumerate() {
+            for (block, values) in row.chunks(blocks.units * UNIT).enumerate() {
+                let place = packed.place_of(output / LANES, block);
+                let lines =
+                    packed.units[place * blocks.units..].as_flattened_mut().as_flattened_mut();
+                let own = lines.iter_mut().map(|WeightLine(line)| &mut line[output % LANES]);
+                packed.steps[place][output % LANES] = rotated.round_weights::<V>(values, own);
+            }
+        }
+    }
+}
+
+/// A layer that is ready to run. `side` is that of its result, or 1 if that is no image.
+pub(super) struct ByteLayer {
+    pub(super) window: Window,
+    pub(super) side: usize,
+    pub(super) weights: ByteWeights,
+}
+
+impl ByteLayer {
+    pub(super) fn run(
+        &self,
+        isa: Isa,
+        input: Tensor,
+        finish: Finish,
+        output: Output,
+        spares: &Spares<(ByteRows, Buffer)>,
+    ) {
+        let Self { window, side, ref weights } = *self;
+        spares.lend(|(rounded, patches)| {
+            let mut left = input;
+            if window != Window::PIXEL {
+                let rows = output.rows();
+                let stride = stride(weights.terms + LANES);
+                let output = Output::new(patches.at_least(rows * stride), stride);
+                isa.run(Patches { input, window, side, pixels: 0..rows, output });
+                left = Tensor {
+                    values: patches.range(0, rows * stride),
+                    rows,
+                    side,
+                    channels: weights.terms,
+                    stride,
+                };
+            }
+            rounded.fill(isa, left);
+            let work = left.rows.max(ROWS) * weights.terms * weights.outputs / 4;
+            let multiplier = Multiplier::best(isa);
+            share(output, Cut::Columns(PANEL), work, &|part| {
+                isa.run(Product { multiplier, weights, rounded, finish, part });
+            });
+        });
+    }
+}
+
+impl ByteRows {
+    fn fill(&mut self, isa: Isa, input: Tensor) {
+        let blocks = Blocks::of(input.channels);
+        let tiles = input.rows.div_ceil(ROWS);
+        let tile_units = blocks.count * blocks.units;
+        // They only grow, so that no layer pays for clearing them.
+        self.units.resize(self.units.len().max(tiles * tile_units), Default::default());
+        self.scales.resize(self.scales.len().max(tiles * blocks.count), Default::default());
+        let each = tiles.div_ceil(rayon::current_num_threads());
+        let units = self.units[..tiles * tile_units].par_chunks_mut(each * tile_units);
+        units.zip(self.scales.par_chunks_mut(each * blocks.count)).enumerate().for_each(
+            |(share, (units, scales))| {
+                isa.run(Rounding { input, first_row: share * each * ROWS, units, scales });
+            },
+        );
+    }
+}
+
+struct Rounding<'a> {
+    input: Tensor<'a>,
+    first_row: usize,
+    units: &'a mut [[InputUnit; ROWS]],
+    scales: &'a mut [[Scale; ROWS]],
+}
+
+impl Kernel for Rounding<'_> {
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Self { input, first_row, units, scales } = self;
+        let blocks = Blocks::of(input.channels);
+        let mut rotated = Block::of_units(blocks.units);
+        for (place, (units, scales)) in units.chunks_mut(blocks.units).zip(scales).enumerate() {
+            let top = first_row + place / blocks.count * ROWS;
+            let first_term = place % blocks.count * blocks.units * UNIT;
+            // What the last tile's spare rows sum to is never stored.
+            for row in 0..ROWS.min(input.rows - top) {
+                let own = units.iter_mut().map(|unit| &mut unit[row]);
+                scales[row] = rotated.round_input::<V>(&input.row(top + row)[first_term..], own);
+            }
+        }
+    }
+}
+
+struct Product<'a> {
+    multiplier: Multiplier,
+    weights: &'a ByteWeights,
+    rounded: &'a ByteRows,
+    finish: Finish<'a>,
+    part: Part<'a>,
+}
+
+impl Kernel for Product<'_> {
+    #[inline(always)]
+    fn run<V: Vector>(mut self) {
+        let blocks = Blocks::of(self.weights.terms);
+        let strips = self.part.columns().start / LANES..self.part.columns().end / LANES;
+        for panel in strips.clone().step_by(PANEL_STRIPS) {
+            for block in 0..blocks.count {
+                for strip in
+                    (panel..strips.end.min(panel + PANEL_STRIPS)).step_by(self.multiplier.strips())
+                {
+                    self.all_rows::<V>(
+                        blocks,
+                        block,
+                        strip..strips.end.min(strip + self.multiplier.strips()),
+                    );
+                }
+            }
+        }
+    }
+}
+
+impl Product<'_> {
+    /// Adds one block of one tile's strips to the output.
+    #[inline(always)]
+    fn all_rows<V: Vector>(
+        &mut self,
+        blocks: Blocks,
+        block: usize,
+        strips: std::ops::Range<usize>,
+    ) {
+        let Self { multiplier, weights, rounded, finish, ref mut part } = *self;
+        let place = weights.place_of(strips.start, block);
+        let own = &weights.units[place * blocks.units..][..multiplier.strips() * blocks.units];
+        let lines = own.as_flattened().as_flattened();
+        let first_strip = part.first_column / LANES;
+        let mut sums = [[[0; LANES]; ROWS]; PANEL_STRIPS];
+        for (tile, top) in (0..part.output.rows()).step_by(ROWS).enumerate() {
+            let at = tile * blocks.count + block;
+            let scales = &rounded.scales[at];
+            // The weights are far larger than the caches, so each tile fetches its share of the next ones.
+            let fetched = (tile * blocks.units * multiplier.fetched_lines()).min(lines.len());
+            let ahead = lines.as_ptr().wrapping_add(lines.len() + fetched);
+            let inputs = &rounded.units[at * blocks.units..][..blocks.units];
+            multiplier.multiply(Tile { inputs, scales, weights: own, ahead }, &mut sums);
+
+            for (offset, row) in (top..part.output.rows().min(top + ROWS)).enumerate() {
+                let output =
+                    &mut part.output.row(row).as_chunks_mut().0[strips.start - first_strip..];
+                for (index, strip) in strips.clone().enumerate() {
+                    let mut floats = [0.0; LANES];
+                    for (float, &sum) in floats.iter_mut().zip(&sums[index][offset]) {
+                        *float = sum as f32;
+                    }
+                    let start = if block == 0 { &weights.bias[strip] } else { &output[index] };
+                    let step =
+                        V::load(&weights.steps[place + index]) * V::splat(scales[offset].step);
+                    let mut value = V::load(&floats).mul_add(step, V::load(start));
+                    if block + 1 == blocks.count && !finish.is_empty() {
+                        value = finish.one(value, row, strip);
+                    }
+                    value.store(&mut output[index]);
+                }
+            }
+        }
+    }
+}

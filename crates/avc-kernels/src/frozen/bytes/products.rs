@@ -1,0 +1,290 @@
+//! A tile's sums of products of bytes, on each instruction set. All give the same integers.
+#![allow(clippy::needless_range_loop, reason = "constant indices keep the sums in registers")]
+
+#[cfg(target_arch = "aarch64")]
+use std::arch::aarch64::*;
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+use std::mem::transmute;
+
+use super::rounding::{InputUnit, Scale};
+use super::{GROUPS, PAIRS, ROWS, WeightLine};
+use crate::simd::{Isa, LANES, prefetch};
+
+/// One strip's sums, for each row.
+pub(super) type Sums = [[i32; LANES]; ROWS];
+
+/// The instructions that multiply bytes. Only [`available`](Self::available) makes one, after detecting them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Multiplier(Set);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Set {
+    #[cfg(target_arch = "x86_64")]
+    Vnni512,
+    #[cfg(target_arch = "x86_64")]
+    Vnni256,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "aarch64")]
+    Dot,
+    Plain,
+}
+
+/// One block of some rows, and of some strips of weights one after another.
+#[derive(Clone, Copy)]
+pub(super) struct Tile<'a> {
+    pub(super) inputs: &'a [[InputUnit; ROWS]],
+    pub(super) scales: &'a [Scale; ROWS],
+    pub(super) weights: &'a [[[WeightLine; PAIRS]; GROUPS]],
+    /// Weights that are needed later, and are fetched meanwhile.
+    pub(super) ahead: *const WeightLine,
+}
+
+impl Multiplier {
+    /// The fastest first.
+    pub(super) fn available(isa: Isa) -> impl Iterator<Item = Self> {
+        let is_vectorised = !isa.is_portable();
+        [
+            #[cfg(target_arch = "x86_64")]
+            (isa.is_wide() && is_x86_feature_detected!("avx512vnni")).then_some(Set::Vnni512),
+            #[cfg(target_arch = "x86_64")]
+            (is_vectorised && !Isa::is_held_to_avx2() && is_x86_feature_detected!("avxvnni"))
+                .then_some(Set::Vnni256),
+            #[cfg(target_arch = "x86_64")]
+            (is_vectorised && is_x86_feature_detected!("avx2")).then_some(Set::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            (is_vectorised && std::arch::is_aarch64_feature_detected!("dotprod"))
+                .then_some(Set::Dot),
+            Some(Set::Plain),
+        ]
+        .into_iter()
+        .flatten()
+        .map(Self)
+    }
+
+    pub(super) fn best(isa: Isa) -> Self {
+        Self::available(isa).next().unwrap_or(Self(Set::Plain))
+    }
+
+    pub(super) fn is_plain(self) -> bool {
+        self.0 == Set::Plain
+    }
+
+    /// The strips in a tile.
+    pub(super) fn strips(self) -> usize {
+        #[cfg(target_arch = "x86_64")]
+        if self.0 == Set::Vnni512 {
+            return super::PANEL_STRIPS;
+        }
+        1
+    }
+
+    /// The lines that it fetches ahead for each unit.
+    pub(super) fn fetched_lines(self) -> usize {
+        GROUPS * self.strips().div_ceil(2)
+    }
+
+    /// Fills the sums of as many strips as a tile has.
+    #[inline(always)]
+    pub(super) fn multiply(self, tile: Tile, sums: &mut [Sums; super::PANEL_STRIPS]) {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the processor has these instructions; see the type's comment.
+            Set::Vnni512 => unsafe { with_vnni_512(tile, sums) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            Set::Vnni256 => unsafe { with_vnni_256(tile, &mut sums[0]) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            Set::Avx2 => unsafe { with_avx2(tile, &mut sums[0]) },
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: as above.
+            Set::Dot => unsafe { with_dot(tile, &mut sums[0]) },
+            Set::Plain => plainly(tile, &mut sums[0]),
+        }
+    }
+}
+
+/// The four bytes of two neighbouring lanes.
+#[inline(always)]
+fn four_of(line: &[u16; LANES], group: usize) -> i32 {
+    let [low, high] = line.as_chunks::<2>().0[group];
+    (u32::from(low) | (u32::from(high) << 16)).cast_signed()
+}
+
+fn plainly(Tile { inputs, scales, weights, ahead }: Tile, sums: &mut Sums) {
+    prefetch(ahead.cast());
+    for row in 0..ROWS {
+        sums[row] = [scales[row].start; LANES];
+        for (input, weights) in inputs.iter().zip(weights) {
+            for (place, WeightLine(outputs)) in weights.as_flattened().iter().enumerate() {
+                let terms = four_of(&input[row].pairs[place % PAIRS], place / PAIRS).to_le_bytes();
+                for (sum, own) in sums[row].iter_mut().zip(outputs) {
+                    *sum += (0..4)
+                        .map(|term| i32::from(own[term]) * i32::from(terms[term].cast_signed()))
+                        .sum::<i32>();
+                }
+            }
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f,avx512vnni")]
+fn with_vnni_512(Tile { inputs, scales, weights, mut ahead }: Tile, sums: &mut [Sums; 4]) {
+    let mut totals = [[_mm512_setzero_si512(); ROWS]; 4];
+    for row in 0..ROWS {
+        for strip in 0..4 {
+            totals[strip][row] = _mm512_set1_epi32(scales[row].start);
+        }
+    }
+    let units = inputs.len();
+    for (unit, input) in inputs.iter().enumerate() {
+        let strips = [
+            &weights[unit],
+            &weights[units + unit],
+            &weights[2 * units + unit],
+            &weights[3 * units + unit],
+        ];
+        for group in 0..GROUPS {
+            prefetch(ahead.cast());
+            prefetch(ahead.wrapping_add(1).cast());
+            ahead = ahead.wrapping_add(2);
+            for pair in 0..PAIRS {
+                let lines = [
+                    strips[0][group][pair],
+                    strips[1][group][pair],
+                    strips[2][group][pair],
+                    strips[3][group][pair],
+                ];
+                // SAFETY: both types are 256 bytes, and every bit pattern is valid in each.
+                let lines = unsafe { transmute::<[WeightLine; 4], [__m512i; 4]>(lines) };
+                for row in 0..ROWS {
+                    let terms = _mm512_set1_epi32(four_of(&input[row].pairs[pair], group));
+                    for strip in 0..4 {
+                        totals[strip][row] =
+                            _mm512_dpbusd_epi32(totals[strip][row], lines[strip], terms);
+                    }
+                }
+            }
+        }
+    }
+    // SAFETY: a register is 16 integers.
+    *sums = unsafe { transmute::<[[__m512i; ROWS]; 4], [Sums; 4]>(totals) };
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn halves_of(line: WeightLine) -> [__m256i; 2] {
+    // SAFETY: both types are 64 bytes, and every bit pattern is valid in each.
+    unsafe { transmute::<WeightLine, [__m256i; 2]>(line) }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn sums_of(totals: [[__m256i; 2]; ROWS]) -> Sums {
+    // SAFETY: two registers are 16 integers.
+    unsafe { transmute::<[[__m256i; 2]; ROWS], Sums>(totals) }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,avxvnni")]
+fn with_vnni_256(Tile { inputs, scales, weights, mut ahead }: Tile, sums: &mut Sums) {
+    let mut totals = [[_mm256_setzero_si256(); 2]; ROWS];
+    for row in 0..ROWS {
+        totals[row] = [_mm256_set1_epi32(scales[row].start); 2];
+    }
+    for (input, weights) in inputs.iter().zip(weights) {
+        for group in 0..GROUPS {
+            prefetch(ahead.cast());
+            ahead = ahead.wrapping_add(1);
+            for pair in 0..PAIRS {
+                let halves = halves_of(weights[group][pair]);
+                for row in 0..ROWS {
+                    let terms = _mm256_set1_epi32(four_of(&input[row].pairs[pair], group));
+                    for half in 0..2 {
+                        totals[row][half] =
+                            _mm256_dpbusd_avx_epi32(totals[row][half], halves[half], terms);
+                    }
+                }
+            }
+        }
+    }
+    *sums = sums_of(totals);
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+fn with_avx2(Tile { inputs, weights, mut ahead, .. }: Tile, sums: &mut Sums) {
+    let mut totals = [[_mm256_setzero_si256(); 2]; ROWS];
+    // Hidden from the compiler, which would unroll that loop and run out of registers.
+    let pairs = std::hint::black_box(PAIRS).min(PAIRS);
+    for (input, weights) in inputs.iter().zip(weights) {
+        for group in 0..GROUPS {
+            prefetch(ahead.cast());
+            ahead = ahead.wrapping_add(1);
+            // These wrap around on the way, and end on the true sums.
+            let mut short = [[_mm256_setzero_si256(); 2]; ROWS];
+            for row in 0..ROWS {
+                short[row] = [_mm256_set1_epi32(four_of(&input[row].starts, group)); 2];
+            }
+            for pair in 0..pairs {
+                let halves = halves_of(weights[group][pair]);
+                for row in 0..ROWS {
+                    let terms = _mm256_set1_epi32(four_of(&input[row].pairs[pair], group));
+                    for half in 0..2 {
+                        short[row][half] = _mm256_add_epi16(
+                            short[row][half],
+                            _mm256_maddubs_epi16(halves[half], terms),
+                        );
+                    }
+                }
+            }
+            for row in 0..ROWS {
+                for half in 0..2 {
+                    let long = _mm256_madd_epi16(short[row][half], _mm256_set1_epi16(1));
+                    totals[row][half] = _mm256_add_epi32(totals[row][half], long);
+                }
+            }
+        }
+    }
+    *sums = sums_of(totals);
+}
+
+#[cfg(target_arch = "aarch64")]
+#[target_feature(enable = "neon,dotprod")]
+fn with_dot(Tile { inputs, weights, .. }: Tile, sums: &mut Sums) {
+    let mut totals = [[vdupq_n_s32(0); 4]; ROWS];
+    for (input, weights) in inputs.iter().zip(weights) {
+        for group in 0..GROUPS {
+            for pair in 0..PAIRS {
+                // SAFETY: both types are 64 bytes, and every bit pattern is valid in each.
+                let mut quarters =
+                    unsafe { transmute::<WeightLine, [int8x16_t; 4]>(weights[group][pair]) };
+                for quarter in &mut quarters {
+                    // It takes both sides with their signs, so the offset goes.
+                    *quarter = veorq_s8(*quarter, vdupq_n_s8(i8::MIN));
+                }
+                for row in 0..ROWS {
+                    let terms = vdupq_n_s32(four_of(&input[row].pairs[pair], group));
+                    for quarter in 0..4 {
+                        // SAFETY: it touches only these registers. Its intrinsic is not stable yet.
+                        unsafe {
+                            std::arch::asm!(
+                                "sdot {total:v}.4s, {weights:v}.16b, {terms:v}.16b",
+                                total = inout(vreg) totals[row][quarter],
+                                weights = in(vreg) quarters[quarter],
+                                terms = in(vreg) terms,
+                                options(pure, nomem, nostack, preserves_flags),
+                            );
+                        }
+                    }
+                }
+            }
+        }
+    }
+    // SAFETY: four registers are 16 integers.
+    *sums = unsafe { transmute::<[[int32x4_t; 4]; ROWS], Sums>(totals) };
+}

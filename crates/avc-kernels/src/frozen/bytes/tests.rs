@@ -1,0 +1,76 @@
+use super::*;
+use crate::frozen::{Network, Operation, Plan, Shape, Value};
+
+fn irregular(count: usize, rate: f32) -> Vec<f32> {
+    Vec::from_iter((0..count).map(|index| (rate * (index * index % 9973) as f32).sin()))
+}
+
+fn assert_near_floats(input: &[f32], weights: &[f32], terms: usize, tolerance: f64) {
+    let bias: Vec<f32> = (0..weights.len() / terms).map(|output| output as f32).collect();
+    let mut plan = Plan::new(Shape::Rows { rows: input.len() / terms, channels: terms });
+    let layer = Operation::Bytes {
+        window: Window::PIXEL,
+        weights: ByteWeights::new(weights, &bias).unwrap(),
+    };
+    let result = plan.add(layer, &[Value::INPUT]).unwrap();
+    let mut stored = Vec::new();
+    plan.write_to(&mut stored).unwrap();
+    let dot = |a: &[f32], b: &[f32]| -> f64 {
+        a.iter().zip(b).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum()
+    };
+    for isa in Isa::available() {
+        let network = Network::new(isa, Plan::read_from(&mut &stored[..]).unwrap().0, &[result]);
+        assert!(network.run(&vec![f32::NAN; input.len()]).unwrap()[0][0].is_nan());
+        let found = network.run(input).unwrap().remove(0);
+        for (row, found) in input.chunks(terms).zip(found.chunks(bias.len())) {
+            for ((own, &bias), &found) in weights.chunks(terms).zip(&bias).zip(found) {
+                let exact = dot(row, own) + f64::from(bias);
+                let bound = tolerance * (dot(row, row) * dot(own, own)).sqrt() + 1e-5;
+                assert!((f64::from(found) - exact).abs() <= bound, "{isa:?}: {found} for {exact}");
+            }
+        }
+    }
+}
+
+#[test]
+fn products_are_near_those_of_floats_in_every_shape() {
+    for (rows, terms, outputs) in [(1, 256, 1), (7, 768, 35), (26, 3072, 112), (6, 1152, 64)] {
+        assert_near_floats(
+            &irregular(rows * terms, 0.73),
+            &irregular(outputs * terms, 1.91),
+            terms,
+            4e-3,
+        );
+    }
+    assert!(ByteWeights::new(&[1.0; 257], &[0.0]).is_none());
+}
+
+#[test]
+fn parallel_rows_spikes_and_zeros_do_not_overflow() {
+    let mut spike = vec![0.0; 768];
+    spike[5] = -1e6;
+    let rows =
+        [vec![1.0; 768], vec![-3.0; 768], spike, vec![0.0; 768], irregular(768, 0.3)].concat();
+    assert_near_floats(&rows, &rows, 768, 2e-2);
+}
+
+#[test]
+fn every_instruction_set_gives_the_same_sums() {
+    let values = irregular(PANEL * 768, 0.41);
+    let weights = ByteWeights::new(&values, &[0.0; PANEL]).unwrap();
+    let mut rounded = ByteRows::default();
+    rounded.fill(Isa::best(), Tensor::new(&values, Shape::Rows { rows: ROWS, channels: 768 }, 768));
+    let tile = Tile {
+        inputs: &rounded.units,
+        scales: &rounded.scales[0],
+        weights: &weights.units,
+        ahead: std::ptr::null(),
+    };
+    let first_strip = |multiplier: Multiplier| {
+        let mut sums = [[[0; LANES]; ROWS]; PANEL_STRIPS];
+        multiplier.multiply(tile, &mut sums);
+        sums[0]
+    };
+    let all = Vec::from_iter(Multiplier::available(Isa::best()).map(first_strip));
+    assert!(all.iter().all(|sums| *sums == all[0] && sums[0][0] > 0), "{all:?}");
+}
