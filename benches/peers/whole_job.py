@@ -1,7 +1,7 @@
 """A plain pipeline from a video to a table: MediaPipe on each frame, and SigLIP in ONNX Runtime.
 
-Usage: whole_job.py VIDEO SIGLIP.onnx OUT.csv. It needs mediapipe 0.10.21 and onnxruntime. SigLIP sees each face
-as often as `general` lets it. The small head after it is left out, and so is telling people apart.
+Usage: whole_job.py VIDEO SIGLIP.onnx OUT.csv. It needs mediapipe 0.10.21 and onnxruntime. SigLIP sees
+each face as often as `general` lets it. The small head after it is left out, and so is who is who.
 """
 
 import csv

@@ -29,7 +29,7 @@ def frames_of(clip: str, number: int) -> Scene:
 
 
 def in_turn(clips: list[Scene], pause: int) -> Scene:
-    """Pieces from the start, the middle and the end of each clip, shuffled, with so many empty frames between."""
+    """Pieces from the start, the middle and the end of each clip, shuffled, with a pause between."""
     pieces = []
     for clip in clips:
         starts = [(len(clip) - PIECE) * piece // (PIECES_OF_A_CLIP - 1) for piece in range(PIECES_OF_A_CLIP)]
@@ -40,7 +40,7 @@ def in_turn(clips: list[Scene], pause: int) -> Scene:
 
 
 def faults(scene: Scene, flags: list[str]) -> list[int]:
-    """The ids that hold several people, the ids too many, and the frames that show a face and have no value."""
+    """The ids that hold several people, the ids too many, and the frames of a face without a value."""
     with tempfile.TemporaryDirectory() as folder:
         video, table = Path(folder, "scene.mp4"), Path(folder, "scene.csv")
         raw = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{SIDE}x{SIDE}", "-r", str(FPS), "-i", "-"]

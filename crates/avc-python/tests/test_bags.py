@@ -71,7 +71,7 @@ def write_bag(
     writer.set_compression(CompressionMode[compression], CompressionFormat.ZSTD)
     with writer as bag:
         if marks:
-            topic = bag.add_connection("/marks", "std_msgs/msg/String", typestore=ROS2)
+            topic = bag.add_connection("/avc/marks", "std_msgs/msg/String", typestore=ROS2)
         for frame, text in marks:
             own = ROS2.serialize_cdr(ROS2.types[topic.msgtype](text), topic.msgtype)
             bag.write(topic, start + 2 * 10**8 * frame - 1, own)
@@ -237,7 +237,7 @@ def test_a_damaged_chunk_costs_only_its_own_frames(program, frames, damaged):
 
 def test_a_topic_of_marks_gives_events_and_labels(program, frames):
     write_bag("talk", frames, ["jpeg"], marks=[(4, "rest"), (12, '{"event": "game", "level": "hard"}')])
-    program("predict starter talk --everyone --events /marks --summary means.csv")
+    program("predict starter talk --everyone --events /avc/marks --summary means.csv")
     means = pd.read_csv("means.csv")
     assert list(means.event[:2]) == ["rest", "game"] and list(means.frames[:2]) == [4, 8]
     assert means.level[1] == "hard"
@@ -250,6 +250,6 @@ def test_a_topic_of_marks_gives_events_and_labels(program, frames):
         (frame, json.dumps({"subject": "p", "arousal": 0.5, "valence": -frame / 20})) for frame in (5, 10)
     ]
     write_bag("rated", frames, ["jpeg"], marks=labels)
-    program("extract rated --extractor mesh --labels /marks --out data")
+    program("extract rated --extractor mesh --labels /avc/marks --out data")
     manifest = pd.read_csv("data/manifest.csv")
     assert list(manifest.valence) == [-0.25, -0.5] and len(np.load(f"data/{manifest.features[1]}")) == 5

@@ -71,9 +71,12 @@ def test_evaluation_studies_and_raters_give_the_programs_results(program):
 
 def test_keywords_are_in_the_signature_and_mypy_checks_them(program):
     assert {"everyone", "compare", "with_"} <= set(inspect.signature(avc.predict).parameters)
-    Path("use.py").write_text(
-        "import avc\navc.predict('a', everyone=True)\navc.predict('a', evryone=True)\navc.train('a', epochs='3')"
-    )
+    calls = [
+        "avc.predict('a', everyone=True)",
+        "avc.predict('a', evryone=True)",
+        "avc.train('a', epochs='3')",
+    ]
+    Path("use.py").write_text("\n".join(["import avc", *calls]))
     said = subprocess.run(
         ["mypy", "--follow-imports=silent", "use.py"], capture_output=True, text=True
     ).stdout
