@@ -97,8 +97,8 @@ fn videos_and_a_table_go_through_extract_to_train() {
         ("file,time,rater,arousal,valence\nAnn,0,a,0,0\nAnn,0.1,b,0,0\n", "a second rater"),
         ("file,time,arousal,valence\nAnn,2,0,0\n", "only one rating for each file"),
         (
-            "file,start (ms),end (ms),arousal,valence\nAnn,0,500,0,0\n",
-            "`start (ms)` seems to place",
+            "file,time into it,length,arousal,valence\nAnn,0,500,0,0\n",
+            "`time into it` seems to place",
         ),
         ("file,subject,arousal,valence\nnobody,a,0,0\n", "nothing could be extracted"),
     ] {

@@ -145,13 +145,18 @@ fn it_is_the_default_and_a_smile_shows_at_once_offline_and_live() {
     );
     let offline = desk.column("offline.csv", "valence");
     let (lines, _) = desk.run("live smile.mp4 --every-frame --json");
-    let valence_in = |line| {
-        number(&serde_json::from_str::<serde_json::Value>(line).unwrap()["people"][0]["valence"])
-    };
-    let live: Vec<f64> = lines.lines().map(valence_in).collect();
+    let person_in =
+        |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["people"][0].clone();
+    let people: Vec<_> = lines.lines().map(person_in).collect();
+    let live: Vec<f64> = people.iter().map(|person| number(&person["valence"])).collect();
+    // The ghost between two photos may be a stranger, so its values are held.
+    assert!(people.iter().filter(|person| person["held"] == true).count() <= 4);
     // Live, it is the mean of four frames, up to a frame late.
-    for (recent, live) in offline.windows(5).zip(&live[4..]) {
-        assert!(recent.windows(4).any(|own| (own.iter().sum::<f64>() / 4.0 - live).abs() < 1e-3));
+    for (frame, recent) in offline.windows(5).enumerate() {
+        let is_mean_of =
+            |own: &[f64]| (own.iter().sum::<f64>() / 4.0 - live[frame + 4]).abs() < 1e-3;
+        let was_held = people[frame..frame + 5].iter().any(|person| person["held"] == true);
+        assert!(was_held || recent.windows(4).any(is_mean_of));
     }
     let rise = live.last().unwrap() - live[29];
     assert!(rise > 0.25 && live[39] - live[29] > 0.5 * rise, "{live:.2?}");

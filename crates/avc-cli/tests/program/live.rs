@@ -378,9 +378,11 @@ fn people_calibrate_and_are_then_relative_to_their_first_second() {
         let is_calibrating = |&frame: &usize| {
             people(&relative[frame]).get(id).is_some_and(|person| person["calibrating"] == true)
         };
+        let first_second: Vec<usize> = (0..plain.len()).filter(is_calibrating).collect();
+        assert!((11..=13).contains(&first_second.len()), "the footage has 12 frames a second");
+        let is_seen = |&frame: &usize| people(&plain[frame])[id]["held"] == false;
         let neutral: Vec<f64> =
-            (0..plain.len()).filter(is_calibrating).map(plain_valence).collect();
-        assert!((11..=13).contains(&neutral.len()), "the footage has 12 frames a second");
+            first_second.into_iter().filter(is_seen).map(plain_valence).collect();
         let expected =
             plain_valence(plain.len() - 1) - neutral.iter().sum::<f64>() / neutral.len() as f64;
         assert!((number(&person["valence"]) - expected).abs() < 1e-5);

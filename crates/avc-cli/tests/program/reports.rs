@@ -99,7 +99,8 @@ fn runs_stand_side_by_side_and_are_not_compared_across_splits() {
 fn long_names_are_whole_and_legible_in_a_narrow_dark_window() {
     let long = "WWW_the_participant_of_the_second_morning_with_the_robot_\\input{x}_参加者_";
     let desk = crate::pages::run_and_study_with_names(long, long);
-    assert!(desk.read("study/report/attention.tex").contains(r"robot\_\textbackslash{}input\{x\}"));
+    let table = desk.read("study/report/attention.tex").replace(r"\penalty500{}", "");
+    assert!(table.contains(r"robot\_\textbackslash{}input\{x\}"));
     for name in ["run/report.html", "study/report.html"] {
         let mut browser = Browser::open(&desk, &format!("file://{}", desk.path(name).display()));
         browser.narrow_and_dark();

@@ -6,9 +6,9 @@ const PAIRS: [[&str; 2]; 6] = [
     ["001", "004"],
     ["009", "019"],
     ["003", "036"],
-    ["041", "006"],
-    ["011", "012"],
-    ["013", "014"],
+    ["041", "017"],
+    ["011", "021"],
+    ["024", "014"],
 ];
 
 /// Six pairs of portraits, in a recording for each condition with its BIDS log. Each rests for a second, and then shows

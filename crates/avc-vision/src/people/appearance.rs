@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use avc_core::ndarray::Array2;
+use avc_core::ndarray::{Array2, ArrayView2, s};
 
 use super::tones::Tones;
 use crate::faces::pose;
@@ -55,6 +55,8 @@ pub(super) struct Appearance {
     /// Where in its picture the head is.
     head: Region,
     cells: Box<[Cell]>,
+    /// The cells of its mirror image.
+    mirrored: Box<[Cell]>,
     pub(super) tones: Tones,
 }
 
@@ -63,7 +65,18 @@ impl Appearance {
         let (centre, radius) = pose::centre_and_radius(face.landmarks());
         let head =
             Region { centre: [centre[0], centre[1]], side: SIDE * radius, angle: face.eye_line() };
-        Self { head, cells: cells_in(image, head), tones: Tones::of(image, face, radius) }
+        let shades = shades_in(image, head);
+        Self {
+            head,
+            cells: cells_of(&edges(shades.view())),
+            mirrored: cells_of(&edges(shades.slice(s![.., ..;-1]))),
+            tones: Tones::of(image, face, radius),
+        }
+    }
+
+    /// The look in a mirror. Someone who changes seats turns, and is lit, the other way.
+    pub(super) fn in_a_mirror(&self) -> Self {
+        Self { cells: self.mirrored.clone(), mirrored: self.cells.clone(), ..*self }
     }
 
     /// Mostly below 1 for one person, and above it for two.
@@ -74,7 +87,8 @@ impl Appearance {
     /// The distance from what the next picture shows at the same place. Landmarks jump when a hand comes or the focus
     /// goes, though the head stays.
     pub(super) fn distance_in_place(&self, next: &Image) -> f32 {
-        mean_of_closest(&self.cells, &cells_in(next, self.head), COUNTED_IN_PLACE) / UNIT_IN_PLACE
+        let there = cells_of(&edges(shades_in(next, self.head).view()));
+        mean_of_closest(&self.cells, &there, COUNTED_IN_PLACE) / UNIT_IN_PLACE
     }
 
     /// The difference over all cells, which is quick enough to find the closest of many looks.
@@ -88,7 +102,7 @@ impl Appearance {
         let total = (place * UNIT).round() as usize;
         let cell = std::array::from_fn(|direction| ((total + direction) / 8) as u8);
         let head = Region { centre: [0.0; 2], side: 1.0, angle: 0.0 };
-        Self { head, cells: vec![cell; 4].into(), tones: Tones::default() }
+        Self { head, cells: [cell; 4].into(), mirrored: [cell; 4].into(), tones: Tones::default() }
     }
 }
 
@@ -101,11 +115,10 @@ fn mean_of_closest(own: &[Cell], other: &[Cell], share: f32) -> f32 {
     closest.iter().sum::<u32>() as f32 / counted as f32
 }
 
-fn cells_in(image: &Image, head: Region) -> Box<[Cell]> {
+fn shades_in(image: &Image, head: Region) -> Array2<f32> {
     // In logarithms, dimmer light only subtracts a constant. The 0.05 keeps the noise of dark pixels small.
     let grey = head.mean_grey(image, SIZE, SUBSAMPLES);
-    let shades = Array2::from_shape_fn((SIZE, SIZE), |(y, x)| (grey[y * SIZE + x] + 0.05).ln());
-    cells_of(&edges(&shades))
+    Array2::from_shape_fn((SIZE, SIZE), |(y, x)| (grey[y * SIZE + x] + 0.05).ln())
 }
 
 fn difference(own: &[u8], other: &[u8]) -> u32 {
@@ -113,7 +126,7 @@ fn difference(own: &[u8], other: &[u8]) -> u32 {
 }
 
 /// Each pixel's gradient, shared out among the directions that are near its own.
-fn edges(shades: &Array2<f32>) -> Array2<[f32; 8]> {
+fn edges(shades: ArrayView2<f32>) -> Array2<[f32; 8]> {
     let directions: [(f32, f32); 8] =
         std::array::from_fn(|step| (step as f32 * std::f32::consts::FRAC_PI_4).sin_cos());
     Array2::from_shape_fn((SIZE, SIZE), |(y, x)| {

@@ -135,8 +135,9 @@ impl Tracklet {
         if later.first.frame <= self.last.frame {
             return None;
         }
-        let pairs =
-            self.looks.iter().flat_map(|own| later.looks.iter().map(move |other| (own, other)));
+        let mirrored: Vec<_> = later.looks.iter().map(Appearance::in_a_mirror).collect();
+        let others = || later.looks.iter().chain(&mirrored);
+        let pairs = self.looks.iter().flat_map(|own| others().map(move |other| (own, other)));
         let (look, other) = pairs.min_by_key(|(own, other)| own.rough_distance(other))?;
         let closest = look.distance(other);
 
