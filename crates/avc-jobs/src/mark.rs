@@ -9,6 +9,8 @@ use crate::{Error, FileError, Job, hex, read_versioned_json, sha256_of, write_js
 
 const FOLDER: &str = ".avc";
 const VERSION: u64 = 1;
+/// How the name of the temporary folder begins in which Python hands over a DataFrame.
+const HANDED_OVER: &str = "avc-handed-over-";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Mark {
@@ -43,6 +45,10 @@ impl Mark {
 pub(crate) fn source_hash(output: &Path, sources: &[PathBuf]) -> String {
     let mut ways = Vec::new();
     for source in sources {
+        if let Some(contents) = contents_if_handed_over(source) {
+            ways.push(contents);
+            continue;
+        }
         let shared = output.iter().zip(source).take_while(|(own, other)| own == other).count();
         let up = output.iter().skip(shared + 1).map(|_| "..".into());
         let down = source.iter().skip(shared).map(|name| name.to_string_lossy());
@@ -51,4 +57,10 @@ pub(crate) fn source_hash(output: &Path, sources: &[PathBuf]) -> String {
     ways.sort();
     ways.dedup();
     hex(Sha256::new_with_prefix(ways.join("\0")))
+}
+
+/// Such a table has another path in each call, so it is known by its contents.
+fn contents_if_handed_over(source: &Path) -> Option<String> {
+    let folder = source.parent()?.file_name()?.to_str()?;
+    folder.starts_with(HANDED_OVER).then(|| sha256_of(source).ok())?
 }

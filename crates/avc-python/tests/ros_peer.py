@@ -40,14 +40,14 @@ class Image(IdlStruct, typename="sensor_msgs::msg::dds_::Image_"):
     encoding: str
     is_bigendian: t.uint8
     step: t.uint32
-    data: bytes
+    data: t.sequence[t.uint8]
 
 
 @dataclass
 class CompressedImage(IdlStruct, typename="sensor_msgs::msg::dds_::CompressedImage_"):
     header: Header
     format: str
-    data: bytes
+    data: t.sequence[t.uint8]
 
 
 @dataclass

@@ -134,10 +134,10 @@ def test_empty_stamps_give_way_to_the_recorders_clock(program, frames):
     assert "those of the recorder" in said and list(found.time[:6:2]) == [0, 0.2, 0.4]
 
 
-@pytest.mark.parametrize("compression", list(CompressionType))
-def test_a_cut_off_ros_1_recording_fails_after_what_it_has(program, frames, compression):
+def write_mcap(name, frames, compression):
+    """ROS 1 messages, each in a chunk with a checksum."""
     ros1 = get_typestore(Stores.ROS1_NOETIC)
-    with open("whole.mcap", "wb") as file:
+    with open(name, "wb") as file:
         writer = McapWriter(file, compression=compression, chunk_size=1)
         writer.start()
         topic = writer.register_channel(
@@ -147,6 +147,11 @@ def test_a_cut_off_ros_1_recording_fails_after_what_it_has(program, frames, comp
             own = message(frame, "bgr8", stamp, ros1)
             writer.add_message(topic, stamp, bytes(ros1.serialize_ros1(own, own.__msgtype__)), stamp)
         writer.finish()
+
+
+@pytest.mark.parametrize("compression", list(CompressionType))
+def test_a_cut_off_ros_1_recording_fails_after_what_it_has(program, frames, compression):
+    write_mcap("whole.mcap", frames, compression)
     whole, _ = predicted(program, "whole.mcap")
     stored = Path("whole.mcap").read_bytes()
     Path("cut.mcap").write_bytes(stored[: len(stored) * 5 // 8])
@@ -155,7 +160,7 @@ def test_a_cut_off_ros_1_recording_fails_after_what_it_has(program, frames, comp
     assert len(lines.splitlines()) == 7 and len(whole) == 24
     assert "is cut off" in program("predict starter cut.mcap --out cut.csv", fails=True)[1]
     Path("cut.mcap").write_text("no recording at all")
-    assert "no MCAP file" in program("predict starter cut.mcap --out table.csv", fails=True)[1]
+    assert "no MCAP file" in program("predict starter cut.mcap --out cut.csv", fails=True)[1]
 
 
 @pytest.mark.parametrize("storage", ["MCAP", "SQLITE3"])
@@ -226,13 +231,14 @@ def test_a_killed_recorders_last_messages_are_read_from_its_journal(program, fra
 
 @pytest.mark.parametrize("damaged", [0, 4])
 def test_a_damaged_chunk_costs_only_its_own_frames(program, frames, damaged):
-    file = write_bag("bag", frames, ["rgb8"])
+    file = Path("talk.mcap")
+    write_mcap(file, frames, CompressionType.NONE)
     stored = file.read_bytes()
-    place = stored.index(message(frames[damaged], "rgb8", 0).data.tobytes())
+    place = stored.index(message(frames[damaged], "bgr8", 0).data.tobytes())
     file.write_bytes(stored[:place] + bytes(1000) + stored[place + 1000 :])
     found, said = predicted(program, file)
     lost = set(found.frame[found.valence.isna()])
-    assert "damaged chunks" in said and len(found) == 24 and damaged in lost and len(lost) <= 3
+    assert "damaged chunks" in said and len(found) == 24 and lost == {damaged}
 
 
 def test_a_topic_of_marks_gives_events_and_labels(program, frames):
@@ -242,7 +248,7 @@ def test_a_topic_of_marks_gives_events_and_labels(program, frames):
     assert list(means.event[:2]) == ["rest", "game"] and list(means.frames[:2]) == [4, 8]
     assert means.level[1] == "hard"
     assert (
-        "its topics are `/camera/jpeg`"
+        "`/avc/marks`, `/camera/jpeg`"
         in program("predict starter talk --events /m --summary m.csv", fails=True)[1]
     )
 

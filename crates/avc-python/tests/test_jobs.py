@@ -66,6 +66,8 @@ def test_evaluation_studies_and_raters_give_the_programs_results(program):
     for _ in range(2):
         fused = avc.raters(ratings, "fused.csv", dimension="valence")
     np.testing.assert_allclose(fused.labels.valence, signal + 0.05, atol=1e-6)
+    with pytest.raises(ValueError, match="another input's results"):
+        avc.raters(ratings / 2, "fused.csv", dimension="valence")
     assert avc.score(fused.labels, fused.labels)["valence"]["ccc"] == pytest.approx(1)
 
 

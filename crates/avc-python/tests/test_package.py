@@ -64,7 +64,7 @@ def test_a_model_from_arrays_predicts_as_the_program_does(program, clips, flags)
     np.save("rows.npy", rows)
     for keywords, extra in [({}, ""), ({"fps": 10}, "--fps 10"), ({"overlap": True}, "--overlap")]:
         program(f"predict run/model.safetensors rows.npy --out rows.csv {extra}")
-        expected = pd.read_csv("rows.csv", dtype=np.float32)
+        expected = pd.read_csv("rows.csv", dtype={"valence": np.float32})
         np.testing.assert_array_equal(model.predict(rows, **keywords).valence, expected.valence)
     with pytest.raises(ValueError, match="4 features in a frame, but the model takes 5"):
         model.predict(rows[:, :4])
@@ -118,7 +118,8 @@ def test_frames_and_videos_give_the_programs_values(program, frames, video):
         one_face = avc.predict_video("starter", video)
     for columns, flag in [(one_face, ""), (avc.predict_video("starter", video, everyone=True), "--everyone")]:
         program(f"predict starter {video} --out table.csv {flag}")
-        pd.testing.assert_frame_equal(pd.DataFrame(columns), pd.read_csv("table.csv"), check_dtype=False)
+        table = pd.read_csv("table.csv", keep_default_na=False)
+        pd.testing.assert_frame_equal(pd.DataFrame(columns), table, check_dtype=False)
 
 
 def test_ctrl_c_stops_work_that_would_not_end(program, clips, video):

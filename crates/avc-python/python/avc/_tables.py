@@ -36,7 +36,8 @@ class Scratch:
     """A temporary folder for one call."""
 
     def __enter__(self) -> "Scratch":
-        self._folder = tempfile.TemporaryDirectory(prefix="avc-")
+        # By this prefix, the guard of outputs knows a table that it has seen before.
+        self._folder = tempfile.TemporaryDirectory(prefix="avc-handed-over-")
         self.path = pathlib.Path(self._folder.name)
         return self
 
