@@ -389,9 +389,16 @@ impl fmt::Display for RunSummary {
             writeln!(f, "Delay: {delay}")?;
         }
         if let (Some(before), Some(after)) = (&self.before, &self.test) {
-            let before = figure(before.mean_ccc());
-            let after = figure(after.mean_ccc());
-            writeln!(f, "Mean CCC on the test split: {before} before fine-tuning, {after} after")?;
+            let cccs = before
+                .scores()
+                .zip(after.scores())
+                .map(|(before, after)| [before.ccc(), after.ccc()]);
+            for (dimension, own) in
+                cccs.named().into_iter().filter(|(_, [_, after])| after.is_some())
+            {
+                let [before, after] = own.map(figure);
+                writeln!(f, "Test CCC of {dimension}: {before} before fine-tuning, {after} after")?;
+            }
         }
         let epoch = self.kept_epoch;
         if epoch == 0 {

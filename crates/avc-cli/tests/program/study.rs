@@ -119,3 +119,14 @@ fn pose_and_movements_join_the_table_and_the_summary() {
     assert!(yaw.abs() < 8.0 && (roll - 20.0).abs() < 4.0 && smile > 0.3, "{yaw} {roll} {smile}");
     assert_eq!(desk.column("means.csv", "roll_mean"), [roll]);
 }
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and the London portraits"]
+fn a_baseline_that_is_compared_leaves_the_effect_size_as_it_is() {
+    let desk = study(["smiling", "smiling"]);
+    let [plain, relative] = ["", "--baseline rest"].map(|flag| {
+        let line = format!("predict starter study --everyone --out tables --compare event {flag}");
+        number(&desk.json(&line)["comparisons"][1]["effect_size"])
+    });
+    assert!(plain > 0.5 && (plain - relative).abs() < 1e-6, "{plain}, {relative}");
+}

@@ -10,6 +10,8 @@ use super::{listed, mean_of_both, people, title_of};
 
 /// A difference in CCC that is worth a word.
 const CLEAR_GAP: f64 = 0.1;
+/// Below this CCC on its own training data, a model has fitted nothing that it could overfit.
+const LITTLE_LEARNED: f64 = 0.2;
 
 pub(super) fn page(stored: &Stored, run: &Run) -> Page {
     let mut page = Page::new("Training run");
@@ -94,10 +96,10 @@ fn overfitting(run: &Run) -> Option<String> {
     let scores = format!(
         "its mean CCC is {train:.2} on the training data and {held_out:.2} on the held-out data"
     );
-    let mut verdict = if train - held_out > CLEAR_GAP {
-        format!("The model has overfitted: {scores}. More people in the training data help most.")
-    } else if train < CLEAR_GAP {
+    let mut verdict = if train < LITTLE_LEARNED {
         format!("The model has not overfitted, but it has learned little: {scores}.")
+    } else if train - held_out > CLEAR_GAP {
+        format!("The model has overfitted: {scores}. More people in the training data help most.")
     } else {
         format!("There is no clear sign of overfitting: {scores}.")
     };

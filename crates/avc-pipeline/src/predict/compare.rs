@@ -65,7 +65,7 @@ impl fmt::Display for Comparison {
         let [low, high] = self.interval;
         write!(
             f,
-            "{dimension}, {second} less {first}: {second_mean:.3} - {first_mean:.3} = {difference:+.3} \
+            "{dimension}, {second} ({second_mean:.3}) minus {first} ({first_mean:.3}): {difference:+.3} \
              (95% interval {low:.3} to {high:.3}), p {}, d = {effect_size:.2}; {} of {subjects} subjects",
             self.p_in_print(),
             self.test_name()
@@ -82,6 +82,8 @@ pub(super) struct Factor {
     pub(super) levels: Vec<String>,
     /// Each level's [`person_key`], so that `Calm` and `calm` are one.
     keys: Vec<String>,
+    /// The level that is also the baseline.
+    baseline: Option<usize>,
 }
 
 /// Each subject's rows in each level.
@@ -89,7 +91,7 @@ pub(super) type Subjects<'a> = Vec<Vec<Vec<&'a Row>>>;
 
 impl Factor {
     /// A fault shows before the long work.
-    pub(super) fn find(name: &str, study: &Events) -> Result<Self, Error> {
+    pub(super) fn find(name: &str, study: &Events, baseline: Option<&str>) -> Result<Self, Error> {
         let refusal =
             |cause: Message| Err(Error::Unsuitable(message!("{}: {cause}", setting("compare"))));
         let column = study.column(name);
@@ -98,7 +100,7 @@ impl Factor {
                 ["event"].into_iter().chain(study.columns.iter().map(String::as_str)),
             );
             return refusal(message!(
-                "the events have no column `{name}`, but {:.300}",
+                "`{name}` is no column of conditions in the events; they have {:.300}",
                 known.join(", ")
             ));
         }
@@ -109,14 +111,22 @@ impl Factor {
         let of_subjects =
             study.of_subjects.values().filter_map(|cells| cells.get(&column?).cloned());
         let of_events = study.of_recordings.iter().flatten().filter_map(level_of);
-        let mut factor =
-            Self { name: name.to_owned(), column, levels: Vec::new(), keys: Vec::new() };
+        let mut factor = Self {
+            name: name.to_owned(),
+            column,
+            levels: Vec::new(),
+            keys: Vec::new(),
+            baseline: None,
+        };
         for level in of_events.chain(BTreeSet::from_iter(of_subjects)) {
             let key = person_key(&level);
             if !factor.keys.contains(&key) && factor.keys.len() <= MOST_LEVELS {
                 factor.keys.push(key);
                 factor.levels.push(level);
             }
+        }
+        if let (None, Some(baseline)) = (column, baseline) {
+            factor.baseline = factor.keys.iter().position(|key| *key == person_key(baseline));
         }
         match factor.levels.len() {
             0 | 1 => refusal(message!("`{name}` has fewer than two levels")),
@@ -179,8 +189,22 @@ impl Factor {
             let count = self.levels.len();
             let pairs =
                 (0..count).flat_map(|first| (first + 1..count).map(move |second| [first, second]));
-            let mut own: Vec<Comparison> =
-                pairs.filter_map(|pair| self.test(pair, dimension, &means, warnings)).collect();
+            let absolute = means_by(subjects, |row| {
+                Some(dimension.of(row.statistics).mean? + dimension.of(row.baseline)?)
+            });
+            let mut own = Vec::new();
+            for pair in pairs {
+                let Some(mut comparison) = self.test(pair, dimension, &means, warnings) else {
+                    continue;
+                };
+                // The baseline is 0 for everybody, and without its spread d would be far too large.
+                if self.baseline.is_some_and(|level| pair.contains(&level))
+                    && let Some(plain) = self.test(pair, dimension, &absolute, warnings)
+                {
+                    comparison.effect_size = plain.effect_size;
+                }
+                own.push(comparison);
+            }
             let corrected = holm(&Vec::from_iter(own.iter().map(|comparison| comparison.p)));
             for (comparison, p) in own.iter_mut().zip(corrected) {
                 comparison.p = p;
@@ -250,8 +274,12 @@ impl Factor {
 
 /// For each subject and level, the mean of their rows' means; NaN where they have none.
 pub(super) fn means_of(subjects: &Subjects, dimension: Dimension) -> Vec<Vec<f64>> {
+    means_by(subjects, |row| dimension.of(row.statistics).mean)
+}
+
+fn means_by(subjects: &Subjects, value_of: impl Fn(&Row) -> Option<f64>) -> Vec<Vec<f64>> {
     let mean_of = |rows: &Vec<&Row>| {
-        let means = rows.iter().filter_map(|row| dimension.of(row.statistics).mean);
+        let means = rows.iter().filter_map(|row| value_of(row));
         avc_report::mean(&Vec::from_iter(means)).unwrap_or(f64::NAN)
     };
     subjects.iter().map(|levels| levels.iter().map(mean_of).collect()).collect()

@@ -46,7 +46,7 @@ pub(super) fn add(
     };
     page.note(&format!(
         "The subject is the unit, and their value is the mean of their events' means. The \
-         difference is the second level less the first, and d is Cohen's. Bands are 95% intervals \
+         difference is the second level minus the first, and d is Cohen's. Bands are 95% intervals \
          of the mean over subjects.{correction}"
     ));
 }

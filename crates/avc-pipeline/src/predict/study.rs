@@ -32,7 +32,9 @@ impl Study {
         let events = Self::read_events(job, root, recordings, observer)?;
         check_neutral(job, recordings.len(), events.as_ref())?;
         let factor = match (&job.compare, &events) {
-            (Some(column), Some(events)) => Some(Factor::find(column, events)?),
+            (Some(column), Some(events)) => {
+                Some(Factor::find(column, events, job.baseline.as_deref())?)
+            }
             (Some(_), None) => {
                 let cause = message!(
                     "{} needs a table of conditions; {}",

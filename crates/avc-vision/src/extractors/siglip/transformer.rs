@@ -23,10 +23,12 @@ pub(super) fn plan(
     let patches = Shape::Rows { rows: GRID * GRID, channels: PATCH * PATCH };
     let mut layers = Layers::taking(checkpoint, "vision_model.", patches);
     let mut tokens = embed(&mut layers)?;
-    layers.in_bytes = in_bytes;
     for index in 0..BLOCKS {
         let block = format!("encoder.layers.{index}");
+        layers.in_bytes = in_bytes;
         tokens = attend(&mut layers, tokens, &block)?;
+        // In bytes, the first block's would cause nearly half of the whole error's variance.
+        layers.in_bytes = in_bytes && index > 0;
         tokens = feed_forward(&mut layers, tokens, &block, "layer_norm2")?;
     }
     let tokens = layers.layer_norm(tokens, "post_layernorm", EPSILON)?;
