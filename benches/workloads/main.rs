@@ -94,9 +94,9 @@ fn augmentation(criterion: &mut Criterion) {
     let mut rng = SeededRng::new(0, "lengths", 0);
     let clips: LazyCell<Vec<Clip>, _> =
         LazyCell::new(move || (0..430).map(|index| clip(index, 500 + rng.below(1000))).collect());
+    // The peer's heap keeps its pages from one repetition to the next too.
+    let mut blends = Vec::new();
     criterion.bench_function("augment-430", |bencher| {
-        // The peer's heap keeps its pages from one repetition to the next too.
-        let mut blends = Vec::new();
         bencher.iter(|| {
             blends =
                 Augmenter::paper(0).run_in_place_of(std::mem::take(&mut blends), &clips).unwrap()

@@ -14,6 +14,8 @@ const HEADS: usize = 12;
 /// Patches along a side of the pictures that it learned from.
 const LEARNED_GRID: usize = 14;
 const EPSILON: f32 = 1e-6;
+/// It stays in floats. Of all layers, it carries rounding errors most strongly to the embedding.
+const TOUCHIEST_LAYER: &str = "encoder.layers.0.mlp.fc2";
 
 /// The network from a row for each grey patch to the pooled embedding, and its name with a hash of its weights.
 pub(super) fn plan(
@@ -23,12 +25,10 @@ pub(super) fn plan(
     let patches = Shape::Rows { rows: GRID * GRID, channels: PATCH * PATCH };
     let mut layers = Layers::taking(checkpoint, "vision_model.", patches);
     let mut tokens = embed(&mut layers)?;
+    layers.in_bytes = in_bytes;
     for index in 0..BLOCKS {
         let block = format!("encoder.layers.{index}");
-        layers.in_bytes = in_bytes;
         tokens = attend(&mut layers, tokens, &block)?;
-        // In bytes, the first block's would cause nearly half of the whole error's variance.
-        layers.in_bytes = in_bytes && index > 0;
         tokens = feed_forward(&mut layers, tokens, &block, "layer_norm2")?;
     }
     let tokens = layers.layer_norm(tokens, "post_layernorm", EPSILON)?;
@@ -76,7 +76,11 @@ fn feed_forward(
     let normed = layers.layer_norm(tokens, &format!("{block}.{norm}"), EPSILON)?;
     let hidden = layers.linear(normed, &format!("{block}.mlp.fc1"), None)?;
     let hidden = layers.add(Operation::TanhGelu, &[hidden])?;
-    let change = layers.linear(hidden, &format!("{block}.mlp.fc2"), None)?;
+    let last = format!("{block}.mlp.fc2");
+    let in_bytes = layers.in_bytes;
+    layers.in_bytes &= last != TOUCHIEST_LAYER;
+    let change = layers.linear(hidden, &last, None)?;
+    layers.in_bytes = in_bytes;
     layers.sum(tokens, change)
 }
 
