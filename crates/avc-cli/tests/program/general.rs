@@ -15,6 +15,25 @@ fn both_models_reach_their_goals_on_real_portraits() {
     check_portraits("starter", 0.85, 0.18, 0.10);
 }
 
+#[test]
+#[ignore = "needs all the face models and ../shared"]
+fn eight_bits_give_nearly_the_estimates_of_floats() {
+    let desk = Desk::new();
+    for entry in std::fs::read_dir(shared("london/images")).unwrap().take(24) {
+        let photo = entry.unwrap();
+        desk.write(
+            &format!("photos/{}", photo.file_name().display()),
+            std::fs::read(photo.path()).unwrap(),
+        );
+    }
+    desk.run("predict photos --out bytes.csv");
+    desk.run("predict photos --runtime f32 --out floats.csv");
+    for name in ["arousal", "valence"] {
+        let gaps = (column(&desk, "bytes.csv", name) - column(&desk, "floats.csv", name)).abs();
+        assert!(gaps.mean().unwrap() < 0.02 && gaps.iter().all(|&gap| gap < 0.08), "{gaps}");
+    }
+}
+
 fn check_portraits(model: &str, least_auc: f64, most_deviation: f64, widest_gap: f64) {
     let desk = Desk::new();
     desk.run(&format!("predict {model} SHARED/london/images --out out.csv"));

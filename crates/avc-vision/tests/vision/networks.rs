@@ -56,6 +56,11 @@ fn emonet_and_emoca_match_pytorch_from_their_authors_layouts() {
             );
         }
     }
+    let in_floats = &expected("emoca", "output")[..50];
+    let in_bytes = Emoca::load(&path("EMOCA"), Runtime::Int8).unwrap().features(&small).unwrap();
+    let largest = largest_gap(in_floats, &[0.0; 50]);
+    assert!(largest_gap(&in_bytes.values, in_floats) < 0.05 * largest);
+
     let mut choice = ExtractorChoice::default();
     choice.weights = Some(path("EMOCA"));
     let load = |recorded| choice.load(&[ExtractorKind::Emoca], recorded).unwrap();
