@@ -34,7 +34,7 @@ fn a_pair_keeps_its_numbers_after_a_minute_away_and_a_change_of_sides() {
     let desk = Desk::new();
     let swap = "[0]fps=5,split[a][b];[a]tpad=stop_duration=60[early];\
         [b]hflip,reverse[late];[early][late]concat";
-    desk.ffmpeg(&format!("-i {PAIR} -filter_complex {swap} {H264} swap.mp4"));
+    desk.ffmpeg(&format!("-i {PAIR} -filter_complex {swap} -pix_fmt yuv420p swap.mp4"));
     let found = desk.json("predict starter swap.mp4 --everyone --out swap.csv");
     assert_eq!(found["files"][0]["people"].as_array().unwrap().len(), 2);
     assert!(desk.read("swap.csv").starts_with(

@@ -40,8 +40,9 @@ fn feature_files_give_their_true_frames() {
 fn a_table_of_two_faces_gives_one_person_or_is_refused() {
     let desk = desk_with_model("pyfeat-two-people");
     desk.fails("predict run/model.safetensors call.csv", "a second face in one frame");
-    let [named, left, right] = ["named", "left", "right"].map(|name| {
-        desk.run(&format!("predict run/model.safetensors {name}.csv --out {name}-out.csv"));
+    let files = [("named", "--role Identity=face"), ("left", ""), ("right", "")];
+    let [named, left, right] = files.map(|(name, role)| {
+        desk.run(&format!("predict run/model.safetensors {name}.csv --out {name}-out.csv {role}"));
         desk.column(&format!("{name}-out.csv"), "valence")
     });
     assert!(named == left || named == right);
@@ -49,8 +50,9 @@ fn a_table_of_two_faces_gives_one_person_or_is_refused() {
 
 #[test]
 fn labels_meet_their_predictions() {
+    desk_with(&["time-in-unknown-column"]).fails("score truth.csv predicted.csv", "`logtime`");
     for (folder, truth, arousal, valence) in [
-        ("time-in-unknown-column", "truth.csv", 0.9791, 0.9860),
+        ("time-in-unknown-column", "truth.csv --role logtime=time-ms", 0.9791, 0.9860),
         ("r-write-table", "truth.tsv", 0.9663, 0.9659),
         ("psychopy-sliders", "truth.csv", 0.9636, 0.9314),
         ("qualtrics-header-rows", "truth.csv", 0.9288, 0.9276),

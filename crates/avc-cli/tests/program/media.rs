@@ -156,7 +156,7 @@ fn other_formats_are_read_or_named() {
     desk.write("photos/a.bmp", desk.bytes("a.bmp"));
     desk.write("photos/b.heic", b"\0\0\0\x18ftypheic");
     desk.fails("predict starter photos/b.heic --out out.csv", "HEIC");
-    desk.write("c.psd", "8BPS");
+    desk.write("c.psd", "8BPS\0\x01");
     desk.fails("predict starter c.psd --out out.csv", "JPEG, PNG, BMP");
     desk.warns("predict starter photos --out out.csv", "b.heic, are left out");
     desk.warns("extract --extractor mesh photos --out data", "b.heic, are left out");
