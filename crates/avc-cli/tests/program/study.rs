@@ -69,7 +69,7 @@ fn a_known_effect_is_found_in_one_command() {
     let page = desk.read("study.html");
     assert!(page.find("higher").unwrap() < page.find("<svg").unwrap());
     let parts = desk.path("study.files").read_dir().unwrap().map(|file| file.unwrap().path());
-    let kinds = Vec::from_iter(parts.map(|path| path.extension().unwrap().to_owned()));
+    let kinds = Vec::from_iter(parts.filter_map(|path| Some(path.extension()?.to_owned())));
     assert!(["svg", "csv", "tex"].iter().all(|kind| kinds.contains(&kind.into())), "{kinds:?}");
 }
 
@@ -124,8 +124,8 @@ fn pose_and_movements_join_the_table_and_the_summary() {
 #[ignore = "needs the face models, ffmpeg and the London portraits"]
 fn a_baseline_that_is_compared_leaves_the_effect_size_as_it_is() {
     let desk = study(["smiling", "smiling"]);
-    let [plain, relative] = ["", "--baseline rest"].map(|flag| {
-        let line = format!("predict starter study --everyone --out tables --compare event {flag}");
+    let [plain, relative] = ["", " --baseline rest"].map(|flag| {
+        let line = format!("predict starter study --everyone --out tables --compare event{flag}");
         number(&desk.json(&line)["comparisons"][1]["effect_size"])
     });
     assert!(plain > 0.5 && (plain - relative).abs() < 1e-6, "{plain}, {relative}");
