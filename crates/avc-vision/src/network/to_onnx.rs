@@ -109,6 +109,11 @@ fn add(
             graph.op("Mul", &[input, factors], &[])
         }
         Operation::MaxPool(window) => windowed(graph, "MaxPool", inputs, *window, None),
+        Operation::MeanPool if shape.side().is_none() => {
+            let rows = shape.rows();
+            let shares = graph.floats(&[1, rows], &vec![1.0 / rows as f32; rows]);
+            graph.op("MatMul", &[shares, input], &[])
+        }
         Operation::MeanPool => {
             let means = graph.op("GlobalAveragePool", inputs, &[]);
             graph.op("Flatten", &[means], &[])
