@@ -40,9 +40,9 @@ fn feature_files_give_their_true_frames() {
 fn a_table_of_two_faces_gives_one_person_or_is_refused() {
     let desk = desk_with_model("pyfeat-two-people");
     desk.fails("predict run/model.safetensors call.csv", "a second face in one frame");
-    let files = [("named", "--role Identity=face"), ("left", ""), ("right", "")];
+    let files = [("named", " --role Identity=face"), ("left", ""), ("right", "")];
     let [named, left, right] = files.map(|(name, role)| {
-        desk.run(&format!("predict run/model.safetensors {name}.csv --out {name}-out.csv {role}"));
+        desk.run(&format!("predict run/model.safetensors {name}.csv --out {name}-out.csv{role}"));
         desk.column(&format!("{name}-out.csv"), "valence")
     });
     assert!(named == left || named == right);
