@@ -50,7 +50,10 @@ fn a_table_of_two_faces_gives_one_person_or_is_refused() {
 
 #[test]
 fn labels_meet_their_predictions() {
-    desk_with(&["time-in-unknown-column"]).fails("score truth.csv predicted.csv", "`logtime`");
+    let desk = desk_with(&["time-in-unknown-column"]);
+    desk.fails("score truth.csv predicted.csv", "`logtime`");
+    desk.write("ticks.csv", desk.read("truth.csv").replace("logtime", "joy_tick"));
+    desk.fails("score ticks.csv predicted.csv", "`joy_tick`");
     for (folder, truth, arousal, valence) in [
         ("time-in-unknown-column", "truth.csv --role logtime=time-ms", 0.9791, 0.9860),
         ("r-write-table", "truth.tsv", 0.9663, 0.9659),

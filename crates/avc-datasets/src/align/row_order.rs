@@ -60,7 +60,7 @@ pub(super) fn check_row_order(
     Ok(())
 }
 
-/// Two clocks agree with row order if one is a multiple of the other.
+/// Two clocks agree with row order if they differ only by a power of ten.
 fn unmatched_clocks(own: &Side, other: &Side) -> Option<(String, String)> {
     fn clock<'a>(side: &Side<'a>) -> Option<(String, &'a [f64])> {
         if let Some(times) = side.times {
@@ -80,16 +80,7 @@ fn unmatched_clocks(own: &Side, other: &Side) -> Option<(String, String)> {
         .all(|(value, other)| (value * factor - other).abs() <= half_a_step);
     // Clocks of two rates are proportional too, but then their lengths differ or their ends do.
     let is_change_of_unit = (factor.log10() - factor.log10().round()).abs() < 0.005;
-    // A counter may count anything, such as frames. What is called a time has a unit of time.
-    let is_called_a_time = |side: &Side| {
-        side.times.is_none()
-            && side.unknown_clock.is_some_and(|clock| clock.name.to_lowercase().contains("time"))
-    };
-    let is_other_multiple = values.len() == other_values.len()
-        && factor.max(1.0 / factor) > 9.0
-        && !is_called_a_time(own)
-        && !is_called_a_time(other);
-    let agree = are_proportional && (is_change_of_unit || is_other_multiple);
+    let agree = are_proportional && is_change_of_unit;
     (!agree).then_some((name, other_name))
 }
 
