@@ -130,3 +130,10 @@ fn a_baseline_that_is_compared_leaves_the_effect_size_as_it_is() {
     });
     assert!(plain > 0.5 && (plain - relative).abs() < 1e-6, "{plain}, {relative}");
 }
+
+#[test]
+fn a_study_that_trains_new_models_refuses_an_initial_one() {
+    let desk = Desk::new();
+    desk.run("sample --out .");
+    desk.fails("study folds sewa --init general --out folds", "`finetune` does");
+}

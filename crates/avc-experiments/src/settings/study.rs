@@ -178,11 +178,17 @@ impl StudySettings {
         dataset: &Path,
         observer: Observer,
     ) -> Result<(RecipeComparison, Dataset), Error> {
+        if self.init.is_some() {
+            return Err(Error::Unsuitable(message!(
+                "this study trains new models, so it would not score that of {}; the study \
+                 `finetune` does",
+                setting("init")
+            )));
+        }
         let idle = given([
             ("baseline", self.baseline.is_some() && ablation),
             ("split_by", self.split_by.is_some()),
             ("paper_fold", self.paper_fold),
-            ("init", self.init.is_some()),
             ("finetune_epochs", self.finetune_epochs.is_some()),
             ("finetune_rate", self.finetune_rate.is_some()),
         ]);
