@@ -34,7 +34,9 @@ pub fn relative_to_running_mean(data: &Dataset) -> Result<Dataset> {
     changed(data, |clip| {
         let mut features = clip.features().to_owned();
         let mut mean = Array1::zeros(features.ncols());
-        for (frame, mut row) in features.axis_iter_mut(Axis(0)).enumerate() {
+        let with_face =
+            features.axis_iter_mut(Axis(0)).filter(|row| row.iter().all(|value| value.is_finite()));
+        for (frame, mut row) in with_face.enumerate() {
             let share = 1.0 / (frame as f32 + 1.0).min(SLOW_FRAMES);
             mean.zip_mut_with(&row, |mean: &mut f32, value| *mean += share * (value - *mean));
             row -= &mean;

@@ -1,4 +1,4 @@
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -34,6 +34,8 @@ pub struct Dataset {
     pub(crate) samples: Samples,
     pub(crate) schema: Schema,
     pub(crate) declared: Arc<BTreeMap<String, Part>>,
+    /// The subjects that are called after their file or array.
+    pub(crate) unnamed_subjects: Arc<BTreeSet<String>>,
     pub(crate) warnings: Vec<Message>,
     pub(crate) sources: Arc<[PathBuf]>,
     /// What the user says of features whose extractor is not recorded.
@@ -144,6 +146,7 @@ impl Dataset {
             samples: samples.into(),
             schema,
             declared: Arc::default(),
+            unnamed_subjects: Arc::default(),
             warnings: Vec::new(),
             sources: Arc::default(),
             features_from: None,
@@ -227,6 +230,7 @@ impl Dataset {
             samples,
             schema: self.schema.clone(),
             declared: self.declared.clone(),
+            unnamed_subjects: self.unnamed_subjects.clone(),
             warnings: Vec::new(),
             sources: self.sources.clone(),
             features_from: self.features_from.clone(),
@@ -327,6 +331,8 @@ impl Dataset {
         self.schema.fps = self.schema.fps.or(other.schema.fps);
         self.schema.extractor = self.schema.extractor.or(other.schema.extractor);
         Arc::make_mut(&mut self.declared).extend(Arc::unwrap_or_clone(other.declared));
+        Arc::make_mut(&mut self.unnamed_subjects)
+            .extend(Arc::unwrap_or_clone(other.unnamed_subjects));
         self.warnings.extend(other.warnings);
         self.sources = [&self.sources[..], &other.sources[..]].concat().into();
         Ok(self)

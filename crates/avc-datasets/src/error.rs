@@ -29,6 +29,14 @@ pub enum Error {
         /// How many there are.
         found: usize,
     },
+    /// Nobody said who is in this recording, so a split could test on someone whom it trains on.
+    #[error(
+        "nothing says who is in `{}`, so one person could be both trained on and tested; name the \
+         people as `subject`, or if each recording shows someone else, {}",
+        .0,
+        set_to("split_by", "subject")
+    )]
+    UnnamedSubject(String),
     /// A part that is needed holds nothing.
     #[error("the {0} split is empty; check the manifest's `split` column")]
     EmptyPart(Part),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use avc_core::{AsClip, Av, Bag, Clip, Origin, Samples};
 use avc_features::{FeatureChoice, FrontEnd, Reason, Schema, Track, limits};
-use avc_jobs::{Message, message, setting};
+use avc_jobs::{Message, message, set, setting};
 
 use crate::layouts::Target;
 use crate::{Dataset, Delay, Entry, ErrorKind, Labels, Listing, Options, Problem, TURNED_AWAY};
@@ -271,14 +271,24 @@ impl<'a> Loader<'a> {
         let usual = rates.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map(|same| same[0]);
         self.schema.fps = self.options.fps.or(usual);
         let unknown = samples.len() - rates.len();
-        if unknown > 0
-            && let Some(fps) = self.schema.fps
-        {
-            self.warnings.push(message!(
-                "{unknown} feature files state no rate, and are taken to be at {fps} fps"
-            ));
-        }
         rates.dedup();
+        let without_rate = samples.iter().find(|sample| sample.track.fps().is_none());
+        match (without_rate, rates.as_slice()) {
+            (None, _) | (_, []) => {}
+            // A bag is never resampled.
+            _ if self.listing.has_bags() => {}
+            (Some(_), [fps]) => self.warnings.push(message!(
+                "{unknown} feature files state no rate, and get the {fps} fps of all the others"
+            )),
+            (Some(sample), [slowest, .., fastest]) => {
+                let cause = message!(
+                    "it states no rate, and other files have {slowest} to {fastest} fps; give the \
+                     manifest an `fps` column, or {}",
+                    set("fps")
+                );
+                self.problems.push(Problem::new(ErrorKind::Mismatch, sample.track.path(), cause));
+            }
+        }
         self.tally.rates = rates;
     }
 
@@ -287,10 +297,14 @@ impl<'a> Loader<'a> {
         let mut clips = Vec::new();
         let mut bags = Vec::new();
         let mut declared = BTreeMap::new();
+        let mut unnamed_subjects = BTreeSet::new();
         for Sample { entry, track, labels } in samples {
             let origin = entry.origin.clone();
             if let Some(part) = entry.part {
                 declared.insert(origin.id().to_owned(), part);
+            }
+            if !entry.has_subject {
+                unnamed_subjects.insert(origin.subject().to_owned());
             }
             match entry.bag_label() {
                 Some((label, comfort)) => {
@@ -310,6 +324,7 @@ impl<'a> Loader<'a> {
                 samples,
                 schema,
                 declared: declared.into(),
+                unnamed_subjects: unnamed_subjects.into(),
                 warnings,
                 sources,
                 features_from: options.features_from,

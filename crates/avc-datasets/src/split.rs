@@ -207,18 +207,34 @@ impl Dataset {
         self.filter(|origin| split.part_of(origin) == Some(part))
     }
 
+    /// Checks that a split by subject keeps each person on one side.
+    ///
+    /// # Errors
+    /// If some subjects are only called after their files, of which several may show one person.
+    pub fn check_subjects(&self) -> Result<(), Error> {
+        let mut subjects = recordings(&self.samples).map(Origin::subject);
+        match subjects.find(|subject| self.unnamed_subjects.contains(*subject)) {
+            Some(subject) => Err(Error::UnnamedSubject(subject.to_owned())),
+            None => Ok(()),
+        }
+    }
+
     /// The manifest's `split` column, unless there is none or `by` is given: then one is drawn, by
     /// default by subject. A row without a part joins its subject's, or else training.
     ///
     /// # Errors
-    /// If a split is drawn from fewer than 3 groups. If the manifest's split lets a blend cross it,
-    /// or leaves nothing for training.
+    /// If a split is drawn from fewer than 3 groups, or without `by` from people whom nobody named.
+    /// If the manifest's split lets a blend cross it, or leaves nothing for training.
     pub fn split(&self, by: Option<SplitBy>, seed: u64) -> Result<Split, Error> {
         let of_people: BTreeMap<&str, Part> = recordings(&self.samples)
             .filter_map(|origin| Some((origin.subject(), self.declared_part(origin)?)))
             .collect();
         if by.is_some() || (of_people.is_empty() && recordings(&self.samples).next().is_some()) {
-            return draw_split(&self.samples, by.unwrap_or_default(), seed);
+            let split = draw_split(&self.samples, by.unwrap_or_default(), seed)?;
+            if by.is_none() {
+                self.check_subjects()?;
+            }
+            return Ok(split);
         }
         let mut split = Split::default();
         for origin in self.samples.origins() {

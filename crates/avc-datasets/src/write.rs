@@ -1,6 +1,6 @@
 //! Writing manifest datasets.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use avc_core::ndarray::ArrayView2;
@@ -16,6 +16,8 @@ use crate::{Error, ErrorKind, Labels, Problem};
 pub struct ManifestRow {
     /// Its id, subject, trial and parents.
     pub origin: Origin,
+    /// Whether its subject is a person's name, and not that of its file.
+    pub has_subject: bool,
     /// Its `split`.
     pub part: Option<Part>,
     /// Its own rate.
@@ -29,7 +31,7 @@ pub struct ManifestRow {
 impl ManifestRow {
     /// A row with nothing optional.
     pub fn new(origin: Origin) -> Self {
-        Self { origin, part: None, fps: None, weight: None, comfort: None }
+        Self { origin, has_subject: true, part: None, fps: None, weight: None, comfort: None }
     }
 }
 
@@ -54,6 +56,7 @@ pub struct ManifestWriter {
     folder: PathBuf,
     only: Option<Dimension>,
     names: HashSet<String>,
+    unnamed_subjects: BTreeSet<String>,
     rows: Vec<Vec<(&'static str, Cell)>>,
 }
 
@@ -67,7 +70,13 @@ impl ManifestWriter {
             let cause = "it already holds a dataset; name another folder, or delete this one";
             return Err(Problem::new(ErrorKind::Io, folder, cause).into());
         }
-        Ok(Self { folder: folder.to_owned(), only: None, names: HashSet::new(), rows: Vec::new() })
+        Ok(Self {
+            folder: folder.to_owned(),
+            only: None,
+            names: HashSet::new(),
+            unnamed_subjects: BTreeSet::new(),
+            rows: Vec::new(),
+        })
     }
 
     /// For samples whose labels have [`only`](Schema::only) one dimension. The other is written as NaN.
@@ -131,6 +140,7 @@ impl ManifestWriter {
             fps: schema.fps,
             extractor: schema.extractor.clone(),
             feature_names: schema.names.clone(),
+            unnamed_subjects: self.unnamed_subjects,
             applied: Some(Applied {
                 delay: schema.delay,
                 rating: schema.rating.clone(),
@@ -187,6 +197,9 @@ impl ManifestWriter {
         let path = format!("features/{name}.npy");
         write_npy(&self.folder.join(&path), features)?;
         let origin = &row.origin;
+        if !row.has_subject {
+            self.unnamed_subjects.insert(origin.subject().to_owned());
+        }
         let source = origin.parents().first();
         let targets = |text: fn(&Origin) -> &str| {
             let texts: Vec<&str> = origin.parents().iter().skip(1).map(text).collect();

@@ -72,8 +72,11 @@ def test_a_model_from_arrays_predicts_as_the_program_does(program, clips, flags)
 
 def test_bags_train_the_aggregator_and_warnings_are_pythons(clips):
     features, labels = clips
-    with pytest.warns(avc.AvcWarning, match="no `subjects`"):
-        model = avc.train(features, [5 + own.mean(0) for own in labels], label_range=(1, 9), **QUICK)
+    bags = [5 + own.mean(0) for own in labels]
+    with pytest.raises(ValueError, match="nothing says who is in.*split_by"):
+        avc.train(features, bags, label_range=(1, 9), **QUICK)
+    with pytest.warns(avc.AvcWarning, match="has no effect"):
+        model = avc.train(features, bags, label_range=(1, 9), split_by="subject", delay=1, **QUICK)
     assert model.label_range == (1, 9) and model.predict(features[0]).attention.sum() == pytest.approx(1)
     with pytest.raises(ValueError, match=r"labels\[0\] must have the shape \(130, 2\)"):
         avc.train(features, [own[1:] for own in labels], subjects=range(6))

@@ -70,8 +70,8 @@ const STUDY_FLAGS: &[Flag] = &[
     switch("include-test", "folds, ablation: use the manifest's test split too"),
     choice(
         "split-by",
-        &["trial", "sample"],
-        "individual, finetune: how a person's bags are divided [default: trial]",
+        &["trial", "sample", "subject"],
+        "individual, finetune: how a person's bags are divided [default: trial]. Any study: `subject` if unnamed people all differ",
     ),
     switch("paper-fold", "universal, finetune: train on people 1, 4, 6, 8 and test 2, 7, 9, 12"),
     path(

@@ -292,3 +292,22 @@ fn an_interrupted_extraction_keeps_its_dataset_and_invents_no_edits() {
     assert_ne!(desk.json("inspect data"), before);
     desk.fails("study universal data --folds 2 --bag-frames 5 --out data", "of an extraction");
 }
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and ../shared"]
+fn no_split_is_drawn_among_people_whom_nobody_named() {
+    let desk = with_videos();
+    desk.write("labels.csv", "file,arousal,valence\nAnn,0.1,0.2\nbo,0.3,-0.4\ncy,-0.5,0.6");
+    desk.run("extract videos --extractor mesh --labels labels.csv --out data");
+    for job in ["train", "study folds", "study universal"] {
+        desk.fails(&format!("{job} data {QUICK} --out run"), "pass --split-by subject");
+    }
+    desk.run(&format!("train data {QUICK} --split-by subject --out apart"));
+
+    let mut manifest = desk.read("data/manifest.csv");
+    for (file, subject) in [("Ann", "p1"), ("bo", "p2"), ("cy", "p3")] {
+        manifest = manifest.replace(&format!("{file},features"), &format!("{subject},features"));
+    }
+    desk.write("data/manifest.csv", manifest);
+    desk.run(&format!("train data {QUICK} --out named"));
+}

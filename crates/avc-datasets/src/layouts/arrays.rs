@@ -22,7 +22,7 @@ pub enum ArrayLabels {
 /// One clip or bag for [`Dataset::of_arrays`](crate::Dataset::of_arrays).
 #[derive(Clone, Debug)]
 pub struct ArraySample {
-    /// Its id and subject.
+    /// Its id and subject. An empty subject is one that nobody knows.
     pub origin: Origin,
     /// Its part, if the split is declared.
     pub part: Option<Part>,
@@ -37,7 +37,11 @@ impl Listing {
         let metadata = Metadata { label_range: options.label_range, ..Metadata::default() };
         let mut listing = Self::new(Layout::Manifest, metadata);
         let scale = listing.scale();
-        for ArraySample { origin, part, features, labels } in samples {
+        for ArraySample { mut origin, part, features, labels } in samples {
+            let has_subject = !origin.subject().is_empty();
+            if !has_subject {
+                origin = Origin::new(origin.id(), origin.id());
+            }
             let name = PathBuf::from(format!("array {}", origin.id()));
             let checked = |label: Av| {
                 NAMES
@@ -53,7 +57,12 @@ impl Listing {
                 }
             };
             let in_memory = Some(Box::new(Track::named(&name, features)?));
-            listing.entries.push(Entry { part, in_memory, ..Entry::new(origin, Ok(name), target) });
+            listing.entries.push(Entry {
+                part,
+                in_memory,
+                has_subject,
+                ..Entry::new(origin, Ok(name), target)
+            });
         }
         Ok(listing)
     }

@@ -125,7 +125,11 @@ pub(super) fn list(manifest: &Path, options: &Options) -> Result<Listing, Proble
     let mut ids = HashSet::new();
     for row in 0..table.rows() {
         match (Row { table, row, folder }).entry(&labels, options) {
-            Ok(entry) if ids.insert(entry.origin.id().to_owned()) => listing.entries.push(entry),
+            Ok(mut entry) if ids.insert(entry.origin.id().to_owned()) => {
+                entry.has_subject =
+                    !listing.metadata.unnamed_subjects.contains(entry.origin.subject());
+                listing.entries.push(entry);
+            }
             Ok(entry) => {
                 let cause = format!("the id `{}` is there twice", entry.origin.id());
                 listing.problems.push(table.error(row, cause));

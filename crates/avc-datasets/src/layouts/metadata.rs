@@ -1,5 +1,6 @@
 //! `dataset.toml`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use avc_core::LabelScale;
@@ -22,6 +23,9 @@ pub(crate) struct Metadata {
     pub(crate) extractor: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) feature_names: Vec<String>,
+    /// The subjects that are called after their file, since nobody said who is in it.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) unnamed_subjects: BTreeSet<String>,
     #[serde(skip_serializing)]
     pub(crate) hold_labels: bool,
     #[serde(skip_serializing)]

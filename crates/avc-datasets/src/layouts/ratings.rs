@@ -43,7 +43,7 @@ pub(super) fn list(
     listing.warnings.extend(sheet.labels.warnings());
     if sheet.people.subject.is_none() {
         listing.warnings.push(message!(
-            "{}: it has no `subject` column, so each file counts as another person",
+            "{}: it has no `subject` column, which a split by person will need",
             path.display()
         ));
     }

@@ -37,7 +37,7 @@ pub struct StudySettings {
     pub baseline: Option<RecipeName>,
     /// In a comparison, uses the manifest's test split too.
     pub include_test: bool,
-    /// How a person's bags are divided.
+    /// How a person's bags are divided. In a study across people, `subject` takes unnamed ones for different people.
     pub split_by: Option<SplitBy>,
     /// Uses the attention paper's one fold.
     pub paper_fold: bool,
@@ -128,7 +128,7 @@ impl StudySettings {
             ("seeds", self.seeds.is_some()),
             ("baseline", self.baseline.is_some()),
             ("include_test", self.include_test),
-            ("split_by", self.split_by.is_some() && kind == StudyKind::Universal),
+            ("split_by", self.divides_a_person() && kind == StudyKind::Universal),
             ("paper_fold", self.paper_fold && kind == StudyKind::Individual),
             ("finetune_epochs", self.finetune_epochs.is_some() && kind != StudyKind::Finetune),
             ("finetune_rate", self.finetune_rate.is_some() && kind != StudyKind::Finetune),
@@ -151,7 +151,7 @@ impl StudySettings {
         let study = Study {
             recipe,
             init: init.map(Arc::new),
-            split_by: self.split_by.unwrap_or(paper.split_by),
+            split_by: self.split_by.filter(|_| self.divides_a_person()).unwrap_or(paper.split_by),
             folds: self.folds.unwrap_or(paper.folds),
             paper_fold: self.paper_fold,
             finetune_epochs: self.finetune_epochs.unwrap_or(paper.finetune_epochs),
@@ -187,7 +187,7 @@ impl StudySettings {
         }
         let idle = given([
             ("baseline", self.baseline.is_some() && ablation),
-            ("split_by", self.split_by.is_some()),
+            ("split_by", self.divides_a_person()),
             ("paper_fold", self.paper_fold),
             ("finetune_epochs", self.finetune_epochs.is_some()),
             ("finetune_rate", self.finetune_rate.is_some()),
@@ -221,6 +221,10 @@ impl StudySettings {
         Ok((comparison, data))
     }
 
+    fn divides_a_person(&self) -> bool {
+        self.split_by.is_some_and(|by| by != SplitBy::Subject)
+    }
+
     /// The data, and whether the study is to find its delay.
     fn open(
         &self,
@@ -236,6 +240,9 @@ impl StudySettings {
         let (options, finds_delay) = without_auto_delay(&self.data);
         let data = Dataset::open_all(&[dataset.to_owned()], &options, init.map(Model::schema))?;
         data.report_warnings(observer);
+        if self.split_by != Some(SplitBy::Subject) {
+            data.check_subjects()?;
+        }
         Ok((data, finds_delay))
     }
 }

@@ -213,6 +213,7 @@ impl Assembly<'_> {
         let qualities = recording.qualities();
         let recorded_times = track.times();
         let mut row = ManifestRow::new(sample.origin.clone());
+        row.has_subject = entry.is_some_and(Entry::has_subject);
         row.part = entry.and_then(Entry::part);
         if let Some((label, comfort)) = entry.and_then(Entry::bag_label) {
             let label = self.inputs.schema.doubled(label);

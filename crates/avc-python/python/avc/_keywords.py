@@ -319,7 +319,7 @@ class StudyKeywords(TypedDict, total=False):
     seeds: int | None
     baseline: Literal["paper", "recommended"] | None
     include_test: bool | None
-    split_by: Literal["trial", "sample"] | None
+    split_by: Literal["trial", "sample", "subject"] | None
     paper_fold: bool | None
     init: Path | None
     finetune_epochs: int | None

@@ -2,7 +2,6 @@
 
 import json
 import os
-import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -64,10 +63,7 @@ def as_arrays(
     features: Any, labels: Sequence[ArrayLike], subjects: Sequence[object] | None, split: Sequence[str] | None
 ) -> list[Array]:
     count = len(features)
-    if subjects is None:
-        warning = "there are no `subjects`, so each array counts as another person"
-        warnings.warn(warning, _native.AvcWarning, stacklevel=3)
-    people = list(range(count) if subjects is None else subjects)
+    people = [""] * count if subjects is None else list(subjects)
     parts = [""] * count if split is None else list(split)
     for name, others in [("label arrays", labels), ("subjects", people), ("parts in `split`", parts)]:
         _arrays.check_pairing(count, len(others), name)
