@@ -48,10 +48,14 @@ impl Kernel for Patches<'_> {
                         // Whole lines copy faster, and the next run overwrites the surplus.
                         Some(from) if is_inside => {
                             let to = to.as_chunks_mut::<LANES>().0;
-                            if let [line] = from.as_chunks().0 {
-                                V::load(line).store(&mut to[0]);
-                            } else {
-                                to.as_flattened_mut()[..from.len()].copy_from_slice(from);
+                            // For so few, a call to copy them would take longer.
+                            match from.as_chunks().0 {
+                                [line] => V::load(line).store(&mut to[0]),
+                                [first, second] => {
+                                    V::load(first).store(&mut to[0]);
+                                    V::load(second).store(&mut to[1]);
+                                }
+                                _ => to.as_flattened_mut()[..from.len()].copy_from_slice(from),
                             }
                         }
                         _ => to[..length].copy_from_slice(&from[..length]),

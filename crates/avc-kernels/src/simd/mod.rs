@@ -33,18 +33,34 @@ pub(crate) trait Vector:
     fn interleave(self, other: Self) -> [Self; 2];
     /// Moves the lowest bits of each float into its exponent.
     fn shift_into_exponent(self) -> Self;
+    /// The lowest 16 bits of each float.
+    fn low_bits(self) -> [u16; LANES];
 }
 
 /// The sum of a vector's floats.
 #[inline(always)]
-pub(crate) fn sum_lanes<V: Vector>(vector: V) -> f32 {
+pub(crate) fn sum_lanes<V: Vector>(mut vector: V) -> f32 {
+    for _ in 0..LANES.ilog2() {
+        let [first, second] = vector.interleave(vector);
+        vector = first + second;
+    }
+    first_lane(vector)
+}
+
+/// The highest of a vector's floats. It may drop NaN.
+#[inline(always)]
+pub(crate) fn highest_lane<V: Vector>(mut vector: V) -> f32 {
+    for _ in 0..LANES.ilog2() {
+        let [first, second] = vector.interleave(vector);
+        vector = first.at_least(second);
+    }
+    first_lane(vector)
+}
+
+#[inline(always)]
+fn first_lane<V: Vector>(vector: V) -> f32 {
     let mut lanes = [0.0; LANES];
     vector.store(&mut lanes);
-    for width in [8, 4, 2, 1] {
-        for lane in 0..width {
-            lanes[lane] += lanes[lane + width];
-        }
-    }
     lanes[0]
 }
 

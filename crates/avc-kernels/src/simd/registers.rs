@@ -10,7 +10,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 use std::ops::{Add, Div, Mul, Sub};
 
-use super::{Line, Vector};
+use super::{LANES, Line, Vector};
 
 /// A method that applies an operation to each register of its arguments.
 macro_rules! each_register {
@@ -30,7 +30,7 @@ macro_rules! each_register {
 macro_rules! vector {
     ($name:ident = [$register:ty; $count:literal], $add:expr, $sub:expr, $mul:expr, $div:expr,
      $mul_add:expr, $max:expr, $min:expr, $with_sign:expr, $shift:expr,
-     $interleave:expr) => {
+     $interleave:expr, $low_bits:expr) => {
         #[derive(Clone, Copy)]
         pub(super) struct $name([$register; $count]);
 
@@ -56,7 +56,7 @@ macro_rules! vector {
 
             #[inline(always)]
             fn splat(value: f32) -> Self {
-                Self::load(&[value; super::LANES])
+                Self::load(&[value; LANES])
             }
 
             #[inline(always)]
@@ -74,6 +74,13 @@ macro_rules! vector {
             each_register!(mul_add(factor, addend) = $mul_add);
             each_register!(with_sign_of(sign) = $with_sign);
             each_register!(shift_into_exponent() = $shift);
+
+            #[inline(always)]
+            #[allow(unused_unsafe)]
+            fn low_bits(self) -> [u16; LANES] {
+                // SAFETY: as in `each_register`.
+                unsafe { $low_bits(self.0) }
+            }
 
             #[inline(always)]
             #[allow(unused_unsafe)]
@@ -121,8 +128,18 @@ vector!(
     _mm512_min_ps,
     avx512_with_sign,
     avx512_shift,
-    avx512_interleave
+    avx512_interleave,
+    avx512_low_bits
 );
+
+#[cfg(target_arch = "x86_64")]
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn avx512_low_bits([register]: [__m512; 1]) -> [u16; LANES] {
+    let narrowed = _mm512_cvtepi32_epi16(_mm512_castps_si512(register));
+    // SAFETY: both types are 32 bytes, and every bit pattern is valid in each.
+    unsafe { transmute::<__m256i, [u16; LANES]>(narrowed) }
+}
 
 #[cfg(target_arch = "x86_64")]
 #[inline]
@@ -160,8 +177,22 @@ vector!(
     _mm256_min_ps,
     avx2_with_sign,
     avx2_shift,
-    avx2_interleave
+    avx2_interleave,
+    avx2_low_bits
 );
+
+#[cfg(target_arch = "x86_64")]
+#[inline]
+#[target_feature(enable = "avx2")]
+fn avx2_low_bits([first, second]: [__m256; 2]) -> [u16; LANES] {
+    let mask = _mm256_set1_epi32(0xffff);
+    let first = _mm256_and_si256(_mm256_castps_si256(first), mask);
+    let second = _mm256_and_si256(_mm256_castps_si256(second), mask);
+    // Packing works within each half of a register.
+    let narrowed = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi32(first, second));
+    // SAFETY: both types are 32 bytes, and every bit pattern is valid in each.
+    unsafe { transmute::<__m256i, [u16; LANES]>(narrowed) }
+}
 
 #[cfg(target_arch = "x86_64")]
 #[inline]
@@ -199,7 +230,8 @@ vector!(
     vminq_f32,
     |value, sign| vbslq_f32(vdupq_n_u32(1 << 31), sign, value),
     |value| vreinterpretq_f32_u32(vshlq_n_u32::<23>(vreinterpretq_u32_f32(value))),
-    |a, b| [vzip1q_f32(a, b), vzip2q_f32(a, b)]
+    |a, b| [vzip1q_f32(a, b), vzip2q_f32(a, b)],
+    |registers| plain_low_bits(transmute::<[float32x4_t; 4], Line>(registers))
 );
 
 vector!(
@@ -213,5 +245,11 @@ vector!(
     |a: f32, b: f32| if a < b { a } else { b },
     f32::copysign,
     |value: f32| f32::from_bits(value.to_bits() << 23),
-    |a: f32, b: f32| [a, b]
+    |a: f32, b: f32| [a, b],
+    plain_low_bits
 );
+
+#[inline(always)]
+fn plain_low_bits(line: Line) -> [u16; LANES] {
+    line.map(|value| value.to_bits() as u16)
+}

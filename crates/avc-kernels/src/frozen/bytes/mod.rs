@@ -9,6 +9,7 @@ mod rotation;
 mod rounding;
 #[cfg(test)]
 mod tests;
+mod tiles;
 
 use std::io::{self, Read, Write};
 
@@ -19,12 +20,13 @@ use super::finish::Finish;
 use super::patches::Patches;
 use super::stored::{read_floats, read_number, write_floats, write_number};
 use super::tensor::{Spares, Tensor, stride};
-use super::threads::{Cut, Part, share};
+use super::threads::{Cut, share};
 use crate::buffer::Buffer;
 use crate::gemm::Output;
-use crate::simd::{Isa, Kernel, LANES, Line, Vector};
-use products::{Multiplier, Tile};
+use crate::simd::{Isa, Kernel, LANES, Line, Vector, prefetch};
+use products::Multiplier;
 use rounding::{Block, InputUnit, Scale};
+use tiles::Product;
 
 const UNIT: usize = 256;
 const UNIT_LINES: usize = UNIT / LANES;
@@ -124,6 +126,10 @@ impl ByteWeights {
 
     pub(super) fn outputs(&self) -> usize {
         self.outputs
+    }
+
+    fn units(&self) -> &[WeightUnit] {
+        &self.units
     }
 
     /// The place of a strip's block among the steps.
@@ -260,83 +266,16 @@ impl Kernel for Rounding<'_> {
             let first_term = place % blocks.count * blocks.units * UNIT;
             // What the last tile's spare rows sum to is never stored.
             for row in 0..ROWS.min(input.rows - top) {
+                // A large input is not in the cache, and its rows are too short for the processor to guess the next.
+                let later = input
+                    .values
+                    .as_ptr()
+                    .wrapping_add((top + row + ROWS) * input.stride + first_term);
+                for line in 0..blocks.units * UNIT_LINES {
+                    prefetch(later.wrapping_add(line * LANES).cast());
+                }
                 let own = units.iter_mut().map(|unit| &mut unit[row]);
                 scales[row] = rotated.round_input::<V>(&input.row(top + row)[first_term..], own);
-            }
-        }
-    }
-}
-
-struct Product<'a> {
-    multiplier: Multiplier,
-    weights: &'a ByteWeights,
-    rounded: &'a ByteRows,
-    finish: Finish<'a>,
-    part: Part<'a>,
-}
-
-impl Kernel for Product<'_> {
-    #[inline(always)]
-    fn run<V: Vector>(mut self) {
-        let blocks = Blocks::of(self.weights.terms);
-        let strips = self.part.columns().start / LANES..self.part.columns().end / LANES;
-        for panel in strips.clone().step_by(PANEL_STRIPS) {
-            for block in 0..blocks.count {
-                for strip in
-                    (panel..strips.end.min(panel + PANEL_STRIPS)).step_by(self.multiplier.strips())
-                {
-                    self.all_rows::<V>(
-                        blocks,
-                        block,
-                        strip..strips.end.min(strip + self.multiplier.strips()),
-                    );
-                }
-            }
-        }
-    }
-}
-
-impl Product<'_> {
-    /// Adds one block of one tile's strips to the output.
-    #[inline(always)]
-    fn all_rows<V: Vector>(
-        &mut self,
-        blocks: Blocks,
-        block: usize,
-        strips: std::ops::Range<usize>,
-    ) {
-        let Self { multiplier, weights, rounded, finish, ref mut part } = *self;
-        let place = weights.place_of(strips.start, block);
-        let own = &weights.units[place * blocks.units..][..multiplier.strips() * blocks.units];
-        let lines = own.as_flattened().as_flattened();
-        let first_strip = part.first_column / LANES;
-        let mut sums = [[[0; LANES]; ROWS]; PANEL_STRIPS];
-        for (tile, top) in (0..part.output.rows()).step_by(ROWS).enumerate() {
-            let at = tile * blocks.count + block;
-            let scales = &rounded.scales[at];
-            // The weights are far larger than the caches, so each tile fetches its share of the next ones.
-            let fetched = (tile * blocks.units * multiplier.fetched_lines()).min(lines.len());
-            let ahead = lines.as_ptr().wrapping_add(lines.len() + fetched);
-            let inputs = &rounded.units[at * blocks.units..][..blocks.units];
-            multiplier.multiply(Tile { inputs, scales, weights: own, ahead }, &mut sums);
-
-            for (offset, row) in (top..part.output.rows().min(top + ROWS)).enumerate() {
-                let output =
-                    &mut part.output.row(row).as_chunks_mut().0[strips.start - first_strip..];
-                for (index, strip) in strips.clone().enumerate() {
-                    let mut floats = [0.0; LANES];
-                    for (float, &sum) in floats.iter_mut().zip(&sums[index][offset]) {
-                        *float = sum as f32;
-                    }
-                    let start = if block == 0 { &weights.bias[strip] } else { &output[index] };
-                    let step =
-                        V::load(&weights.steps[place + index]) * V::splat(scales[offset].step);
-                    let mut value = V::load(&floats).mul_add(step, V::load(start));
-                    if block + 1 == blocks.count && !finish.is_empty() {
-                        value = finish.one(value, row, strip);
-                    }
-                    value.store(&mut output[index]);
-                }
             }
         }
     }

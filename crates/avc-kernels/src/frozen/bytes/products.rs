@@ -72,37 +72,37 @@ impl Multiplier {
         self.0 == Set::Plain
     }
 
-    /// The strips in a tile.
-    pub(super) fn strips(self) -> usize {
+    /// Whether its registers hold the sums of several strips.
+    pub(super) fn is_wide(self) -> bool {
         #[cfg(target_arch = "x86_64")]
-        if self.0 == Set::Vnni512 {
-            return super::PANEL_STRIPS;
-        }
-        1
+        return self.0 == Set::Vnni512;
+        #[cfg(not(target_arch = "x86_64"))]
+        false
     }
 
-    /// The lines that it fetches ahead for each unit.
-    pub(super) fn fetched_lines(self) -> usize {
-        GROUPS * self.strips().div_ceil(2)
+    /// The lines that a tile of so many strips fetches ahead for each unit.
+    pub(super) fn fetched_lines(strips: usize) -> usize {
+        GROUPS * strips.div_ceil(2)
     }
 
-    /// Fills the sums of as many strips as a tile has.
+    /// Only a wide one takes more than one strip.
     #[inline(always)]
-    pub(super) fn multiply(self, tile: Tile, sums: &mut [Sums; super::PANEL_STRIPS]) {
+    pub(super) fn multiply<const STRIPS: usize>(self, tile: Tile) -> [Sums; STRIPS] {
+        assert!(STRIPS == 1 || self.is_wide());
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: the processor has these instructions; see the type's comment.
-            Set::Vnni512 => unsafe { with_vnni_512(tile, sums) },
+            Set::Vnni512 => unsafe { with_vnni_512(tile) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: as above.
-            Set::Vnni256 => unsafe { with_vnni_256(tile, &mut sums[0]) },
+            Set::Vnni256 => [unsafe { with_vnni_256(tile) }; STRIPS],
             #[cfg(target_arch = "x86_64")]
             // SAFETY: as above.
-            Set::Avx2 => unsafe { with_avx2(tile, &mut sums[0]) },
+            Set::Avx2 => [unsafe { with_avx2(tile) }; STRIPS],
             #[cfg(target_arch = "aarch64")]
             // SAFETY: as above.
-            Set::Dot => unsafe { with_dot(tile, &mut sums[0]) },
-            Set::Plain => plainly(tile, &mut sums[0]),
+            Set::Dot => [unsafe { with_dot(tile) }; STRIPS],
+            Set::Plain => [plainly(tile); STRIPS],
         }
     }
 }
@@ -114,8 +114,9 @@ fn four_of(line: &[u16; LANES], group: usize) -> i32 {
     (u32::from(low) | (u32::from(high) << 16)).cast_signed()
 }
 
-fn plainly(Tile { inputs, scales, weights, ahead }: Tile, sums: &mut Sums) {
+fn plainly(Tile { inputs, scales, weights, ahead }: Tile) -> Sums {
     prefetch(ahead.cast());
+    let mut sums = [[0; LANES]; ROWS];
     for row in 0..ROWS {
         sums[row] = [scales[row].start; LANES];
         for (input, weights) in inputs.iter().zip(weights) {
@@ -129,41 +130,40 @@ fn plainly(Tile { inputs, scales, weights, ahead }: Tile, sums: &mut Sums) {
             }
         }
     }
+    sums
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx512f,avx512vnni")]
-fn with_vnni_512(Tile { inputs, scales, weights, mut ahead }: Tile, sums: &mut [Sums; 4]) {
-    let mut totals = [[_mm512_setzero_si512(); ROWS]; 4];
+fn with_vnni_512<const STRIPS: usize>(
+    Tile { inputs, scales, weights, mut ahead }: Tile,
+) -> [Sums; STRIPS] {
+    let mut totals = [[_mm512_setzero_si512(); ROWS]; STRIPS];
     for row in 0..ROWS {
-        for strip in 0..4 {
+        for strip in 0..STRIPS {
             totals[strip][row] = _mm512_set1_epi32(scales[row].start);
         }
     }
-    let units = inputs.len();
     for (unit, input) in inputs.iter().enumerate() {
-        let strips = [
-            &weights[unit],
-            &weights[units + unit],
-            &weights[2 * units + unit],
-            &weights[3 * units + unit],
-        ];
+        let mut strips = [&weights[unit]; STRIPS];
+        for strip in 1..STRIPS {
+            strips[strip] = &weights[strip * inputs.len() + unit];
+        }
         for group in 0..GROUPS {
-            prefetch(ahead.cast());
-            prefetch(ahead.wrapping_add(1).cast());
-            ahead = ahead.wrapping_add(2);
+            for _ in 0..STRIPS.div_ceil(2) {
+                prefetch(ahead.cast());
+                ahead = ahead.wrapping_add(1);
+            }
             for pair in 0..PAIRS {
-                let lines = [
-                    strips[0][group][pair],
-                    strips[1][group][pair],
-                    strips[2][group][pair],
-                    strips[3][group][pair],
-                ];
-                // SAFETY: both types are 256 bytes, and every bit pattern is valid in each.
-                let lines = unsafe { transmute::<[WeightLine; 4], [__m512i; 4]>(lines) };
+                let mut lines = [_mm512_setzero_si512(); STRIPS];
+                for strip in 0..STRIPS {
+                    // SAFETY: both types are 64 bytes, and every bit pattern is valid in each.
+                    lines[strip] =
+                        unsafe { transmute::<WeightLine, __m512i>(strips[strip][group][pair]) };
+                }
                 for row in 0..ROWS {
                     let terms = _mm512_set1_epi32(four_of(&input[row].pairs[pair], group));
-                    for strip in 0..4 {
+                    for strip in 0..STRIPS {
                         totals[strip][row] =
                             _mm512_dpbusd_epi32(totals[strip][row], lines[strip], terms);
                     }
@@ -172,7 +172,7 @@ fn with_vnni_512(Tile { inputs, scales, weights, mut ahead }: Tile, sums: &mut [
         }
     }
     // SAFETY: a register is 16 integers.
-    *sums = unsafe { transmute::<[[__m512i; ROWS]; 4], [Sums; 4]>(totals) };
+    totals.map(|rows| unsafe { transmute::<[__m512i; ROWS], Sums>(rows) })
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -191,7 +191,7 @@ fn sums_of(totals: [[__m256i; 2]; ROWS]) -> Sums {
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,avxvnni")]
-fn with_vnni_256(Tile { inputs, scales, weights, mut ahead }: Tile, sums: &mut Sums) {
+fn with_vnni_256(Tile { inputs, scales, weights, mut ahead }: Tile) -> Sums {
     let mut totals = [[_mm256_setzero_si256(); 2]; ROWS];
     for row in 0..ROWS {
         totals[row] = [_mm256_set1_epi32(scales[row].start); 2];
@@ -212,15 +212,15 @@ fn with_vnni_256(Tile { inputs, scales, weights, mut ahead }: Tile, sums: &mut S
             }
         }
     }
-    *sums = sums_of(totals);
+    sums_of(totals)
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
-fn with_avx2(Tile { inputs, weights, mut ahead, .. }: Tile, sums: &mut Sums) {
+fn with_avx2(Tile { inputs, weights, mut ahead, .. }: Tile) -> Sums {
     let mut totals = [[_mm256_setzero_si256(); 2]; ROWS];
-    // Hidden from the compiler, which would unroll that loop and run out of registers.
-    let pairs = std::hint::black_box(PAIRS).min(PAIRS);
+    // If the compiler knew any bound of that loop, it would unroll it and run out of registers.
+    let pairs = std::hint::black_box(PAIRS);
     for (input, weights) in inputs.iter().zip(weights) {
         for group in 0..GROUPS {
             prefetch(ahead.cast());
@@ -231,9 +231,12 @@ fn with_avx2(Tile { inputs, weights, mut ahead, .. }: Tile, sums: &mut Sums) {
                 short[row] = [_mm256_set1_epi32(four_of(&input[row].starts, group)); 2];
             }
             for pair in 0..pairs {
-                let halves = halves_of(weights[group][pair]);
+                // SAFETY: `pair` is below `PAIRS`.
+                let halves = halves_of(unsafe { *weights[group].as_ptr().add(pair) });
                 for row in 0..ROWS {
-                    let terms = _mm256_set1_epi32(four_of(&input[row].pairs[pair], group));
+                    // SAFETY: as above.
+                    let line = unsafe { &*input[row].pairs.as_ptr().add(pair) };
+                    let terms = _mm256_set1_epi32(four_of(line, group));
                     for half in 0..2 {
                         short[row][half] = _mm256_add_epi16(
                             short[row][half],
@@ -250,12 +253,12 @@ fn with_avx2(Tile { inputs, weights, mut ahead, .. }: Tile, sums: &mut Sums) {
             }
         }
     }
-    *sums = sums_of(totals);
+    sums_of(totals)
 }
 
 #[cfg(target_arch = "aarch64")]
 #[target_feature(enable = "neon,dotprod")]
-fn with_dot(Tile { inputs, weights, .. }: Tile, sums: &mut Sums) {
+fn with_dot(Tile { inputs, weights, .. }: Tile) -> Sums {
     let mut totals = [[vdupq_n_s32(0); 4]; ROWS];
     for (input, weights) in inputs.iter().zip(weights) {
         for group in 0..GROUPS {
@@ -286,5 +289,5 @@ fn with_dot(Tile { inputs, weights, .. }: Tile, sums: &mut Sums) {
         }
     }
     // SAFETY: four registers are 16 integers.
-    *sums = unsafe { transmute::<[[int32x4_t; 4]; ROWS], Sums>(totals) };
+    unsafe { transmute::<[[int32x4_t; 4]; ROWS], Sums>(totals) }
 }

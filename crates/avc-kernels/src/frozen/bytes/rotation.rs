@@ -16,19 +16,15 @@ static SIGNS: Unit = {
     signs
 };
 
-/// Rotates whole lines of up to a unit's values, as if zeros followed them.
 #[inline(always)]
-pub(super) fn rotate<V: Vector>(values: &[f32], rotated: &mut Unit) {
+pub(super) fn rotate<V: Vector>(unit: &Unit) -> [V; UNIT_LINES] {
     let mut lines = [V::splat(0.0); UNIT_LINES];
-    for (line, (values, signs)) in lines.iter_mut().zip(values.as_chunks().0.iter().zip(&SIGNS)) {
-        *line = V::load(values) * V::load(signs);
+    for line in 0..UNIT_LINES {
+        lines[line] = V::load(&unit[line]) * V::load(&SIGNS[line]);
     }
     // Shuffles bring each bit of a value's place to where whole lines can be added.
     let lines = mix_and_shuffle(mix_and_shuffle(mix_and_shuffle(mix_and_shuffle(lines))));
-    let lines = mix::<V, 1>(mix::<V, 2>(mix::<V, 4>(mix::<V, 8>(lines))));
-    for (line, place) in lines.iter().zip(rotated) {
-        line.store(place);
-    }
+    mix::<V, 1>(mix::<V, 2>(mix::<V, 4>(mix::<V, 8>(lines))))
 }
 
 #[inline(always)]

@@ -5,16 +5,29 @@
 //! take the same bytes, and so give the same sums.
 
 use super::rotation::rotate;
-use super::{MOST_UNITS, PAIRS, UNIT, UNIT_LINES, Unit};
-use crate::simd::{LANES, Vector};
+use super::{MOST_UNITS, PAIRS, UNIT_LINES, Unit};
+use crate::simd::{LANES, Vector, highest_lane, sum_lanes};
 
 /// A weight is stored with this added, since the instructions take one side without a sign.
 pub(super) const OFFSET: i32 = 128;
-/// The longest groups. Rounding adds at most 2 to each, and 152 x 215 is below 2^15.
-const INPUT_LENGTH: f32 = 150.0;
-const WEIGHT_LENGTH: f32 = 213.0;
+/// Rounding adds at most 2 to each group's length, and 152 x 215 is below 2^15. The sizes in a pair of inputs sum to at
+/// most 128, so that its two products with stored weights fit in 16 bits.
+const INPUT_LIMITS: Limits = Limits { length: 150.0, size: 126.9, adds_pairs: true };
+const WEIGHT_LIMITS: Limits = Limits { length: 213.0, size: 127.0, adds_pairs: false };
+/// Its square is still a normal float.
+const LEAST_STEP: f32 = 1e-18;
 /// Around this number, neighbouring floats are 1 apart, and the lowest bits are the integer.
 const ROUNDER: f32 = (3 << 22) as f32;
+
+/// What a block's integers must stay below.
+#[derive(Clone, Copy)]
+struct Limits {
+    /// The length of a group.
+    length: f32,
+    /// The size of a value, or if it `adds_pairs`, the sum of two lines' sizes.
+    size: f32,
+    adds_pairs: bool,
+}
 
 /// One unit of an input's row.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,59 +59,70 @@ impl Block {
         Self { units: [[[0.0; LANES]; UNIT_LINES]; MOST_UNITS], count }
     }
 
-    /// Takes the start of these values, and gives its longest group, and the largest size of a value or of a pair.
+    /// Takes the start of these values, and gives the smallest step by which they keep within the limits.
     #[inline(always)]
-    fn load<V: Vector>(&mut self, values: &[f32], adds_pairs: bool) -> (f32, f32) {
+    fn load<V: Vector>(&mut self, values: &[f32], limits: Limits) -> f32 {
         let zero = V::splat(0.0);
         let mut longest = zero;
         let mut largest = zero;
-        let mut check = zero;
+        let (whole, rest) = values.as_chunks::<LANES>().0.as_chunks::<UNIT_LINES>();
         for (place, unit) in self.units[..self.count].iter_mut().enumerate() {
-            rotate::<V>(values.get(place * UNIT..).unwrap_or_default(), unit);
+            let values = match whole.get(place) {
+                Some(values) => values,
+                None => {
+                    unit.fill([0.0; LANES]);
+                    unit[..rest.len()].copy_from_slice(rest);
+                    &*unit
+                }
+            };
+            let lines = rotate::<V>(values);
             let mut squares = zero;
-            for [one, other] in unit.as_chunks().0 {
-                let (one, other) = (V::load(one), V::load(other));
-                squares = one.mul_add(one, other.mul_add(other, squares));
+            for pair in 0..PAIRS {
+                let (one, other) = (lines[2 * pair], lines[2 * pair + 1]);
+                one.store(&mut unit[2 * pair]);
+                other.store(&mut unit[2 * pair + 1]);
+                squares = squares + one.mul_add(one, other * other);
                 let (one, other) = (one.at_least(zero - one), other.at_least(zero - other));
-                largest =
-                    largest.at_least(if adds_pairs { one + other } else { one.at_least(other) });
+                largest = largest.at_least(if limits.adds_pairs {
+                    one + other
+                } else {
+                    one.at_least(other)
+                });
             }
             longest = longest.at_least(squares);
-            check = squares.mul_add(zero, check);
         }
-        (highest(longest).sqrt() + crate::simd::sum_lanes(check), highest(largest))
+        let for_size = largest * V::splat(limits.size.recip());
+        let for_length_squared = longest * V::splat(limits.length.powi(-2));
+        highest_lane(for_length_squared.at_least(for_size * for_size)).sqrt().max(LEAST_STEP)
     }
 
-    /// The sizes in a pair sum to at most 128, so that its two products with stored weights fit in 16 bits.
     #[inline(always)]
     pub(super) fn round_input<'a, V: Vector>(
         &mut self,
         values: &[f32],
         rounded: impl Iterator<Item = &'a mut InputUnit>,
     ) -> Scale {
-        let (longest, largest) = self.load::<V>(values, true);
-        let step = (longest / INPUT_LENGTH).max(largest / 126.9).max(1e-30);
+        let step = self.load::<V>(values, INPUT_LIMITS);
         let factor = V::splat(step.recip());
+        let rounder = V::splat(ROUNDER);
         let mut total = V::splat(0.0);
         for (unit, rounded) in self.units[..self.count].iter().zip(rounded) {
             let mut sums = V::splat(0.0);
             for ([one, other], pair) in unit.as_chunks().0.iter().zip(&mut rounded.pairs) {
-                let one = V::load(one).mul_add(factor, V::splat(ROUNDER));
-                let other = V::load(other).mul_add(factor, V::splat(ROUNDER));
-                sums = sums + (one - V::splat(ROUNDER)) + (other - V::splat(ROUNDER));
-                let (low, high) = (bits_of(one), bits_of(other));
-                for lane in 0..LANES {
-                    pair[lane] = ((low[lane] & 0xff) | (high[lane] << 8)) as u16;
+                let low = V::load(one).mul_add(factor, rounder) - rounder;
+                let high = V::load(other).mul_add(factor, rounder) - rounder;
+                sums = sums + (low + high);
+                // With 128 more, a negative low byte borrows nothing from the high one.
+                *pair = high.mul_add(V::splat(256.0), low + V::splat(ROUNDER + 128.0)).low_bits();
+                for bytes in pair {
+                    *bytes ^= 128;
                 }
             }
-            let starts = bits_of(sums.mul_add(V::splat(-OFFSET as f32), V::splat(ROUNDER)));
-            for (start, bits) in rounded.starts.iter_mut().zip(starts) {
-                *start = bits as u16;
-            }
+            rounded.starts = sums.mul_add(V::splat(-OFFSET as f32), rounder).low_bits();
             total = total + sums;
         }
-        let step = if longest.is_finite() { step } else { f32::NAN };
-        Scale { step, start: -OFFSET * crate::simd::sum_lanes(total) as i32 }
+        let total = sum_lanes(total);
+        Scale { step: if total.is_nan() { f32::NAN } else { step }, start: -OFFSET * total as i32 }
     }
 
     /// Gives what a 1 stands for. `rounded` gets each four terms, in the order in which the products read them.
@@ -108,8 +132,7 @@ impl Block {
         values: &[f32],
         mut rounded: impl Iterator<Item = &'a mut [u8; 4]>,
     ) -> f32 {
-        let (longest, largest) = self.load::<V>(values, false);
-        let step = (longest / WEIGHT_LENGTH).max(largest / 127.0).max(1e-30);
+        let step = self.load::<V>(values, WEIGHT_LIMITS);
         let factor = step.recip();
         let byte = |value: f32| (value * factor + (ROUNDER + OFFSET as f32)).to_bits() as u8;
         for unit in &self.units[..self.count] {
@@ -124,26 +147,6 @@ impl Block {
                 }
             }
         }
-        if longest.is_finite() { step } else { f32::NAN }
+        if values.iter().all(|value| value.is_finite()) { step } else { f32::NAN }
     }
-}
-
-#[inline(always)]
-fn bits_of<V: Vector>(vector: V) -> [u32; LANES] {
-    let mut line = [0.0; LANES];
-    vector.store(&mut line);
-    let mut bits = [0; LANES];
-    for lane in 0..LANES {
-        bits[lane] = line[lane].to_bits();
-    }
-    bits
-}
-
-#[inline(always)]
-fn highest<V: Vector>(mut vector: V) -> f32 {
-    for _ in 0..LANES.ilog2() {
-        let [first, second] = vector.interleave(vector);
-        vector = first.at_least(second);
-    }
-    f32::from_bits(bits_of(vector)[0])
 }

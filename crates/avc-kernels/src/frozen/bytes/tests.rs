@@ -1,3 +1,4 @@
+use super::products::Tile;
 use super::*;
 use crate::frozen::{Network, Operation, Plan, Shape, Value};
 
@@ -63,14 +64,10 @@ fn every_instruction_set_gives_the_same_sums() {
     let tile = Tile {
         inputs: &rounded.units,
         scales: &rounded.scales[0],
-        weights: &weights.units,
+        weights: weights.units(),
         ahead: std::ptr::null(),
     };
-    let first_strip = |multiplier: Multiplier| {
-        let mut sums = [[[0; LANES]; ROWS]; PANEL_STRIPS];
-        multiplier.multiply(tile, &mut sums);
-        sums[0]
-    };
+    let first_strip = |multiplier: Multiplier| multiplier.multiply::<1>(tile)[0];
     let all = Vec::from_iter(Multiplier::available(Isa::best()).map(first_strip));
     assert!(all.iter().all(|sums| *sums == all[0] && sums[0][0] > 0), "{all:?}");
 }
