@@ -249,7 +249,7 @@ fn eight_bits_stay_near_floats_and_a_damaged_cache_is_made_anew() {
             .stdout
     };
     let sound = estimate();
-    let name = "home/siglip-base-vision.packed-1";
+    let name = "home/siglip-base-vision.packed-2";
     let mut packed = desk.bytes(name);
     packed[50_000_000..50_100_000].fill(0);
     desk.write(name, &packed);

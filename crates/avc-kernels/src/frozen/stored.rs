@@ -1,10 +1,14 @@
 //! A transformer's plan as bytes, with its weights as they are packed. It suits a cache, and is no lasting format.
+//!
+//! After a header that gives their size come all the layers' rounded weights, on cache lines, and then the layers.
 
 use std::io::{self, ErrorKind, Read, Write};
+use std::ops::Range;
 
-use super::{ByteWeights, Layer, Operation, Plan, Shape, Value, Window};
+use super::{ByteWeights, Layer, MappedFile, Operation, Plan, Shape, Value, Window};
 
 const MOST_FLOATS: usize = 1 << 25;
+const HEADER_BYTES: usize = 64;
 
 pub(super) fn write_number(file: &mut impl Write, number: usize) -> io::Result<()> {
     file.write_all(&(number as u32).to_le_bytes())
@@ -29,13 +33,23 @@ pub(super) fn read_floats(file: &mut impl Read) -> io::Result<Vec<f32>> {
 
 impl Plan {
     /// It changes with the packing and the rounding, so that a cache of another is not read.
-    pub const STORED_VERSION: u32 = 1;
+    pub const STORED_VERSION: u32 = 2;
 
     /// Writes it.
     ///
     /// # Errors
     /// If it has other layers than a transformer's, or cannot be written.
     pub fn write_to(&self, file: &mut impl Write) -> io::Result<()> {
+        let mut rounded = Vec::new();
+        for layer in &self.layers {
+            if let Operation::Bytes { weights, .. } = &layer.operation {
+                rounded.push(weights);
+            }
+        }
+        write_number(file, rounded.iter().map(|weights| weights.unit_bytes()).sum())?;
+        file.write_all(&[0; HEADER_BYTES - size_of::<u32>()])?;
+        rounded.iter().try_for_each(|weights| weights.write_units(file))?;
+
         let input = self.shape(Value::INPUT);
         for number in [input.rows(), input.channels(), self.layers.len()] {
             write_number(file, number)?;
@@ -48,11 +62,14 @@ impl Plan {
         Ok(())
     }
 
-    /// Reads one, and gives its last value too.
+    /// Reads one from the start of a file, and gives its last value too. The rounded weights stay in the file.
     ///
     /// # Errors
     /// If it is cut off, or its layers do not fit.
-    pub fn read_from(file: &mut impl Read) -> io::Result<(Self, Value)> {
+    pub fn read_from(mapped: &MappedFile) -> io::Result<(Self, Value)> {
+        let mut units =
+            HEADER_BYTES..HEADER_BYTES.saturating_add(read_number(&mut mapped.bytes())?);
+        let file = &mut mapped.bytes().get(units.end..).ok_or(ErrorKind::UnexpectedEof)?;
         let mut plan =
             Self::new(Shape::Rows { rows: read_number(file)?, channels: read_number(file)? });
         let mut last = Value::INPUT;
@@ -61,7 +78,9 @@ impl Plan {
             for _ in 0..read_number(file)? {
                 inputs.push(Value(read_number(file)?.min(last.index())));
             }
-            last = plan.add(read_operation(file)?, &inputs).map_err(io::Error::other)?;
+            last = plan
+                .add(read_operation(file, mapped, &mut units)?, &inputs)
+                .map_err(io::Error::other)?;
         }
         Ok((plan, last))
     }
@@ -86,7 +105,11 @@ fn write_operation(file: &mut impl Write, operation: &Operation) -> io::Result<(
     arrays.iter().try_for_each(|values| write_floats(file, values))
 }
 
-fn read_operation(file: &mut impl Read) -> io::Result<Operation> {
+fn read_operation(
+    file: &mut impl Read,
+    mapped: &MappedFile,
+    units: &mut Range<usize>,
+) -> io::Result<Operation> {
     let mut letter = [0];
     file.read_exact(&mut letter)?;
     let first = |values: Vec<f32>| values.first().copied().unwrap_or(0.0);
@@ -94,7 +117,10 @@ fn read_operation(file: &mut impl Read) -> io::Result<Operation> {
         b'+' => Operation::Add,
         b'c' => Operation::AddConstant(read_floats(file)?),
         b'a' => Operation::Attention { heads: first(read_floats(file)?) as usize },
-        b'b' => Operation::Bytes { window: Window::PIXEL, weights: ByteWeights::read_from(file)? },
+        b'b' => Operation::Bytes {
+            window: Window::PIXEL,
+            weights: ByteWeights::read_from(file, mapped, units)?,
+        },
         b'd' => Operation::Dense { weights: read_floats(file)?, bias: read_floats(file)? },
         b'n' => Operation::LayerNorm {
             gains: read_floats(file)?,

@@ -9,7 +9,8 @@ use crate::kinds::Batch;
 use crate::{Error, Model, Prediction};
 
 /// Frames in one pass: enough to share the loads of the weights, and few enough to stay in the cache.
-const PASS_FRAMES: usize = 800;
+/// Twelve of the paper's windows are two whole tiles of the product.
+const PASS_FRAMES: usize = 1200;
 
 impl Model {
     /// The features are prepared, and no `window` stands for all of them. A network that sees gaps has

@@ -1,12 +1,12 @@
 //! A network's packed weights, kept beside their source so that a later start need not pack them again.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use avc_jobs::write_atomically;
-use avc_kernels::frozen::{Plan, Value};
-use flate2::{CrcReader, CrcWriter};
+use avc_kernels::frozen::{MappedFile, Plan, Value};
+use flate2::{Crc, CrcWriter};
 
 use crate::Error;
 
@@ -23,8 +23,11 @@ pub(crate) fn kept_beside(
         return Ok(kept);
     }
     let (plan, result) = make()?;
-    // Where the cache cannot be written, each start takes longer.
-    _ = write_atomically(&path, |file| write(file, &stamp, &plan));
+    // Another process may have written it meanwhile. On a network drive, a third that has mapped that file would lose it.
+    if read(&path, &stamp).is_err() {
+        // Where the cache cannot be written, each start takes longer.
+        _ = write_atomically(&path, |file| write(file, &stamp, &plan));
+    }
     Ok((plan, result))
 }
 
@@ -35,28 +38,22 @@ fn stamp_of(source: &Path) -> io::Result<Vec<u8>> {
     Ok([u128::from(state.len()).to_le_bytes(), age.as_nanos().to_le_bytes()].concat())
 }
 
+/// The plan, the stamp, and the checksum of both.
 fn write(file: &mut dyn Write, stamp: &[u8], plan: &Plan) -> io::Result<()> {
-    file.write_all(stamp)?;
     let mut body = BufWriter::with_capacity(BUFFER_BYTES, CrcWriter::new(&mut *file));
     plan.write_to(&mut body)?;
+    body.write_all(stamp)?;
     let checksum = body.into_inner().map_err(io::IntoInnerError::into_error)?.crc().sum();
     file.write_all(&checksum.to_le_bytes())
 }
 
 fn read(path: &Path, stamp: &[u8]) -> io::Result<(Plan, Value)> {
-    let mut file = File::open(path)?;
-    let mut own_stamp = vec![0; stamp.len()];
-    file.read_exact(&mut own_stamp)?;
-    if own_stamp != stamp {
+    let file = MappedFile::of(&File::open(path)?)?;
+    let (body, checksum) = file.bytes().split_last_chunk().ok_or(io::ErrorKind::UnexpectedEof)?;
+    let mut found = Crc::new();
+    found.update(body);
+    if !body.ends_with(stamp) || found.sum().to_le_bytes() != *checksum {
         return Err(io::ErrorKind::InvalidData.into());
     }
-    let mut checksum = [0; 4];
-    let length = file.metadata()?.len().saturating_sub((stamp.len() + checksum.len()) as u64);
-    let mut body = BufReader::with_capacity(BUFFER_BYTES, CrcReader::new((&file).take(length)));
-    let plan = Plan::read_from(&mut body)?;
-    (&file).read_exact(&mut checksum)?;
-    if body.get_ref().crc().sum().to_le_bytes() != checksum {
-        return Err(io::ErrorKind::InvalidData.into());
-    }
-    Ok(plan)
+    Plan::read_from(&file)
 }

@@ -4,6 +4,7 @@
 //! rotated, in units of 256 terms. Each block of units then has a scale of its own. A result's error is about 0.1% of the
 //! product of the two rows' lengths.
 
+mod mapped;
 mod products;
 mod rotation;
 mod rounding;
@@ -12,6 +13,7 @@ mod tests;
 mod tiles;
 
 use std::io::{self, Read, Write};
+use std::ops::Range;
 
 use rayon::prelude::*;
 
@@ -24,6 +26,8 @@ use super::threads::{Cut, share};
 use crate::buffer::Buffer;
 use crate::gemm::Output;
 use crate::simd::{Isa, Kernel, LANES, Line, Vector, prefetch};
+pub use mapped::MappedFile;
+use mapped::Units;
 use products::Multiplier;
 use rounding::{Block, InputUnit, Scale};
 use tiles::Product;
@@ -55,7 +59,7 @@ pub struct ByteWeights {
     terms: usize,
     outputs: usize,
     /// By panel, block, strip, and unit of the block.
-    units: Vec<WeightUnit>,
+    units: Units,
     /// What a 1 stands for, by panel, block and strip.
     steps: Vec<Line>,
     bias: Vec<Line>,
@@ -95,14 +99,15 @@ impl ByteWeights {
     /// `weights` are `[output, term]`. `None` unless the terms are whole vectors, and at least 256.
     pub fn new(weights: &[f32], bias: &[f32]) -> Option<Self> {
         let terms = weights.len().checked_div(bias.len())?;
-        let mut packed =
-            Self::zeros(terms, bias.len()).filter(|_| terms * bias.len() == weights.len())?;
+        let mut packed = Self::without_units(terms, bias.len())
+            .filter(|_| terms * bias.len() == weights.len())?;
         packed.bias.as_flattened_mut()[..bias.len()].copy_from_slice(bias);
-        Isa::best().run(Packing { weights, packed: &mut packed });
-        Some(packed)
+        let mut units = vec![WeightUnit::default(); packed.unit_count()];
+        Isa::best().run(Packing { weights, packed: &mut packed, units: &mut units });
+        Some(Self { units: Units::Own(units), ..packed })
     }
 
-    fn zeros(terms: usize, outputs: usize) -> Option<Self> {
+    fn without_units(terms: usize, outputs: usize) -> Option<Self> {
         if terms < UNIT
             || !terms.is_multiple_of(LANES)
             || !(1..1 << 28).contains(&terms.checked_mul(outputs)?)
@@ -114,7 +119,7 @@ impl ByteWeights {
         Some(Self {
             terms,
             outputs,
-            units: vec![WeightUnit::default(); strips * blocks.count * blocks.units],
+            units: Units::Own(Vec::new()),
             steps: vec![[0.0; LANES]; strips * blocks.count],
             bias: vec![[0.0; LANES]; strips],
         })
@@ -128,8 +133,13 @@ impl ByteWeights {
         self.outputs
     }
 
-    fn units(&self) -> &[WeightUnit] {
-        &self.units
+    fn unit_count(&self) -> usize {
+        self.steps.len() * Blocks::of(self.terms).units
+    }
+
+    /// The size of the rounded weights, which is whole cache lines.
+    pub(super) fn unit_bytes(&self) -> usize {
+        self.unit_count() * size_of::<WeightUnit>()
     }
 
     /// The place of a strip's block among the steps.
@@ -138,17 +148,27 @@ impl ByteWeights {
             + strip % PANEL_STRIPS
     }
 
+    pub(super) fn write_units(&self, file: &mut impl Write) -> io::Result<()> {
+        let lines = self.units.as_slice().as_flattened().as_flattened();
+        lines.iter().try_for_each(|WeightLine(line)| file.write_all(line.as_flattened()))
+    }
+
+    /// All but the units.
     pub(super) fn write_to(&self, file: &mut impl Write) -> io::Result<()> {
         write_number(file, self.terms)?;
         write_number(file, self.outputs)?;
         write_floats(file, self.steps.as_flattened())?;
-        write_floats(file, self.bias.as_flattened())?;
-        let lines = self.units.as_flattened().as_flattened();
-        lines.iter().try_for_each(|WeightLine(line)| file.write_all(line.as_flattened()))
+        write_floats(file, self.bias.as_flattened())
     }
 
-    pub(super) fn read_from(file: &mut impl Read) -> io::Result<Self> {
-        let mut packed = Self::zeros(read_number(file)?, read_number(file)?)
+    /// Its units are the first of the `unused` bytes of the mapped file.
+    pub(super) fn read_from(
+        file: &mut impl Read,
+        mapped: &MappedFile,
+        unused: &mut Range<usize>,
+    ) -> io::Result<Self> {
+        let mut packed = Self::without_units(read_number(file)?, read_number(file)?)
+            .filter(|packed| packed.unit_bytes() <= unused.len())
             .ok_or(io::ErrorKind::InvalidData)?;
         for lines in [&mut packed.steps, &mut packed.bias] {
             let values = read_floats(file)?;
@@ -157,30 +177,28 @@ impl ByteWeights {
             }
             lines.as_flattened_mut().copy_from_slice(&values);
         }
-        let lines = packed.units.as_flattened_mut().as_flattened_mut();
-        lines
-            .iter_mut()
-            .try_for_each(|WeightLine(line)| file.read_exact(line.as_flattened_mut()))?;
-        Ok(packed)
+        let own = unused.start..unused.start + packed.unit_bytes();
+        unused.start = own.end;
+        Ok(Self { units: Units::Mapped(mapped.clone(), own), ..packed })
     }
 }
 
 struct Packing<'a> {
     weights: &'a [f32],
     packed: &'a mut ByteWeights,
+    units: &'a mut [WeightUnit],
 }
 
 impl Kernel for Packing<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Self { weights, packed } = self;
+        let Self { weights, packed, units } = self;
         let blocks = Blocks::of(packed.terms);
         let mut rotated = Block::of_units(blocks.units);
         for (output, row) in weights.chunks(packed.terms).enumerate() {
             for (block, values) in row.chunks(blocks.units * UNIT).enumerate() {
                 let place = packed.place_of(output / LANES, block);
-                let lines =
-                    packed.units[place * blocks.units..].as_flattened_mut().as_flattened_mut();
+                let lines = units[place * blocks.units..].as_flattened_mut().as_flattened_mut();
                 let own = lines.iter_mut().map(|WeightLine(line)| &mut line[output % LANES]);
                 packed.steps[place][output % LANES] = rotated.round_weights::<V>(values, own);
             }

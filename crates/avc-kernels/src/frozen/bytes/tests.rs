@@ -14,13 +14,14 @@ fn assert_near_floats(input: &[f32], weights: &[f32], terms: usize, tolerance: f
         weights: ByteWeights::new(weights, &bias).unwrap(),
     };
     let result = plan.add(layer, &[Value::INPUT]).unwrap();
-    let mut stored = Vec::new();
-    plan.write_to(&mut stored).unwrap();
+    let file = tempfile::tempfile().unwrap();
+    plan.write_to(&mut io::BufWriter::new(&file)).unwrap();
+    let stored = MappedFile::of(&file).unwrap();
     let dot = |a: &[f32], b: &[f32]| -> f64 {
         a.iter().zip(b).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum()
     };
     for isa in Isa::available() {
-        let network = Network::new(isa, Plan::read_from(&mut &stored[..]).unwrap().0, &[result]);
+        let network = Network::new(isa, Plan::read_from(&stored).unwrap().0, &[result]);
         assert!(network.run(&vec![f32::NAN; input.len()]).unwrap()[0][0].is_nan());
         let found = network.run(input).unwrap().remove(0);
         for (row, found) in input.chunks(terms).zip(found.chunks(bias.len())) {
@@ -64,7 +65,7 @@ fn every_instruction_set_gives_the_same_sums() {
     let tile = Tile {
         inputs: &rounded.units,
         scales: &rounded.scales[0],
-        weights: weights.units(),
+        weights: weights.units.as_slice(),
         ahead: std::ptr::null(),
     };
     let first_strip = |multiplier: Multiplier| multiplier.multiply::<1>(tile)[0];

@@ -45,7 +45,7 @@ impl Product<'_> {
     ) {
         let Self { multiplier, weights, rounded, finish, ref mut part } = *self;
         let place = weights.place_of(strip, block);
-        let own = &weights.units()[place * blocks.units..][..STRIPS * blocks.units];
+        let own = &weights.units.as_slice()[place * blocks.units..][..STRIPS * blocks.units];
         let lines = own.as_flattened().as_flattened();
         let steps = &weights.steps[place..][..STRIPS];
         let bias = &weights.bias[strip..][..STRIPS];
