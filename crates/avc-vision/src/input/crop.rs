@@ -100,10 +100,7 @@ impl Region {
             let [right_x, right_y] = place(size as f32, v as f32);
             locate([left_x, right_x], &mut row.columns, &mut row.across);
             locate([left_y, right_y], &mut row.rows, &mut row.down);
-            let [a, b, c, d] = row.corners.each_mut().map(|corner| &mut corner[..size]);
-            for (u, (&x, &y)) in row.columns.iter().zip(&row.rows).enumerate() {
-                [a[u], b[u], c[u], d[u]] = pixels.square(x.into(), y.into());
-            }
+            pixels.fetch(&mut row);
             blend(&row, low, sampled);
         }
         sampled
@@ -119,26 +116,36 @@ struct Pixels<'a> {
 }
 
 impl Pixels<'_> {
-    /// Two by two pixels, from the upper left.
-    fn square(&self, x: i64, y: i64) -> [u32; 4] {
-        if (0..self.width - 1).contains(&x)
-            && y >= 0
-            && let Some([a, b]) = self.pair(x, y)
-            && let Some([c, d]) = self.pair(x, y + 1)
-        {
-            return [a, b, c, d];
+    /// Fills in a row's corners.
+    fn fetch(&self, row: &mut Row) {
+        let size = row.columns.len();
+        let [a, b, c, d] = row.corners.each_mut().map(|corner| &mut corner[..size]);
+        let places = row.columns.iter().zip(&row.rows).map(|(&x, &y)| (i64::from(x), i64::from(y)));
+        // Two neighbours come in one read of eight bytes, so its end must lie in the image too.
+        let is_inside =
+            |(x, y)| (0..self.width - 2).contains(&x) && (0..self.height - 1).contains(&y);
+        let pair_at = |start: usize| {
+            let both = u64::from_le_bytes(self.bytes[start..start + 8].as_chunks().0[0]);
+            [both as u32, (both >> 24) as u32]
+        };
+        for (u, (x, y)) in places.enumerate() {
+            if is_inside((x, y)) {
+                let start = 3 * (y * self.width + x) as usize;
+                [a[u], b[u]] = pair_at(start);
+                [c[u], d[u]] = pair_at(start + 3 * self.width as usize);
+            } else {
+                [a[u], b[u], c[u], d[u]] = self.square_at_the_edge(x, y);
+            }
         }
+    }
+
+    /// Two by two pixels, from the upper left.
+    #[cold]
+    fn square_at_the_edge(&self, x: i64, y: i64) -> [u32; 4] {
         if self.edge == Edge::Black && !(-1..self.height).contains(&y) {
             return [0; 4];
         }
         [self.one(x, y), self.one(x + 1, y), self.one(x, y + 1), self.one(x + 1, y + 1)]
-    }
-
-    /// Two neighbours in one read of eight bytes; `None` at the image's end.
-    fn pair(&self, x: i64, y: i64) -> Option<[u32; 2]> {
-        let start = 3 * (y * self.width + x) as usize;
-        let both = u64::from_le_bytes(*self.bytes.get(start..)?.first_chunk()?);
-        Some([both as u32, (both >> 24) as u32])
     }
 
     fn one(&self, x: i64, y: i64) -> u32 {

@@ -43,13 +43,17 @@ struct Glance {
 
 impl Glance {
     fn of(moment: Moment, face_model: &FaceModel) -> Self {
-        const SAMPLES: usize = 40;
+        // Only the middle of the crop is sampled, from the eyes to the mouth.
+        const MIDDLE: f32 = 0.6;
+        const SAMPLES: usize = 24;
         const PATCH: usize = 4;
+        let mut middle = region(moment.face);
+        middle.side *= MIDDLE;
         // The constant keeps the noise of dark pixels small.
-        let grey = Array1::from(region(moment.face).grey(moment.image, SAMPLES)) + 0.05;
+        let grey = Array1::from(middle.grey(moment.image, SAMPLES)) + 0.05;
         let grey = grey.into_shape_with_order((SAMPLES, SAMPLES)).expect("it is a square");
-        let eyes = grey.slice(s![8..20, 12..28]).mean().unwrap_or(1.0);
-        let mouth = grey.slice(s![24..32, 12..28]);
+        let eyes = grey.slice(s![0..12, 4..20]).mean().unwrap_or(1.0);
+        let mouth = grey.slice(s![16..24, 4..20]);
         let patches = mouth.exact_chunks((PATCH, PATCH)).into_iter();
         Self {
             time: moment.time,
