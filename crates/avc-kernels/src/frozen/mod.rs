@@ -24,6 +24,6 @@ mod threads;
 mod twin;
 mod winograd;
 
-pub use bytes::{ByteWeights, MappedFile};
+pub use bytes::{Balance, ByteWeights, MappedFile};
 pub use network::Network;
 pub use plan::{Layer, Misfit, Operation, Plan, Shape, Value, Window};

@@ -105,7 +105,7 @@ impl Fuser<'_> {
                 Work::Depthwise(Depthwise::new(window, side, &weights, &bias))
             }
             Operation::Bytes { window, weights } => {
-                Work::Bytes(ByteLayer { window, side, weights })
+                Work::Bytes(ByteLayer::new(window, side, weights))
             }
             Operation::Attention { heads } => Work::Attention { heads },
             Operation::Affine { gains, shifts } => {

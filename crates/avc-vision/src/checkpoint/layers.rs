@@ -1,7 +1,7 @@
 //! PyTorch's layers, from a checkpoint into a plan.
 
 use avc_core::ndarray::ArrayD;
-use avc_kernels::frozen::{ByteWeights, Operation, Plan, Shape, Value, Window};
+use avc_kernels::frozen::{Balance, ByteWeights, Operation, Plan, Shape, Value, Window};
 use sha2::{Digest, Sha256};
 
 use super::Checkpoint;
@@ -47,6 +47,8 @@ pub(crate) struct Layers<'a> {
     last: String,
     /// Whether the layers that are added next are in 8-bit integers, where that pays.
     pub(crate) in_bytes: bool,
+    /// What is known of the next dense layer's input.
+    pub(crate) next_balance: Option<Balance>,
 }
 
 impl<'a> Layers<'a> {
@@ -64,6 +66,7 @@ impl<'a> Layers<'a> {
             digest: Sha256::new(),
             last: String::new(),
             in_bytes: false,
+            next_balance: None,
         }
     }
 
@@ -243,9 +246,12 @@ impl<'a> Layers<'a> {
 
     pub(crate) fn dense(&mut self, input: Value, linear: Linear) -> Result<Value, Error> {
         let Linear { weights, bias } = linear;
-        if self.in_bytes
-            && let Some(weights) = ByteWeights::new(&weights, &bias)
-        {
+        let rounded = match self.next_balance.take() {
+            _ if !self.in_bytes => None,
+            Some(balance) => ByteWeights::balanced(&weights, &bias, balance),
+            None => ByteWeights::new(&weights, &bias),
+        };
+        if let Some(weights) = rounded {
             return self.add(Operation::Bytes { window: Window::PIXEL, weights }, &[input]);
         }
         self.add(Operation::Dense { weights, bias }, &[input])

@@ -16,11 +16,40 @@ static SIGNS: Unit = {
     signs
 };
 
+/// What a unit's values are multiplied by, and what is then added, before they are mixed.
+#[derive(Clone, Debug)]
+#[repr(C, align(64))]
+pub(super) struct Rotation {
+    factors: Unit,
+    offsets: Unit,
+}
+
+impl Rotation {
+    /// For each unit of a row, whose values first lose their `means` and get their `gains`.
+    pub(super) fn of_row(means: &[f32], gains: &[f32]) -> Vec<Self> {
+        let of_unit = |(means, gains): (&[f32], &[f32])| {
+            let mut rotation = Self { factors: SIGNS, offsets: Unit::default() };
+            let places = rotation
+                .factors
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(rotation.offsets.as_flattened_mut());
+            for ((factor, offset), (mean, gain)) in places.zip(means.iter().zip(gains)) {
+                *factor *= gain;
+                *offset = -mean * *factor;
+            }
+            rotation
+        };
+        means.chunks(UNIT).zip(gains.chunks(UNIT)).map(of_unit).collect()
+    }
+}
+
 #[inline(always)]
-pub(super) fn rotate<V: Vector>(unit: &Unit) -> [V; UNIT_LINES] {
+pub(super) fn rotate<V: Vector>(unit: &Unit, rotation: &Rotation) -> [V; UNIT_LINES] {
     let mut lines = [V::splat(0.0); UNIT_LINES];
     for line in 0..UNIT_LINES {
-        lines[line] = V::load(&unit[line]) * V::load(&SIGNS[line]);
+        let factors = V::load(&rotation.factors[line]);
+        lines[line] = V::load(&unit[line]).mul_add(factors, V::load(&rotation.offsets[line]));
     }
     // Shuffles bring each bit of a value's place to where whole lines can be added.
     let lines = mix_and_shuffle(mix_and_shuffle(mix_and_shuffle(mix_and_shuffle(lines))));

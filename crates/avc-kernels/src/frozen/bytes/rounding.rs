@@ -4,7 +4,7 @@
 //! a unit are a group, and both sides' groups are kept so short that their dot product fits. All other instruction sets
 //! take the same bytes, and so give the same sums.
 
-use super::rotation::rotate;
+use super::rotation::{Rotation, rotate};
 use super::{MOST_UNITS, PAIRS, UNIT_LINES, Unit};
 use crate::simd::{LANES, Vector, highest_lane, sum_lanes};
 
@@ -61,7 +61,7 @@ impl Block {
 
     /// Takes the start of these values, and gives the smallest step by which they keep within the limits.
     #[inline(always)]
-    fn load<V: Vector>(&mut self, values: &[f32], limits: Limits) -> f32 {
+    fn load<V: Vector>(&mut self, values: &[f32], rotations: &[Rotation], limits: Limits) -> f32 {
         let zero = V::splat(0.0);
         let mut longest = zero;
         let mut largest = zero;
@@ -75,7 +75,7 @@ impl Block {
                     &*unit
                 }
             };
-            let lines = rotate::<V>(values);
+            let lines = rotate::<V>(values, &rotations[place]);
             let mut squares = zero;
             for pair in 0..PAIRS {
                 let (one, other) = (lines[2 * pair], lines[2 * pair + 1]);
@@ -100,9 +100,10 @@ impl Block {
     pub(super) fn round_input<'a, V: Vector>(
         &mut self,
         values: &[f32],
+        rotations: &[Rotation],
         rounded: impl Iterator<Item = &'a mut InputUnit>,
     ) -> Scale {
-        let step = self.load::<V>(values, INPUT_LIMITS);
+        let step = self.load::<V>(values, rotations, INPUT_LIMITS);
         let factor = V::splat(step.recip());
         let rounder = V::splat(ROUNDER);
         let mut total = V::splat(0.0);
@@ -130,9 +131,10 @@ impl Block {
     pub(super) fn round_weights<'a, V: Vector>(
         &mut self,
         values: &[f32],
+        rotations: &[Rotation],
         mut rounded: impl Iterator<Item = &'a mut [u8; 4]>,
     ) -> f32 {
-        let step = self.load::<V>(values, WEIGHT_LIMITS);
+        let step = self.load::<V>(values, rotations, WEIGHT_LIMITS);
         let factor = step.recip();
         let byte = |value: f32| (value * factor + (ROUNDER + OFFSET as f32)).to_bits() as u8;
         for unit in &self.units[..self.count] {

@@ -1,6 +1,11 @@
-use super::products::Tile;
+use std::io;
+
+use super::products::{Multiplier, Tile};
+use super::rotation::Rotation;
 use super::*;
-use crate::frozen::{Network, Operation, Plan, Shape, Value};
+use crate::frozen::tensor::Tensor;
+use crate::frozen::{Network, Operation, Plan, Shape, Value, Window};
+use crate::simd::Isa;
 
 fn irregular(count: usize, rate: f32) -> Vec<f32> {
     Vec::from_iter((0..count).map(|index| (rate * (index * index % 9973) as f32).sin()))
@@ -61,7 +66,8 @@ fn every_instruction_set_gives_the_same_sums() {
     let values = irregular(PANEL * 768, 0.41);
     let weights = ByteWeights::new(&values, &[0.0; PANEL]).unwrap();
     let mut rounded = ByteRows::default();
-    rounded.fill(Isa::best(), Tensor::new(&values, Shape::Rows { rows: ROWS, channels: 768 }, 768));
+    let input = Tensor::new(&values, Shape::Rows { rows: ROWS, channels: 768 }, 768);
+    rounded.fill(Isa::best(), input, &Rotation::of_row(&[0.0; 768], &[1.0; 768]));
     let tile = Tile {
         inputs: &rounded.units,
         scales: &rounded.scales[0],
@@ -71,4 +77,27 @@ fn every_instruction_set_gives_the_same_sums() {
     let first_strip = |multiplier: Multiplier| multiplier.multiply::<1>(tile)[0];
     let all = Vec::from_iter(Multiplier::available(Isa::best()).map(first_strip));
     assert!(all.iter().all(|sums| *sums == all[0] && sums[0][0] > 0), "{all:?}");
+}
+
+#[test]
+fn a_balance_leaves_the_product_as_it_is_and_saves_the_range_that_a_mean_would_take() {
+    const TERMS: usize = 400;
+    let sizes = Vec::from_iter((0..TERMS).map(|term| if term % 50 == 0 { 100.0 } else { 1.0 }));
+    let spread = irregular(TERMS, 0.73).into_iter().zip(&sizes);
+    let input = Vec::from_iter(spread.map(|(value, size)| 1000.0 + value * size));
+    let weights = Vec::from_iter(
+        irregular(TERMS, 1.91).iter().zip(&sizes).map(|(weight, size)| weight / size),
+    );
+    let exact: f64 = input.iter().zip(&weights).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum();
+    let error_of = |packed: Option<ByteWeights>| {
+        let mut plan = Plan::new(Shape::Rows { rows: 1, channels: TERMS });
+        let layer = Operation::Bytes { window: Window::PIXEL, weights: packed.unwrap() };
+        let result = plan.add(layer, &[Value::INPUT]).unwrap();
+        let found = Network::new(Isa::best(), plan, &[result]).run(&input).unwrap();
+        (f64::from(found[0][0]) - exact).abs()
+    };
+    let gains = sizes.iter().map(|size| size.recip()).collect();
+    let balance = Balance { means: vec![1000.0; TERMS], gains };
+    assert!(error_of(ByteWeights::balanced(&weights, &[0.0], balance)) < 0.5);
+    assert!(error_of(ByteWeights::new(&weights, &[0.0])) > 5.0);
 }

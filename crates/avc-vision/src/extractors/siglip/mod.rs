@@ -1,3 +1,4 @@
+mod balance;
 mod follower;
 mod reading;
 mod transformer;

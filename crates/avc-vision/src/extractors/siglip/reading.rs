@@ -19,7 +19,7 @@ static WORD_VECTORS: LazyLock<Array2<f32>> =
 static COVER: LazyLock<Array2<f32>> =
     LazyLock::new(|| built_in(include_bytes!("../../../assets/siglip-cover.npy")));
 
-fn built_in(file: &[u8]) -> Array2<f32> {
+pub(super) fn built_in(file: &[u8]) -> Array2<f32> {
     Array2::read_npy(file).expect("the built-in file is an array")
 }
 

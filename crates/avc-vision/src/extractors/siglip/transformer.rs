@@ -1,8 +1,9 @@
 //! SigLIP's vision transformer, from the tensors of `transformers`' `SiglipModel`.
 
 use avc_core::ndarray::{Axis, aview1};
-use avc_kernels::frozen::{Operation, Plan, Shape, Value};
+use avc_kernels::frozen::{Balance, Operation, Plan, Shape, Value};
 
+use super::balance::BlockBalances;
 use super::{GRID, PATCH, WIDTH};
 use crate::Error;
 use crate::checkpoint::Checkpoint;
@@ -14,8 +15,6 @@ const HEADS: usize = 12;
 /// Patches along a side of the pictures that it learned from.
 const LEARNED_GRID: usize = 14;
 const EPSILON: f32 = 1e-6;
-/// It stays in floats. Of all layers, it carries rounding errors most strongly to the embedding.
-const TOUCHIEST_LAYER: &str = "encoder.layers.0.mlp.fc2";
 
 /// The network from a row for each grey patch to the pooled embedding, and its name with a hash of its weights.
 pub(super) fn plan(
@@ -26,14 +25,15 @@ pub(super) fn plan(
     let mut layers = Layers::taking(checkpoint, "vision_model.", patches);
     let mut tokens = embed(&mut layers)?;
     layers.in_bytes = in_bytes;
-    for index in 0..BLOCKS {
+    for (index, balances) in BlockBalances::all(BLOCKS).into_iter().enumerate() {
         let block = format!("encoder.layers.{index}");
-        tokens = attend(&mut layers, tokens, &block)?;
-        tokens = feed_forward(&mut layers, tokens, &block, "layer_norm2")?;
+        tokens = attend(&mut layers, tokens, &block, balances.attention)?;
+        tokens =
+            feed_forward(&mut layers, tokens, &block, "layer_norm2", Some(balances.feed_forward))?;
     }
     let tokens = layers.layer_norm(tokens, "post_layernorm", EPSILON)?;
     let pooled = pool(&mut layers, tokens)?;
-    let embedding = feed_forward(&mut layers, pooled, "head", "layernorm")?;
+    let embedding = feed_forward(&mut layers, pooled, "head", "layernorm", None)?;
     let (plan, name) = layers.into_plan("siglip");
     Ok(((plan, embedding), name))
 }
@@ -58,11 +58,18 @@ fn query_gain() -> f32 {
     ((WIDTH / HEADS) as f32).sqrt().recip()
 }
 
-fn attend(layers: &mut Layers, tokens: Value, block: &str) -> Result<Value, Error> {
+fn attend(
+    layers: &mut Layers,
+    tokens: Value,
+    block: &str,
+    [of_normed, of_attended]: [Balance; 2],
+) -> Result<Value, Error> {
     let normed = layers.layer_norm(tokens, &format!("{block}.layer_norm1"), EPSILON)?;
     let projections =
         ["q_proj", "k_proj", "v_proj"].map(|name| format!("{block}.self_attn.{name}"));
+    layers.next_balance = Some(of_normed);
     let attended = layers.self_attention(normed, projections, WIDTH, HEADS)?;
+    layers.next_balance = Some(of_attended);
     let change = layers.linear(attended, &format!("{block}.self_attn.out_proj"), None)?;
     layers.sum(tokens, change)
 }
@@ -72,15 +79,15 @@ fn feed_forward(
     tokens: Value,
     block: &str,
     norm: &str,
+    balances: Option<[Balance; 2]>,
 ) -> Result<Value, Error> {
+    let (of_normed, of_hidden) = balances.map(|[first, second]| (first, second)).unzip();
     let normed = layers.layer_norm(tokens, &format!("{block}.{norm}"), EPSILON)?;
+    layers.next_balance = of_normed;
     let hidden = layers.linear(normed, &format!("{block}.mlp.fc1"), None)?;
     let hidden = layers.add(Operation::TanhGelu, &[hidden])?;
-    let last = format!("{block}.mlp.fc2");
-    let in_bytes = layers.in_bytes;
-    layers.in_bytes &= last != TOUCHIEST_LAYER;
-    let change = layers.linear(hidden, &last, None)?;
-    layers.in_bytes = in_bytes;
+    layers.next_balance = of_hidden;
+    let change = layers.linear(hidden, &format!("{block}.mlp.fc2"), None)?;
     layers.sum(tokens, change)
 }
 
