@@ -1,7 +1,7 @@
 """Runs each criterion benchmark and its peers in turn, and prints the ratios.
 
 pip install -r benches/peers/requirements.txt
-python benches/compare.py [WORKLOAD ...] [--threads N] [--video FILE --mediapipe PYTHON]
+python benches/compare.py [WORKLOAD ...] [--threads N] [--rounds N] [--video FILE --mediapipe PYTHON]
 python benches/compare.py --jobs VIDEO ... --mediapipe PYTHON
 """
 
@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 HERE = Path(__file__).parent
 BENCH = ["cargo", "bench", "-p", "avc", "--features", "live", "--bench", "workloads", "--"]
@@ -33,6 +34,20 @@ def peers_command(workload: str, args: argparse.Namespace) -> list[str]:
     if workload == "live-1":
         return [args.mediapipe, str(HERE / "peers/faces.py"), str(args.video.resolve())]
     return [sys.executable, str(HERE / "peers/peers.py"), workload, "--json", f"--threads={args.threads}"]
+
+
+def compare(workload: str, args: argparse.Namespace) -> None:
+    """Both sides take turns, since a machine's speed drifts. It prints the medians of the rounds."""
+    ours: list[float] = []
+    peers: dict[str, list[float]] = {}
+    for _ in range(args.rounds):
+        ours.append(ours_ms(workload))
+        for peer in map(json.loads, output(peers_command(workload, args))):
+            peers.setdefault(peer["peer"], []).append(peer["ms"])
+    for name, times in peers.items():
+        ratios = [theirs / own for theirs, own in zip(times, ours, strict=True)]
+        medians = f"{median(ours):.3g} | {name} | {median(times):.3g} | {median(ratios):.2f}"
+        print(f"| `{workload}` | {medians} | {min(ratios):.2f} to {max(ratios):.2f} |", flush=True)
 
 
 def timed(command: list[str]) -> tuple[float, float]:
@@ -63,6 +78,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("workloads", nargs="*", metavar="WORKLOAD")
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--video", type=Path, help="for live-1: a video of one face")
     parser.add_argument("--mediapipe", default=sys.executable, help="a Python that has it")
     parser.add_argument("--jobs", type=Path, nargs="+", metavar="VIDEO", help="time whole jobs on these")
@@ -84,15 +100,9 @@ def main() -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-args.threads :])
 
-    print("| Workload | Ours, ms | Peer | Peer, ms | Ratio |\n|---|---|---|---|---|")
+    print("| Workload | Ours, ms | Peer | Peer, ms | Ratio | Its range |\n|---|---|---|---|---|---|")
     for workload in args.workloads or listed:
-        ours = ours_ms(workload)
-        for line in output(peers_command(workload, args)):
-            peer = json.loads(line)
-            ratio = peer["ms"] / ours
-            print(
-                f"| `{workload}` | {ours:.3g} | {peer['peer']} | {peer['ms']:.3g} | {ratio:.2f} |", flush=True
-            )
+        compare(workload, args)
 
 
 if __name__ == "__main__":

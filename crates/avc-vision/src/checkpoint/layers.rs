@@ -1,10 +1,11 @@
 //! PyTorch's layers, from a checkpoint into a plan.
 
 use avc_core::ndarray::ArrayD;
-use avc_kernels::frozen::{Balance, ByteWeights, Operation, Plan, Shape, Value, Window};
+use avc_kernels::frozen::{ByteWeights, Operation, Plan, Shape, Value, Window};
 use sha2::{Digest, Sha256};
 
 use super::Checkpoint;
+use super::known_input::{Divided, InFloats, KnownInput};
 use crate::network::Network;
 use crate::{Error, Runtime, weights};
 
@@ -48,7 +49,7 @@ pub(crate) struct Layers<'a> {
     /// Whether the layers that are added next are in 8-bit integers, where that pays.
     pub(crate) in_bytes: bool,
     /// What is known of the next dense layer's input.
-    pub(crate) next_balance: Option<Balance>,
+    pub(crate) next_input: Option<KnownInput>,
 }
 
 impl<'a> Layers<'a> {
@@ -66,7 +67,7 @@ impl<'a> Layers<'a> {
             digest: Sha256::new(),
             last: String::new(),
             in_bytes: false,
-            next_balance: None,
+            next_input: None,
         }
     }
 
@@ -245,15 +246,32 @@ impl<'a> Layers<'a> {
     }
 
     pub(crate) fn dense(&mut self, input: Value, linear: Linear) -> Result<Value, Error> {
-        let Linear { weights, bias } = linear;
-        let rounded = match self.next_balance.take() {
+        let divided = match self.next_input.take() {
             _ if !self.in_bytes => None,
-            Some(balance) => ByteWeights::balanced(&weights, &bias, balance),
-            None => ByteWeights::new(&weights, &bias),
+            Some(known) => known.divide(&linear),
+            None => ByteWeights::new(&linear.weights, &linear.bias)
+                .map(|rounded| Divided { rounded, in_floats: None }),
         };
-        if let Some(weights) = rounded {
-            return self.add(Operation::Bytes { window: Window::PIXEL, weights }, &[input]);
-        }
+        let Some(Divided { rounded, in_floats }) = divided else {
+            return self.in_floats(input, linear);
+        };
+        let in_bytes = Operation::Bytes { window: Window::PIXEL, weights: rounded };
+        let Some(InFloats { along, removal, addition }) = in_floats else {
+            return self.add(in_bytes, &[input]);
+        };
+        let main_part = self.in_floats(input, along)?;
+        let removed = self.in_floats(main_part, removal)?;
+        let rest = self.sum(input, removed)?;
+        let of_main_part = self.in_floats(main_part, addition)?;
+        let of_rest = self.add(in_bytes, &[rest])?;
+        self.sum(of_main_part, of_rest)
+    }
+
+    fn in_floats(
+        &mut self,
+        input: Value,
+        Linear { weights, bias }: Linear,
+    ) -> Result<Value, Error> {
         self.add(Operation::Dense { weights, bias }, &[input])
     }
 

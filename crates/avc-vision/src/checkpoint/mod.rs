@@ -1,6 +1,7 @@
 //! Named tensors, from PyTorch checkpoints and from safetensors files.
 
 mod folder;
+pub(crate) mod known_input;
 pub(crate) mod layers;
 mod pickle;
 mod state_dict;

@@ -1,5 +1,5 @@
-mod balance;
 mod follower;
+mod inputs;
 mod reading;
 mod transformer;
 

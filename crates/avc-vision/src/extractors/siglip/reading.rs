@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use avc_core::ndarray::{Array2, ArrayView1, s};
-use ndarray_npy::ReadNpyExt;
+use ndarray_npy::{ReadNpyExt, ReadableElement};
 
 use super::WIDTH;
 
@@ -19,7 +19,7 @@ static WORD_VECTORS: LazyLock<Array2<f32>> =
 static COVER: LazyLock<Array2<f32>> =
     LazyLock::new(|| built_in(include_bytes!("../../../assets/siglip-cover.npy")));
 
-pub(super) fn built_in(file: &[u8]) -> Array2<f32> {
+pub(super) fn built_in<T: ReadableElement>(file: &[u8]) -> Array2<T> {
     Array2::read_npy(file).expect("the built-in file is an array")
 }
 

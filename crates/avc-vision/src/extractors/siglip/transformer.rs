@@ -1,12 +1,13 @@
 //! SigLIP's vision transformer, from the tensors of `transformers`' `SiglipModel`.
 
 use avc_core::ndarray::{Axis, aview1};
-use avc_kernels::frozen::{Balance, Operation, Plan, Shape, Value};
+use avc_kernels::frozen::{Operation, Plan, Shape, Value};
 
-use super::balance::BlockBalances;
+use super::inputs::BlockInputs;
 use super::{GRID, PATCH, WIDTH};
 use crate::Error;
 use crate::checkpoint::Checkpoint;
+use crate::checkpoint::known_input::KnownInput;
 use crate::checkpoint::layers::{Layers, Linear};
 use crate::extractors::positions::resized;
 
@@ -25,11 +26,11 @@ pub(super) fn plan(
     let mut layers = Layers::taking(checkpoint, "vision_model.", patches);
     let mut tokens = embed(&mut layers)?;
     layers.in_bytes = in_bytes;
-    for (index, balances) in BlockBalances::all(BLOCKS).into_iter().enumerate() {
+    for (index, inputs) in BlockInputs::all(BLOCKS).into_iter().enumerate() {
         let block = format!("encoder.layers.{index}");
-        tokens = attend(&mut layers, tokens, &block, balances.attention)?;
+        tokens = attend(&mut layers, tokens, &block, inputs.attention)?;
         tokens =
-            feed_forward(&mut layers, tokens, &block, "layer_norm2", Some(balances.feed_forward))?;
+            feed_forward(&mut layers, tokens, &block, "layer_norm2", Some(inputs.feed_forward))?;
     }
     let tokens = layers.layer_norm(tokens, "post_layernorm", EPSILON)?;
     let pooled = pool(&mut layers, tokens)?;
@@ -62,14 +63,14 @@ fn attend(
     layers: &mut Layers,
     tokens: Value,
     block: &str,
-    [of_normed, of_attended]: [Balance; 2],
+    [of_normed, of_attended]: [KnownInput; 2],
 ) -> Result<Value, Error> {
     let normed = layers.layer_norm(tokens, &format!("{block}.layer_norm1"), EPSILON)?;
     let projections =
         ["q_proj", "k_proj", "v_proj"].map(|name| format!("{block}.self_attn.{name}"));
-    layers.next_balance = Some(of_normed);
+    layers.next_input = Some(of_normed);
     let attended = layers.self_attention(normed, projections, WIDTH, HEADS)?;
-    layers.next_balance = Some(of_attended);
+    layers.next_input = Some(of_attended);
     let change = layers.linear(attended, &format!("{block}.self_attn.out_proj"), None)?;
     layers.sum(tokens, change)
 }
@@ -79,14 +80,14 @@ fn feed_forward(
     tokens: Value,
     block: &str,
     norm: &str,
-    balances: Option<[Balance; 2]>,
+    inputs: Option<[KnownInput; 2]>,
 ) -> Result<Value, Error> {
-    let (of_normed, of_hidden) = balances.map(|[first, second]| (first, second)).unzip();
+    let (of_normed, of_hidden) = inputs.map(|[first, second]| (first, second)).unzip();
     let normed = layers.layer_norm(tokens, &format!("{block}.{norm}"), EPSILON)?;
-    layers.next_balance = of_normed;
+    layers.next_input = of_normed;
     let hidden = layers.linear(normed, &format!("{block}.mlp.fc1"), None)?;
     let hidden = layers.add(Operation::TanhGelu, &[hidden])?;
-    layers.next_balance = of_hidden;
+    layers.next_input = of_hidden;
     let change = layers.linear(hidden, &format!("{block}.mlp.fc2"), None)?;
     layers.sum(tokens, change)
 }
