@@ -1,11 +1,12 @@
 """Writes what 8-bit SigLIP knows of its layers' inputs: balance.py SYNTHETIC_FACES crates/avc-vision/assets
 
-Rounding errors grow with the length of a layer's input and with that of its weights. So each channel of the input loses
-its mean, and gets the gain that makes it as large as its weights. In the first blocks, whose errors carry furthest, the
-input's main directions then stay in floats. The layer undoes all that, so the network is the same in exact arithmetic.
+Rounding errors grow with the length of a layer's input and with that of its weights. So each channel of the
+input loses its mean, and gets the gain that makes it as large as its weights. In the first blocks, whose
+errors carry furthest, the input's main directions then stay in floats. The layer undoes all that, so the
+network is the same in exact arithmetic.
 
-siglip-balance.npy has a row of means and a row of gains, and siglip-directions.npy a row for each direction. Their
-columns are the channels of each block's four inputs in turn.
+siglip-balance.npy has a row of means and a row of gains, and siglip-directions.npy a row for each
+direction. Their columns are the channels of each block's four inputs in turn.
 """
 
 import functools
