@@ -21,7 +21,7 @@ from transformers import SiglipModel
 SIZE = 160
 PICTURES = 64
 DIRECTIONS = 32
-BLOCKS_WITH_DIRECTIONS = 6
+BLOCKS_WITH_DIRECTIONS = 4
 # Each channel's deviation gets this share of the usual one, since other pictures may use it more.
 FLOOR = 0.2
 # The layers that read each input.
