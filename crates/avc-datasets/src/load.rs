@@ -270,25 +270,19 @@ impl<'a> Loader<'a> {
         rates.sort_by(f64::total_cmp);
         let usual = rates.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map(|same| same[0]);
         self.schema.fps = self.options.fps.or(usual);
-        let unknown = samples.len() - rates.len();
-        rates.dedup();
-        let without_rate = samples.iter().find(|sample| sample.track.fps().is_none());
-        match (without_rate, rates.as_slice()) {
-            (None, _) | (_, []) => {}
-            // A bag is never resampled.
-            _ if self.listing.has_bags() => {}
-            (Some(_), [fps]) => self.warnings.push(message!(
-                "{unknown} feature files state no rate, and get the {fps} fps of all the others"
-            )),
-            (Some(sample), [slowest, .., fastest]) => {
-                let cause = message!(
-                    "it states no rate, and other files have {slowest} to {fastest} fps; give the \
-                     manifest an `fps` column, or {}",
-                    set("fps")
-                );
-                self.problems.push(Problem::new(ErrorKind::Mismatch, sample.track.path(), cause));
-            }
+        // A bag is never resampled, and needs no rate.
+        if let Some(usual) = usual
+            && !self.listing.has_bags()
+            && let Some(sample) = samples.iter().find(|sample| sample.track.fps().is_none())
+        {
+            let cause = message!(
+                "it states no rate, and other files have {usual} fps; give the manifest an `fps` \
+                 column, or {}",
+                set("fps")
+            );
+            self.problems.push(Problem::new(ErrorKind::Mismatch, sample.track.path(), cause));
         }
+        rates.dedup();
         self.tally.rates = rates;
     }
 

@@ -457,7 +457,7 @@ proptest! {
 }
 
 #[test]
-fn a_clip_without_a_rate_takes_only_one_that_all_others_share() {
+fn a_clip_without_a_rate_gets_none_from_the_others() {
     let with_rates = |second: u8| {
         let rows = format!("a,p,x.csv,y.csv,10\nb,p,x.csv,y.csv,{second}\nc,p,x.csv,y.csv,");
         folder(&[
@@ -466,12 +466,12 @@ fn a_clip_without_a_rate_takes_only_one_that_all_others_share() {
             ("y.csv", "arousal,valence\n0,0\n0.1,0.1\n0.2,0.2"),
         ])
     };
-    assert_eq!(open(with_rates(10).path()).schema().fps, Some(10.0));
-    let mixed = with_rates(20);
-    let refusal = Dataset::open(mixed.path(), &Options::default()).unwrap_err().to_string();
-    assert!(
-        refusal.contains("x.csv: it states no rate, and other files have 10 to 20 fps"),
-        "{refusal}"
-    );
-    assert!(Dataset::open(mixed.path(), &options(|options| options.fps = Some(10.0))).is_ok());
+    for (second, usual) in [(10, 10), (20, 20)] {
+        let data = with_rates(second);
+        let refusal = Dataset::open(data.path(), &Options::default()).unwrap_err().to_string();
+        let cause = format!("x.csv: it states no rate, and other files have {usual} fps");
+        assert!(refusal.contains(&cause), "{refusal}");
+        let stated = Dataset::open(data.path(), &options(|options| options.fps = Some(10.0)));
+        assert_eq!(stated.unwrap().schema().fps, Some(10.0));
+    }
 }

@@ -137,3 +137,18 @@ fn a_study_that_trains_new_models_refuses_an_initial_one() {
     desk.run("sample --out .");
     desk.fails("study folds sewa --init general --out folds", "`finetune` does");
 }
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and the London portraits"]
+fn people_of_several_recordings_are_compared_only_by_name() {
+    let desk = study(["smiling", "smiling"]);
+    let of_file = |file: &str| format!("{file},0,1,rest\n{file},1,2,talk\n");
+    let rows = ["pair0_task-control", "pair0_task-praise"].map(of_file).concat();
+    desk.write("events.csv", format!("file,start,end,event\n{rows}"));
+    let compare = "--everyone --events events.csv --compare event";
+    desk.fails(&format!("predict starter study {compare}"), "a `subject` column");
+
+    desk.write("events.csv", format!("file,start,end,event\n{}", of_file("pair0_task-control")));
+    let found = desk.json(&format!("predict starter study/pair0_task-control.mp4 {compare}"));
+    assert_eq!(found["comparisons"][0]["subjects"], 2);
+}

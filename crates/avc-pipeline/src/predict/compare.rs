@@ -104,6 +104,15 @@ impl Factor {
                 known.join(", ")
             ));
         }
+        let recordings = study.of_recordings.iter().filter(|events| !events.is_empty()).count();
+        if recordings > 1
+            && study.of_recordings.iter().flatten().all(|event| event.subject.is_none())
+        {
+            return refusal(message!(
+                "nothing says who is in the {recordings} recordings, and someone who is in several \
+                 would count as several subjects; give the events a `subject` column"
+            ));
+        }
         let level_of = |event: &StudyEvent| match column {
             Some(column) => event.cells.get(&column).cloned(),
             None => event.name.clone(),
@@ -135,13 +144,13 @@ impl Factor {
         }
     }
 
-    /// Where no row names a subject, each person of each file is one. Otherwise those without a name are left out.
+    /// People without a name are left out, unless nobody has one and all are of one file, where they surely differ.
     pub(super) fn subjects<'a>(
         &self,
         rows: &[&'a Row],
         warnings: &mut Vec<Message>,
     ) -> Subjects<'a> {
-        let has_names = rows.iter().any(|row| row.subject.is_some());
+        let needs_names = rows.iter().any(|row| row.subject.is_some() || row.file != rows[0].file);
         let mut subjects: BTreeMap<String, Vec<Vec<&Row>>> = BTreeMap::new();
         let mut unnamed = BTreeSet::new();
         for &row in rows {
@@ -151,7 +160,7 @@ impl Factor {
             let place = || format!("person {} of {}", row.person, row.file);
             let subject = match &row.subject {
                 Some(name) => person_key(name),
-                None if has_names => {
+                None if needs_names => {
                     unnamed.insert(place());
                     continue;
                 }
@@ -160,12 +169,7 @@ impl Factor {
             subjects.entry(subject).or_insert_with(|| vec![Vec::new(); self.levels.len()])[level]
                 .push(row);
         }
-        if !has_names {
-            warnings.push(
-                "no `subject` is named, so each person of each file counts as another subject"
-                    .into(),
-            );
-        } else if let Some(first) = unnamed.first() {
+        if let Some(first) = unnamed.first() {
             warnings.push(message!(
                 "{} people have no `subject`, and are not compared; the first is {first}",
                 unnamed.len()
