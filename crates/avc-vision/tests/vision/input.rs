@@ -1,16 +1,7 @@
-use std::path::Path;
-use std::process::Command;
-
 use avc_vision::{Image, Media};
 use image::{DynamicImage, GrayImage, ImageEncoder, Rgba, RgbaImage};
 
-use crate::{assert_refused, frames, read_video};
-
-fn ffmpeg(folder: &Path, line: &str) {
-    let mut ffmpeg = Command::new("ffmpeg");
-    ffmpeg.current_dir(folder).args(["-v", "error"]).args(line.split(' '));
-    assert!(ffmpeg.status().unwrap().success());
-}
+use crate::{assert_refused, ffmpeg, frames, read_video};
 
 #[test]
 fn grey_deep_and_transparent_images_become_rgb() {

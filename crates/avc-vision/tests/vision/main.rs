@@ -1,5 +1,6 @@
 //! Pixels to features, against MediaPipe and PyTorch.
 
+mod damage;
 mod expression;
 mod faces;
 mod input;
@@ -10,6 +11,7 @@ mod recordings;
 mod scenes;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use avc_vision::{Capture, FaceFinder, Frame, Runtime, Source, Video};
 
@@ -28,6 +30,12 @@ fn runtimes() -> impl Iterator<Item = Runtime> {
 
 fn finder() -> FaceFinder {
     FaceFinder::load(Runtime::default()).unwrap()
+}
+
+fn ffmpeg(folder: &Path, line: &str) {
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg.current_dir(folder).args(["-v", "error"]).args(line.split(' '));
+    assert!(ffmpeg.status().unwrap().success());
 }
 
 fn read_video(path: &Path) -> Result<Vec<Frame>, avc_vision::Error> {

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use avc_jobs::FileError;
 
 use super::seek::Seek;
-use super::{Capture, RtspTransport, Source, probe};
+use super::{Capture, RtspTransport, Source, container, probe};
 use crate::Error;
 use crate::input::image::MOST_PIXELS;
 
@@ -26,7 +26,7 @@ const WATCHED: &str = concat!(
     r#"exec ffmpeg "$@" </dev/null 3<&-"#,
 );
 
-/// `marker` names the filter that logs each frame.
+/// `marker` names the filters that log each frame, once as it is decoded and once as we get it.
 pub(super) fn decoding(
     source: &Source,
     capture: &Capture,
@@ -55,7 +55,8 @@ pub(super) fn decoding(
     // Square RGB pixels, and each frame's time in microseconds to the log. `V` passes over cover art.
     let selection = seek.map(Seek::filter).unwrap_or_default();
     let filters = format!(
-        "{selection}scale=trunc(iw*sar):ih,format=rgb24,settb=AVTB,showinfo@{marker}=checksum=0"
+        "showinfo@decoded{marker}=checksum=0,{selection}scale=trunc(iw*sar):ih,format=rgb24,\
+         settb=AVTB,showinfo@{marker}=checksum=0"
     );
     ffmpeg.args(["-map", "0:V:0", "-vf", &filters]);
     ffmpeg.args(keep_times);
@@ -107,6 +108,10 @@ fn input(source: &Source, capture: &Capture, system: &str) -> Result<Vec<OsStrin
             }
             if let Some(fps) = capture.camera_fps {
                 add("-r", &fps.to_string());
+            }
+            // Read by its index, an AVI keeps its later frames' times where damage has cost some.
+            if crate::input::is_one_of(path, &["avi"]) && container::is_whole(path) == Some(true) {
+                add("-fflags", "+sortdts");
             }
             // A file's name need not be Unicode.
             let mut args: Vec<OsString> = args.into_iter().map(OsString::from).collect();

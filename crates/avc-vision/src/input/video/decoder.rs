@@ -8,9 +8,9 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use avc_jobs::{Message, message, set};
+use avc_jobs::{message, set};
 
-use super::log::{Heading, Log};
+use super::log::{HELD_FRAMES, Heading, Log};
 use super::seek::Seek;
 use super::{Capture, Frame, Source, Stopper, command, container};
 use crate::input::image::MOST_PIXELS;
@@ -22,6 +22,8 @@ const PATIENCE: Duration = Duration::from_secs(20);
 const ENCODER_DELAY: f64 = 0.1;
 /// The frames may end this many seconds before the length that their container states.
 const SLACK: f64 = 1.0;
+/// A camera's frames are decoded one by one, as they come.
+const CAMERA_HELD_FRAMES: usize = 2;
 
 #[derive(Debug)]
 pub(super) struct Decoder {
@@ -40,6 +42,7 @@ pub(super) struct Decoder {
     log: Option<JoinHandle<Log>>,
     first: Option<Heading>,
     frames: usize,
+    damaged_frames: usize,
     latest_time: f64,
     pub(super) warning: Option<Error>,
 }
@@ -58,7 +61,9 @@ impl Decoder {
         let (Some(pixels), Some(lines)) = (ffmpeg.stdout.take(), ffmpeg.stderr.take()) else {
             return Err(Error::media(&name, "ffmpeg has no pipes"));
         };
-        let log = Log::new(&marker, &name.to_string_lossy());
+        let is_camera = matches!(source, Source::Camera(_));
+        let lead = if is_camera { CAMERA_HELD_FRAMES } else { HELD_FRAMES };
+        let log = Log::new(&marker, &name.to_string_lossy(), lead);
         let (sender, headings) = channel();
         let times_arrivals = *source == Source::StandardInput && capture.camera_fps.is_none();
         Ok(Self {
@@ -74,6 +79,7 @@ impl Decoder {
             log: Some(std::thread::spawn(move || read_log(lines, log, times_arrivals, &sender))),
             first: None,
             frames: 0,
+            damaged_frames: 0,
             latest_time: 0.0,
             warning: None,
         })
@@ -112,6 +118,10 @@ impl Decoder {
         }
         let mut pixels = vec![0; 3 * width as usize * height as usize];
         pipe.read_exact(&mut pixels).ok()?;
+        if heading.is_damaged {
+            pixels.fill(0);
+            self.damaged_frames += 1;
+        }
         let first_time = first.time.unwrap_or(0.0);
         let origin = match &self.seek {
             Some(seek) => seek.origin,
@@ -167,7 +177,12 @@ impl Decoder {
             complaint = complaint.or(Some(said));
         }
         let Some(said) = complaint else {
-            let mut warning = damage(&log);
+            let damaged = self.damaged_frames;
+            let mut warning = (damaged > 0).then(|| {
+                message!(
+                    "{damaged} frames may be damaged, and count as frames without a face ({said})"
+                )
+            });
             if warning.is_none() && self.times_arrivals && log.has_no_clock {
                 warning = Some(message!(
                     "it has no timestamps, so a frame's time is that of its arrival; for a \
@@ -194,11 +209,6 @@ impl Decoder {
 /// The container's time of a file's time 0, given that of its first frame.
 pub(super) fn origin_of_stored(first_time: f64) -> f64 {
     if first_time > ENCODER_DELAY { 0.0 } else { first_time }
-}
-
-fn damage(log: &Log) -> Option<Message> {
-    let said = log.first_complaint.as_deref()?;
-    Some(message!("it was read to its end, but may have damaged frames; ffmpeg said: {said}"))
 }
 
 impl Iterator for Decoder {

@@ -5,8 +5,10 @@
 
 use std::collections::HashSet;
 
-/// A complaint this near the end is about the end. Decoders hold fewer frames than this.
-const LAST_FRAMES: usize = 40;
+use super::damage::Damage;
+
+/// Decoders hold fewer frames than this. So a complaint is about one of the next so many, or else about the end.
+pub(super) const HELD_FRAMES: usize = 40;
 /// How the readers of containers say that the data stopped in the middle.
 const CUT_OFF: [&str; 6] = [
     "partial file",
@@ -26,12 +28,19 @@ pub(super) struct Heading {
     pub(super) time: Option<f64>,
     pub(super) width: u32,
     pub(super) height: u32,
+    pub(super) is_damaged: bool,
 }
 
 /// Reads the log line by line.
 #[derive(Debug, Default)]
 pub(super) struct Log {
+    /// How the line of a frame that we get starts.
     marker: String,
+    /// How that of any decoded frame starts, also of one that an excerpt leaves out.
+    decoded_marker: String,
+    /// Whether it has opened its input. Before that it tries all streams, and so complains of the sound too.
+    is_open: bool,
+    damage: Damage,
     /// The source's name, cut where it has line breaks.
     name: Vec<String>,
     frames: usize,
@@ -48,17 +57,28 @@ pub(super) struct Log {
 }
 
 impl Log {
-    pub(super) fn new(marker: &str, name: &str) -> Self {
+    /// A complaint may come `lead` frames before the one that it is about.
+    pub(super) fn new(marker: &str, name: &str, lead: usize) -> Self {
         let name =
             name.split(['\n', '\r']).filter(|piece| !piece.is_empty()).map(str::to_owned).collect();
-        Self { marker: format!("[showinfo@{marker} @ "), name, ..Self::default() }
+        Self {
+            marker: format!("[showinfo@{marker} @ "),
+            decoded_marker: format!("[showinfo@decoded{marker} @ "),
+            damage: Damage::new(lead),
+            name,
+            ..Self::default()
+        }
     }
 
     /// Gives the frame that the line announces, if any.
     pub(super) fn read(&mut self, line: &str) -> Option<Heading> {
         if let Some(heading) = line.strip_prefix(&self.marker).and_then(heading) {
             self.frames += 1;
-            return Some(heading);
+            return Some(Heading { is_damaged: self.damage.lasts(), ..heading });
+        }
+        if line.starts_with(&self.decoded_marker) && line.contains(" iskey:") {
+            self.damage.hear_frame(line.contains(" iskey:1"));
+            return None;
         }
         if self.name.iter().skip(1).any(|piece| line.starts_with(piece.as_str())) {
             return None;
@@ -83,7 +103,7 @@ impl Log {
 
     fn at_the_end<'a>(&self, said: &'a Option<(usize, String)>) -> Option<&'a str> {
         let (frames, text) = said.as_ref()?;
-        (self.frames - frames <= LAST_FRAMES).then_some(text)
+        (self.frames - frames <= HELD_FRAMES).then_some(text)
     }
 
     fn describe(&mut self, text: &str) {
@@ -94,6 +114,7 @@ impl Log {
         if let Some(rest) = text.strip_prefix("Input #0, ")
             && let Some((format, _)) = rest.split_once(',')
         {
+            self.is_open = true;
             self.has_no_clock = format.ends_with("_pipe") || format == "mjpeg";
         }
         self.has_sound |= text.trim_start().starts_with("Stream #0:") && text.contains(": Audio: ");
@@ -109,6 +130,9 @@ impl Log {
             return;
         }
         let text = own_words.trim_start_matches("file:").trim().to_owned();
+        if self.is_open {
+            self.damage.hear_complaint(&text);
+        }
         if says(&CUT_OFF) {
             self.cut_off = Some((self.frames, text.clone()));
         }
@@ -140,6 +164,7 @@ fn heading(line: &str) -> Option<Heading> {
         time: microseconds.map(|time| time as f64 / 1e6),
         width: width.parse().ok()?,
         height: height.parse().ok()?,
+        is_damaged: false,
     })
 }
 
@@ -160,7 +185,7 @@ mod tests {
 
     #[test]
     fn names_and_tags_are_neither_frames_nor_complaints() {
-        let mut log = Log::new("k3", "a\n[error] partial file.mp4");
+        let mut log = Log::new("k3", "a\n[error] partial file.mp4", HELD_FRAMES);
         for line in [
             "[info] Input #0, mov, from 'file:a",
             "[error] partial file.mp4':",
@@ -172,7 +197,10 @@ mod tests {
         assert_eq!(log.first_complaint, None);
         let heading =
             log.read("[showinfo@k3 @ 0x1] [info] n:   0 pts:  40000 pts_time:0.04 s:8x6 i:P");
-        assert_eq!(heading, Some(Heading { time: Some(0.04), width: 8, height: 6 }));
+        assert_eq!(
+            heading,
+            Some(Heading { time: Some(0.04), width: 8, height: 6, is_damaged: false })
+        );
         log.read("[mov,mp4 @ 0x1] [error] stream 0, offset 0x30: partial file");
         assert_eq!(log.cut_off(), Some("stream 0, offset 0x30: partial file"));
     }

@@ -2,6 +2,7 @@
 
 mod command;
 mod container;
+mod damage;
 mod decoder;
 mod encoder;
 mod log;
@@ -34,7 +35,7 @@ pub struct Frame {
     pub time: f64,
     /// From ROS, the message's own time in seconds, mostly since 1970.
     pub stamp: Option<f64>,
-    /// Its pixels, upright.
+    /// Its pixels, upright. A frame that may be damaged is black, so that no face is read from it.
     pub image: Image,
 }
 
@@ -107,6 +108,9 @@ impl Video {
             let ros_bag = RosBag::open(files, topic.as_deref(), false)?;
             return Ok(Self(Reader::RosBag(Box::new(ros_bag))));
         }
+        if !excerpt.is_whole() {
+            media.check_times_are_known(fps)?;
+        }
         let source = Source::File(media.name().to_owned());
         let capture = Capture { camera_fps: fps, ..Capture::default() };
         Self::of_ffmpeg(&source, capture, set("fps"), Seek::plan(media.name(), excerpt)?)
@@ -134,6 +138,22 @@ impl Video {
             Reader::Ffmpeg(decoder) => decoder.first_frame_delay(),
             Reader::RosBag(_) => 0.0,
         }
+    }
+}
+
+impl Media {
+    /// Checks that its times can be matched with the user's, such as those of events or labels. `fps` is the rate
+    /// of a video that states none.
+    ///
+    /// # Errors
+    /// If it is such a video, and there is no `fps`.
+    pub fn check_times_are_known(&self, fps: Option<f64>) -> Result<(), Error> {
+        if matches!(self, Self::Video(_)) && fps.is_none() && probe::lacks_rate(self.name())? {
+            let cause =
+                message!("it states no frame rate, so its times are unknown; {}", set("fps"));
+            return Err(Error::media(self.name(), cause));
+        }
+        Ok(())
     }
 }
 
