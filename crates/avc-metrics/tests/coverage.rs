@@ -29,7 +29,7 @@ fn study(people: usize, study: u64, model: &str) -> Grouped {
 fn intervals_cover_and_equal_models_rarely_win() {
     let true_ccc = study(5000, STUDIES, "a").scores(Pooling::Joined).ccc().unwrap();
     let bootstrap = Bootstrap::new(0).resamples(200.try_into().unwrap());
-    for people in [6, 8, 12] {
+    for people in [2, 3, 4, 5, 6, 8, 12] {
         let mut covered = 0.0;
         let mut false_winners = 0.0;
         for number in 0..STUDIES {
@@ -37,11 +37,14 @@ fn intervals_cover_and_equal_models_rarely_win() {
             let interval = bootstrap.interval(&first, Metric::Ccc).unwrap().unwrap();
             let compared = bootstrap.compare(&first, &second, Metric::Ccc).unwrap().unwrap();
             covered += f64::from((interval.low..interval.high).contains(&true_ccc));
-            false_winners += f64::from(compared.verdict != Verdict::Undecided);
+            false_winners +=
+                f64::from(matches!(compared.verdict, Verdict::Better | Verdict::Worse));
         }
         let shares = [covered, false_winners].map(|count| count / STUDIES as f64);
         println!("{people} people: {shares:?}");
         // Two standard errors of the simulation are 0.022.
-        assert!(shares[0] >= 0.928 && (0.02..=0.072).contains(&shares[1]), "{shares:?}");
+        assert!(shares[0] >= 0.928, "{shares:?}");
+        let allowed = if people < 6 { 0.0..=0.0 } else { 0.02..=0.072 };
+        assert!(allowed.contains(&shares[1]), "{shares:?}");
     }
 }
