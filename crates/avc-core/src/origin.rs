@@ -63,6 +63,18 @@ impl Origin {
         }
     }
 
+    /// The id of the file that this is a stretch of: `talk` for `talk_0-5` and `talk_5-end`, else that of its recording.
+    pub fn file(&self) -> &str {
+        let is_time = |text: &str| text == "end" || text.parse::<f64>().is_ok();
+        let is_stretch = |text: &str| {
+            text.rsplit_once('-').is_some_and(|(start, end)| is_time(start) && is_time(end))
+        };
+        match self.recording().rsplit_once('_') {
+            Some((file, stretch)) if is_stretch(stretch) => file,
+            _ => self.recording(),
+        }
+    }
+
     /// A piece from frame `start` on. The pieces of a recording make one trial.
     pub(crate) fn piece(&self, start: usize) -> Self {
         Self {

@@ -86,6 +86,8 @@ impl FileInspection {
         self.width = track.features().ncols();
         self.feature_names = track.names().to_vec();
         let settled = track.settle_rate(options.fps);
+        // Only a warning, since labels with times would settle it.
+        self.warnings.extend(track.check_clock(options.fps).err().map(Message::of));
         if options.max_angle.is_some() && track.head_angles().is_none() {
             self.warnings
                 .push(message!("it has no head pose, so {} has no effect", setting("max_angle")));

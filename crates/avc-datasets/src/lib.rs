@@ -31,9 +31,11 @@ pub use inspect_file::FileInspection;
 pub use labels::Labels;
 pub use labels::dimension_of_path;
 pub use layouts::{ArrayLabels, ArraySample, Entry, Layout, Listing};
-pub use layouts::{SewaName, recorded_extractor, set_recorded_preparation};
+pub use layouts::{
+    SewaName, recorded_extractor, set_recorded_preparation, subjects_of_label_files,
+};
 pub use load::clip_at_rate;
 pub use options::{Delay, Options, Rating, TURNED_AWAY, roles_or_text};
 pub use split::{SplitBy, check_leaks, draw_split, folds, hold_out};
-pub use study::{Events, Pick, StudyEvent};
+pub use study::{Events, Pick, StudyEvent, bids_subject};
 pub use write::{ManifestRow, ManifestWriter};

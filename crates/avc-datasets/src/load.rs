@@ -170,11 +170,15 @@ impl<'a> Loader<'a> {
         if let Some(pose) = &entry.pose {
             track.read_pose(pose)?;
         }
-        track.settle_rate(entry.fps.or(metadata.fps).or(self.options.fps))?;
+        track.settle_rate(self.stated_rate(entry))?;
         if let Some(fps) = entry.fps.or(track.fps()).or(self.listing.usual_fps) {
             track.set_fps(fps)?;
         }
         Ok(track)
+    }
+
+    fn stated_rate(&self, entry: &Entry) -> Option<f64> {
+        entry.fps.or(self.listing.metadata.fps).or(self.options.fps)
     }
 
     fn align(
@@ -190,6 +194,10 @@ impl<'a> Loader<'a> {
         // At SEWA's own rate, a difference in length is a mistake that aligning by time would hide.
         if matches!(entry.target, Target::Sewa(_)) && track.fps() == self.listing.usual_fps {
             labels.times = None;
+        }
+        // Labels with times show whether the features are on their clock.
+        if labels.times.is_none() {
+            track.check_clock(self.stated_rate(entry))?;
         }
         // A model's delay is in seconds, and input that states no rate is taken to be at the model's.
         if self.options.delay_seconds() != 0.0

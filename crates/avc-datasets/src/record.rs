@@ -109,7 +109,7 @@ impl Listing {
 
     /// A setting of the user's own that the stored values cannot meet any more.
     fn contradiction(&self, options: &Options) -> Option<Message> {
-        let applied = self.metadata.applied.as_ref()?;
+        let Some(applied) = &self.metadata.applied else { return self.unrecorded_delay(options) };
         if applied.delay != 0.0
             && let Some(delay) = options.given_delay()
             && delay != applied.delay
@@ -148,6 +148,20 @@ impl Listing {
         None
     }
 
+    /// The first release stored blends with their labels delayed, and did not record by how much.
+    fn unrecorded_delay(&self, options: &Options) -> Option<Message> {
+        let has_blends = self.entries.iter().any(|entry| !entry.origin.parents().is_empty());
+        let delay = options.delay_seconds();
+        (has_blends && delay != 0.0).then(|| {
+            message!(
+                "its blends do not record whether their labels are delayed already, so {} may delay \
+                 them twice; blend again, or end its dataset.toml with the lines `[applied]` and \
+                 `delay = {delay}` if they were made with it, or `delay = 0` if not",
+                setting("delay")
+            )
+        })
+    }
+
     fn warnings_of_reading(&self, source: &Path, options: &Options) -> Vec<Message> {
         let mut warnings = Vec::new();
         if self.has_bags() && options.given_delay().is_some_and(|seconds| seconds != 0.0) {
@@ -171,12 +185,6 @@ impl Listing {
                 "{} finds a delay only for training; a model's recorded one is still used",
                 setting("delay")
             ));
-        }
-        let has_blends = self.entries.iter().any(|entry| !entry.origin.parents().is_empty());
-        if has_blends && self.metadata.applied.is_none() && options.delay_seconds() != 0.0 {
-            let warning = "these blends do not record whether their labels were delayed, and are \
-                         delayed now; if they were before, blend again";
-            warnings.push(warning.into());
         }
 
         warnings.into_iter().map(|warning| message!("{}: {warning}", source.display())).collect()

@@ -212,11 +212,21 @@ impl Dataset {
     /// # Errors
     /// If some subjects are only called after their files, of which several may show one person.
     pub fn check_subjects(&self) -> Result<(), Error> {
-        let mut subjects = recordings(&self.samples).map(Origin::subject);
-        match subjects.find(|subject| self.unnamed_subjects.contains(*subject)) {
-            Some(subject) => Err(Error::UnnamedSubject(subject.to_owned())),
+        match recordings(&self.samples).find(|origin| !self.names_subject(origin)) {
+            Some(origin) => Err(Error::UnnamedSubject(origin.subject().to_owned())),
             None => Ok(()),
         }
+    }
+
+    /// Whether somebody said who is in a sample. If not, its subject is called after its file or array.
+    pub fn names_subject(&self, origin: &Origin) -> bool {
+        !self.unnamed_subjects.contains(origin.subject())
+    }
+
+    /// Takes each subject that is only called after its file for a person of their own.
+    #[must_use]
+    pub fn with_files_as_people(self) -> Self {
+        Self { unnamed_subjects: Default::default(), ..self }
     }
 
     /// The manifest's `split` column, unless there is none or `by` is given: then one is drawn, by

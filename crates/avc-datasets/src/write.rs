@@ -140,7 +140,7 @@ impl ManifestWriter {
             fps: schema.fps,
             extractor: schema.extractor.clone(),
             feature_names: schema.names.clone(),
-            unnamed_subjects: self.unnamed_subjects,
+            unnamed_subjects: Some(self.unnamed_subjects),
             applied: Some(Applied {
                 delay: schema.delay,
                 rating: schema.rating.clone(),

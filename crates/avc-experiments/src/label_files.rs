@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use avc_core::{Av, Dimension, LabelScale, Origin};
-use avc_datasets::{Labels, Options, SewaName, dimension_of_path};
-use avc_features::{Error as Problem, ErrorKind, list_folder};
+use avc_datasets::{
+    Labels, Options, SewaName, bids_subject, dimension_of_path, subjects_of_label_files,
+};
+use avc_features::{Error as Problem, ErrorKind, list_folder, person_key};
 use avc_jobs::{Message, Observer, SETTINGS, message, setting, warn};
 
 use crate::{Error, Evaluation, ScoredSample, scales};
@@ -44,7 +46,8 @@ impl Files {
 impl Evaluation {
     /// Reads two label files, or two folders whose files are matched by name. A folder may have a file for
     /// each dimension, in `arousal` and `valence` folders or with those words in their names. Files without a
-    /// partner are left out with a warning. Each is a subject of its own, unless it has a SEWA name.
+    /// partner are left out with a warning. Each is a subject of its own, unless it, its name or the manifest of its
+    /// dataset says who is in it.
     ///
     /// Of the options, it uses `label_range`, `trim`, `roles`, `hold_labels` and `dimension`.
     ///
@@ -66,6 +69,7 @@ impl Evaluation {
         };
         let mut evaluation = Self::of_samples(Vec::new());
         let mut columns = Vec::new();
+        let listed = if truth.is_dir() { subjects_of_label_files(truth) } else { BTreeMap::new() };
         for (name, of_truth, of_predicted) in pairs {
             for (person, truth, predicted) in
                 read_pairs(&of_truth, &of_predicted, options, &mut warnings)?
@@ -76,7 +80,8 @@ impl Evaluation {
                 }
                 let name =
                     if person.is_empty() { name.clone() } else { format!("{name}#{person}") };
-                evaluation.add_pair(name, truth, &predicted, options, &mut warnings)?;
+                let origin = origin_of(name, &truth, !person.is_empty(), &listed);
+                evaluation.add_pair(origin, truth, &predicted, options, &mut warnings)?;
             }
         }
         for name in options.roles.unmatched(columns.iter().map(String::as_str)) {
@@ -112,7 +117,7 @@ impl Evaluation {
 
     fn add_pair(
         &mut self,
-        name: String,
+        origin: Origin,
         truth: Labels,
         predicted: &Labels,
         options: &Options,
@@ -135,9 +140,9 @@ impl Evaluation {
         self.only = only;
         let truth = truth.for_scoring(predicted)?;
         warnings.extend(truth.uneven_rows());
-        let subject = SewaName::parse(&name).map_or(name.clone(), |name| name.subject);
+
         let item = ScoredSample {
-            origin: Origin::new(name, subject),
+            origin,
             predicted: predicted.matched_to(&truth, options.trim, warnings)?,
             truth: truth.values().to_vec(),
             attention: Vec::new(),
@@ -156,6 +161,27 @@ impl Evaluation {
         self.times.push(truth.times().map(<[f64]>::to_vec));
         Ok(())
     }
+}
+
+/// `listed` has the subjects of a manifest's label files. What names a whole file says nothing of one among its people.
+fn origin_of(
+    name: String,
+    labels: &Labels,
+    is_one_of_several: bool,
+    listed: &BTreeMap<PathBuf, String>,
+) -> Origin {
+    let of_file = || {
+        let in_manifest = labels.path().canonicalize().ok().and_then(|path| listed.get(&path));
+        let of_sewa = SewaName::parse(&name).map(|name| name.subject);
+        in_manifest.cloned().or(of_sewa).or_else(|| bids_subject(labels.path()))
+    };
+    let subject = match labels.subject() {
+        Some(own) => Some(own.to_owned()),
+        None if is_one_of_several => None,
+        None => of_file(),
+    };
+    let subject = subject.map_or(name.clone(), |subject| person_key(&subject));
+    Origin::new(name, subject)
 }
 
 /// Each person's true and predicted labels. Where both files have just one person, that has no name.

@@ -109,7 +109,8 @@ impl TrainingRun {
         folder: &Path,
         observer: Observer,
     ) -> Result<RunSummary, Error> {
-        let prepared = self.prepare(data, observer)?;
+        let data = splits::for_job_in(folder, Job::Train, self.overwrite, data);
+        let prepared = self.prepare(&data, observer)?;
         let folder = self.claim(folder, &prepared)?;
         if folder.file(MODEL).exists() {
             warn(observer, "this run is already finished, and is left as it is");

@@ -1,8 +1,10 @@
 //! The splits that runs and studies draw, beyond those of a dataset.
 
+use std::path::Path;
+
 use avc_core::{Origin, Part, Samples, Split};
 use avc_datasets::{Dataset, SplitBy, hold_out};
-use avc_jobs::{Observer, message, warn};
+use avc_jobs::{Job, Observer, message, warn};
 use avc_models::Model;
 
 use crate::Error;
@@ -13,6 +15,13 @@ const TEST_SHARE: f64 = 1.0 / 3.0;
 const ENOUGH_FOR_VALIDATION: usize = 4;
 /// Of what is not tested, this share chooses the epoch.
 const VALIDATION_SHARE: f64 = 0.15;
+
+/// The data for a job in `folder`. Work that is stored there goes on with the split that it has, even if nobody
+/// named its people.
+pub(crate) fn for_job_in(folder: &Path, job: Job, overwrite: bool, data: &Dataset) -> Dataset {
+    let resumes = job.has_worked_in(folder) && !overwrite;
+    if resumes { data.clone().with_files_as_people() } else { data.clone() }
+}
 
 /// Moves some of the split's training groups to validation, if there are several.
 pub(crate) fn with_validation(samples: &Samples, split: Split, by: SplitBy, seed: u64) -> Split {

@@ -1,7 +1,9 @@
 //! Whether data suits a model, and how it is cut to suit it.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 
+use avc_core::{Origin, Part};
 use avc_datasets::Dataset;
 use avc_jobs::{Message, Observer, message, warn};
 use avc_models::{Inference, Model, Network};
@@ -48,6 +50,21 @@ pub(crate) fn differences(model: &Model, data: &Dataset) -> Vec<Message> {
         message!("the data differs from what the model learned from: it has {difference}")
     };
     differences.into_iter().map(warning).collect()
+}
+
+/// The people in the data, and in its blends' parents, whom the model trained on.
+pub(crate) fn trained_subjects<'a>(model: &Model, data: &'a Dataset) -> BTreeSet<&'a str> {
+    let known = model.people();
+    // It may have learned from a recording before anybody named the person in it.
+    let trained_on_file = |origin: &Origin| {
+        known.part_of(origin) == Some(Part::Train) && known.trained_on(origin.file())
+    };
+    let origins =
+        data.samples().origins().flat_map(|origin| origin.parents().iter().chain([origin]));
+    origins
+        .filter(|origin| known.trained_on(origin.subject()) || trained_on_file(origin))
+        .map(Origin::subject)
+        .collect()
 }
 
 /// A network that learns from bags gets clips as bags of its window.

@@ -2,9 +2,9 @@
 
 use avc_jobs::{Message, message, set_to, setting};
 
-use crate::columns::clock::WALL_CLOCK;
+use crate::columns::clock::{CAMERA_RATES, WALL_CLOCK};
 use crate::front_end::interpolation::usual_step;
-use crate::{Error, ErrorKind, Role, TimeUnit, Track};
+use crate::{Column, Error, ErrorKind, Reason, Role, TimeUnit, Track};
 
 /// Faces are filmed and analysed at between these many frames a second.
 const SLOWEST: f64 = 0.2;
@@ -12,6 +12,10 @@ const FASTEST: f64 = 500.0;
 
 fn are_alike(a: f64, b: f64) -> bool {
     (a / b - 1.0).abs() < 0.1
+}
+
+fn clock_among(columns: &[Column]) -> Option<&Column> {
+    columns.iter().find(|column| matches!(column.role, Role::Time(_)))
 }
 
 impl Track {
@@ -28,16 +32,15 @@ impl Track {
             }
             return Ok(());
         };
+        let may_be_of_processing = self.clock_may_be_of_processing();
         let Some(times) = &mut self.times else { return Ok(()) };
         if stated.is_some_and(|stated| are_alike(stated, own)) {
             return Ok(());
         }
-        let clock = self.columns.iter().find(|column| matches!(column.role, Role::Time(_)));
-        let Some(clock) = clock else { return Ok(()) };
+        let Some(clock) = clock_among(&self.columns) else { return Ok(()) };
         let name = &clock.name;
         let is_too_slow = own < SLOWEST && clock.role == Role::Time(TimeUnit::Unstated);
-        let is_wall_clock = times.first().is_some_and(|&first| first >= WALL_CLOCK);
-        let has_frames = self.columns.iter().any(|column| column.role == Role::Frame);
+
         // A rate is rounded to thousandths, which is too coarse here.
         let own_exactly = usual_step(times).map_or(own, f64::recip);
         let refusal = |cause: Message| Err(Error::new(ErrorKind::Value, &self.path, cause));
@@ -56,7 +59,7 @@ impl Track {
                  {}, and if not, to {name}=time-s",
                 set_to("roles", format!("{name}=time-ms"))
             )),
-            Some(fps) if own > FASTEST || (is_wall_clock && has_frames) => {
+            Some(fps) if own > FASTEST || may_be_of_processing => {
                 self.warnings.push(message!(
                     "`{name}` gives {own} fps, so its times are not used, and its frames are \
                      taken to be at {fps} fps"
@@ -68,15 +71,39 @@ impl Track {
                 "`{name}` gives an implausible {own} fps; give the true rate with {}",
                 setting("fps")
             )),
-            None if is_wall_clock && has_frames => {
-                self.warnings.push(message!(
-                    "`{name}` is the time of day, and gives {own} fps; if it is when the frames \
-                     were processed, give the video's rate with {}",
-                    setting("fps")
-                ));
-                Ok(())
-            }
             _ => Ok(()),
         }
+    }
+
+    /// Checks that its times are those of the filming, for a job that has nothing else to tell by.
+    /// Call it after [`settle_rate`](Self::settle_rate), with the same `stated` rate.
+    ///
+    /// # Errors
+    /// If they are the time of day beside frame numbers, and neither stated nor at a camera's rate.
+    pub fn check_clock(&self, stated: Option<f64>) -> Result<(), Error> {
+        let (Some(own), Some(clock)) = (self.fps, clock_among(&self.columns)) else {
+            return Ok(());
+        };
+        // 29.97 is a thousandth below 30.
+        let is_a_cameras = CAMERA_RATES.iter().any(|rate| (own / rate - 1.0).abs() < 0.002);
+        if stated.is_some() || is_a_cameras || !self.clock_may_be_of_processing() {
+            return Ok(());
+        }
+        let name = &clock.name;
+        let cause = message!(
+            "`{name}` is the time of day, and gives {own} fps; if it is when the frames were \
+             processed, give the video's rate with {}, and if it is when they were filmed, {}",
+            setting("fps"),
+            set_to("roles", format!("{name}={}", clock.role))
+        );
+        Err(Error::new(ErrorKind::Value, &self.path, cause))
+    }
+
+    /// Tools that work through a video write the time of day beside each frame's number, as cameras do.
+    fn clock_may_be_of_processing(&self) -> bool {
+        let first_time = self.times.as_ref().and_then(|times| times.first());
+        first_time.is_some_and(|&time| time >= WALL_CLOCK)
+            && self.columns.iter().any(|column| column.role == Role::Frame)
+            && clock_among(&self.columns).is_some_and(|clock| clock.reason != Reason::Given)
     }
 }

@@ -246,6 +246,11 @@ impl Track {
         Some((0..self.frames()).map(|frame| frame as f64 / fps).collect())
     }
 
+    /// Whether its times are its file's own, and do not just follow from its rate.
+    pub fn has_own_times(&self) -> bool {
+        self.times.is_some()
+    }
+
     /// Degrees between the face's forward direction and the camera's axis, for each frame.
     pub fn head_angles(&self) -> Option<&[f32]> {
         self.head_angles.as_deref()

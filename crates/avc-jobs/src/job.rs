@@ -84,7 +84,8 @@ impl Job {
         }
     }
 
-    pub(crate) fn has_worked_in(self, folder: &Path) -> bool {
+    /// Whether the folder holds work that this kind of job would resume from.
+    pub fn has_worked_in(self, folder: &Path) -> bool {
         self.work().iter().any(|name| folder.join(name).exists())
     }
 
@@ -104,7 +105,7 @@ impl Job {
     }
 
     /// The kind that wrote a folder's settings. `None` if it has none of ours.
-    pub(crate) fn of_folder(folder: &Path) -> Option<Self> {
+    pub fn of_folder(folder: &Path) -> Option<Self> {
         let stored: Value = read_json(&folder.join(SETTINGS)).ok()?;
         let kinds = [
             ("recipe", Self::Train),

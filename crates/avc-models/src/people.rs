@@ -25,6 +25,11 @@ impl KnownPeople {
             || self.earlier_subjects.contains(&subject)
     }
 
+    /// Whether it records nobody whom it trained on, as a bare state dict does.
+    pub fn is_empty(&self) -> bool {
+        self.split.subjects(Part::Train).is_empty() && self.earlier_subjects.is_empty()
+    }
+
     /// The part that held this sample in its last training, or else the recording that it was cut from.
     pub fn part_of(&self, origin: &Origin) -> Option<Part> {
         let part_of = |id: &str| self.split.part_of(&Origin::new(hashed(id), ""));

@@ -303,6 +303,7 @@ fn no_split_is_drawn_among_people_whom_nobody_named() {
         desk.fails(&format!("{job} data {QUICK} --out run"), "pass --split-by subject");
     }
     desk.run(&format!("train data {QUICK} --split-by subject --out apart"));
+    assert_eq!(desk.json("evaluate apart/model.safetensors data")["subjects"], 2);
 
     let mut manifest = desk.read("data/manifest.csv");
     for (file, subject) in [("Ann", "p1"), ("bo", "p2"), ("cy", "p3")] {
@@ -310,4 +311,6 @@ fn no_split_is_drawn_among_people_whom_nobody_named() {
     }
     desk.write("data/manifest.csv", manifest);
     desk.run(&format!("train data {QUICK} --out named"));
+    // The model knows the one whom it trained on by their file.
+    assert_eq!(desk.json("evaluate apart/model.safetensors data")["subjects"], 2);
 }

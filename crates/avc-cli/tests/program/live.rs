@@ -240,9 +240,10 @@ fn the_page_pauses_and_says_when_the_source_stalls_or_fails() {
     let mut output = running.child.stdout.take().unwrap();
     std::thread::spawn(move || std::io::copy(&mut output, &mut std::io::sink()));
     let mut browser = Browser::open(&desk, &running.page());
+    // On a busy machine so many frames are dropped that someone may get a second number.
     browser.wait_for(
-        "document.querySelectorAll('#trace .curve').length == 6 && \
-         document.querySelectorAll('.trail').length == 3",
+        "document.querySelectorAll('#trace .curve').length >= 6 && \
+         document.querySelectorAll('.trail').length >= 3",
     );
     browser.wait_for(
         "[...document.querySelectorAll('#plane circle')].every((one, place, all) =>

@@ -3,6 +3,7 @@
 mod browser;
 mod cases;
 mod causal;
+mod clocks;
 mod defaults;
 mod everyone;
 mod extract;
@@ -23,6 +24,7 @@ mod robots;
 mod setup;
 mod stored;
 mod study;
+mod subjects;
 mod unreadable;
 mod who_is_who;
 mod workflows;

@@ -24,6 +24,15 @@ fn a_bare_stream_takes_the_given_rate_unless_it_states_one() {
         assert_eq!(said.contains("has no effect"), last_time == 2.0, "{said}");
     }
     desk.warns("predict starter cam.mjpeg", "25 is a guess; pass --fps");
+    desk.write("y.csv", "file,start,end,event,arousal,valence\ncam.mjpeg,0,0.5,rest,0,0");
+    for timed in [
+        "predict starter cam.mjpeg --events y.csv --summary means.csv",
+        "predict starter cam.mjpeg --start 0.2",
+        "extract cam.mjpeg --extractor mesh --labels y.csv --out data",
+    ] {
+        desk.fails(timed, "its times are unknown; pass --fps");
+        desk.run(&format!("{timed} --fps 12"));
+    }
     let (lines, _) = desk.run("live --model starter cam.h265 --camera-fps 12 --every-frame");
     assert!(lines.contains("frame 12, 1.00 s"), "{lines}");
 }

@@ -84,6 +84,21 @@ fn stored_blends_open_whole() {
 }
 
 #[test]
+fn stored_blends_take_a_delay_only_once_they_say_whether_they_have_had_it() {
+    let desk = unpacked();
+    let train = format!("train data blends {TINY} --fps 25 --delay 0.04 --out delayed");
+    desk.fails(&train, "may delay them twice");
+    let metadata = desk.read("blends/dataset.toml");
+    let invalid_frames = |made_with: f64| {
+        desk.write("blends/dataset.toml", format!("{metadata}[applied]\ndelay = {made_with}\n"));
+        number(&desk.json("inspect blends --fps 25 --delay 0.04")["invalid_frames"])
+    };
+    // A shift by one frame leaves each of the three without a label for its last.
+    assert_eq!([0.0, 0.04].map(invalid_frames), [3.0, 0.0]);
+    desk.run(&train);
+}
+
+#[test]
 #[ignore = "needs the face models"]
 fn a_stored_track_is_not_extracted_again() {
     let desk = unpacked();

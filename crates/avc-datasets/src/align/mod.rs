@@ -1,13 +1,14 @@
 //! The one rule that matches labels to frames or to other labels: by key, else by time, else in order.
 
 mod by_key;
+mod clocks;
 mod row_order;
 
 use std::path::Path;
 
 use avc_core::Av;
 use avc_features::{Numbering, Track};
-use avc_jobs::{Message, message, set, setting};
+use avc_jobs::{Message, message, set};
 
 use crate::{ErrorKind, Labels, Options, Problem};
 use row_order::{Side, check_row_order};
@@ -49,7 +50,10 @@ impl Labels {
             ));
         };
         if by_time {
-            self.check_times(&times, track.path(), warnings)?;
+            self.check_times(&times, track.path(), options.trim, warnings)?;
+            if !options.trim {
+                self.check_stated_rate(track)?;
+            }
             warnings.extend(self.other_end(&times, track.path()));
         }
         let delayed: Vec<f64> = times.iter().map(|time| time + options.delay_seconds()).collect();
@@ -83,7 +87,7 @@ impl Labels {
             if !self.holds && are_same_times {
                 return Ok(first_rows(&self.values));
             }
-            self.check_times(wanted, &truth.path, warnings)?;
+            self.check_times(wanted, &truth.path, trim, warnings)?;
             return Ok(self.sample_at(wanted)?.unwrap_or_default());
         }
         if let Some(values) = self.by_key(truth, false, trim, warnings)? {
@@ -115,56 +119,6 @@ impl Labels {
             keys: &self.keys,
             blank_rows: self.blank_rows,
         }
-    }
-
-    /// Refuses two clocks that cannot be the same.
-    fn check_times(
-        &self,
-        times: &[f64],
-        other: &Path,
-        warnings: &mut Vec<Message>,
-    ) -> Result<(), Problem> {
-        let ends = |times: &[f64]| Some((*times.first()?, *times.last()?));
-        let Some(own) = self.times() else { return Ok(()) };
-        let Some((start, end)) = ends(own) else { return Ok(()) };
-        let Some((other_start, other_end)) = ends(times) else { return Ok(()) };
-        let lengths = (end - start) / (other_end - other_start);
-        let is_thousandfold = |ratio: f64| (500.0..2000.0).contains(&ratio);
-        let step = |times: &[f64], length: f64| length / (times.len() - 1).max(1) as f64;
-        let longest_step = step(times, other_end - other_start).max(step(own, end - start));
-        let differ_in_unit = is_thousandfold(lengths) || is_thousandfold(1.0 / lengths);
-        let advice = if differ_in_unit && longest_step > 5.0 {
-            message!(
-                "if one is in milliseconds, give its column the role `time-ms` with {}",
-                setting("roles")
-            )
-        } else if start > other_end + 0.5 || (other_start > end + 0.5 && !self.holds) {
-            "they share no time, so count both from the start of the recording".into()
-        } else {
-            warnings.extend(self.uneven_rows());
-            return Ok(());
-        };
-        let cause = message!(
-            "its times run from {start:.2} to {end:.2} s, and those of {} from {other_start:.2} \
-             to {other_end:.2} s; {advice}",
-            other.display()
-        );
-        Err(Problem::new(ErrorKind::Mismatch, &self.path, cause))
-    }
-
-    fn other_end(&self, times: &[f64], other: &Path) -> Option<Message> {
-        let labelled = *self.times()?.last()?;
-        let filmed = *times.last()?;
-        let tolerance = (0.05 * (filmed - times[0])).max(0.5);
-        let is_held = self.holds && labelled < filmed;
-        ((labelled - filmed).abs() > tolerance && !is_held).then(|| {
-            message!(
-                "{}: its labels end at {labelled:.2} s, but {} ends at {filmed:.2} s; check the \
-                 frame rate, and that the times are in seconds",
-                self.path.display(),
-                other.display()
-            )
-        })
     }
 
     fn drop_first(&mut self, frames: usize) {

@@ -48,6 +48,7 @@ pub struct Labels {
     /// Whether each label holds until the next.
     pub(crate) holds: bool,
     pub(crate) only: Option<Dimension>,
+    pub(crate) subject: Option<String>,
     pub(crate) columns: Vec<Column>,
     pub(crate) warnings: Vec<Message>,
 }
@@ -197,9 +198,15 @@ impl Labels {
             unknown_clock: None,
             disorder: None,
             holds: false,
+            subject: None,
             columns: Vec::new(),
             warnings: Vec::new(),
         }
+    }
+
+    /// The name in its `subject` column, if all rows have the same.
+    pub fn subject(&self) -> Option<&str> {
+        self.subject.as_deref()
     }
 
     /// The dimension, if the file has only one. The other is NaN.

@@ -10,6 +10,7 @@ use avc_jobs::{Call, Message, message, set};
 use super::cells::mean;
 use super::keys::{Key, plain_number};
 use super::{LabelCells, Labels};
+use crate::study::one_subject;
 use crate::{ErrorKind, Options, Problem};
 
 /// It may have only one dimension. `base` is the number of its first frame, if that is known.
@@ -44,6 +45,7 @@ pub(super) fn of_rows(
 
     labels.blank_rows = columns.table().blank_rows();
     labels.columns = columns.all().to_vec();
+    labels.subject = one_subject(columns.table(), rows);
     labels.warnings = cells.warnings().collect();
 
     let rows = &trials_among(columns, rows, &cells);

@@ -7,7 +7,7 @@ use avc_core::{Av, Origin, Part};
 use avc_features::{Columns, Table, limits, list_folder};
 use avc_jobs::{Call, message, setting};
 
-use super::{Entry, Layout, Listing, Metadata, Target, metadata};
+use super::{Entry, Layout, Listing, Metadata, Target, metadata, subjects};
 use crate::labels::{LabelCells, NAMES};
 use crate::{Options, Problem};
 
@@ -125,17 +125,18 @@ pub(super) fn list(manifest: &Path, options: &Options) -> Result<Listing, Proble
     let mut ids = HashSet::new();
     for row in 0..table.rows() {
         match (Row { table, row, folder }).entry(&labels, options) {
-            Ok(mut entry) if ids.insert(entry.origin.id().to_owned()) => {
-                entry.has_subject =
-                    !listing.metadata.unnamed_subjects.contains(entry.origin.subject());
-                listing.entries.push(entry);
-            }
+            Ok(entry) if ids.insert(entry.origin.id().to_owned()) => listing.entries.push(entry),
             Ok(entry) => {
                 let cause = format!("the id `{}` is there twice", entry.origin.id());
                 listing.problems.push(table.error(row, cause));
             }
             Err(problem) => listing.problems.push(problem),
         }
+    }
+    let recorded = listing.metadata.unnamed_subjects.as_ref();
+    let unnamed = subjects::unnamed(recorded, folder, &listing.entries);
+    for entry in &mut listing.entries {
+        entry.has_subject = !unnamed.contains(entry.origin.subject());
     }
     Ok(listing)
 }

@@ -23,9 +23,8 @@ pub(crate) struct Metadata {
     pub(crate) extractor: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) feature_names: Vec<String>,
-    /// The subjects that are called after their file, since nobody said who is in it.
-    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
-    pub(crate) unnamed_subjects: BTreeSet<String>,
+    /// The subjects that are called after their file, since nobody said who is in it. `None` if the dataset does not say.
+    pub(crate) unnamed_subjects: Option<BTreeSet<String>>,
     #[serde(skip_serializing)]
     pub(crate) hold_labels: bool,
     #[serde(skip_serializing)]

@@ -6,6 +6,7 @@ mod manifest;
 mod metadata;
 mod ratings;
 mod sewa;
+mod subjects;
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
@@ -24,6 +25,7 @@ pub(crate) use manifest::{MANIFEST, PARENT_SEPARATOR, is_manifest};
 pub(crate) use metadata::{Applied, Metadata};
 pub use metadata::{recorded_extractor, set_recorded_preparation};
 pub use sewa::SewaName;
+pub use subjects::subjects_of_label_files;
 
 /// Each subject's name, by its [`person_key`].
 pub(crate) type Spellings = HashMap<String, String>;

@@ -284,16 +284,11 @@ impl Reader<'_> {
                 continue;
             }
             let mut cells = BTreeMap::new();
-            let mut subject = None;
-            for (key, value) in entities {
-                if key == "sub" {
-                    subject = Some(format!("sub-{value}"));
-                } else {
-                    cells.insert(self.events.column_or_new(key), value.to_owned());
-                }
+            for (key, value) in entities.into_iter().filter(|&(key, _)| key != "sub") {
+                cells.insert(self.events.column_or_new(key), value.to_owned());
             }
             let events = &mut self.events.of_recordings[place];
-            let subject = subject
+            let subject = logs::bids_subject(recording)
                 .filter(|_| !self.picks_people && events.iter().all(|own| own.subject.is_none()));
             events.push(StudyEvent {
                 name: None,

@@ -80,6 +80,12 @@ pub(super) fn entities(recording: &Path) -> Vec<(&str, &str)> {
     parts.filter_map(|part| part.split_once('-')).collect()
 }
 
+/// The subject in a BIDS name: `sub-01` for `sub-01_task-talk_video.mp4`.
+pub fn bids_subject(recording: &Path) -> Option<String> {
+    let (_, label) = entities(recording).into_iter().find(|&(key, _)| key == "sub")?;
+    Some(format!("sub-{label}"))
+}
+
 fn stem_of(path: &Path) -> &str {
     path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
 }

@@ -12,6 +12,7 @@ mod times;
 
 pub use events::{Events, StudyEvent};
 pub(crate) use file_names::{FILE_NAMES, Names};
-pub(crate) use people::PeopleColumns;
+pub use logs::bids_subject;
+pub(crate) use people::{PeopleColumns, one_subject};
 pub use pick::Pick;
 pub(crate) use times::{Stretch, TimeColumns, check_minutes, seconds};

@@ -60,3 +60,11 @@ impl PeopleColumns {
         (!["", "n/a", "NA", NOBODY].contains(&name)).then(|| name.to_owned())
     }
 }
+
+/// The subject that all of these rows name, if there is one.
+pub(crate) fn one_subject(table: &Table, rows: &[usize]) -> Option<String> {
+    let columns = PeopleColumns { subject: table.find(&SUBJECT_NAMES).ok()?, person: None };
+    let mut names = rows.iter().filter_map(|&row| columns.subject(table, row));
+    let first = names.next()?;
+    names.all(|name| name == first).then_some(first)
+}

@@ -11,7 +11,7 @@ use avc_models::{Device, InferenceSettings, Model};
 use serde::{Deserialize, Serialize};
 
 use super::Scored;
-use crate::suitability::{BAG_FRAMES, as_scored, check_fits, differences};
+use crate::suitability::{BAG_FRAMES, as_scored, check_fits, differences, trained_subjects};
 use crate::{Error, Evaluation};
 
 /// The settings for scoring a model. People whom it trained on are left out, unless `split` asks for its training
@@ -111,9 +111,10 @@ impl EvaluateSettings {
             )));
         }
 
+        let trained = trained_subjects(model, data);
         // A blend shows each of its parents.
         let is_new = |origin: &Origin| {
-            !origin.parents().iter().chain([origin]).any(|own| known.trained_on(own.subject()))
+            !origin.parents().iter().chain([origin]).any(|own| trained.contains(own.subject()))
         };
         let is_asked_for = |origin: &Origin| match self.split {
             None => self.include_trained,
@@ -150,8 +151,29 @@ impl EvaluateSettings {
         if !left_out.is_empty() {
             warn(observer, notice);
         }
+        if !self.include_trained {
+            check_people_are_known(model, &chosen)?;
+        }
         Ok((chosen, left_out))
     }
+}
+
+/// A recording of nobody in particular may show someone whom the model trained on, unless its own split had it.
+fn check_people_are_known(model: &Model, data: &Dataset) -> Result<(), Error> {
+    let known = model.people();
+    // The built-in models trained on synthetic faces.
+    if known.is_empty() || model.built_in().is_some() {
+        return Ok(());
+    }
+    let is_unknown =
+        |origin: &&Origin| !data.names_subject(origin) && known.part_of(origin).is_none();
+    let Some(origin) = data.samples().origins().find(is_unknown) else { return Ok(()) };
+    Err(Error::Unsuitable(message!(
+        "nothing says who is in `{}`, so the model may have trained on them; name the people as \
+         `subject`, or to score them whoever they are, {}",
+        origin.subject(),
+        set("include_trained")
+    )))
 }
 
 impl Evaluation {

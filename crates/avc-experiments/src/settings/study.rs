@@ -238,10 +238,10 @@ impl StudySettings {
         }
         warn_of_idle(observer, idle, "in this study");
         let (options, finds_delay) = without_auto_delay(&self.data);
-        let data = Dataset::open_all(&[dataset.to_owned()], &options, init.map(Model::schema))?;
+        let mut data = Dataset::open_all(&[dataset.to_owned()], &options, init.map(Model::schema))?;
         data.report_warnings(observer);
-        if self.split_by != Some(SplitBy::Subject) {
-            data.check_subjects()?;
+        if self.split_by == Some(SplitBy::Subject) {
+            data = data.with_files_as_people();
         }
         Ok((data, finds_delay))
     }

@@ -14,7 +14,7 @@ use serde_json::json;
 use super::finished::run_all;
 use crate::evaluation::accumulate;
 use crate::results::{ComparisonReport, REGIONS, Trial, too_few_people};
-use crate::splits::with_validation;
+use crate::splits::{self, with_validation};
 use crate::suitability::{as_learned, warn_of_unmodelled_labels};
 use crate::{Error, Evaluation, TrainingRecipe, delays, reports};
 
@@ -99,6 +99,7 @@ impl RecipeComparison {
         observer: Observer,
     ) -> Result<Option<ComparisonReport>, Error> {
         self.check(data)?;
+        splits::for_job_in(folder, Job::Study, self.overwrite, data).check_subjects()?;
         let used = data.filter(|origin| {
             origin.parents().is_empty()
                 && (self.include_test || data.declared_part(origin) != Some(Part::Test))

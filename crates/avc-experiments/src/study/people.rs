@@ -15,8 +15,10 @@ use serde_json::json;
 use super::finished::run_all;
 use crate::delays::{self, FoundDelay};
 use crate::results::{NOT_ADAPTED, Outcome, StudyKind, StudyReport};
-use crate::suitability::{BAG_FRAMES, as_learned, check_fits, warn_of_unmodelled_labels};
-use crate::{Error, Evaluation, TrainingRecipe, reports};
+use crate::suitability::{
+    BAG_FRAMES, as_learned, check_fits, trained_subjects, warn_of_unmodelled_labels,
+};
+use crate::{Error, Evaluation, TrainingRecipe, reports, splits};
 
 /// A way to give a bag its pair.
 #[derive(Clone, Copy)]
@@ -151,6 +153,7 @@ impl Study {
             )));
         }
         self.recipe.check(data)?;
+        splits::for_job_in(folder, Job::Study, self.overwrite, data).check_subjects()?;
         warn_of_unmodelled_labels(data, observer);
         if self.kind == StudyKind::Finetune && self.adapting().training.check().is_err() {
             return Err(Error::Unsuitable(message!(
@@ -228,11 +231,11 @@ impl Study {
     fn without_known_people(&self, data: &Dataset, observer: Observer) -> Result<Dataset, Error> {
         let Some(init) = &self.init else { return Ok(data.clone()) };
         check_fits(init, data)?;
-        let people = init.people();
-        for person in data.by_subject().keys().filter(|person| people.trained_on(person)) {
+        let known = trained_subjects(init, data);
+        for person in &known {
             warn(observer, message!("the initial model trained on {person}, who is left out"));
         }
-        Ok(data.filter(|origin| !people.trained_on(origin.subject())))
+        Ok(data.filter(|origin| !known.contains(origin.subject())))
     }
 
     /// The recipe for fine-tuning. The fine-tuned model's network replaces its own.

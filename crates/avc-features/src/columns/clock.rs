@@ -7,8 +7,8 @@ use crate::{Error, Table};
 
 /// Seconds since 1970 are above this, and no recording is that long.
 pub(crate) const WALL_CLOCK: f64 = 1e9;
-/// A timecode counts one of these numbers of frames in a second.
-const TIMECODE_RATES: [f64; 8] = [24.0, 25.0, 30.0, 48.0, 50.0, 60.0, 100.0, 120.0];
+/// Cameras film, and timecodes count, one of these numbers of frames in a second.
+pub(crate) const CAMERA_RATES: [f64; 8] = [24.0, 25.0, 30.0, 48.0, 50.0, 60.0, 100.0, 120.0];
 
 impl Table {
     /// A cell's time in seconds, from a number of `unit`, `m:ss`, `h:mm:ss` or a date with its time of day.
@@ -140,7 +140,7 @@ fn read_timecodes(table: &Table, column: usize) -> Result<Vec<f64>, Error> {
     let (first_second, first_frame) = codes[0];
     let highest = codes.iter().map(|(_, frame)| *frame).fold(0.0, f64::max);
     let passes_a_second = codes.iter().any(|(second, _)| *second != first_second);
-    let fitting_rate = TIMECODE_RATES.into_iter().find(|&rate| rate > highest);
+    let fitting_rate = CAMERA_RATES.into_iter().find(|&rate| rate > highest);
     let Some(rate) = fitting_rate.filter(|_| passes_a_second) else {
         let cause = message!(
             "its timecodes do not show how many frames make a second; give that column the role \

@@ -49,6 +49,7 @@ impl Engine {
         choice.roles = self.settings.roles.over(&choice.roles);
         let mut track = choice.read(input)?;
         track.settle_rate(self.settings.fps)?;
+        track.check_clock(self.settings.fps)?;
         if let Some(fps) = self.settings.fps.filter(|_| track.fps().is_none()) {
             track.set_fps(fps)?;
         }

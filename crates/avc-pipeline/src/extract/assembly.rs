@@ -72,22 +72,23 @@ pub(super) fn write(
     Ok(summary)
 }
 
-/// Where time matters, a numbered frame that has no image keeps its place.
-fn with_missing_frames(
+/// Where time matters, a rate must be known, and a numbered frame that has no image keeps its place.
+fn with_true_times(
     recording: Recording,
     sample: &Sample,
+    fps: Option<f64>,
     observer: Observer,
 ) -> Result<Recording, Error> {
-    let is_whole_bag = sample
-        .entry
-        .as_ref()
-        .is_some_and(|entry| entry.bag_label().is_some() && entry.stretch().is_none());
-    let is_timed = !is_whole_bag && sample.entry.is_some();
-    // Images with a rate have their frames in place already.
-    if !is_timed || recording.times().is_some() {
+    let is_whole_bag = |entry: &Entry| entry.bag_label().is_some() && entry.stretch().is_none();
+    if sample.entry.as_ref().is_some_and(is_whole_bag) {
         return Ok(recording);
     }
     let Ok(Some(media)) = Media::at(&sample.media) else { return Ok(recording) };
+    media.check_times_are_known(fps)?;
+    // Images with a rate have their frames in place already.
+    if sample.entry.is_none() || recording.times().is_some() {
+        return Ok(recording);
+    }
     let Some(frames) = media.frame_numbers(observer) else { return Ok(recording) };
     Ok(recording.at_frames(&sample.media, &frames)?)
 }
@@ -179,7 +180,7 @@ impl Assembly<'_> {
     }
 
     fn add_samples(&mut self, samples: &[Sample], recording: Recording) -> Result<(), Error> {
-        let recording = with_missing_frames(recording, &samples[0], self.observer);
+        let recording = with_true_times(recording, &samples[0], self.options.fps, self.observer);
         self.times = recording.as_ref().ok().and_then(Recording::times);
         for sample in samples {
             let made = match &recording {

@@ -91,6 +91,9 @@ impl Plan {
                 input,
             });
         }
+        for task in &tasks {
+            task.check_times_of_events(job.engine.fps)?;
+        }
         let mut claim = |named: &Option<PathBuf>, mark: &str| {
             let Some(path) = named else { return Ok(None) };
             let has_mark = || avc_features::read_text(path).is_ok_and(|text| text.contains(mark));
@@ -162,6 +165,16 @@ impl Task {
 
     pub(super) fn event_seconds(&self) -> Vec<Range<f64>> {
         self.events.iter().map(|event| event.seconds.clone()).collect()
+    }
+
+    fn check_times_of_events(&self, fps: Option<f64>) -> Result<(), Error> {
+        let is_a_part = |seconds: &Range<f64>| seconds.start > 0.0 || seconds.end.is_finite();
+        match Media::at(&self.input) {
+            Ok(Some(media)) if self.event_seconds().iter().any(is_a_part) => {
+                Ok(media.check_times_are_known(fps)?)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Predicts it, and writes its own files.
