@@ -162,6 +162,12 @@ fn an_inverted_rater_and_a_fused_table_are_not_fused() {
     desk.write("arousal/dee.csv", format!("time,value\n{inverted}"));
     desk.warns("raters arousal --out fused.csv", "`dee` is inverted");
     assert_eq!(desk.read("fused.csv"), desk.read("again.csv"));
+    let figures = |flags: &str| {
+        let report = desk.json(&format!("raters arousal{flags} --out fused.csv"));
+        ["agreement", "ceiling"].map(|name| report["arousal"][name].to_string())
+    };
+    assert_eq!(figures(""), figures(" --drop dee"));
+    assert_ne!(figures(""), figures(" --keep-inverted"));
     desk.fails("raters arousal --drop ann,cy --out fused.csv", "pass --keep-inverted");
 }
 

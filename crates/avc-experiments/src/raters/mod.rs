@@ -235,13 +235,11 @@ impl RaterFusion {
             FusionMethod::Ewe => Fusion::Weighted,
             FusionMethod::Aligned => Fusion::Aligned { max_shift },
         };
-        let (profiles, agreement) =
-            rayon::join(|| ratings.profiles(max_shift), || ratings.agreement());
-        let used = series
-            .iter()
-            .zip(&profiles)
-            .filter(|(_, profile)| self.keep_inverted || !profile.is_inverted);
-        let used: Vec<&[f32]> = used.map(|(own, _)| *own).collect();
+        let mut profiles = ratings.profiles(max_shift);
+        let is_fused =
+            Vec::from_iter(profiles.iter().map(|own| self.keep_inverted || !own.is_inverted));
+        let places = Vec::from_iter((0..series.len()).filter(|&place| is_fused[place]));
+        let used = Vec::from_iter(places.iter().map(|&place| series[place]));
         if 2 * used.len() <= series.len() {
             return Err(Error::Unsuitable(message!(
                 "the raters of {dimension} run against each other, and no majority says who is \
@@ -250,10 +248,18 @@ impl RaterFusion {
                 set("keep_inverted")
             )));
         }
-        let fused = Ratings::new(&used)?.fuse(fusion);
+        let used_ratings = Ratings::new(&used)?;
+        // The report judges the fused labels, so those who are fused are measured only against each other.
+        if used.len() < series.len() {
+            for (&place, profile) in places.iter().zip(used_ratings.profiles(max_shift)) {
+                profiles[place] = profile;
+            }
+        }
+        let (fused, agreement) =
+            rayon::join(|| used_ratings.fuse(fusion), || used_ratings.agreement());
         Ok(Judged {
             fused: fused.into_iter().map(|value| value as f32).collect(),
-            report: Some(DimensionReport::new(panel, &names, agreement, &profiles)),
+            report: Some(DimensionReport::new(panel, &names, agreement, &profiles, &is_fused)),
         })
     }
 }

@@ -28,6 +28,8 @@ struct Rater {
     ccc: Option<f64>,
     pcc: Option<f64>,
     flags: Vec<&'static str>,
+    /// Whether they are in the fused labels, the agreement and the ceiling.
+    fused: bool,
 }
 
 /// How well one rater predicts the mean of the others, on average.
@@ -50,9 +52,11 @@ impl DimensionReport {
         names: &[&str],
         agreement: Agreement,
         profiles: &[RaterProfile],
+        is_fused: &[bool],
     ) -> Self {
         let samples: usize = panel.recordings.iter().map(|own| own.samples.len()).sum();
-        let rater = |(name, own): (&&str, &RaterProfile)| {
+        let rater = |place: usize| {
+            let own = &profiles[place];
             let mut flags = Vec::new();
             if own.is_flat {
                 flags.push("flat");
@@ -64,38 +68,34 @@ impl DimensionReport {
                 flags.push("far off");
             }
             Rater {
-                name: (*name).to_owned(),
+                name: names[place].to_owned(),
                 rated: own.rated as f64 / samples as f64,
                 delay: own.delay.filter(|_| !panel.is_timeless).map(|delay| delay / panel.fps),
                 offset: own.offset,
                 ccc: own.against_others.ccc(),
                 pcc: own.against_others.pcc(),
                 flags,
+                fused: is_fused[place],
             }
         };
-        let by_rater: Vec<Rater> = names.iter().zip(profiles).map(rater).collect();
+        let by_rater: Vec<Rater> = (0..names.len()).map(rater).collect();
         let mean_of = |score: fn(&Rater) -> Option<f64>| {
-            mean(&Vec::from_iter(by_rater.iter().filter_map(score)))
+            mean(&Vec::from_iter(by_rater.iter().filter(|rater| rater.fused).filter_map(score)))
         };
         let ceiling = Ceiling { ccc: mean_of(|own| own.ccc), pcc: mean_of(|own| own.pcc) };
         Self { ceiling, agreement, by_rater }
     }
 
-    fn warnings(
-        &self,
-        dimension: &str,
-        method: FusionMethod,
-        keeps_inverted: bool,
-    ) -> Vec<Message> {
+    fn warnings(&self, dimension: &str, method: FusionMethod) -> Vec<Message> {
         let mut warnings = Vec::new();
-        for Rater { name, flags, offset, .. } in &self.by_rater {
+        for Rater { name, flags, offset, fused, .. } in &self.by_rater {
             if offset.is_none() {
                 warnings.push(message!(
                     "the {dimension} of `{name}` shares no time with any other rater's"
                 ));
             }
             if !flags.is_empty() {
-                let fate = if flags.contains(&"inverted") && !keeps_inverted {
+                let fate = if !fused {
                     message!("is not fused; to use it, {}", set("keep_inverted"))
                 } else if flags.contains(&"inverted") && method == FusionMethod::Ewe {
                     "has no weight in this method".into()
@@ -143,7 +143,9 @@ impl DimensionReport {
             "The reliability of the raters' {dimension} is {grade} ({name} {value:.2}), so their mean {advice}."
         );
         for rater in self.by_rater.iter().filter(|rater| !rater.flags.is_empty()) {
-            verdict += &format!(" {} is {}.", rater.name, rater.flags.join(" and "));
+            let fate =
+                if rater.fused { "" } else { ", and is in neither that figure nor the mean" };
+            verdict += &format!(" {} is {}{fate}.", rater.name, rater.flags.join(" and "));
         }
         verdict
     }
@@ -216,11 +218,7 @@ impl RaterReport {
     ) -> Self {
         for (name, own) in dimensions.as_ref().named() {
             if let Some(own) = own {
-                warnings.extend(own.warnings(
-                    name,
-                    fusion.method.unwrap_or_default(),
-                    fusion.keep_inverted,
-                ));
+                warnings.extend(own.warnings(name, fusion.method.unwrap_or_default()));
             }
         }
         Self {
