@@ -9,7 +9,7 @@ use avc_features::{Schema, Track};
 use avc_jobs::{Call, Message, Observer, message, set_to, setting, warn};
 
 use crate::load::{clip_at_rate, load};
-use crate::{ArraySample, Error, Listing, Options};
+use crate::{ArraySample, Error, ErrorKind, Listing, Options, Problem};
 
 const MOST_WARNINGS: usize = 10;
 
@@ -92,10 +92,17 @@ impl Dataset {
         let loaded = load(path, &listing, options)?;
         if loaded.problems.is_empty() {
             listing.check_scale(path, &loaded.dataset.samples, options)?;
-            Ok(loaded.dataset)
-        } else {
-            Err(Error::Files(loaded.problems))
+            return Ok(loaded.dataset);
         }
+        // This says more than each file's missing features would.
+        if let Some((needed, own)) = options.followed.as_ref().zip(listing.metadata.extractor)
+            && let Some(conflict) = needed.extractor_conflict(&own)
+        {
+            return Err(
+                Problem::new(ErrorKind::Mismatch, path, message!("it has {conflict}")).into()
+            );
+        }
+        Err(Error::Files(loaded.problems))
     }
 
     /// Reads several datasets as one, at the first one's rate and label scale. With a `model`, the features are

@@ -85,26 +85,27 @@ impl Schema {
         self.only.map_or(pair, |only| only.in_both(pair))
     }
 
+    /// Why the features of the `other` extractor cannot stand in for these, if they cannot.
+    pub fn extractor_conflict(&self, other: &str) -> Option<Message> {
+        let own = self.extractor.as_deref().filter(|own| !same_extractor(own, other))?;
+        let conflict =
+            message!("features from the extractor `{other}`, where those of `{own}` are needed");
+        let kinds = |name: &str| {
+            Vec::from_iter(name.split('+').filter_map(|part| part.split(':').next())).join("+")
+        };
+        if kinds(own) == kinds(other) {
+            return Some(conflict);
+        }
+        Some(message!("{conflict}; to make those, {}", set_to("extractor", kinds(own))))
+    }
+
     /// Why features of `other` cannot stand in for these, if they cannot. Rates and label scales
     /// may differ, since they convert.
     pub fn conflict(&self, other: &Self) -> Option<Message> {
-        if let Some(own) = &self.extractor
-            && let Some(other) = &other.extractor
-            && !same_extractor(own, other)
+        if let Some(conflict) =
+            other.extractor.as_deref().and_then(|own| self.extractor_conflict(own))
         {
-            let conflict = message!(
-                "features from the extractor `{other}`, where those of `{own}` are needed"
-            );
-            let kinds = |name: &str| {
-                Vec::from_iter(name.split('+').filter_map(|part| part.split(':').next())).join("+")
-            };
-            if kinds(own) == kinds(other) {
-                return Some(conflict);
-            }
-            return Some(message!(
-                "{conflict}; to make those, {}",
-                set_to("extractor", kinds(own))
-            ));
+            return Some(conflict);
         }
         if self.width != other.width {
             return Some(message!(

@@ -126,6 +126,7 @@ fn a_scale_survives_fine_tuning_and_each_event_is_pooled_by_itself() {
         "file,subject,split,start,end,arousal,valence\na,p,train,0,2,4,5\na,p,train,2,4,6,8",
     );
     desk.run("extract --extractor mesh a.mp4 --labels y.csv --label-range 1..9 --out data");
+    desk.fails("train data --init general --out tuned", "pass --extractor mesh+siglip");
     desk.run("train data --init starter --epochs 1 --out tuned");
     assert!(crate::number(&desk.predicted("tuned/model.safetensors a.mp4")["valence"]) > 3.0);
 
