@@ -31,9 +31,11 @@ pub enum Error {
     },
     /// Nobody said who is in this recording, so a split could test on someone whom it trains on.
     #[error(
-        "nothing says who is in `{}`, so one person could be both trained on and tested; name the \
-         people as `subject`, or if each recording shows someone else, {}",
+        "nothing says who is in `{}` but its own name, so one person could be both trained on and \
+         tested; name the people as `subject` (for videos, in the labels, and run {} again), or if \
+         each recording shows someone else, {}",
         .0,
+        Call::Extract,
         set_to("split_by", "subject")
     )]
     UnnamedSubject(String),

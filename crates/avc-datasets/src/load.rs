@@ -119,6 +119,10 @@ impl<'a> Loader<'a> {
             let cause = format!("`{}` has no label", entry.origin.id());
             return Err(Problem::new(ErrorKind::NoUsableFrames, track.path(), cause));
         }
+        // Labels with times show whether the features are on their clock.
+        if labels.as_ref().is_none_or(|labels| labels.times.is_none()) {
+            track.check_clock(self.stated_rate(entry))?;
+        }
         let mut labels = match labels {
             Some(labels) => self.align(entry, labels, &mut track)?,
             None => Vec::new(),
@@ -195,10 +199,7 @@ impl<'a> Loader<'a> {
         if matches!(entry.target, Target::Sewa(_)) && track.fps() == self.listing.usual_fps {
             labels.times = None;
         }
-        // Labels with times show whether the features are on their clock.
-        if labels.times.is_none() {
-            track.check_clock(self.stated_rate(entry))?;
-        }
+
         // A model's delay is in seconds, and input that states no rate is taken to be at the model's.
         if self.options.delay_seconds() != 0.0
             && track.times().is_none()

@@ -151,12 +151,13 @@ impl Listing {
     /// The first release stored blends with their labels delayed, and did not record by how much.
     fn unrecorded_delay(&self, options: &Options) -> Option<Message> {
         let has_blends = self.entries.iter().any(|entry| !entry.origin.parents().is_empty());
-        let delay = options.delay_seconds();
-        (has_blends && delay != 0.0).then(|| {
+        // A job that finds the delay itself reads with one of 0.
+        let may_delay = options.given_delay().is_some() || options.delay_seconds() != 0.0;
+        (has_blends && may_delay).then(|| {
             message!(
                 "its blends do not record whether their labels are delayed already, so {} may delay \
                  them twice; blend again, or end its dataset.toml with the lines `[applied]` and \
-                 `delay = {delay}` if they were made with it, or `delay = 0` if not",
+                 `delay = SECONDS`, which is the delay that they were made with, or 0",
                 setting("delay")
             )
         })

@@ -9,9 +9,15 @@ use crate::{Column, Error, ErrorKind, Reason, Role, TimeUnit, Track};
 /// Faces are filmed and analysed at between these many frames a second.
 const SLOWEST: f64 = 0.2;
 const FASTEST: f64 = 500.0;
+const HOUR: f64 = 3600.0;
 
 fn are_alike(a: f64, b: f64) -> bool {
     (a / b - 1.0).abs() < 0.1
+}
+
+fn is_a_cameras(fps: f64) -> bool {
+    // 29.97 is a thousandth below 30.
+    CAMERA_RATES.iter().any(|rate| (fps / rate - 1.0).abs() < 0.002)
 }
 
 fn clock_among(columns: &[Column]) -> Option<&Column> {
@@ -84,9 +90,7 @@ impl Track {
         let (Some(own), Some(clock)) = (self.fps, clock_among(&self.columns)) else {
             return Ok(());
         };
-        // 29.97 is a thousandth below 30.
-        let is_a_cameras = CAMERA_RATES.iter().any(|rate| (own / rate - 1.0).abs() < 0.002);
-        if stated.is_some() || is_a_cameras || !self.clock_may_be_of_processing() {
+        if stated.is_some() || is_a_cameras(own) || !self.clock_may_be_of_processing() {
             return Ok(());
         }
         let name = &clock.name;
@@ -101,8 +105,11 @@ impl Track {
 
     /// Tools that work through a video write the time of day beside each frame's number, as cameras do.
     fn clock_may_be_of_processing(&self) -> bool {
-        let first_time = self.times.as_ref().and_then(|times| times.first());
-        first_time.is_some_and(|&time| time >= WALL_CLOCK)
+        let first_time =
+            self.times.as_ref().and_then(|times| times.first().copied()).unwrap_or(0.0);
+        // Without a date, it shows only by how late the first frame is.
+        let is_late = first_time >= HOUR && !self.fps.is_some_and(is_a_cameras);
+        (first_time >= WALL_CLOCK || is_late)
             && self.columns.iter().any(|column| column.role == Role::Frame)
             && clock_among(&self.columns).is_some_and(|clock| clock.reason != Reason::Given)
     }

@@ -44,6 +44,16 @@ fn the_time_of_day_beside_frame_numbers_is_the_clock_only_where_something_says_s
     desk.run(&format!("{predict} --fps 8"));
     desk.write("data/x.csv", stamped_features(29.97));
     desk.run(predict);
+
+    let without_date = |frame: f64| format!("{frame},14:03:{:06.3}", frame / 8.0);
+    desk.write("data/x.csv", table("frame,time,smile,frown", FRAMES, without_date));
+    desk.fails(predict, "is the time of day");
+    desk.warns(&format!("{predict} --fps 25"), "taken to be at 25 fps");
+    desk.write(
+        "data/manifest.csv",
+        "id,subject,split,features,arousal,valence\na,p,train,x.csv,0,0",
+    );
+    desk.fails(&train, "is the time of day");
 }
 
 #[test]
@@ -55,14 +65,17 @@ fn labels_in_another_unit_are_refused_and_a_rated_part_is_not() {
     let train = format!("train data {QUICK} --overwrite --out run");
     desk.warns(&train, "only the time that they share is used");
     desk.write("truth.csv", labels(FRAMES, 0.04));
-    for (rows, step, cause) in [
-        (20, 5.0, "the role `frame`"),
-        (40, 0.1 / 60.0, "the role `time-min`"),
-        (4000, 1.0, "the role `time-ms`"),
+    for (rows, step, heading) in [
+        (80, 1.0, "frame"),
+        (30, 0.1 / 60.0, "time (min)"),
+        (20, 40.0, "time (ms)"),
+        (FRAMES, 40_000.0, "time (us)"),
     ] {
         desk.write("data/y.csv", labels(rows, step));
-        desk.fails(&train, cause);
-        desk.fails("score truth.csv data/y.csv", cause);
+        desk.fails(&train, heading);
+        desk.fails("score truth.csv data/y.csv", heading);
+        desk.run(&format!("{train} --trim"));
+        desk.write("data/y.csv", labels(rows, step).replacen("time", heading, 1));
         desk.run(&format!("{train} --trim"));
     }
 }

@@ -88,6 +88,7 @@ fn stored_blends_take_a_delay_only_once_they_say_whether_they_have_had_it() {
     let desk = unpacked();
     let train = format!("train data blends {TINY} --fps 25 --delay 0.04 --out delayed");
     desk.fails(&train, "may delay them twice");
+    desk.fails(&train.replace("0.04", "auto"), "may delay them twice");
     let metadata = desk.read("blends/dataset.toml");
     let invalid_frames = |made_with: f64| {
         desk.write("blends/dataset.toml", format!("{metadata}[applied]\ndelay = {made_with}\n"));

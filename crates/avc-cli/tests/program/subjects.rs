@@ -63,6 +63,13 @@ fn score_takes_one_persons_files_together_where_anything_names_them() {
     let subjects = |folder: &str| desk.json(&format!("score {folder} {folder}"))["subjects"].take();
     write_dataset(&desk, "data", &[("1", "ann"), ("2", "Ann"), ("3", "bo")]);
     assert_eq!(subjects("data/labels"), 2);
+    std::fs::create_dir(desk.path("data/fused")).unwrap();
+    std::fs::rename(desk.path("data/labels"), desk.path("data/fused/mean")).unwrap();
+    desk.write(
+        "data/manifest.csv",
+        desk.read("data/manifest.csv").replace("labels/", "fused/mean/"),
+    );
+    assert_eq!(subjects("data/fused/mean"), 2);
 
     for (place, (subject, take)) in [(1, 1), (1, 2), (2, 1)].into_iter().enumerate() {
         let plain = rows("arousal,valence", "", place);

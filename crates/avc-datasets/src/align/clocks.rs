@@ -9,8 +9,10 @@ use crate::{ErrorKind, Labels, Problem};
 
 /// Fewer rows than this may be as many as another file's by chance.
 const MANY_ROWS: usize = 20;
-/// No camera is slower, so a clock that runs this many times too fast may count its frames.
-const SLOWEST_CAMERA: f64 = 5.0;
+/// A wrong unit makes one file at least so many times as long as the other.
+const MUCH_LONGER: f64 = 4.0;
+/// In seconds. Nobody rates faster, so shorter steps are of minutes.
+const SHORTEST_STEP: f64 = 1.0 / 250.0;
 
 /// What a file's times cover.
 #[derive(Clone, Copy)]
@@ -18,17 +20,11 @@ struct Span {
     start: f64,
     end: f64,
     rows: usize,
-    has_whole_times: bool,
 }
 
 impl Span {
     fn of(times: &[f64]) -> Option<Self> {
-        Some(Self {
-            start: *times.first()?,
-            end: *times.last()?,
-            rows: times.len(),
-            has_whole_times: times.iter().all(|time| time.fract() == 0.0),
-        })
+        Some(Self { start: *times.first()?, end: *times.last()?, rows: times.len() })
     }
 
     fn length(self) -> f64 {
@@ -44,16 +40,17 @@ impl Span {
         (self.end - other.end).abs() <= (0.05 * self.length()).max(0.5)
     }
 
-    /// Whether its times would cover the `other`'s rows if they were the numbers of those.
-    fn counts_frames_of(self, other: Self) -> bool {
-        self.has_whole_times
-            && other.step() <= 1.0 / SLOWEST_CAMERA
-            && is_about(self.length(), other.rows as f64)
+    /// Whether it would be this much `longer` than the other if one's times were not in seconds.
+    fn has_other_unit_than(self, longer: Self) -> bool {
+        let ratio = longer.length() / self.length();
+        // Frames and parts of a second count up by 1 or more.
+        let counts_too_fast = longer.rows >= MANY_ROWS && longer.step() >= 1.0;
+        let counts_too_slowly = self.rows >= MANY_ROWS && self.step() < SHORTEST_STEP;
+        let is_sixtieth = (ratio / 60.0 - 1.0).abs() < 0.1;
+        self.rows > 1
+            && ratio > MUCH_LONGER
+            && (counts_too_fast || counts_too_slowly || is_sixtieth)
     }
-}
-
-fn is_about(found: f64, expected: f64) -> bool {
-    (found / expected - 1.0).abs() < 0.1
 }
 
 impl Labels {
@@ -89,7 +86,7 @@ impl Labels {
         let ratio = own.length().max(other.length()) / own.length().min(other.length());
         if (500.0..2000.0).contains(&ratio) && own.step().max(other.step()) > 5.0 {
             return Some(message!(
-                "if one is in milliseconds, give its column the role `time-ms` with {}",
+                "if one is in milliseconds, give its column the role `time-ms` with {}, or the heading `time (ms)`",
                 setting("roles")
             ));
         }
@@ -99,26 +96,14 @@ impl Labels {
     }
 
     fn likely_mistake(&self, own: Span, other: Span) -> Option<Message> {
-        if other.ends_like(own) || self.holds_until(own, other) {
-            return None;
-        }
-        let ratio = own.length().max(other.length()) / own.length().min(other.length());
-        let with_role = |meaning: &str, role: &str| {
+        let differ_in_unit = own.has_other_unit_than(other) || other.has_other_unit_than(own);
+        (differ_in_unit && !self.holds_until(own, other)).then(|| {
             message!(
-                "if one is in {meaning}, give its column the role `{role}` with {}",
-                setting("roles")
+                "if one is not in seconds, head its column `frame`, `time (ms)`, `time (us)` or \
+                 `time (min)`, and if one covers only a part of the other, {}",
+                set("trim")
             )
-        };
-        let advice = if own.counts_frames_of(other) || other.counts_frames_of(own) {
-            with_role("frames", "frame")
-        } else if is_about(ratio, 60.0) {
-            with_role("minutes", "time-min")
-        } else if is_about(ratio, 1000.0) {
-            with_role("milliseconds", "time-ms")
-        } else {
-            return None;
-        };
-        Some(message!("{advice}; if one covers only a part of the other, {}", set("trim")))
+        })
     }
 
     /// Refuses a rate that was only stated for a track, if the labels have a row for each of its frames at another.
@@ -128,7 +113,8 @@ impl Labels {
         let Some((own, other)) = self.times().and_then(Span::of).zip(of_track) else {
             return Ok(());
         };
-        if own.rows != other.rows || own.rows < MANY_ROWS || self.holds {
+        let are_as_many = own.rows.abs_diff(other.rows) <= (own.rows / 100).max(2);
+        if !are_as_many || own.rows < MANY_ROWS || self.holds {
             return Ok(());
         }
         if (own.step() / other.step() - 1.0).abs() < 0.02 {
@@ -156,7 +142,7 @@ impl Labels {
         (!other.ends_like(own) && !self.holds_until(own, other)).then(|| {
             message!(
                 "{}: its labels end at {:.2} s, but {} ends at {:.2} s, so only the time that they \
-                 share is used",
+                 share is used; check the frame rate, and that the times are in seconds",
                 self.path.display(),
                 own.end,
                 other_path.display(),

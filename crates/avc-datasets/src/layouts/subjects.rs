@@ -9,6 +9,9 @@ use avc_jobs::Job;
 use super::{Entry, Target, manifest};
 use crate::Options;
 
+/// A folder of labels, and the three above it.
+const FOLDERS_SEARCHED: usize = 4;
+
 /// The subjects of a manifest in `folder` that are only called after their file. `recorded` is the list in its `dataset.toml`.
 pub(super) fn unnamed(
     recorded: Option<&BTreeSet<String>>,
@@ -34,12 +37,16 @@ fn is_called_after_its_file(origin: &Origin) -> bool {
     subject == origin.id() || subject == origin.file() || is_numbered_face
 }
 
-/// The subject of each label file that a manifest above `labels` lists and names, by the file's canonical path.
+/// The subject of each label file that the nearest manifest in or above `labels` lists and names, by the file's canonical path.
 ///
 /// The manifest is nobody's input here, so one that cannot be read names nobody.
 pub fn subjects_of_label_files(labels: &Path) -> BTreeMap<PathBuf, String> {
     let mut subjects = BTreeMap::new();
-    let Ok(Some(file)) = manifest::find(&labels.join("..")) else { return subjects };
+    let folder = labels.canonicalize().unwrap_or_default();
+    let mut folders = folder.ancestors().take(FOLDERS_SEARCHED);
+    let Some(file) = folders.find_map(|folder| manifest::find(folder).ok()?) else {
+        return subjects;
+    };
     let Ok(listing) = manifest::list(&file, &Options::default()) else { return subjects };
     for entry in listing.entries.iter().filter(|entry| entry.has_subject) {
         let files = match &entry.target {

@@ -5,7 +5,7 @@ use avc_vision::Frame;
 
 use crate::{ffmpeg, frames};
 
-const PATTERN: &str = "-f lavfi -i testsrc2=size=160x120:rate=25:duration=8 -g 25";
+const PATTERN: &str = "-f lavfi -i testsrc2=size=96x64:rate=25:duration=22 -g 25";
 const TS_PACKET: usize = 188;
 
 fn is_black(frame: &Frame) -> bool {
@@ -20,6 +20,7 @@ fn after_damage_each_frame_is_black_or_as_it_was() {
         ("h264.mp4", "libx264 -movflags faststart"),
         ("h264.ts", "libx264"),
         ("h265.mp4", "libx265 -x265-params log-level=0 -movflags faststart"),
+        ("h264.flv", "libx264"),
         ("mpeg2.ts", "mpeg2video -q:v 3"),
         ("mpeg4.avi", "mpeg4 -q:v 3"),
         ("mjpeg.avi", "mjpeg"),
@@ -65,7 +66,7 @@ fn a_stream_that_starts_between_key_frames_loses_only_what_comes_before_one() {
 
         let mut found = frames(&late);
         found.retain(|frame| !is_black(frame));
-        assert!(found.len() >= 125, "{codec}: {}", found.len());
+        assert!(found.len() >= 400, "{codec}: {}", found.len());
         let mut from_the_end = found.iter().rev().zip(whole.iter().rev());
         assert!(
             from_the_end.all(|(own, other)| own.image.pixels() == other.image.pixels()),

@@ -8,9 +8,10 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use avc_jobs::{message, set};
+use avc_jobs::{Message, message, set};
 
-use super::log::{HELD_FRAMES, Heading, Log};
+use super::damage::Damage;
+use super::log::{Heading, Log};
 use super::seek::Seek;
 use super::{Capture, Frame, Source, Stopper, command, container};
 use crate::input::image::MOST_PIXELS;
@@ -22,8 +23,6 @@ const PATIENCE: Duration = Duration::from_secs(20);
 const ENCODER_DELAY: f64 = 0.1;
 /// The frames may end this many seconds before the length that their container states.
 const SLACK: f64 = 1.0;
-/// A camera's frames are decoded one by one, as they come.
-const CAMERA_HELD_FRAMES: usize = 2;
 
 #[derive(Debug)]
 pub(super) struct Decoder {
@@ -61,9 +60,7 @@ impl Decoder {
         let (Some(pixels), Some(lines)) = (ffmpeg.stdout.take(), ffmpeg.stderr.take()) else {
             return Err(Error::media(&name, "ffmpeg has no pipes"));
         };
-        let is_camera = matches!(source, Source::Camera(_));
-        let lead = if is_camera { CAMERA_HELD_FRAMES } else { HELD_FRAMES };
-        let log = Log::new(&marker, &name.to_string_lossy(), lead);
+        let log = Log::new(&marker, &name.to_string_lossy(), Damage::of(source));
         let (sender, headings) = channel();
         let times_arrivals = *source == Source::StandardInput && capture.camera_fps.is_none();
         Ok(Self {
@@ -177,12 +174,10 @@ impl Decoder {
             complaint = complaint.or(Some(said));
         }
         let Some(said) = complaint else {
-            let damaged = self.damaged_frames;
-            let mut warning = (damaged > 0).then(|| {
-                message!(
-                    "{damaged} frames may be damaged, and count as frames without a face ({said})"
-                )
-            });
+            let mut warning = self.damage(&log);
+            if self.damaged_frames == frames {
+                return warning.map(|cause| Error::media(&self.name, cause));
+            }
             if warning.is_none() && self.times_arrivals && log.has_no_clock {
                 warning = Some(message!(
                     "it has no timestamps, so a frame's time is that of its arrival; for a \
@@ -203,6 +198,16 @@ impl Decoder {
             format!("it failed after {frames} frames: {said}")
         };
         Some(Error::media(&self.name, cause))
+    }
+
+    fn damage(&self, log: &Log) -> Option<Message> {
+        let cause = log.damage.cause.as_ref().filter(|_| self.damaged_frames > 0)?;
+        Some(message!(
+            "{} of its {} frames may be damaged, and get no value ({cause}); if they look whole, \
+             `ffmpeg -i IN OUT.mp4` makes a copy that is taken as it is",
+            self.damaged_frames,
+            self.frames
+        ))
     }
 }
 

@@ -38,9 +38,7 @@ pub(super) struct Log {
     marker: String,
     /// How that of any decoded frame starts, also of one that an excerpt leaves out.
     decoded_marker: String,
-    /// Whether it has opened its input. Before that it tries all streams, and so complains of the sound too.
-    is_open: bool,
-    damage: Damage,
+    pub(super) damage: Damage,
     /// The source's name, cut where it has line breaks.
     name: Vec<String>,
     frames: usize,
@@ -57,14 +55,13 @@ pub(super) struct Log {
 }
 
 impl Log {
-    /// A complaint may come `lead` frames before the one that it is about.
-    pub(super) fn new(marker: &str, name: &str, lead: usize) -> Self {
+    pub(super) fn new(marker: &str, name: &str, damage: Damage) -> Self {
         let name =
             name.split(['\n', '\r']).filter(|piece| !piece.is_empty()).map(str::to_owned).collect();
         Self {
             marker: format!("[showinfo@{marker} @ "),
             decoded_marker: format!("[showinfo@decoded{marker} @ "),
-            damage: Damage::new(lead),
+            damage,
             name,
             ..Self::default()
         }
@@ -83,9 +80,10 @@ impl Log {
         if self.name.iter().skip(1).any(|piece| line.starts_with(piece.as_str())) {
             return None;
         }
-        match level_and_text(line)? {
-            ("info", text) if self.frames == 0 => self.describe(text),
-            (level @ ("warning" | "error" | "fatal"), text) => self.complain(level, text),
+        let (level, text) = level_and_text(line)?;
+        match level {
+            "info" if self.frames == 0 => self.describe(text),
+            "warning" | "error" | "fatal" => self.complain(level, speaker(line), text),
             _ => {}
         }
         None
@@ -112,15 +110,21 @@ impl Log {
             self.duration = seconds(clock);
         }
         if let Some(rest) = text.strip_prefix("Input #0, ")
-            && let Some((format, _)) = rest.split_once(',')
+            && let Some((format, _)) = rest.split_once(", from ")
         {
-            self.is_open = true;
+            self.damage.hear_format(format);
             self.has_no_clock = format.ends_with("_pipe") || format == "mjpeg";
+        }
+        if let Some(rest) = text.strip_prefix("  Stream #0:")
+            && let Some((number, _)) = rest.split_once(" -> #0:0 ")
+            && let Ok(number) = number.parse()
+        {
+            self.damage.hear_stream(number);
         }
         self.has_sound |= text.trim_start().starts_with("Stream #0:") && text.contains(": Audio: ");
     }
 
-    fn complain(&mut self, level: &str, text: &str) {
+    fn complain(&mut self, level: &str, speaker: &str, text: &str) {
         let mut own_words = text.to_owned();
         for piece in &self.name {
             own_words = own_words.replace(&format!("{piece}:"), "");
@@ -130,9 +134,7 @@ impl Log {
             return;
         }
         let text = own_words.trim_start_matches("file:").trim().to_owned();
-        if self.is_open {
-            self.damage.hear_complaint(&text);
-        }
+        self.damage.hear_complaint(speaker, &text);
         if says(&CUT_OFF) {
             self.cut_off = Some((self.frames, text.clone()));
         }
@@ -168,6 +170,11 @@ fn heading(line: &str) -> Option<Heading> {
     })
 }
 
+/// `h264` for a line such as `[h264 @ 0x55] [error] text`.
+fn speaker(line: &str) -> &str {
+    line.split_once(" @ ").map_or("", |(name, _)| name.trim_start_matches('['))
+}
+
 /// Splits a line such as `[h264 @ 0x55] [error] text`.
 fn level_and_text(mut line: &str) -> Option<(&str, &str)> {
     loop {
@@ -185,7 +192,7 @@ mod tests {
 
     #[test]
     fn names_and_tags_are_neither_frames_nor_complaints() {
-        let mut log = Log::new("k3", "a\n[error] partial file.mp4", HELD_FRAMES);
+        let mut log = Log::new("k3", "a\n[error] partial file.mp4", Damage::default());
         for line in [
             "[info] Input #0, mov, from 'file:a",
             "[error] partial file.mp4':",
