@@ -21,14 +21,17 @@ fn expected(name: &str) -> Tensors {
     container::parse::<()>(&path, &std::fs::read(&path).unwrap(), "", 1).unwrap().1
 }
 
-/// The plain twin first.
+/// The plain twin first. A build for a GPU needs one, and runs the twin there too.
 fn backends(model: &Model) -> Vec<Backend> {
+    let mut devices = vec![Device::Plain];
+    devices.extend(cfg!(feature = "cuda").then_some(Device::Cuda));
+    devices.extend(cfg!(feature = "metal").then_some(Device::Metal));
+    let twins = devices
+        .into_iter()
+        .map(|device| Backend::new(device, model.shape, &model.weights).unwrap());
     let fused =
         Isa::available().map(|isa| Backend::fused(isa, model.shape, &model.weights).unwrap());
-    [Backend::new(Device::Plain, model.shape, &model.weights).unwrap()]
-        .into_iter()
-        .chain(fused)
-        .collect()
+    twins.chain(fused).collect()
 }
 
 #[track_caller]
