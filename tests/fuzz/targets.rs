@@ -11,6 +11,9 @@ use avc_models::Model;
 use avc_vision::{Dinov2, EmoNet, Emoca, Runtime, Siglip};
 
 #[allow(dead_code)]
+#[path = "../../crates/avc-vision/src/input/video/damage.rs"]
+mod damage;
+#[allow(dead_code)]
 #[path = "../../crates/avc-vision/src/input/video/log.rs"]
 mod ffmpeg_log;
 
@@ -93,7 +96,8 @@ fn run(bytes: &[u8]) {
             _ = EmoNet::load(&path, Runtime::Rten);
         }
         "log" => {
-            let mut log = ffmpeg_log::Log::new("marker", "a\nb.mp4");
+            let mut log =
+                ffmpeg_log::Log::new("marker", "a\nb.mp4", damage::Damage::of(damage::Input::File));
             String::from_utf8_lossy(bytes).lines().for_each(|line| _ = log.read(line));
             _ = log.cut_off().or(log.late_complaint());
         }

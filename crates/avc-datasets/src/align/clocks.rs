@@ -86,7 +86,8 @@ impl Labels {
         let ratio = own.length().max(other.length()) / own.length().min(other.length());
         if (500.0..2000.0).contains(&ratio) && own.step().max(other.step()) > 5.0 {
             return Some(message!(
-                "if one is in milliseconds, give its column the role `time-ms` with {}, or the heading `time (ms)`",
+                "if one is in milliseconds, give its column the role `time-ms` with {}, or the \
+                 heading `time (ms)`",
                 setting("roles")
             ));
         }

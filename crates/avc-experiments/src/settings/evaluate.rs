@@ -169,8 +169,9 @@ fn check_people_are_known(model: &Model, data: &Dataset) -> Result<(), Error> {
         |origin: &&Origin| !data.names_subject(origin) && known.part_of(origin).is_none();
     let Some(origin) = data.samples().origins().find(is_unknown) else { return Ok(()) };
     Err(Error::Unsuitable(message!(
-        "nothing says who is in `{}` but its own name, so the model may have trained on them; name the \
-         people as `subject` in the labels and run {} again, or to score them whoever they are, {}",
+        "nothing says who is in `{}` but its own name, so the model may have trained on them; \
+         name the people as `subject` in the labels and run {} again, or to score them whoever \
+         they are, {}",
         origin.subject(),
         Call::Extract,
         set("include_trained")

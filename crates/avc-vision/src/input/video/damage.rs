@@ -1,10 +1,7 @@
 //! Which frames ffmpeg has patched up. It fills a damaged part with a guess, which later frames inherit until a key frame.
 
-use super::Source;
-use super::log::HELD_FRAMES;
-use crate::Media;
-use crate::input::is_one_of;
-
+/// Decoders hold fewer frames than this. So a complaint is about one of the next so many, or else about the end.
+pub(super) const HELD_FRAMES: usize = 40;
 /// A camera's frames are decoded one by one, as they come.
 const CAMERA_HELD_FRAMES: usize = 2;
 /// ffmpeg reads up to 7 s of a file before it starts, which at 60 fps are so many frames.
@@ -27,6 +24,16 @@ const OF_A_LATE_START: [&str; 7] = [
     "no keyframe",
 ];
 
+/// What decides how far damage may reach.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Input {
+    Camera,
+    Stream,
+    File,
+    /// Its times come from counting frames, so after a lost one none is right again.
+    FileWithoutStamps,
+}
+
 /// Follows the log's complaints and frames in their order. A complaint comes some frames before the one that it is about.
 #[derive(Debug, Default)]
 pub(super) struct Damage {
@@ -46,15 +53,12 @@ pub(super) struct Damage {
 }
 
 impl Damage {
-    pub(super) fn of(source: &Source) -> Self {
-        let name = source.name();
-        // These count their frames, so after a lost one no time is right again.
-        let has_no_stamps = Media::is_bare_stream(name) || is_one_of(name, &["ogg", "ogv"]);
-        let (lead, lead_of_probing) = match source {
-            Source::Camera(_) => (CAMERA_HELD_FRAMES, CAMERA_HELD_FRAMES),
-            _ if !source.is_stored() => (HELD_FRAMES, HELD_FRAMES),
-            _ if has_no_stamps => (usize::MAX, usize::MAX),
-            _ => (HELD_FRAMES, PROBED_FRAMES),
+    pub(super) fn of(input: Input) -> Self {
+        let (lead, lead_of_probing) = match input {
+            Input::Camera => (CAMERA_HELD_FRAMES, CAMERA_HELD_FRAMES),
+            Input::Stream => (HELD_FRAMES, HELD_FRAMES),
+            Input::File => (HELD_FRAMES, PROBED_FRAMES),
+            Input::FileWithoutStamps => (usize::MAX, usize::MAX),
         };
         Self { lead, lead_of_probing, ..Self::default() }
     }
@@ -122,11 +126,8 @@ mod tests {
 
     const BROKEN: &str = "error while decoding MB 7 5";
 
-    fn open(name: &str, format: &str, probed: &[(&str, &str)]) -> Damage {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join(name);
-        std::fs::write(&path, "").unwrap();
-        let mut damage = Damage::of(&Source::File(path));
+    fn open(input: Input, format: &str, probed: &[(&str, &str)]) -> Damage {
+        let mut damage = Damage::of(input);
         for (speaker, text) in probed {
             damage.hear_complaint(speaker, text);
         }
@@ -162,18 +163,18 @@ mod tests {
             ("corrupt input packet in stream 0", 60, 40),
         ] {
             assert_eq!(
-                damaged(open("a.ts", "mpegts", &[]), complaint, frame),
+                damaged(open(Input::File, "mpegts", &[]), complaint, frame),
                 expected,
                 "{complaint}"
             );
         }
-        assert_eq!(damaged(open("a.h264", "h264", &[]), BROKEN, 60), 940);
+        assert_eq!(damaged(open(Input::FileWithoutStamps, "h264", &[]), BROKEN, 60), 940);
     }
 
     #[test]
     fn of_the_probing_only_the_containers_complaints_count() {
         let after =
-            |speaker| damaged(open("a.flv", "flv", &[(speaker, "Packet mismatch")]), "", 1000);
+            |speaker| damaged(open(Input::File, "flv", &[(speaker, "Packet mismatch")]), "", 1000);
         assert_eq!(["flv", "in#0/flv", "aac"].map(after), [450, 450, 0]);
     }
 }

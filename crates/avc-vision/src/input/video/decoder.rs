@@ -10,12 +10,13 @@ use std::time::{Duration, Instant};
 
 use avc_jobs::{Message, message, set};
 
-use super::damage::Damage;
+use super::damage::{Damage, Input};
 use super::log::{Heading, Log};
 use super::seek::Seek;
 use super::{Capture, Frame, Source, Stopper, command, container};
 use crate::input::image::MOST_PIXELS;
-use crate::{Error, Image};
+use crate::input::is_one_of;
+use crate::{Error, Image, Media};
 
 /// A camera, a stream or a pipe that sends no frame for this long has failed.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -60,7 +61,7 @@ impl Decoder {
         let (Some(pixels), Some(lines)) = (ffmpeg.stdout.take(), ffmpeg.stderr.take()) else {
             return Err(Error::media(&name, "ffmpeg has no pipes"));
         };
-        let log = Log::new(&marker, &name.to_string_lossy(), Damage::of(source));
+        let log = Log::new(&marker, &name.to_string_lossy(), Damage::of(kind_of(source)));
         let (sender, headings) = channel();
         let times_arrivals = *source == Source::StandardInput && capture.camera_fps.is_none();
         Ok(Self {
@@ -208,6 +209,18 @@ impl Decoder {
             self.damaged_frames,
             self.frames
         ))
+    }
+}
+
+fn kind_of(source: &Source) -> Input {
+    let name = source.name();
+    match source {
+        Source::Camera(_) => Input::Camera,
+        _ if !source.is_stored() => Input::Stream,
+        _ if Media::is_bare_stream(name) || is_one_of(name, &["ogg", "ogv"]) => {
+            Input::FileWithoutStamps
+        }
+        _ => Input::File,
     }
 }
 

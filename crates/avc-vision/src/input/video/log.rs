@@ -5,10 +5,8 @@
 
 use std::collections::HashSet;
 
-use super::damage::Damage;
+use super::damage::{Damage, HELD_FRAMES};
 
-/// Decoders hold fewer frames than this. So a complaint is about one of the next so many, or else about the end.
-pub(super) const HELD_FRAMES: usize = 40;
 /// How the readers of containers say that the data stopped in the middle.
 const CUT_OFF: [&str; 6] = [
     "partial file",
