@@ -11,6 +11,7 @@ mod recordings;
 mod settings;
 mod sides;
 mod stream;
+mod subjects;
 mod table;
 
 pub use avc_vision::{Excerpt, Extra, Frame, Image};

@@ -245,3 +245,39 @@ fn extraction_makes_a_sample_of_each_person_or_of_the_picked_one() {
     desk.write("one.csv", "file,subject,person,arousal,valence\ntwo,ann,left,0,0\n");
     desk.fails("extract --extractor mesh videos --labels one.csv --out data", "pass --everyone");
 }
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and real footage"]
+fn an_extracted_subject_is_one_face_and_a_face_is_one_subject() {
+    let desk = study();
+    let extract = "extract --extractor mesh videos --labels labels.csv --out data";
+    let everyone = format!("{extract} --everyone");
+    let label = |rows: &str| {
+        let table =
+            format!("file,subject,person,start,end,arousal,valence\none,cy,,0,1,0,0\n{rows}");
+        desk.write("labels.csv", &table);
+    };
+    let (ann, bo) = ("two,ann,,0,0.5,0,0\n", "two,bo,,0.5,1,0,0\n");
+    for (line, rows, cause) in [
+        (&everyone[..], ann, "no `person` says which one is `ann`"),
+        (&everyone, "two,ann,left,0,1,0,0\ntwo,bo,0,0,1,0,0\n", "person 0 `ann` and `bo`"),
+        (&everyone, "two,ann,0,0,1,0,0\ntwo,ann,1,0,1,0,0\n", "both person 0 and person 1 `ann`"),
+        (extract, &format!("{ann}{bo}"), "no `person` says which face is whose"),
+    ] {
+        label(rows);
+        // The second run takes the people from the kept tracks.
+        for _ in 0..2 {
+            let (summary, _) = desk.partly(line);
+            assert_eq!(summary["samples"], 1, "{rows}");
+            assert!(summary["left_out"][0].as_str().unwrap().contains(cause), "{summary}");
+            assert!(!desk.read("data/manifest.csv").contains("ann"));
+        }
+    }
+
+    label(ann);
+    assert_eq!(desk.json(extract)["samples"], 2);
+    label("two,ann,0,0,1,0,0\ntwo,bo,1,0,1,0,0\n");
+    assert_eq!(desk.json(&everyone)["samples"], 3);
+    desk.write("labels.csv", "file,arousal,valence\ntwo,0,0\n");
+    assert_eq!(desk.json(&everyone)["samples"], 2);
+}

@@ -158,18 +158,21 @@ impl Assembly<'_> {
             return Ok(());
         }
         people.warnings.iter().for_each(|warning| warn(self.observer, warning));
-        if !self.inputs.everyone {
-            return self.add_samples(samples, cache.recording(media, 0)?);
-        }
-        let picks_nobody = samples[0].entry.as_ref().is_some_and(|entry| entry.pick().is_none());
-        if people.count > 1 && picks_nobody {
+        let picked = if self.inputs.everyone {
+            picking::among_everyone(samples, &people, cache)?
+        } else {
+            picking::followed(samples, &people)
+        };
+        let labels_everybody = |sample: &Sample| {
+            sample.entry.is_some() && sample.pick().is_none() && sample.named_subject().is_none()
+        };
+        if people.count > 1 && samples.iter().any(labels_everybody) {
             let advice = "a `person` column in the labels' table picks one";
             warn(
                 self.observer,
                 message!("{}: each of its people gets its labels; {advice}", media.display()),
             );
         }
-        let picked = picking::pick(samples, &people, cache)?;
         for (sample, cause) in picked.unclear {
             self.leave_out(&sample, cause);
         }

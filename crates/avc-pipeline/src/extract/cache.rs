@@ -32,6 +32,14 @@ pub(super) struct People {
     pub(super) pictures: Vec<usize>,
 }
 
+impl People {
+    /// Whether there is more than one face. Where only one was followed, a warning offers the others.
+    pub(super) fn are_several(&self) -> bool {
+        let mut settings = self.warnings.iter().flat_map(Message::settings);
+        self.count > 1 || settings.any(|setting| setting == "everyone")
+    }
+}
+
 /// The files of one recording.
 struct Kept {
     /// Each person's features are in `STEM.N.npy`, and their [`People`] in `STEM.json`, which is written last.

@@ -23,6 +23,11 @@ impl Sample {
     pub(super) fn pick(&self) -> Option<Pick> {
         self.entry.as_ref()?.pick()
     }
+
+    /// Its subject, unless an id stands in for one.
+    pub(super) fn named_subject(&self) -> Option<&str> {
+        self.entry.as_ref()?.has_subject().then(|| self.origin.subject())
+    }
 }
 
 pub(super) struct Inputs {
@@ -31,7 +36,7 @@ pub(super) struct Inputs {
     /// What the samples will have had once they are stored.
     pub(super) schema: Schema,
     pub(super) left_out: Vec<Message>,
-    /// Whether a sample stands for each of its recording's people, unless its label picks one.
+    /// Whether a sample stands for each of its recording's people, unless its label picks or names one.
     pub(super) everyone: bool,
 }
 

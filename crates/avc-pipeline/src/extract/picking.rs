@@ -1,6 +1,6 @@
 //! Which person of a recording each sample shows.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use avc_core::Origin;
 use avc_datasets::{Entry, Pick};
@@ -10,6 +10,7 @@ use super::cache::{Cache, People};
 use super::inputs::Sample;
 use crate::Error;
 use crate::sides::Sides;
+use crate::subjects::{Subjects, contradiction, only_living};
 
 /// The samples of each person, and those whose person cannot be told, with the cause.
 #[derive(Default)]
@@ -18,59 +19,103 @@ pub(super) struct Picked {
     pub(super) unclear: Vec<(Sample, Message)>,
 }
 
-/// The samples share a recording. One that picks nobody becomes a sample for each of its people.
-pub(super) fn pick(samples: &[Sample], people: &People, cache: &Cache) -> Result<Picked, Error> {
+impl Picked {
+    fn leave_out(&mut self, samples: impl IntoIterator<Item = Sample>, cause: &Message) {
+        for sample in samples {
+            let cause = message!("{}: {cause}", sample.media.display());
+            self.unclear.push((sample, cause));
+        }
+    }
+
+    /// Leaves out whoever has two names, or the name of someone beside them.
+    fn check_names(&mut self, frames_of_people: &[BTreeSet<usize>]) {
+        let subjects_of = |person: usize| -> Subjects {
+            let samples = self.of_people.get(&person).into_iter().flatten();
+            samples.filter_map(Sample::named_subject).collect()
+        };
+        let subjects = Vec::from_iter((0..frames_of_people.len()).map(subjects_of));
+        for (person, frames) in frames_of_people.iter().enumerate() {
+            let is_beside = |other: usize| !frames.is_disjoint(&frames_of_people[other]);
+            if let Some(cause) = contradiction(&subjects, person, is_beside) {
+                let samples = self.of_people.remove(&person).unwrap_or_default();
+                self.leave_out(samples, &cause);
+            }
+        }
+    }
+}
+
+/// The samples share a recording in which one person was followed, who cannot be several subjects.
+pub(super) fn followed(samples: &[Sample], people: &People) -> Picked {
+    let mut picked = Picked::default();
+    let subjects = Subjects::from_iter(samples.iter().filter_map(Sample::named_subject));
+    if subjects.count() > 1 && people.are_several() {
+        picked.leave_out(samples.to_vec(), &subjects.without_faces());
+    } else {
+        picked.of_people.insert(0, samples.to_vec());
+    }
+    picked
+}
+
+/// The samples share a recording. One that neither picks nor names anybody becomes a sample for each of its people.
+pub(super) fn among_everyone(
+    samples: &[Sample],
+    people: &People,
+    cache: &Cache,
+) -> Result<Picked, Error> {
     let mut sides = Sides::new(people.count, &people.pictures);
+    let mut frames_of_people = vec![BTreeSet::new(); people.count];
     let mut times = None;
-    if samples.iter().any(|own| matches!(own.pick(), Some(Pick::Left | Pick::Right))) {
-        for person in 0..people.count {
+    if samples.iter().any(|sample| sample.pick().is_some()) {
+        for (person, frames) in frames_of_people.iter_mut().enumerate() {
             let recording = cache.recording(&samples[0].media, person)?;
             times = recording.times();
             for (frame, face) in recording.qualities().into_iter().enumerate() {
-                sides.add(person, frame, face.bounds);
+                if face.bounds.x.is_finite() {
+                    sides.add(person, frame, face.bounds);
+                    frames.insert(frame);
+                }
             }
         }
     }
     let mut picked = Picked::default();
     for sample in samples {
-        let person = match sample.pick() {
-            None => {
-                for person in 0..people.count {
-                    let id = Pick::Number(person).id_in(sample.origin.id());
-                    let own = with_person(sample, &id, person);
-                    picked.of_people.entry(person).or_default().push(own);
-                }
-                continue;
-            }
-            Some(pick) => {
+        let shown = match (sample.pick(), sample.named_subject()) {
+            (Some(pick), _) => {
                 let seconds = sample.entry.as_ref().and_then(Entry::stretch);
-                sides.person(pick, seconds.as_ref(), times.as_deref())
+                sides.person(pick, seconds.as_ref(), times.as_deref()).map(|person| vec![person])
             }
+            (None, Some(subject)) => match only_living(people.count, &people.pictures) {
+                Some(person) => Ok(vec![person]),
+                None => Err(Subjects::from_iter([subject]).without_faces()),
+            },
+            (None, None) => Ok(Vec::from_iter(0..people.count)),
         };
-        match person {
-            Ok(person) => {
-                let own = with_person(sample, sample.origin.id(), person);
-                picked.of_people.entry(person).or_default().push(own);
+        match shown {
+            Ok(shown) => {
+                for person in shown {
+                    picked.of_people.entry(person).or_default().push(with_person(sample, person));
+                }
             }
-            Err(cause) => {
-                let cause = message!("{}: {cause}", sample.media.display());
-                picked.unclear.push((sample.clone(), cause));
-            }
+            Err(cause) => picked.leave_out([sample.clone()], &cause),
         }
+    }
+    if people.are_several() {
+        picked.check_names(&frames_of_people);
     }
     Ok(picked)
 }
 
 /// A subject that nobody named is that of the person's number, wherever they stand.
-fn with_person(sample: &Sample, id: &str, person: usize) -> Sample {
-    let subject = sample.origin.subject();
-    let recording = match sample.pick() {
-        Some(pick) => subject.strip_suffix(&pick.id_in("")),
-        None => Some(subject),
+fn with_person(sample: &Sample, person: usize) -> Sample {
+    let (id, subject) = (sample.origin.id(), sample.origin.subject());
+    let (id, recording) = match sample.pick() {
+        Some(pick) => (id.to_owned(), subject.strip_suffix(&pick.id_in(""))),
+        None => (Pick::Number(person).id_in(id), Some(subject)),
     };
-    let is_unnamed = sample.entry.as_ref().is_none_or(|entry| !entry.has_subject());
     let subject = match recording {
-        Some(recording) if is_unnamed => Pick::Number(person).id_in(recording),
+        Some(recording) if sample.named_subject().is_none() => {
+            Pick::Number(person).id_in(recording)
+        }
         _ => subject.to_owned(),
     };
     let mut origin = Origin::new(id, subject);

@@ -1,13 +1,11 @@
 //! Which rows of a study's tables are about each person of one recording, and so who they are.
 
-use std::collections::BTreeMap;
-
 use avc_datasets::StudyEvent;
-use avc_features::person_key;
-use avc_jobs::{Message, message, set};
+use avc_jobs::Message;
 
-use crate::Estimates;
 use crate::sides::Sides;
+use crate::subjects::{Subjects, contradiction, only_living};
+use crate::{Estimates, Observation};
 
 /// One person of a recording.
 #[derive(Clone, Debug, Default)]
@@ -33,37 +31,30 @@ impl WhoIsWho {
             ..Self::default()
         };
         let mut subjects = who.assign(estimates, events);
-        let unpicked = spellings(events.iter().filter(|event| event.person.is_none()));
-        let living = (0..who.people.len()).filter(|person| !estimates.pictures.contains(person));
-        match (unpicked.len(), &Vec::from_iter(living)[..]) {
+        let unpicked = events.iter().filter(|event| event.person.is_none());
+        let unpicked = Subjects::from_iter(unpicked.filter_map(|event| event.subject.as_deref()));
+        match (unpicked.count(), only_living(who.people.len(), &estimates.pictures)) {
             (0, _) => {}
-            (1, &[person]) => subjects[person].extend(unpicked),
-            (1, _) => who.warnings.push(message!(
-                "it shows several people, and no `person` says which one is {}",
-                listed(&unpicked)
-            )),
+            (1, Some(person)) => subjects[person].extend(unpicked.first()),
+            (1, None) => who.warnings.push(unpicked.without_faces()),
             _ => {
-                who.left_out.push(message!(
-                    "its rows name {}, and no `person` says which face is whose; add that column, and {}",
-                    listed(&unpicked),
-                    set("everyone")
-                ));
+                who.left_out.push(unpicked.without_faces());
                 for person in &mut who.people {
                     person.events.clear();
                 }
             }
         }
-        who.name(estimates, subjects);
+        who.name(estimates, &subjects);
         who
     }
 
     /// Gives each person their rows, and says which subjects those that pick them name.
-    fn assign(&mut self, estimates: &Estimates, events: &[StudyEvent]) -> Vec<Spellings> {
+    fn assign(&mut self, estimates: &Estimates, events: &[StudyEvent]) -> Vec<Subjects> {
         let mut sides = Sides::new(self.people.len(), &estimates.pictures);
         for (person, observations) in estimates.people.iter().enumerate() {
             observations.iter().for_each(|seen| sides.add(person, seen.frame, seen.bounds));
         }
-        let mut subjects = vec![Spellings::new(); self.people.len()];
+        let mut subjects = vec![Subjects::default(); self.people.len()];
         for (place, event) in events.iter().enumerate() {
             let Some(pick) = event.person else {
                 self.people.iter_mut().for_each(|person| person.events.push(place));
@@ -72,7 +63,7 @@ impl WhoIsWho {
             match sides.person(pick, Some(&event.seconds), estimates.times()) {
                 Ok(person) => {
                     self.people[person].events.push(place);
-                    subjects[person].extend(spellings([event].into_iter()));
+                    subjects[person].extend(event.subject.as_deref());
                 }
                 Err(cause) if self.left_out.contains(&cause) => {}
                 Err(cause) => self.left_out.push(cause),
@@ -82,36 +73,19 @@ impl WhoIsWho {
     }
 
     /// A person whom the table gives two names, or the name of someone beside them, loses their rows.
-    fn name(&mut self, estimates: &Estimates, subjects: Vec<Spellings>) {
-        for (person, own) in subjects.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
-            let is_a_namesake = |&other: &usize| {
-                let is_beside =
-                    |seen: &crate::Observation| estimates.observation(other, seen.frame).is_some();
-                other != person
-                    && subjects[other].keys().eq(own.keys())
-                    && estimates.people[person].iter().any(is_beside)
+    fn name(&mut self, estimates: &Estimates, subjects: &[Subjects]) {
+        for (person, participant) in self.people.iter_mut().enumerate() {
+            let is_beside = |other: usize| {
+                let shows_other =
+                    |seen: &Observation| estimates.observation(other, seen.frame).is_some();
+                estimates.people[person].iter().any(shows_other)
             };
-            let fault = if own.len() > 1 {
-                message!("its rows call person {person} {}", listed(own))
-            } else if let Some(other) = (0..subjects.len()).find(is_a_namesake) {
-                message!("its rows call both person {person} and person {other} {}", listed(own))
+            if let Some(fault) = contradiction(subjects, person, is_beside) {
+                participant.events.clear();
+                self.left_out.push(fault);
             } else {
-                self.people[person].subject = own.values().next().cloned();
-                continue;
-            };
-            self.people[person].events.clear();
-            self.left_out.push(fault);
+                participant.subject = subjects[person].first().map(str::to_owned);
+            }
         }
     }
-}
-
-/// Subjects' names, by what a reader tells apart of them.
-type Spellings = BTreeMap<String, String>;
-
-fn spellings<'a>(events: impl Iterator<Item = &'a StudyEvent>) -> Spellings {
-    events.filter_map(|event| event.subject.clone()).map(|name| (person_key(&name), name)).collect()
-}
-
-fn listed(subjects: &Spellings) -> String {
-    Vec::from_iter(subjects.values().take(4).map(|name| format!("`{name}`"))).join(" and ")
 }
