@@ -2,14 +2,13 @@
 
 use avc_jobs::{Message, message, set_to, setting};
 
-use crate::columns::clock::{CAMERA_RATES, WALL_CLOCK};
+use crate::columns::clock::{CAMERA_RATES, LATE_START, WALL_CLOCK};
 use crate::front_end::interpolation::usual_step;
 use crate::{Column, Error, ErrorKind, Reason, Role, TimeUnit, Track};
 
 /// Faces are filmed and analysed at between these many frames a second.
 const SLOWEST: f64 = 0.2;
 const FASTEST: f64 = 500.0;
-const HOUR: f64 = 3600.0;
 
 fn are_alike(a: f64, b: f64) -> bool {
     (a / b - 1.0).abs() < 0.1
@@ -108,7 +107,7 @@ impl Track {
         let first_time =
             self.times.as_ref().and_then(|times| times.first().copied()).unwrap_or(0.0);
         // Without a date, it shows only by how late the first frame is.
-        let is_late = first_time >= HOUR && !self.fps.is_some_and(is_a_cameras);
+        let is_late = first_time >= LATE_START && !self.fps.is_some_and(is_a_cameras);
         (first_time >= WALL_CLOCK || is_late)
             && self.columns.iter().any(|column| column.role == Role::Frame)
             && clock_among(&self.columns).is_some_and(|clock| clock.reason != Reason::Given)

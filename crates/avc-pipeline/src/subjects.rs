@@ -58,9 +58,14 @@ impl fmt::Display for Subjects {
     }
 }
 
+/// The numbers of those among these `people` who are no pictures.
+pub(crate) fn living(people: usize, pictures: &[usize]) -> impl Iterator<Item = usize> {
+    (0..people).filter(|person| !pictures.contains(person))
+}
+
 /// The number of the one person among these `people` who is no picture, if there is just one.
 pub(crate) fn only_living(people: usize, pictures: &[usize]) -> Option<usize> {
-    let mut living = (0..people).filter(|person| !pictures.contains(person));
+    let mut living = living(people, pictures);
     living.next().filter(|_| living.next().is_none())
 }
 

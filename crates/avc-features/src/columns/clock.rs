@@ -7,6 +7,8 @@ use crate::{Error, Table};
 
 /// Seconds since 1970 are above this, and no recording is that long.
 pub(crate) const WALL_CLOCK: f64 = 1e9;
+/// A clock that starts at so many seconds or more does not count from the recording's start.
+pub(crate) const LATE_START: f64 = 3600.0;
 /// Cameras film, and timecodes count, one of these numbers of frames in a second.
 pub(crate) const CAMERA_RATES: [f64; 8] = [24.0, 25.0, 30.0, 48.0, 50.0, 60.0, 100.0, 120.0];
 
@@ -150,7 +152,7 @@ fn read_timecodes(table: &Table, column: usize) -> Result<Vec<f64>, Error> {
         );
         return Err(table.error(0, cause));
     };
-    let start = if first_second < 3600.0 { first_second + first_frame / rate } else { 0.0 };
+    let start = if first_second < LATE_START { first_second + first_frame / rate } else { 0.0 };
     let frames: Vec<f64> = codes
         .iter()
         .map(|(second, frame)| (second - first_second) * rate + frame - first_frame)

@@ -163,15 +163,8 @@ impl Assembly<'_> {
         } else {
             picking::followed(samples, &people)
         };
-        let labels_everybody = |sample: &Sample| {
-            sample.entry.is_some() && sample.pick().is_none() && sample.named_subject().is_none()
-        };
-        if people.count > 1 && samples.iter().any(labels_everybody) {
-            let advice = "a `person` column in the labels' table picks one";
-            warn(
-                self.observer,
-                message!("{}: each of its people gets its labels; {advice}", media.display()),
-            );
+        if let Some(warning) = picked.warning {
+            warn(self.observer, message!("{}: {warning}", media.display()));
         }
         for (sample, cause) in picked.unclear {
             self.leave_out(&sample, cause);

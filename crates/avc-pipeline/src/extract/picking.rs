@@ -17,6 +17,7 @@ use crate::subjects::{Subjects, contradiction, only_living};
 pub(super) struct Picked {
     pub(super) of_people: BTreeMap<usize, Vec<Sample>>,
     pub(super) unclear: Vec<(Sample, Message)>,
+    pub(super) warning: Option<Message>,
 }
 
 impl Picked {
@@ -88,6 +89,12 @@ pub(super) fn among_everyone(
                 Some(person) => Ok(vec![person]),
                 None => Err(Subjects::from_iter([subject]).without_faces()),
             },
+            (None, None) if sample.entry.is_some() && people.count > 1 => {
+                picked.warning = Some(message!(
+                    "each of its people gets its labels; a `person` column in the labels' table picks one"
+                ));
+                Ok(Vec::from_iter(0..people.count))
+            }
             (None, None) => Ok(Vec::from_iter(0..people.count)),
         };
         match shown {

@@ -7,6 +7,7 @@ use avc_report::{Figure, Lines, Page, Place, figure, head_count, plan, quartiles
 use super::summary::Row;
 use super::task::Task;
 use super::who::{Participant, WhoIsWho};
+use crate::subjects::living;
 use crate::{Estimates, Observation};
 
 pub(super) const TITLE: &str = "Arousal and valence of each person";
@@ -64,9 +65,7 @@ impl Section {
         }
         if estimates.people.len() > 1 && estimates.times().is_some() {
             let mut of_frames = vec![Vec::new(); estimates.frames()];
-            let living =
-                (0..estimates.people.len()).filter(|person| !estimates.pictures.contains(person));
-            for seen in living
+            for seen in living(estimates.people.len(), &estimates.pictures)
                 .flat_map(|person| &estimates.people[person])
                 .filter(|seen| seen.estimate.has_value())
             {
