@@ -79,3 +79,29 @@ fn a_person_is_followed_in_place_of_a_larger_poster() {
     desk.run("predict starter wall.mp4 --out wall.csv");
     assert!(desk.column("wall.csv", "x").iter().all(|&x| x < 480.0));
 }
+
+#[test]
+#[ignore = "needs the face models, ffmpeg and real footage"]
+fn a_poster_is_neither_labelled_nor_compared_unless_a_row_picks_it() {
+    let desk = Desk::new();
+    desk.ffmpeg(&format!(
+        "-i SHARED/faces/two-people-turning.gif -i SHARED/london/images/001-neutral.jpg -filter_complex \
+         [1]scale=270:270[p];[0]pad=750:270[v];[v][p]overlay=480,noise=alls=6:allf=t {H264} wall.mp4"
+    ));
+    let extract = "extract --extractor mesh wall.mp4 --everyone --labels labels.csv --out data";
+    let compare = "predict starter wall.mp4 --everyone --events events.csv --compare event";
+    let subjects = || desk.json(compare)["comparisons"][0]["subjects"].take();
+    let labels = "file,person,arousal,valence\nwall,,0,0.5\n";
+    let events = "person,start,end,event\n,0,2,rest\n,2,4,task\n";
+
+    desk.write("labels.csv", labels);
+    desk.warns(extract, "as still as a picture (person 2)");
+    assert_eq!(desk.texts("data/manifest.csv", "id"), ["wall_person0", "wall_person1"]);
+    desk.write("events.csv", events);
+    assert_eq!(subjects(), 2);
+
+    desk.write("labels.csv", format!("{labels}wall,2,0,0\n"));
+    assert_eq!(desk.json(extract)["samples"], 3);
+    desk.write("events.csv", format!("{events}2,0,1,rest\n"));
+    assert_eq!(subjects(), 3);
+}

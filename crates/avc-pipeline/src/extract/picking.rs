@@ -10,7 +10,7 @@ use super::cache::{Cache, People};
 use super::inputs::Sample;
 use crate::Error;
 use crate::sides::Sides;
-use crate::subjects::{Subjects, contradiction, only_living};
+use crate::subjects::{Subjects, contradiction, living, only_living};
 
 /// The samples of each person, and those whose person cannot be told, with the cause.
 #[derive(Default)]
@@ -57,7 +57,8 @@ pub(super) fn followed(samples: &[Sample], people: &People) -> Picked {
     picked
 }
 
-/// The samples share a recording. One that neither picks nor names anybody becomes a sample for each of its people.
+/// The samples share a recording. One that neither picks nor names anybody becomes a sample for each of its people,
+/// though a picture gets no label that way.
 pub(super) fn among_everyone(
     samples: &[Sample],
     people: &People,
@@ -90,10 +91,8 @@ pub(super) fn among_everyone(
                 None => Err(Subjects::from_iter([subject]).without_faces()),
             },
             (None, None) if sample.entry.is_some() && people.count > 1 => {
-                picked.warning = Some(message!(
-                    "each of its people gets its labels; a `person` column in the labels' table picks one"
-                ));
-                Ok(Vec::from_iter(0..people.count))
+                picked.warning = Some(who_gets_the_labels(people));
+                Ok(Vec::from_iter(living(people.count, &people.pictures)))
             }
             (None, None) => Ok(Vec::from_iter(0..people.count)),
         };
@@ -110,6 +109,18 @@ pub(super) fn among_everyone(
         picked.check_names(&frames_of_people);
     }
     Ok(picked)
+}
+
+fn who_gets_the_labels(people: &People) -> Message {
+    let advice = "a `person` column in the labels' table picks one";
+    if people.pictures.is_empty() {
+        return message!("each of its people gets its labels; {advice}");
+    }
+    let pictures = Vec::from_iter(people.pictures.iter().map(|number| format!("person {number}")));
+    message!(
+        "each of its people gets its labels, except a face as still as a picture ({}); {advice}",
+        pictures.join(", ")
+    )
 }
 
 /// A subject that nobody named is that of the person's number, wherever they stand.

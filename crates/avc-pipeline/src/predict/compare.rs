@@ -144,7 +144,7 @@ impl Factor {
         }
     }
 
-    /// People without a name are left out, unless nobody has one and all are of one file, where they surely differ.
+    /// Pictures are left out. So are people without a name, unless nobody has one and all are of one file, where they surely differ.
     pub(super) fn subjects<'a>(
         &self,
         rows: &[&'a Row],
@@ -153,6 +153,7 @@ impl Factor {
         let needs_names = rows.iter().any(|row| row.subject.is_some() || row.file != rows[0].file);
         let mut subjects: BTreeMap<String, Vec<Vec<&Row>>> = BTreeMap::new();
         let mut unnamed = BTreeSet::new();
+        let mut pictures = BTreeSet::new();
         for &row in rows {
             let level = self.column.map_or(Some(&row.event), |column| row.cells.get(&column));
             let Some(key) = level.map(|level| person_key(level)) else { continue };
@@ -160,6 +161,10 @@ impl Factor {
             let place = || format!("person {} of {}", row.person, row.file);
             let subject = match &row.subject {
                 Some(name) => person_key(name),
+                None if row.is_picture => {
+                    pictures.insert(place());
+                    continue;
+                }
                 None if needs_names => {
                     unnamed.insert(place());
                     continue;
@@ -173,6 +178,13 @@ impl Factor {
             warnings.push(message!(
                 "{} people have no `subject`, and are not compared; the first is {first}",
                 unnamed.len()
+            ));
+        }
+        if let Some(first) = pictures.first() {
+            warnings.push(message!(
+                "{} faces are as still as pictures, and are not compared unless `person` picks \
+                 them; the first is {first}",
+                pictures.len()
             ));
         }
         subjects.into_values().collect()

@@ -55,7 +55,7 @@ impl Section {
             for seen in observations {
                 curve[seen.frame] = seen.estimate;
             }
-            let Participant { subject, events } = &who.people[person];
+            let Participant { subject, events, .. } = &who.people[person];
             let own = events.iter().map(|&place| &task.events[place]);
             let events = Vec::from_iter(
                 own.filter_map(|event| Some((event.name.as_deref()?, event.seconds.clone()))),

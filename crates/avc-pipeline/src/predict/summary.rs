@@ -24,6 +24,7 @@ pub(super) struct Row {
     pub(super) file: String,
     pub(super) person: usize,
     pub(super) subject: Option<String>,
+    pub(super) is_picture: bool,
     pub(super) event: String,
     pub(super) start: Option<f64>,
     pub(super) end: Option<f64>,
@@ -75,6 +76,7 @@ impl Summariser<'_> {
             let row_of = |place: Option<usize>| {
                 let mut row = self.row(person, place, baseline);
                 row.subject.clone_from(&participant.subject);
+                row.is_picture = participant.is_picture;
                 row.cells.clone_from(&described);
                 row.cells.extend(place.into_iter().flat_map(|place| events[place].cells.clone()));
                 row
@@ -193,6 +195,7 @@ impl Summariser<'_> {
             file: self.task.name.clone(),
             person,
             subject: None,
+            is_picture: false,
             event: event.and_then(|event| event.name.clone()).unwrap_or(WHOLE_FILE.into()),
             start: self.estimates.times().map(|_| start),
             end: if seconds.end.is_finite() { Some(seconds.end) } else { self.length() },

@@ -13,6 +13,8 @@ pub(super) struct Participant {
     pub(super) subject: Option<String>,
     /// The places of the rows that are about them.
     pub(super) events: Vec<usize>,
+    /// Whether the face is as still as a picture, and no row picks it.
+    pub(super) is_picture: bool,
 }
 
 #[derive(Debug, Default)]
@@ -26,10 +28,12 @@ pub(super) struct WhoIsWho {
 
 impl WhoIsWho {
     pub(super) fn of(estimates: &Estimates, events: &[StudyEvent]) -> Self {
-        let mut who = Self {
-            people: vec![Participant::default(); estimates.people.len()],
-            ..Self::default()
+        let participant = |person| Participant {
+            is_picture: estimates.pictures.contains(&person),
+            ..Participant::default()
         };
+        let people = (0..estimates.people.len()).map(participant).collect();
+        let mut who = Self { people, ..Self::default() };
         let mut subjects = who.assign(estimates, events);
         let unpicked = events.iter().filter(|event| event.person.is_none());
         let unpicked = Subjects::from_iter(unpicked.filter_map(|event| event.subject.as_deref()));
@@ -63,6 +67,7 @@ impl WhoIsWho {
             match sides.person(pick, Some(&event.seconds), estimates.times()) {
                 Ok(person) => {
                     self.people[person].events.push(place);
+                    self.people[person].is_picture = false;
                     subjects[person].extend(event.subject.as_deref());
                 }
                 Err(cause) if self.left_out.contains(&cause) => {}
