@@ -7,6 +7,16 @@ use crate::{Desk, number};
 const H264: &str = "-pix_fmt yuv420p";
 const FOR_A_WHILE: &str = "enable='between(t,1.5,3.5)'";
 
+/// `wall.mp4` has this footage, and a larger poster to its right.
+fn beside_a_poster(footage: &str) -> Desk {
+    let desk = Desk::new();
+    desk.ffmpeg(&format!(
+        "-i SHARED/faces/{footage}.gif -i SHARED/london/images/001-neutral.jpg -filter_complex \
+         [1]scale=270:270[p];[0]pad=750:270[v];[v][p]overlay=480,noise=alls=6:allf=t {H264} wall.mp4"
+    ));
+    desk
+}
+
 /// Each fresh estimate's time and id, offline and live.
 fn sightings(desk: &Desk, video: &str) -> [Vec<(f64, u64)>; 2] {
     desk.run(&format!("predict starter {video} --everyone --out all.csv --overwrite"));
@@ -71,11 +81,7 @@ fn blur_dim_light_and_a_hand_do_not_split_a_person() {
 #[test]
 #[ignore = "needs the face models, ffmpeg and real footage"]
 fn a_person_is_followed_in_place_of_a_larger_poster() {
-    let desk = Desk::new();
-    desk.ffmpeg(&format!(
-        "-i SHARED/faces/one-person-smiling.gif -i SHARED/london/images/001-neutral.jpg -filter_complex \
-         [1]scale=270:270[p];[0]pad=750:270[v];[v][p]overlay=480,noise=alls=6:allf=t {H264} wall.mp4"
-    ));
+    let desk = beside_a_poster("one-person-smiling");
     desk.run("predict starter wall.mp4 --out wall.csv");
     assert!(desk.column("wall.csv", "x").iter().all(|&x| x < 480.0));
 }
@@ -83,11 +89,7 @@ fn a_person_is_followed_in_place_of_a_larger_poster() {
 #[test]
 #[ignore = "needs the face models, ffmpeg and real footage"]
 fn a_poster_is_neither_labelled_nor_compared_unless_a_row_picks_it() {
-    let desk = Desk::new();
-    desk.ffmpeg(&format!(
-        "-i SHARED/faces/two-people-turning.gif -i SHARED/london/images/001-neutral.jpg -filter_complex \
-         [1]scale=270:270[p];[0]pad=750:270[v];[v][p]overlay=480,noise=alls=6:allf=t {H264} wall.mp4"
-    ));
+    let desk = beside_a_poster("two-people-turning");
     let extract = "extract --extractor mesh wall.mp4 --everyone --labels labels.csv --out data";
     let compare = "predict starter wall.mp4 --everyone --events events.csv --compare event";
     let subjects = || desk.json(compare)["comparisons"][0]["subjects"].take();
